@@ -1,0 +1,1 @@
+"""Records, geometry and parameters that every stage shares."""

@@ -1,0 +1,38 @@
+"""What all records have in common."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+
+
+class Choice(IntEnum):
+    """An enumeration in a record. 0 always means unknown."""
+
+    @property
+    def label(self) -> str:
+        """The spelling in tables and settings."""
+        return self.name.lower()
+
+
+def floats(*shape: int) -> Any:
+    """An array field, all NaN by default. A -1 in `shape` is a length that varies, at first 0.
+
+    Messages hold arrays flat; the converter restores `shape`. Records share their arrays, so a
+    stage never writes to one that it received.
+    """
+    missing = np.full([max(size, 0) for size in shape], np.nan, np.float32)
+    missing.flags.writeable = False
+    return field(default_factory=lambda: missing, metadata={"shape": shape})
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Record:
+    """`stamp` is the capture time in whole nanoseconds, so that it passes through unrounded."""
+
+    stamp: int
+    frame_id: str = ""

@@ -1,0 +1,52 @@
+"""The driver's face in one frame."""
+
+from dataclasses import dataclass
+from math import nan
+
+from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+
+EYE_DESCRIPTOR_SIZE = 72  # two eyes, 2x2 cells each, nine orientations
+
+
+class Tracking(Choice):
+    UNKNOWN = 0  # no face in the driver's seat
+    COARSE = 1  # a head pose from the detector alone, as in full profile
+    MESH = 2
+
+
+class EyeState(Choice):
+    UNKNOWN = 0
+    OPEN = 1
+    CLOSED = 2
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Face(Record):
+    """Head pose and eye cues. Azimuth is positive to the person's left, elevation up.
+
+    From a face stage, head and gaze angles are zero when they point at the camera. From the
+    perspective selector they are in the cabin frame. See `core.geometry`.
+    """
+
+    camera: str = ""
+    tracking: Tracking = Tracking.UNKNOWN
+    quality: float = 0.0  # 0 to 1: how far the head pose can be trusted
+    box: Floats = floats(4)  # left, top, width, height in pixels
+    landmarks: Floats = floats(-1, 3)  # pixels; 478 rows, or none without a mesh
+    left_iris: Floats = floats(2)  # pixels; the person's left
+    right_iris: Floats = floats(2)
+    head_azimuth: float = nan
+    head_elevation: float = nan
+    head_roll: float = nan
+    # The line from the face to the camera, against the reversed optical axis; 0 if uncalibrated.
+    sight_azimuth: float = 0.0
+    sight_elevation: float = 0.0
+    eyes: EyeState = EyeState.UNKNOWN
+    eye_visibility: float = 0.0  # 0 to 1, judged from the pixels
+    eye_opening: float = nan  # 0 shut, 1 this driver's usual opening
+    # The remaining cues are NaN unless the eyes are open.
+    eye_azimuth: float = nan  # within the head: the horizontal gaze surrogate
+    eye_elevation: float = nan  # within the head
+    gaze_azimuth: float = nan
+    gaze_elevation: float = nan
+    eye_descriptor: Floats = floats(EYE_DESCRIPTOR_SIZE)

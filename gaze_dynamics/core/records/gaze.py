@@ -1,0 +1,76 @@
+"""Where the driver looks."""
+
+from dataclasses import dataclass
+from math import nan
+
+from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+
+
+class Zone(Choice):
+    """Left and right are the vehicle's. Per-zone arrays are indexed by these values."""
+
+    UNKNOWN = 0
+    FRONT = 1
+    LEFT = 2
+    RIGHT = 3
+    REARVIEW = 4
+    SPEEDOMETER = 5
+    CENTER_STACK = 6
+    LEFT_SHOULDER = 7
+    RIGHT_WINDSHIELD = 8
+    EYES_CLOSED = 9
+    RIGHT_SHOULDER = 10
+    LEFT_WINDSHIELD = 11
+    LAP = 12
+    OTHER = 13
+
+    @property
+    def mirrored(self) -> "Zone":
+        """The same zone in a car with the other drive side."""
+        if "LEFT" in self.name:
+            return Zone[self.name.replace("LEFT", "RIGHT")]
+        return Zone[self.name.replace("RIGHT", "LEFT")]
+
+
+class GazeBasis(Choice):
+    UNKNOWN = 0
+    HEAD = 1
+    EYES = 2  # head and eyes; a zone log counts as this
+
+
+class FrontStatus(Choice):
+    UNKNOWN = 0
+    PROVISIONAL = 1
+    CONFIRMED = 2
+
+
+class ZoneReason(Choice):
+    """Why the zone is what it is; above all, why it is unknown."""
+
+    UNKNOWN = 0
+    OBSERVED = 1
+    NO_INPUT = 2
+    NO_FACE = 3
+    LEARNING_FRONT = 4
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class GazeZone(Record):
+    zone: Zone = Zone.UNKNOWN
+    reason: ZoneReason = ZoneReason.UNKNOWN
+    basis: GazeBasis = GazeBasis.UNKNOWN
+    probabilities: Floats = floats(len(Zone))
+    azimuth: float = nan  # from Front, positive to the left
+    elevation: float = nan  # from Front, positive up
+    front: FrontStatus = FrontStatus.UNKNOWN
+    calibration_progress: float = 0.0  # 0 to 1; 1 only once Front is confirmed
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class GazeSample(Record):
+    """A block of gaze samples. `stamp` is the last one's time."""
+
+    offsets: Floats = floats(-1)  # seconds from `stamp`, so never positive
+    azimuth: Floats = floats(-1)  # in the cabin frame; NaN unless the eyes are open
+    elevation: Floats = floats(-1)
+    eye_opening: Floats = floats(-1)

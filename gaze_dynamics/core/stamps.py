@@ -1,0 +1,67 @@
+"""Stamps in nanoseconds, and what to do when they misbehave."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+SECOND = 1_000_000_000
+TICK = SECOND // 10
+# Drivers reorder frames by tens of milliseconds; a looping bag goes back by many seconds.
+JUMP = SECOND
+
+
+def nanoseconds(duration_s: float) -> int:
+    return round(duration_s * SECOND)
+
+
+def seconds(stamp: int) -> float:
+    return stamp / SECOND
+
+
+class Order(Enum):
+    NEXT = auto()
+    LATE = auto()  # repeated or slightly early: drop the record and keep all state
+    JUMP = auto()  # far back: forget all history, then take the record
+
+
+class StampOrder:
+    """Tells how each stamp of one stream stands to the newest one taken."""
+
+    def __init__(self) -> None:
+        self.newest: int | None = None
+
+    def check(self, stamp: int) -> Order:
+        newest = self.newest
+        if newest is not None and newest - JUMP <= stamp <= newest:
+            return Order.LATE
+        self.newest = stamp
+        return Order.NEXT if newest is None or stamp > newest else Order.JUMP
+
+
+class InputClock:
+    """Repairs one sensor's stamps where they enter the graph, and counts what it found."""
+
+    def __init__(self, name: str, warn: Callable[[str], object], offset_s: float = 0.0) -> None:
+        self._name = name
+        self._warn = warn
+        self._offset = nanoseconds(offset_s)
+        self._order = StampOrder()
+        self.unstamped = 0
+        self.late = 0
+        self.jumps = 0
+
+    def admit(self, stamp: int, arrival: int) -> int | None:
+        """The stamp to use, or None to drop the record. `arrival` stands in for a zero stamp."""
+        if stamp == 0 and arrival != 0:
+            if not self.unstamped:
+                self._warn(f"{self._name}: stamps are zero; using the time of arrival")
+            self.unstamped += 1
+            stamp = arrival
+        stamp += self._offset
+        order = self._order.check(stamp)
+        if order is Order.LATE:
+            self.late += 1
+            return None
+        if order is Order.JUMP:
+            self.jumps += 1
+            self._warn(f"{self._name}: time jumped back to {seconds(stamp):.3f} s; starting afresh")
+        return stamp

@@ -1,0 +1,1 @@
+"""From gaze zones to glances, window descriptors and maneuver forecasts."""

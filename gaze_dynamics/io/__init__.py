@@ -1,0 +1,1 @@
+"""Readers and writers: images, video, bags, tables and model files."""

@@ -1,0 +1,1 @@
+"""The graph of stages, its configuration, and the offline runner."""

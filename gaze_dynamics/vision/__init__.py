@@ -1,0 +1,1 @@
+"""From cabin images to the driver's head pose and eye cues."""

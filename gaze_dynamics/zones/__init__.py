@@ -1,0 +1,1 @@
+"""From head pose and eye cues to gaze zones."""
