@@ -1,0 +1,34 @@
+# The driver's face in one frame: head pose and eye cues. A missing number is NaN.
+# Azimuth is positive to the person's left, elevation up, and roll toward the right shoulder.
+# From a face node, head and gaze angles are zero when they point at the camera. From the
+# perspective selector they are in the cabin frame.
+
+uint8 TRACKING_UNKNOWN=0  # no face in the driver's seat
+uint8 TRACKING_COARSE=1   # a head pose from the detector alone, as in full profile
+uint8 TRACKING_MESH=2
+
+uint8 EYES_UNKNOWN=0
+uint8 EYES_OPEN=1
+uint8 EYES_CLOSED=2
+
+std_msgs/Header header      # when the image was captured
+string camera               # the camera's name in the settings
+uint8 tracking              # one of TRACKING_*
+float64 quality             # 0 to 1: how far the head pose can be trusted
+float32[4] box              # px: left, top, width, height
+float32[] landmarks         # px: x, y, z of each of 478 points; empty without a mesh
+float32[2] left_iris        # px: x, y of the person's left iris
+float32[2] right_iris       # px: x, y
+float64 head_azimuth        # rad
+float64 head_elevation      # rad
+float64 head_roll           # rad
+float64 sight_azimuth       # rad: face to camera, against the reversed optical axis; 0 if uncalibrated
+float64 sight_elevation     # rad: likewise
+uint8 eyes                  # one of EYES_*
+float64 eye_visibility      # 0 to 1, judged from the pixels
+float64 eye_opening         # ratio: 0 shut, 1 this driver's usual opening
+float64 eye_azimuth         # rad, within the head: the horizontal gaze surrogate; needs open eyes
+float64 eye_elevation       # rad, within the head; needs open eyes
+float64 gaze_azimuth        # rad; needs open eyes
+float64 gaze_elevation      # rad; needs open eyes
+float32[72] eye_descriptor  # no unit: HoG of two eyes, 2x2 cells each, nine orientations

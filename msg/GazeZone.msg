@@ -1,0 +1,41 @@
+# Where the driver looks. It keeps coming, as unknown, when the cameras stop.
+# Left and right are the vehicle's. A missing number is NaN.
+
+uint8 ZONE_UNKNOWN=0
+uint8 ZONE_FRONT=1
+uint8 ZONE_LEFT=2
+uint8 ZONE_RIGHT=3
+uint8 ZONE_REARVIEW=4
+uint8 ZONE_SPEEDOMETER=5
+uint8 ZONE_CENTER_STACK=6
+uint8 ZONE_LEFT_SHOULDER=7
+uint8 ZONE_RIGHT_WINDSHIELD=8
+uint8 ZONE_EYES_CLOSED=9
+uint8 ZONE_RIGHT_SHOULDER=10
+uint8 ZONE_LEFT_WINDSHIELD=11
+uint8 ZONE_LAP=12
+uint8 ZONE_OTHER=13
+
+uint8 REASON_UNKNOWN=0
+uint8 REASON_OBSERVED=1
+uint8 REASON_NO_INPUT=2
+uint8 REASON_NO_FACE=3
+uint8 REASON_LEARNING_FRONT=4
+
+uint8 BASIS_UNKNOWN=0
+uint8 BASIS_HEAD=1
+uint8 BASIS_EYES=2  # head and eyes; a zone log counts as this
+
+uint8 FRONT_UNKNOWN=0
+uint8 FRONT_PROVISIONAL=1  # only the dominant gaze direction
+uint8 FRONT_CONFIRMED=2
+
+std_msgs/Header header        # when the image was captured
+uint8 zone                    # one of ZONE_*
+uint8 reason                  # one of REASON_*: above all, why the zone is unknown
+uint8 basis                   # one of BASIS_*
+float32[14] probabilities     # 0 to 1, indexed by ZONE_*
+float64 azimuth               # rad from Front, positive to the left
+float64 elevation             # rad from Front, positive up
+uint8 front                   # one of FRONT_*
+float64 calibration_progress  # 0 to 1; 1 only once Front is confirmed
