@@ -1,0 +1,143 @@
+"""`sensor_msgs` images and picture files to 8-bit grey or BGR pixels.
+
+Messages are duck-typed, so rclpy's and rosbags' both serve. Errors say what is wrong with the
+picture; the caller adds the topic or file.
+"""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records.image import Pixels
+
+
+class _Packed(NamedTuple):
+    channels: int
+    sample_bytes: int
+    to_bgr: int | None = None
+
+
+# OpenCV names a Bayer pattern by its second row and column, ROS by its first.
+_BAYER = {
+    "rggb": cv2.COLOR_BayerBG2BGR,
+    "bggr": cv2.COLOR_BayerRG2BGR,
+    "gbrg": cv2.COLOR_BayerGR2BGR,
+    "grbg": cv2.COLOR_BayerGB2BGR,
+}
+_FAMILIES = {
+    "mono{}": (1, None),
+    "bgr{}": (3, None),
+    "rgb{}": (3, cv2.COLOR_RGB2BGR),
+    "bgra{}": (4, cv2.COLOR_BGRA2BGR),
+    "rgba{}": (4, cv2.COLOR_RGBA2BGR),
+    "{}UC1": (1, None),
+    "{}UC3": (3, None),
+    "{}UC4": (4, cv2.COLOR_BGRA2BGR),
+    **{f"bayer_{pattern}{{}}": (1, code) for pattern, code in _BAYER.items()},
+}
+_PACKED = {
+    **{
+        name.format(bits): _Packed(channels, bits // 8, code)
+        for name, (channels, code) in _FAMILIES.items()
+        for bits in (8, 16)
+    },
+    **dict.fromkeys(("uyvy", "yuv422"), _Packed(2, 1, cv2.COLOR_YUV2BGR_UYVY)),
+    **dict.fromkeys(("yuyv", "yuv422_yuy2"), _Packed(2, 1, cv2.COLOR_YUV2BGR_YUY2)),
+}
+_SUBSAMPLED = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
+ENCODINGS = (*_PACKED, *_SUBSAMPLED, "nv24")
+
+# BT.601 with limited range, which OpenCV applies to the other YUV encodings but not to 4:4:4.
+_YUV_GAINS = np.array(((1.164, 2.018, 0.0), (1.164, -0.391, -0.813), (1.164, 0.0, 1.596)))
+_YUV_TO_BGR = np.column_stack((_YUV_GAINS, -_YUV_GAINS @ (16, 128, 128)))
+_RANGE_SAMPLES = 96  # along the shorter side, to find the range in use
+
+
+def decode_image(message: Any) -> Pixels:
+    """The pixels of an `Image`. For `mono8` and `bgr8` they are a view of its data."""
+    encoding, width, height = message.encoding, message.width, message.height
+    if encoding not in ENCODINGS:
+        raise InputError(f"unknown image encoding {encoding[:40]!r}")
+    if not width or not height:
+        raise InputError(f"the image is empty ({width}x{height})")
+    data = np.frombuffer(message.data, np.uint8)
+    try:
+        if encoding in _PACKED:
+            return _decode_packed(message, data, _PACKED[encoding])
+        return _decode_planes(message, data)
+    except cv2.error:
+        raise InputError(f"a {encoding} image cannot be {width}x{height}") from None
+
+
+def decode_compressed(message: Any) -> Pixels:
+    """The pixels of a `CompressedImage`."""
+    pixels = decode_picture(message.data)
+    original = message.format.partition(";")[0]  # as in "bayer_rggb8; png compressed ..."
+    if original.startswith("bayer_") and original in _PACKED and pixels.ndim == 2:
+        return _convert(pixels, _PACKED[original].to_bgr)
+    return pixels
+
+
+def decode_picture(content: Any) -> Pixels:
+    """The pixels of a JPEG, PNG or the like, turned upright if it says how."""
+    try:
+        pixels = cv2.imdecode(
+            np.frombuffer(content, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR
+        )
+    except cv2.error:
+        pixels = None
+    if pixels is None or pixels.dtype not in (np.uint8, np.uint16):
+        raise InputError("not a readable 8-bit or 16-bit picture")
+    return to_eight_bits(pixels)
+
+
+def to_eight_bits(pixels: NDArray[Any]) -> Pixels:
+    """Scale 16-bit pixels to the range in use: sensors fill 10, 12 or all of the bits."""
+    if pixels.dtype == np.uint8:
+        return pixels
+    stride = max(1, min(pixels.shape[:2]) // _RANGE_SAMPLES)
+    # The median drops hot pixels and glints, yet keeps a small lit face in a dark cabin.
+    brightest = int(cv2.medianBlur(np.ascontiguousarray(pixels[::stride, ::stride]), 3).max())
+    return np.asarray(cv2.convertScaleAbs(pixels, alpha=255 / max(brightest, 1)), np.uint8)
+
+
+def _decode_packed(message: Any, data: Pixels, layout: _Packed) -> Pixels:
+    row_bytes = message.width * layout.channels * layout.sample_bytes
+    samples: NDArray[Any] = _rows(data, message.height, message.step, row_bytes)
+    if layout.sample_bytes == 2:
+        stored = np.ascontiguousarray(samples).view(">u2" if message.is_bigendian else "<u2")
+        samples = stored.astype(np.uint16, copy=False)
+    if layout.channels > 1:
+        samples = samples.reshape(message.height, message.width, layout.channels)
+    return to_eight_bits(_convert(samples, layout.to_bgr))
+
+
+def _decode_planes(message: Any, data: Pixels) -> Pixels:
+    """A plane of brightness, then one of interleaved colour."""
+    width, height = message.width, message.height
+    subsampled = _SUBSAMPLED.get(message.encoding)
+    if subsampled is not None and (width % 2 or height % 2):
+        raise InputError(f"a {message.encoding} image cannot be {width}x{height}")
+    rows = height * 3 if subsampled is None else height * 3 // 2
+    # Some drivers count both planes in `step`, so that step x height is the data's size.
+    step = width if message.step * height == rows * width == data.size else message.step
+    planes = _rows(data, rows, step, width)
+    if subsampled is not None:
+        return _convert(planes, subsampled)
+    colour = _rows(data[height * step :], height, 2 * step, 2 * width).reshape(height, width, 2)
+    return np.asarray(cv2.transform(np.dstack((planes[:height], colour)), _YUV_TO_BGR), np.uint8)
+
+
+def _rows(data: Pixels, count: int, step: int, row_bytes: int) -> Pixels:
+    if step < row_bytes:
+        raise InputError(f"step is {step}, but a row needs {row_bytes} bytes")
+    if data.size < count * step:
+        raise InputError(f"{data.size} bytes of image data, but {count} rows need {count * step}")
+    return data[: count * step].reshape(count, step)[:, :row_bytes]
+
+
+def _convert(samples: NDArray[Any], code: int | None) -> NDArray[Any]:
+    return samples if code is None else cv2.cvtColor(samples, code)

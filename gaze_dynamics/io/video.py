@@ -1,0 +1,153 @@
+"""Frames from a video file, a V4L2 device or a network stream."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.io.images import to_eight_bits
+
+LIVE_TIMEOUT_S = 5.0
+MAX_PIXELS = 8192 * 8192
+_ASSUMED_RATE = 25  # FFmpeg's own choice for a stream that states none
+_SHORTFALL_S = 0.25  # containers round their length by a frame or two
+_GAP_FRAMES = 10
+
+
+def is_live(source: Path | str) -> bool:
+    """Whether `source` is a device (`/dev/video0`, or just `0`) or a stream's URL."""
+    return _device(source) is not None or "://" in str(source)
+
+
+class VideoReader(AbstractContextManager["VideoReader"]):
+    """Iterates once over upright frames, stamped from 0 by the container's own times.
+
+    Damage is skipped, and `warn` hears of it when the video ends. `options` go to FFmpeg's
+    demuxer, such as a device's `video_size`. `rate` is in Hz, and `duration_s` None if unknown.
+    """
+
+    def __init__(
+        self,
+        source: Path | str,
+        warn: Callable[[str], object] = lambda _: None,
+        options: Mapping[str, str] | None = None,
+    ) -> None:
+        self._name = str(source)
+        self._warn = warn
+        self.live = is_live(source)
+        device = _device(source)
+        try:
+            self._container = av.open(
+                # An absolute path keeps FFmpeg from reading "10:30.mp4" as a protocol.
+                device or str(source if self.live else Path(source).absolute()),
+                format="v4l2" if device else None,
+                container_options=dict(options or {}),
+                timeout=LIVE_TIMEOUT_S if self.live else None,
+                metadata_errors="replace",
+            )
+        except av.FFmpegError as error:
+            raise InputError(f"{source}: cannot be read as a video: {error.strerror}") from None
+        streams = [s for s in self._container.streams.video if s.codec_context is not None]
+        if not streams:
+            self.close()
+            raise InputError(f"{source}: holds no video that can be decoded")
+        self._stream = streams[0]
+        self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+        self._reformatter = VideoReformatter()
+        self._is_avi = self._container.format.name == "avi"
+        self.rate = float(self._stream.guessed_rate or _ASSUMED_RATE)
+        self.duration_s = self._stated_duration()
+        self._reached_s = 0.0
+        self._damaged = 0
+        self._gaps = 0
+
+    def __iter__(self) -> Iterator[Frame]:
+        period = round(SECOND / self.rate)
+        origin, stamp, count = None, -period, 0
+        for frame in self._decoded():
+            previous, time = stamp, self._time(frame)
+            if time is None:
+                stamp += period
+            else:
+                origin = time - (stamp + period) if origin is None else origin
+                stamp = time - origin
+            self._damaged += frame.is_corrupt
+            self._gaps += stamp - previous > _GAP_FRAMES * period
+            count += 1
+            yield Frame(stamp=stamp, pixels=self._pixels(frame))
+        if not count:
+            raise InputError(f"{self._name}: no frame could be decoded")
+        self._report(seconds(stamp + period))
+
+    def close(self) -> None:
+        self._container.close()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _stated_duration(self) -> float | None:
+        stream, duration = self._stream, self._container.duration
+        if self._is_avi and stream.frames and stream.time_base:
+            # FFmpeg shortens an AVI's duration to what is left of the file; the header remembers.
+            return float(stream.frames * stream.time_base)
+        return duration / av.time_base if duration and not self.live else None
+
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        try:
+            # Sound counts too, because the stated duration is that of the longest stream.
+            for packet in self._container.demux():
+                if packet.pts is not None and packet.time_base:
+                    end = (packet.pts + (packet.duration or 0)) * packet.time_base.numerator
+                    self._reached_s = max(self._reached_s, end / packet.time_base.denominator)
+                if packet.size and packet.stream_index == self._stream.index:
+                    yield from self._decode(packet)
+        except av.FFmpegError as error:
+            if self.live:
+                raise InputError(f"{self._name}: {error.strerror}") from None
+            self._warn(f"{self._name}: unreadable after {self._reached_s:.1f} s: {error.strerror}")
+        yield from self._decode(None)
+
+    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+        try:
+            return self._stream.decode(packet)
+        except av.FFmpegError:
+            self._damaged += 1
+            return []
+
+    def _time(self, frame: av.VideoFrame) -> int | None:
+        # AVI stores no presentation times, and FFmpeg's guesses are shuffled by B-frames.
+        ticks, unit = frame.dts if self._is_avi else frame.pts, self._stream.time_base
+        if ticks is None or unit is None:
+            return None
+        return ticks * unit.numerator * SECOND // unit.denominator
+
+    def _pixels(self, frame: av.VideoFrame) -> Pixels:
+        name = frame.format.name
+        layout = "gray16le" if name.startswith("gray") else "bgr24"
+        plain = self._reformatter.reformat(frame, format=name if name == "gray" else layout)
+        pixels = to_eight_bits(plain.to_ndarray())
+        quarter_turns = round(frame.rotation / 90) % 4
+        return np.ascontiguousarray(np.rot90(pixels, quarter_turns)) if quarter_turns else pixels
+
+    def _report(self, length_s: float) -> None:
+        stated = self.duration_s or 0.0
+        if stated - self._reached_s > max(_SHORTFALL_S, 2 / self.rate):
+            self._warn(f"{self._name}: cut short: {length_s:.1f} s of {stated:.1f} s could be read")
+        if self._damaged:
+            self._warn(f"{self._name}: damaged frames: {self._damaged}")
+        if self._gaps:
+            self._warn(f"{self._name}: gaps of over {_GAP_FRAMES} frames: {self._gaps}")
+
+
+def _device(source: Path | str) -> str | None:
+    name = str(source)
+    if isinstance(source, str) and name.isdecimal():
+        return f"/dev/video{name}"
+    return name if name.startswith(("/dev/video", "/dev/v4l/")) else None
