@@ -58,6 +58,10 @@ class Config(Parameters):
     windower: WindowerParameters = WindowerParameters()
     maneuver_predictor: PredictorParameters = PredictorParameters()
 
+    @property
+    def mounts(self) -> dict[str, Mount]:
+        return {name: camera.mount for name, camera in self.cameras.items() if camera.mount}
+
     def changed(self, **settings: Any) -> "Config":
         """A checked copy with some top-level settings replaced."""
         current = {name: getattr(self, name) for name in self.model_fields_set}

@@ -1,0 +1,49 @@
+"""Where a camera looks from: configured, or learned from another camera."""
+
+from math import radians
+
+import numpy as np
+
+from gaze_dynamics.core.geometry import rotation
+from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records.base import Floats
+
+
+class Mount(Parameters):
+    """The direction from the driver's head to a camera that is aimed at it.
+
+    For a camera aimed elsewhere, give its reversed optical axis and a `camera_info` file.
+    """
+
+    azimuth_deg: float = parameter(
+        0.0, "From the direction of travel, positive to the left", unit="deg", low=-180, high=180
+    )
+    elevation_deg: float = parameter(0.0, "Positive above the eyes", unit="deg", low=-89, high=89)
+    roll_deg: float = parameter(
+        0.0, "Positive when the camera's top leans to the right", unit="deg", low=-180, high=180
+    )
+
+    def to_cabin(self) -> Floats:
+        return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))
+
+
+class LearnedMount:
+    """The mean rotation between one camera's head poses and simultaneous ones in the cabin frame."""
+
+    PAIRS_NEEDED = 10
+
+    def __init__(self) -> None:
+        self._sum = np.zeros((3, 3))
+        self._pairs = 0
+
+    def add(self, in_cabin: Floats, in_camera: Floats, weight: float) -> None:
+        self._sum += weight * in_cabin @ in_camera.T
+        self._pairs += 1
+
+    def to_cabin(self) -> Floats | None:
+        if self._pairs < self.PAIRS_NEEDED:
+            return None
+        left, _, right = np.linalg.svd(self._sum)
+        left[:, 2] *= np.linalg.det(left @ right)  # a rotation, never a reflection
+        nearest: Floats = left @ right
+        return nearest

@@ -1,0 +1,142 @@
+"""Perspective selection: of several cameras, follow the one that sees the head best.
+
+After Martin, Vora, Yuen and Trivedi, "Dynamics of Driver's Gaze" (2018), section III-A.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import exp, isfinite, remainder, tau
+
+from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records import Face, Record, Tracking
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import JUMP, SECOND, Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.vision.view import View, has_pose
+
+CABIN_FRAME = "cabin"
+_ANGLES = ("head_azimuth", "head_elevation", "head_roll", "gaze_azimuth", "gaze_elevation")
+_MISSED_FRAMES = 2.5
+_WAIT_FOR_FIRST_CAMERA = SECOND
+
+
+class SelectorParameters(Parameters):
+    margin: float = parameter(
+        0.1, "Lead in quality that another camera needs to take over", low=0, high=1
+    )
+    dwell_s: float = parameter(
+        0.5, "Least time on a camera that still tracks", unit="s", low=0, high=10
+    )
+    lookahead_s: float = parameter(
+        0.2, "How far ahead a head turn is projected", unit="s", low=0, high=2
+    )
+    handover_s: float = parameter(
+        0.3, "Time constant with which two cameras' disagreement fades", unit="s", low=0.01, high=5
+    )
+    timeout_s: float = parameter(
+        0.15, "Silence after which a camera counts as dead", unit="s", low=0.02, high=1
+    )
+
+
+class PerspectiveSelector(Stage):
+    """Takes each camera's `Face` and gives one stream of them in the cabin frame.
+
+    A camera without a mount is used once it has been aligned with one that is in use. If none has
+    a mount, the first camera is taken to be straight ahead. Should that one see nobody, another
+    may take its place, unless `fixed_frame` says that stored angles depend on it.
+    """
+
+    def __init__(
+        self, mounts: Mapping[str, Mount | None], parameters: SelectorParameters, fixed_frame: bool
+    ) -> None:
+        self._parameters = parameters
+        self._views = {name: View(mount and mount.to_cabin()) for name, mount in mounts.items()}
+        self._frame_is_open = not any(mounts.values())
+        if self._frame_is_open and fixed_frame:
+            self._define_frame(next(iter(mounts)))
+        self._first_face: int | None = None
+        self._selected: View | None = None
+        self._selected_at = 0
+        self._now = 0
+        self._order = StampOrder()
+        self._last: Face | None = None
+        self._offsets: dict[str, float] = {}
+
+    def step(self, record: Face) -> Sequence[Record]:
+        view = self._views.get(record.camera)
+        if view is None:
+            return ()
+        if self._frame_is_open and has_pose(record):
+            self._offer_frame(record)
+        if not view.take(record):
+            return ()
+        selected = self._selected
+        if abs(record.stamp - self._now) <= JUMP:
+            self._now = max(self._now, record.stamp)
+        elif selected is None or view is selected or not self._is_alive(selected):
+            self._restart(record.stamp)
+        else:
+            return ()  # on another clock than the camera in use, as while a bag loops
+        view.heard = self._now
+        if self._selected and view is not self._selected:
+            view.align(record, self._selected)
+        return self._emit(self._choose(view))
+
+    def tick(self, now: int) -> Sequence[Record]:
+        self._now = max(self._now, now)
+        return ()
+
+    def _offer_frame(self, face: Face) -> None:
+        if self._first_face is None:
+            self._first_face = face.stamp
+        waited = abs(face.stamp - self._first_face) >= _WAIT_FOR_FIRST_CAMERA
+        if waited or face.camera == next(iter(self._views)):
+            self._define_frame(face.camera)
+
+    def _define_frame(self, camera: str) -> None:
+        view = self._views[camera]
+        view.to_cabin, view.learned = Mount().to_cabin(), None
+        self._frame_is_open = False
+
+    def _restart(self, stamp: int) -> None:
+        self._now = stamp
+        self._selected = self._last = None
+        for view in self._views.values():
+            view.heard = None
+
+    def _is_alive(self, view: View) -> bool:
+        timeout = max(nanoseconds(self._parameters.timeout_s), _MISSED_FRAMES * view.period)
+        return view.heard is not None and self._now - view.heard <= min(timeout, JUMP)
+
+    def _choose(self, arrived: View) -> View:
+        parameters, current = self._parameters, self._selected
+        alive = [view for view in self._views.values() if view is arrived or self._is_alive(view)]
+        best = max(alive, key=lambda view: (view.face.tracking, view.score(parameters.lookahead_s)))
+        if current in alive and current and best.face.tracking == current.face.tracking:
+            settled = self._now - self._selected_at >= nanoseconds(parameters.dwell_s)
+            lead = best.score(parameters.lookahead_s) - current.score(parameters.lookahead_s)
+            if not settled or lead <= parameters.margin or best.face.tracking == Tracking.UNKNOWN:
+                return current
+        if best is not current:
+            self._hand_over(best)
+        return best
+
+    def _hand_over(self, view: View) -> None:
+        """Carry the two cameras' disagreement over, so that the pose does not step."""
+        self._selected, self._selected_at, self._offsets = view, self._now, {}
+        if self._last and (same_moment := view.seen_at(self._last.stamp)):
+            for name in _ANGLES:
+                offset = getattr(self._last, name) - getattr(same_moment, name)
+                if isfinite(offset):
+                    self._offsets[name] = remainder(offset, tau)
+
+    def _emit(self, view: View) -> Sequence[Record]:
+        if self._order.check(view.face.stamp) is Order.LATE:
+            return ()
+        face = replace(view.face, frame_id=CABIN_FRAME)
+        since = max(0.0, seconds(face.stamp - self._selected_at))
+        remaining = exp(-since / self._parameters.handover_s)
+        for name, offset in self._offsets.items():
+            setattr(face, name, remainder(getattr(face, name) + remaining * offset, tau))
+        self._last = face
+        return (face,)

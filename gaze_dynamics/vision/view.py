@@ -1,0 +1,109 @@
+"""What the perspective selector knows about one camera."""
+
+from collections import deque
+from dataclasses import replace
+from math import acos, cos, exp, isfinite, nan, pi
+
+from gaze_dynamics.core.geometry import direction, direction_angles, rotation, rotation_angles
+from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.stamps import Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.vision.mount import LearnedMount
+
+SMOOTHING_S = 0.15
+EYES_BONUS = 0.1  # of two equally good head poses, prefer the one that comes with gaze
+SIMULTANEOUS = nanoseconds(0.06)
+MIN_ALIGNMENT_QUALITY = 0.2
+
+
+def has_pose(face: Face) -> bool:
+    angles = face.head_azimuth + face.head_elevation + face.head_roll
+    sight = face.sight_azimuth + face.sight_elevation
+    return face.tracking != Tracking.UNKNOWN and isfinite(angles + sight + face.quality)
+
+
+def head_rotation(face: Face) -> Floats:
+    return rotation(face.head_azimuth, face.head_elevation, face.head_roll)
+
+
+class View:
+    """One camera's recent faces in the cabin frame, and how its view of the head is developing."""
+
+    def __init__(self, to_cabin: Floats | None) -> None:
+        self.to_cabin = to_cabin
+        self.learned = LearnedMount() if to_cabin is None else None
+        self.heard: int | None = None  # the selector's time at the last arrival
+        self.period = 0
+        self._order = StampOrder()
+        self._recent: deque[Face] = deque(maxlen=16)
+        self._quality = 0.0
+        self._turn = nan  # between the head's direction and the camera
+        self._turn_rate = 0.0
+
+    @property
+    def face(self) -> Face:
+        return self._recent[-1]
+
+    def take(self, face: Face) -> bool:
+        """Add this camera's next face; False if it came late."""
+        order = self._order.check(face.stamp)
+        if order is Order.LATE:
+            return False
+        if order is Order.JUMP:
+            self._recent.clear()
+        placed = self._in_cabin(face)
+        self._follow(face, placed.quality + EYES_BONUS * (placed.eyes != EyeState.UNKNOWN))
+        self._recent.append(placed)
+        return True
+
+    def score(self, lookahead_s: float) -> float:
+        """The quality to expect shortly: a quarter turn away from the camera costs all of it."""
+        return self._quality - lookahead_s * self._turn_rate / (pi / 2)
+
+    def seen_at(self, stamp: int) -> Face | None:
+        """The pose that this camera saw at about that moment."""
+        face = min(self._recent, key=lambda face: abs(face.stamp - stamp))
+        return face if abs(face.stamp - stamp) <= SIMULTANEOUS and has_pose(face) else None
+
+    def align(self, face: Face, reference: "View") -> None:
+        """Learn an unconfigured mount from what another camera saw at the same moment."""
+        if self.learned is None or not has_pose(face):
+            return
+        other = reference.seen_at(face.stamp)
+        if other is None or not face.tracking == other.tracking == Tracking.MESH:
+            return
+        weight = min(face.quality, other.quality)
+        if weight >= MIN_ALIGNMENT_QUALITY:
+            sight = rotation(face.sight_azimuth, face.sight_elevation)
+            self.learned.add(head_rotation(other), sight @ head_rotation(face), weight)
+            self.to_cabin = self.learned.to_cabin()
+
+    def _in_cabin(self, face: Face) -> Face:
+        if self.to_cabin is None or not has_pose(face):
+            return Face(stamp=face.stamp, frame_id=face.frame_id, camera=face.camera)
+        to_cabin = self.to_cabin
+        if face.sight_azimuth or face.sight_elevation:
+            to_cabin = to_cabin @ rotation(face.sight_azimuth, face.sight_elevation)
+        placed = replace(face)
+        head = rotation_angles(to_cabin @ head_rotation(face))
+        placed.head_azimuth, placed.head_elevation, placed.head_roll = head
+        gaze = nan, nan
+        if isfinite(face.gaze_azimuth + face.gaze_elevation):
+            gaze = direction_angles(to_cabin @ direction(face.gaze_azimuth, face.gaze_elevation))
+        placed.gaze_azimuth, placed.gaze_elevation = gaze
+        return placed
+
+    def _follow(self, face: Face, quality: float) -> None:
+        meshed = face.tracking == Tracking.MESH and has_pose(face)
+        turn = acos(cos(face.head_azimuth) * cos(face.head_elevation)) if meshed else nan
+        if self._recent:
+            elapsed = face.stamp - self.face.stamp
+            # One long gap must not pass for a slow camera.
+            self.period = min(elapsed, 2 * self.period) if self.period else elapsed
+            blend = 1 - exp(-seconds(elapsed) / SMOOTHING_S)
+            rate = (turn - self._turn) / seconds(elapsed)
+            self._turn_rate += blend * ((rate if isfinite(rate) else 0.0) - self._turn_rate)
+            self._quality += blend * (quality - self._quality)
+        else:
+            self._quality, self._turn_rate = quality, 0.0
+        self._turn = turn

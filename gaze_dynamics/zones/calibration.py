@@ -1,0 +1,33 @@
+"""Front, as it is stored."""
+
+from math import degrees, radians
+from typing import Literal
+
+from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.vision.mount import Mount
+
+Angles = tuple[float, float]  # azimuth and elevation, in radians
+
+
+class Direction(Parameters):
+    azimuth_deg: float = parameter(..., "Positive to the left", unit="deg", low=-180, high=180)
+    elevation_deg: float = parameter(..., "Positive up", unit="deg", low=-90, high=90)
+
+    @classmethod
+    def of(cls, angles: Angles) -> "Direction":
+        azimuth, elevation = (round(degrees(angle), 3) for angle in angles)
+        return cls(azimuth_deg=azimuth, elevation_deg=elevation)
+
+    @property
+    def angles(self) -> Angles:
+        return radians(self.azimuth_deg), radians(self.elevation_deg)
+
+
+class Calibration(Parameters):
+    """Where the driver's head and gaze point, in the cabin frame, when they watch the road."""
+
+    format_version: Literal[1] = parameter(1, "Version of this file's format")
+    confirmed: bool = parameter(False, "Known to be the road, and not just the usual direction")
+    head: Direction = parameter(..., "Front for the head")
+    gaze: Direction | None = parameter(None, "Front for the gaze; unset if the eyes were hidden")
+    mounts: dict[str, Mount] = parameter({}, "The mounts that were configured when it was made")

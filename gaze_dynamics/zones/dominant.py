@@ -1,0 +1,50 @@
+"""The direction in which most time is spent."""
+
+from math import exp, radians
+
+import numpy as np
+
+from gaze_dynamics.zones.calibration import Angles
+
+_BIN = radians(2)
+_AZIMUTHS = np.arange(-60, 61) * _BIN
+_ELEVATIONS = np.arange(-35, 36) * _BIN
+_SPREAD = radians(5)  # of the looks at the road
+_NEAR = radians(12)
+_BLUR_AZIMUTH, _BLUR_ELEVATION = (
+    np.exp(-0.5 * (np.subtract.outer(axis, axis) / _SPREAD) ** 2).round(6)
+    for axis in (_AZIMUTHS, _ELEVATIONS)
+)
+
+
+class DominantDirection:
+    """The mode of a time-weighted histogram. Unlike a mean, glances away do not pull it."""
+
+    def __init__(self) -> None:
+        self._seconds = np.zeros((len(_AZIMUTHS), len(_ELEVATIONS)))
+        self.observed_s = 0.0
+
+    def add(self, angles: Angles, duration_s: float) -> None:
+        row = round(angles[0] / _BIN) + len(_AZIMUTHS) // 2
+        column = round(angles[1] / _BIN) + len(_ELEVATIONS) // 2
+        if 0 <= row < len(_AZIMUTHS) and 0 <= column < len(_ELEVATIONS):
+            self._seconds[row, column] += duration_s
+            self.observed_s += duration_s
+
+    def forget(self, time_constants: float) -> None:
+        self._seconds *= exp(-time_constants)
+        self._seconds[self._seconds < 1e-9] = 0  # denormal numbers are slow
+
+    def mode(self) -> Angles | None:
+        density = _BLUR_AZIMUTH @ self._seconds @ _BLUR_ELEVATION
+        row, column = np.unravel_index(density.argmax(), density.shape)
+        if density[row, column] <= 0:
+            return None
+        # One mean-shift step from the best bin gives a direction between bins.
+        weights = self._seconds * np.outer(_BLUR_AZIMUTH[row], _BLUR_ELEVATION[column])
+        weights /= weights.sum()
+        return float(weights.sum(1) @ _AZIMUTHS), float(weights.sum(0) @ _ELEVATIONS)
+
+    def share_near(self, angles: Angles) -> float:
+        near = np.ix_(abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR)
+        return float(self._seconds[near].sum() / self._seconds.sum())

@@ -1,0 +1,165 @@
+"""Learning, confirming and adapting Front while the car runs."""
+
+from math import radians
+
+from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records import Face, FrontStatus, Tracking
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.zones.calibration import Angles, Calibration
+from gaze_dynamics.zones.habit import Front, Habit, frame_duration_s
+
+_STRAIGHT_AHEAD = Front((0.0, 0.0), (0.0, 0.0))
+_REVIEW_S = 0.25
+_MAX_UNCONFIRMED_PROGRESS = 0.99
+
+
+class FrontParameters(Parameters):
+    adapt: bool = parameter(True, "False freezes a Front that a mount or a calibration file gives")
+    settle_s: float = parameter(
+        1.0, "Tracking needed for a provisional Front", unit="s", low=0.1, high=600
+    )
+    confirm_s: float = parameter(
+        30.0, "Manual driving needed to confirm Front", unit="s", low=1, high=3600
+    )
+    recheck_s: float = parameter(
+        3.0, "Tracking needed to check a stored Front for a driver", unit="s", low=0.1, high=600
+    )
+    min_share: float = parameter(
+        0.5, "Share of the time within 12 degrees of a Front that confirms it", low=0, high=1
+    )
+    min_speed_mps: float = parameter(
+        8.0, "Speed from which a driver mostly watches the road", unit="m/s", low=0.5, high=50
+    )
+    memory_s: float = parameter(
+        300.0, "Time constant with which old looks are forgotten", unit="s", low=10, high=86400
+    )
+    max_azimuth_shift_deg: float = parameter(
+        10.0, "How far a confirmed Front may adapt sideways", unit="deg", low=0, high=45
+    )
+    max_elevation_shift_deg: float = parameter(
+        5.0, "How far a confirmed Front may adapt up or down", unit="deg", low=0, high=20
+    )
+    driver_change_s: float = parameter(
+        10.0, "Absence after which the next face may be a new driver", unit="s", low=1, high=3600
+    )
+
+
+class FrontTracker:
+    """Keeps Front and says how far it can be trusted.
+
+    An anchor is a Front from a mount, a stored calibration or manual driving. Only manual driving
+    moves Front from it. With no anchor, Front is wherever the driver usually looks.
+    """
+
+    def __init__(
+        self, parameters: FrontParameters, mounted: bool, stored: Calibration | None
+    ) -> None:
+        self._parameters = parameters
+        self._mounted = mounted
+        self._anchor = _STRAIGHT_AHEAD if mounted else None
+        self._anchor_is_road = mounted
+        if stored and (stored.confirmed or not mounted):
+            self._anchor = Front.of(stored)
+            self._anchor_is_road = stored.confirmed
+        self._frozen = self._anchor is not None and not parameters.adapt
+        self._previous: int | None = None
+        self._last_seen: int | None = None
+        self._learned = False
+        self._meet_driver()
+
+    @property
+    def status(self) -> FrontStatus:
+        if self._confirmed:
+            return FrontStatus.CONFIRMED
+        return FrontStatus.PROVISIONAL if self.front else FrontStatus.UNKNOWN
+
+    @property
+    def progress(self) -> float:
+        driven = self._driving.head.observed_s / self._parameters.confirm_s
+        return 1.0 if self._confirmed else min(driven, _MAX_UNCONFIRMED_PROGRESS)
+
+    def learned(self) -> Calibration | None:
+        """What driving has confirmed, if that is worth storing.
+
+        This is the anchor, not the adapted Front, or the bounds would creep from run to run.
+        """
+        return self._anchor.stored(confirmed=True) if self._learned and self._anchor else None
+
+    def restart_clock(self) -> None:
+        self._previous = self._last_seen = None
+
+    def observe(self, face: Face, driving: bool) -> None:
+        """`driving` says that the car is known to move under manual control."""
+        if self._frozen:
+            return
+        duration_s = frame_duration_s(self._previous, face.stamp)
+        self._previous = face.stamp
+        if face.tracking == Tracking.UNKNOWN:
+            return
+        absent_s = 0.0 if self._last_seen is None else seconds(face.stamp - self._last_seen)
+        self._last_seen = face.stamp
+        if absent_s >= self._parameters.driver_change_s:
+            self._meet_driver()
+        if driving:
+            self._driving.add(face, duration_s)
+        if not self._confirmed:
+            self._usual.add(face, duration_s)
+        self._unreviewed_s += duration_s
+        if self._unreviewed_s >= _REVIEW_S:
+            self._review(driving)
+
+    def _meet_driver(self) -> None:
+        self._usual, self._driving = Habit(), Habit()
+        self._unreviewed_s = 0.0
+        self._confirmed = self._anchor_is_road and (self._mounted or self._frozen)
+        self.front = self._anchor
+
+    def _review(self, driving: bool) -> None:
+        time_constants = self._unreviewed_s / self._parameters.memory_s
+        self._unreviewed_s = 0.0
+        if not self._confirmed:
+            self._usual.forget(time_constants)
+            self._follow_habit()
+        if driving:
+            self._driving.forget(time_constants)
+            self._follow_driving()
+
+    def _follow_habit(self) -> None:
+        parameters = self._parameters
+        if self._anchor is None:
+            if self._usual.head.observed_s >= parameters.settle_s:
+                self.front = self._usual.front()
+        elif self._anchor_is_road and (usual := self._steady(self._usual, parameters.recheck_s)):
+            self._confirmed = _bounded(usual, self._anchor, parameters) == usual
+
+    def _follow_driving(self) -> None:
+        road = self._steady(self._driving, self._parameters.confirm_s)
+        if road is None:
+            return
+        if not self._confirmed or self._anchor is None:
+            self._anchor = road
+            self._anchor_is_road = self._confirmed = self._learned = True
+        elif road.gaze and not self._anchor.gaze:  # the sunglasses came off
+            self._anchor, self._learned = Front(self._anchor.head, road.gaze), True
+        self.front = _bounded(road, self._anchor, self._parameters)
+        self.front = Front(self.front.head, self.front.gaze or self._anchor.gaze)
+
+    def _steady(self, habit: Habit, needed_s: float) -> Front | None:
+        front = habit.front() if habit.head.observed_s >= needed_s else None
+        held = front and habit.head.share_near(front.head) >= self._parameters.min_share
+        return front if held else None
+
+
+def _bounded(front: Front, anchor: Front, parameters: FrontParameters) -> Front:
+    """`front`, pulled within the allowed shift of `anchor`."""
+    sideways = radians(parameters.max_azimuth_shift_deg)
+    vertical = radians(parameters.max_elevation_shift_deg)
+
+    def pull(angles: Angles, centre: Angles) -> Angles:
+        return (
+            min(max(angles[0], centre[0] - sideways), centre[0] + sideways),
+            min(max(angles[1], centre[1] - vertical), centre[1] + vertical),
+        )
+
+    gaze = pull(front.gaze, anchor.gaze) if front.gaze and anchor.gaze else front.gaze
+    return Front(pull(front.head, anchor.head), gaze)

@@ -1,0 +1,76 @@
+"""Where a driver usually looks."""
+
+from collections.abc import Iterable
+from math import isfinite
+from typing import NamedTuple
+
+from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.zones.calibration import Angles, Calibration, Direction
+from gaze_dynamics.zones.dominant import DominantDirection
+
+_LONGEST_FRAME_S = 0.2  # a face after a gap does not speak for the gap
+_MIN_GAZE_SHARE = 0.2  # eyes seen more rarely than this were probably seen by mistake
+
+
+class Front(NamedTuple):
+    """The road ahead. Head and gaze each have their own, as each has its own bias."""
+
+    head: Angles
+    gaze: Angles | None
+
+    @classmethod
+    def of(cls, calibration: Calibration) -> "Front":
+        return cls(calibration.head.angles, calibration.gaze and calibration.gaze.angles)
+
+    def stored(self, confirmed: bool) -> Calibration:
+        gaze = self.gaze and Direction.of(self.gaze)
+        return Calibration(confirmed=confirmed, head=Direction.of(self.head), gaze=gaze)
+
+
+def head_angles(face: Face) -> Angles | None:
+    known = face.tracking != Tracking.UNKNOWN and isfinite(face.head_azimuth + face.head_elevation)
+    return (face.head_azimuth, face.head_elevation) if known else None
+
+
+def gaze_angles(face: Face) -> Angles | None:
+    known = face.eyes == EyeState.OPEN and isfinite(face.gaze_azimuth + face.gaze_elevation)
+    return (face.gaze_azimuth, face.gaze_elevation) if known else None
+
+
+def frame_duration_s(previous: int | None, stamp: int) -> float:
+    return 0.0 if previous is None else min(max(seconds(stamp - previous), 0.0), _LONGEST_FRAME_S)
+
+
+class Habit:
+    """The dominant head and gaze directions of the faces added. Only good poses count."""
+
+    def __init__(self) -> None:
+        self.head = DominantDirection()
+        self.gaze = DominantDirection()
+
+    def add(self, face: Face, duration_s: float) -> None:
+        head = head_angles(face)
+        if head and face.tracking == Tracking.MESH and face.eyes != EyeState.CLOSED:
+            self.head.add(head, duration_s)
+            if gaze := gaze_angles(face):
+                self.gaze.add(gaze, duration_s)
+
+    def forget(self, time_constants: float) -> None:
+        self.head.forget(time_constants)
+        self.gaze.forget(time_constants)
+
+    def front(self) -> Front | None:
+        head = self.head.mode()
+        eyes_seen = self.gaze.observed_s >= _MIN_GAZE_SHARE * self.head.observed_s
+        return head and Front(head, self.gaze.mode() if eyes_seen else None)
+
+
+def estimate_front(faces: Iterable[Face]) -> Calibration | None:
+    """A provisional Front from a whole recording; None if it shows no usable face."""
+    habit, previous = Habit(), None
+    for face in faces:
+        habit.add(face, frame_duration_s(previous, face.stamp))
+        previous = face.stamp
+    front = habit.front()
+    return front and front.stored(confirmed=False)

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import cv2
+import pytest
+from hypothesis import settings
+
+from gaze_dynamics.io.downloads import demo_clip
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public data sets in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def face_clip():
+    """A real man talking in a moving car: 120 frames of 176x144."""
+    return demo_clip()
+
+
+@pytest.fixture
+def portrait(face_clip):
+    _, frame = cv2.VideoCapture(str(face_clip)).read()
+    return cv2.resize(frame, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC)
