@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from gaze_dynamics.core.records.base import Floats, Record, floats
 from gaze_dynamics.core.records.gaze import Zone
 
+TIME_CONSTANTS = (0.5, 1.5, 4.0, 15.0)  # seconds; the rows of `GazeDynamics.recent`
+
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Glance(Record):
-    """A finished glance. `stamp` is its end."""
+    """A finished glance. `stamp` is its end, and the start of the next."""
 
     zone: Zone = Zone.UNKNOWN
     duration: float = 0.0
@@ -16,12 +18,15 @@ class Glance(Record):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class GazeDynamics(Record):
-    """Descriptors of the window that ends at `stamp`, indexed by zone."""
+    """Descriptors of the window that ends at `stamp`, and histories, indexed by zone."""
 
     window: float = 0.0
-    accumulation: Floats = floats(len(Zone))
+    coverage: float = 0.0  # share of the window since the input began; gaps are `unknown`
+    accumulation: Floats = floats(len(Zone))  # share of the covered time
     frequency: Floats = floats(len(Zone))
     duration: Floats = floats(len(Zone))
+    recent: Floats = floats(len(TIME_CONSTANTS), len(Zone))  # exponentially weighted shares
+    since_seen: Floats = floats(len(Zone))  # NaN before the first glance there
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -31,4 +36,4 @@ class Maneuver(Record):
     labels: tuple[str, ...] = ()
     probabilities: Floats = floats(-1)
     fitness: Floats = floats(-1)
-    alarm: str = ""  # one of `labels`, or empty
+    alarm: str = ""  # one of `labels` for as long as its probability is high enough, or empty

@@ -1,0 +1,99 @@
+"""The descriptors of Martin et al. (section III-B) over a sliding window.
+
+Times are whole nanoseconds, so sums never drift. Each stretch of gaze enters and leaves once,
+so the cost per sample does not depend on the window's length.
+"""
+
+from collections import deque
+from typing import NamedTuple
+
+from gaze_dynamics.core.records import Zone
+
+
+class Span(NamedTuple):
+    """The time `begin < t <= end`, spent in one zone."""
+
+    zone: Zone
+    begin: int
+    end: int
+
+
+class ZoneTime:
+    """Time per zone in the latest `length` of an unbroken scanpath: gaze accumulation."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._runs: deque[list[int]] = deque()  # [zone, length], oldest first
+        self._totals = [0] * len(Zone)
+        self._held = 0
+
+    def add(self, zone: Zone, length: int) -> None:
+        runs = self._runs
+        if runs and runs[-1][0] == zone:
+            runs[-1][1] += length
+        else:
+            runs.append([zone, length])
+        self._totals[zone] += length
+        self._held += length
+
+    def totals(self) -> list[int]:
+        while (excess := self._held - self._length) > 0:
+            zone, length = oldest = self._runs[0]
+            if length <= excess:
+                self._runs.popleft()
+            else:
+                oldest[1] -= excess
+                length = excess
+            self._totals[zone] -= length
+            self._held -= length
+        return self._totals
+
+
+class GlanceWindow:
+    """Glances per zone and the longest of them, for glance frequency and glance duration."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._straddling: Span | None = None  # was under way when the window opened
+        self._inside: deque[Span] = deque()
+        self._counts = [0] * len(Zone)
+        self._longest = [0] * len(Zone)
+        # Per zone, the glances that no later one outlasts; the first is the longest.
+        self._candidates: list[deque[Span]] = [deque() for _ in Zone]
+
+    def add(self, glance: Span) -> None:
+        """Take a finished glance."""
+        if self._straddling is None:  # the very first glance was entered from nowhere
+            self._straddling = glance
+            return
+        self._inside.append(glance)
+        self._counts[glance.zone] += 1
+        candidates = self._candidates[glance.zone]
+        while candidates and _length(candidates[-1]) <= _length(glance):
+            candidates.pop()
+        candidates.append(glance)
+        self._longest[glance.zone] = _length(candidates[0])
+
+    def describe(self, current: Span) -> tuple[list[int], list[int]]:
+        """Counts and longest times in the window that ends with the unfinished glance."""
+        opening = current.end - self._length
+        while self._inside and self._inside[0].begin <= opening:
+            self._drop_oldest()
+        counts, longest = self._counts.copy(), self._longest.copy()
+        for zone, begin, end in (self._straddling or current, current):
+            longest[zone] = max(longest[zone], end - max(begin, opening))
+        if self._straddling and current.begin > opening:
+            counts[current.zone] += 1
+        return counts, longest
+
+    def _drop_oldest(self) -> None:
+        self._straddling = glance = self._inside.popleft()
+        self._counts[glance.zone] -= 1
+        candidates = self._candidates[glance.zone]
+        if candidates[0] is glance:
+            candidates.popleft()
+            self._longest[glance.zone] = _length(candidates[0]) if candidates else 0
+
+
+def _length(span: Span) -> int:
+    return span.end - span.begin

@@ -1,0 +1,31 @@
+"""A trained maneuver model: the paper's behaviours for fitness, and trees for the alarm."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.trees import TreeEnsemble
+from gaze_dynamics.dynamics.behaviours import Behaviours
+from gaze_dynamics.dynamics.features import Features
+
+
+@dataclass(frozen=True)
+class ManeuverModel:
+    """Parts that do not fit together raise ValueError."""
+
+    labels: tuple[str, ...]  # the first is ordinary driving, which never alarms
+    features: tuple[str, ...]  # the trees' input
+    trees: TreeEnsemble
+    fitness_features: tuple[str, ...]  # the behaviours' input
+    behaviours: Behaviours
+    threshold: float  # the probability at which a label alarms
+    drive_side: DriveSide  # of the cars that it was trained in
+    card: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.labels) < 2:
+            raise ValueError("a maneuver model needs at least two labels")
+        if self.behaviours.means.shape != (len(self.labels), len(self.fitness_features)):
+            raise ValueError("the behaviours do not match the listed features and labels")
+        Features(self.features + self.fitness_features)  # refuses a name that it does not know

@@ -1,0 +1,73 @@
+"""The stage that forecasts maneuvers from gaze dynamics."""
+
+import re
+
+import numpy as np
+
+from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
+from gaze_dynamics.core.records import GazeDynamics, Maneuver
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.dynamics.features import Features, flatten, known_share
+from gaze_dynamics.dynamics.model import ManeuverModel
+
+_SIDE_WORD = re.compile(r"(?<![a-z])(left|right)(?![a-z])")
+_OTHER_SIDE = {"left": "right", "right": "left"}
+
+
+class PredictorParameters(Parameters):
+    """When to forecast, and when to alarm."""
+
+    threshold: float | None = parameter(
+        None,
+        "Probability at which a maneuver alarms; unset means the model's own, which in the "
+        "shipped model is set for 20 false alarms an hour",
+        low=0,
+        high=1,
+    )
+    min_known: float = parameter(
+        0.3, "Share of the window that must hold known gaze; with less, no forecast", low=0, high=1
+    )
+
+
+class ManeuverPredictor(Stage):
+    """Gives one Maneuver per GazeDynamics, and keeps no state.
+
+    In a car of the other drive side the model sees the cabin in a mirror, and its answer is
+    mirrored back, so left and right stay the vehicle's.
+    """
+
+    def __init__(
+        self, model: ManeuverModel, parameters: PredictorParameters, drive_side: DriveSide = "left"
+    ) -> None:
+        mirrored = drive_side != model.drive_side
+        names = tuple(map(_mirror, model.labels)) if mirrored else model.labels
+        self.labels = model.labels if set(names) == set(model.labels) else names
+        self._columns = np.array([names.index(label) for label in self.labels])
+        self._alarming = [(column, names[column]) for column in range(1, len(names))]
+        self._model = model
+        self._features = Features(model.features + model.fitness_features, mirrored)
+        self._min_known = parameters.min_known
+        self._threshold = model.threshold if parameters.threshold is None else parameters.threshold
+
+    def step(self, record: GazeDynamics) -> list[Maneuver]:
+        forecast = Maneuver(stamp=record.stamp, frame_id=record.frame_id, labels=self.labels)
+        features = self._features(flatten(record)) if self._usable(record) else None
+        if features is None or not np.isfinite(np.add.reduce(features)):
+            forecast.probabilities = forecast.fitness = np.full(len(self.labels), np.nan, "f4")
+            return [forecast]
+        split = len(self._model.features)
+        probabilities = self._model.trees.probabilities(features[:split])
+        fitness = self._model.behaviours.fitness(features[split:])
+        forecast.probabilities = probabilities[self._columns].astype(np.float32)
+        forecast.fitness = fitness[self._columns].astype(np.float32)
+        highest, label = max((probabilities[column], label) for column, label in self._alarming)
+        if highest >= self._threshold:
+            forecast.alarm = label
+        return [forecast]
+
+    def _usable(self, record: GazeDynamics) -> bool:
+        return known_share(record) >= self._min_known
+
+
+def _mirror(label: str) -> str:
+    return _SIDE_WORD.sub(lambda word: _OTHER_SIDE[word[0]], label)
