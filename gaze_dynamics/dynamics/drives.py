@@ -1,0 +1,65 @@
+"""A labelled drive: what maneuver models learn from and are scored on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.dynamics.features import flatten, known_share
+from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
+
+
+class Event(NamedTuple):
+    """One maneuver. Times are seconds on the drive's clock."""
+
+    label: str
+    start: float
+    moment: float  # what is to be forecast: for a lane change, when the tyre meets the marking
+    end: float
+
+
+@dataclass(frozen=True)
+class Drive:
+    driver: str
+    stamps: NDArray[np.int64]
+    zones: NDArray[np.uint8]
+    events: tuple[Event, ...]
+
+    def samples(self) -> Iterator[GazeZone]:
+        zones = list(Zone)
+        for stamp, zone in zip(self.stamps.tolist(), self.zones.tolist(), strict=True):
+            yield GazeZone(stamp=stamp, zone=zones[zone])
+
+
+@dataclass(frozen=True)
+class WindowedDrive:
+    """What the windower says of a drive, one row per GazeDynamics."""
+
+    driver: str
+    times: Floats
+    flat: Floats  # see `features.flatten`
+    known: Floats  # see `features.known_share`
+    events: tuple[Event, ...]
+
+    def rows_at(self, times: Floats) -> NDArray[np.intp]:
+        """The latest row at or before each time; the first row for a time before it."""
+        return np.maximum(np.searchsorted(self.times, times, side="right") - 1, 0)
+
+
+def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
+    """Through the live stage, so that a model learns from exactly what it will be given."""
+    windower = Windower(parameters)
+    records = (record for sample in drive.samples() for record in windower.step(sample))
+    dynamics = [record for record in records if isinstance(record, GazeDynamics)]
+    return WindowedDrive(
+        drive.driver,
+        np.array([record.stamp for record in dynamics]) / SECOND,
+        np.array([flatten(record) for record in dynamics]),
+        np.array([known_share(record) for record in dynamics]),
+        drive.events,
+    )

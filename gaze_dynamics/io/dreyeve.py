@@ -1,0 +1,95 @@
+"""DR(eye)VE gaze with SCOUT's zone and maneuver labels, as drives in our zones.
+
+docs/models.md describes the folder and credits the data.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.dynamics.drives import Drive, Event
+
+CREDIT = (
+    "DR(eye)VE: Alletto et al., CVPR Workshops 2016 (recordings). Zone and maneuver labels: "
+    "Kotseruba and Tsotsos, IV 2024, arXiv:2310.09275, github.com/ykotseruba/SCOUT (MIT). "
+    "The original DR(eye)VE download has terms of its own."
+)
+LONGEST_SACCADE_S = 0.3
+LONGEST_BLINK_S = 0.5  # the tracker also calls lost tracking a blink
+_LABELS = {"lane_change_left": "left", "lane_change_right": "right"}
+_IN_CABIN = {
+    "left_mirror": Zone.LEFT,
+    "right_mirror": Zone.RIGHT,
+    "rearview_mirror": Zone.REARVIEW,
+    "speedometer": Zone.SPEEDOMETER,
+    "dashboard": Zone.CENTER_STACK,
+    "other_in_vehicle": Zone.OTHER,
+}
+_SCENE_WIDTH = 1920
+
+
+def read_dreyeve(folder: Path) -> Iterator[Drive]:
+    drives = _read(folder / "drives.csv", drive=int, driver=str)
+    maneuvers = _read(
+        folder / "maneuvers.csv", drive=int, maneuver=str, start_s=float, mid_s=float, end_s=float
+    )
+    for number, driver in zip(drives["drive"], drives["driver"], strict=True):
+        path = folder / "drives" / f"{number:02}.csv.gz"
+        samples = _read(path, t=float, scene_x=float, event=str, zone=str)
+        times = samples["t"].to_numpy()
+        if len(times) < 2 or not (np.diff(times) > 0).all():
+            raise InputError(f"{path}: t must rise over at least two rows")
+        events = tuple(
+            Event(_LABELS.get(row.maneuver, row.maneuver), row.start_s, row.mid_s, row.end_s)
+            for row in maneuvers[maneuvers["drive"] == number].itertuples()
+        )
+        zones = _fill_holes(times, _fixated_zones(samples), samples["event"].eq("blink").to_numpy())
+        yield Drive(driver, np.round(times * SECOND).astype(np.int64), zones, events)
+
+
+def _read(path: Path, **columns: type) -> Any:
+    try:
+        return pd.read_csv(path, usecols=list(columns), dtype=columns)
+    except (OSError, EOFError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
+        raise InputError(f"{path}: {cause}") from error
+
+
+def _fixated_zones(samples: Any) -> NDArray[np.uint8]:
+    """Unknown between fixations."""
+    label, x = samples["zone"], samples["scene_x"] / _SCENE_WIDTH
+    scene, outside = label.eq("scene"), label.eq("out_of_frame")
+    rules = [
+        *((label.eq(name), zone) for name, zone in _IN_CABIN.items()),
+        (scene & (x < 1 / 3), Zone.LEFT_WINDSHIELD),
+        (scene & (x >= 2 / 3), Zone.RIGHT_WINDSHIELD),
+        (scene, Zone.FRONT),
+        # Beyond the road camera's view lie the side windows, which share the mirrors' zones.
+        (outside & (x < 1 / 3), Zone.LEFT),
+        (outside & (x >= 2 / 3), Zone.RIGHT),
+        (outside, Zone.OTHER),
+    ]
+    conditions, zones = zip(*rules, strict=True)
+    return np.select(conditions, zones, Zone.UNKNOWN).astype(np.uint8)
+
+
+def _fill_holes(
+    times: Floats, zones: NDArray[np.uint8], blink: NDArray[np.bool_]
+) -> NDArray[np.uint8]:
+    """A camera sees no saccades: give each to the zone where it lands, as ISO 15007 does."""
+    zones = np.where(blink, Zone.EYES_CLOSED, zones).astype(np.uint8)
+    starts = np.flatnonzero(np.r_[True, zones[1:] != zones[:-1]])
+    lengths = np.diff(times[starts], append=times[-1])
+    runs = zones[starts]
+    runs[(runs == Zone.EYES_CLOSED) & (lengths > LONGEST_BLINK_S)] = Zone.UNKNOWN
+    saccade = (runs == Zone.UNKNOWN) & (lengths <= LONGEST_SACCADE_S)
+    runs = np.where(saccade, np.r_[runs[1:], runs[-1]], runs)
+    return np.repeat(runs, np.diff(starts, append=len(zones)))
