@@ -1,16 +1,24 @@
 """One definition per parameter, which drives checking, ROS parameters and the docs' tables."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-DriveSide = Literal["left", "right"]
+DriveSide = Annotated[Literal["left", "right"], BeforeValidator(lambda side: str(side).lower())]
 
 
 class Parameters(BaseModel):
     """A group of parameters. An unknown key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_block(cls, content: Any) -> Any:
+        """YAML reads a block whose lines are all commented out as null."""
+        return {} if content is None else content
 
 
 def parameter(

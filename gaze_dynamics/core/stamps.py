@@ -37,6 +37,24 @@ class StampOrder:
         return Order.NEXT if newest is None or stamp > newest else Order.JUMP
 
 
+class TickGrid:
+    """The ticks of a recording: multiples of TICK, between its stamps."""
+
+    # A clock that leaps by years must not cost years of ticks; by now every stage has timed out.
+    LONGEST_GAP = 60 * SECOND
+
+    def __init__(self) -> None:
+        self._next: int | None = None
+
+    def before(self, stamp: int) -> range:
+        """The ticks due before a record with this stamp."""
+        tick, following = self._next, -(-stamp // TICK) * TICK
+        if tick is None or stamp < tick - TICK - JUMP:
+            tick = following
+        self._next = max(tick, following)
+        return range(tick, min(stamp, tick + self.LONGEST_GAP), TICK)
+
+
 class InputClock:
     """Repairs one sensor's stamps where they enter the graph, and counts what it found."""
 
@@ -56,7 +74,8 @@ class InputClock:
                 self._warn(f"{self._name}: stamps are zero; using the time of arrival")
             self.unstamped += 1
             stamp = arrival
-        stamp += self._offset
+        else:
+            stamp += self._offset
         order = self._order.check(stamp)
         if order is Order.LATE:
             self.late += 1

@@ -47,6 +47,10 @@ def _yaml_problem(error: Exception) -> str:
 
 
 def _setting_problem(error: Any) -> str:
-    plain = {"extra_forbidden": "unknown key", "model_type": "expected `key: value` lines"}
+    plain = {
+        "extra_forbidden": "unknown key",
+        "missing": "missing",
+        "model_type": "expected `key: value` lines",
+    }
     cause = plain.get(error["type"], error["msg"].removeprefix("Value error, "))
     return ": ".join(filter(None, (".".join(map(str, error["loc"])), cause)))

@@ -26,6 +26,16 @@ class Camera(Parameters):
     source: str | None = parameter(
         None, "Device, video file or stream for our camera node; unset if a driver publishes it"
     )
+    loop: bool = parameter(False, "Play a video file again when it ends")
+    video_size: Annotated[str, StringConstraints(pattern=r"^\d+x\d+$")] | None = parameter(
+        None, "Size to ask of a device, such as 1280x720"
+    )
+    frame_rate_hz: float | None = parameter(
+        None, "Rate to ask of a device", unit="Hz", low=1, high=1000
+    )
+    input_format: str | None = parameter(
+        None, "Pixel format to ask of a device, such as mjpeg or gray16le"
+    )
     topic: str | None = parameter(
         None, "Image or CompressedImage topic, live or in a bag; unset means NAME/image_raw"
     )

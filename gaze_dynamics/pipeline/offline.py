@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import JUMP, SECOND, TICK
+from gaze_dynamics.core.stamps import TickGrid
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 
 Sink = Callable[[Topic, Record], None]
 _Outputs = dict[type[Record], Topic]
-# A clock that leaps by years must not cost years of ticks; by now every stage has timed out.
-_LONGEST_TICKED_GAP = 60 * SECOND
 
 
 class OfflineRunner:
@@ -29,27 +27,19 @@ class OfflineRunner:
             self._stages.append(wired)
             for topic in spec.inputs:
                 self._readers[topic.name].append(wired)
-        self._next_tick: int | None = None
+        self._ticks = TickGrid()
 
     def push(self, topic: Topic, record: Record) -> None:
         """Feed the next record. Inputs must come merged by stamp."""
         if not topic.optional:  # a stray stamp on a side input must not move time
-            self._tick_until(record.stamp)
+            for now in self._ticks.before(record.stamp):
+                for stage, outputs in self._stages:
+                    self._route(stage.tick(now), outputs)
         self._deliver(topic, record)
 
     def finish(self) -> None:
         for stage, outputs in self._stages:
             self._route(stage.finish(), outputs)
-
-    def _tick_until(self, stamp: int) -> None:
-        tick = self._next_tick
-        if tick is not None and stamp >= tick - TICK - JUMP:
-            if stamp <= tick:
-                return
-            for now in range(tick, min(stamp, tick + _LONGEST_TICKED_GAP), TICK):
-                for stage, outputs in self._stages:
-                    self._route(stage.tick(now), outputs)
-        self._next_tick = -(-stamp // TICK) * TICK
 
     def _route(self, records: Iterable[Record], outputs: _Outputs) -> None:
         for record in records:

@@ -16,9 +16,9 @@ class Mount(Parameters):
     """
 
     azimuth_deg: float = parameter(
-        0.0, "From the direction of travel, positive to the left", unit="deg", low=-180, high=180
+        ..., "From the direction of travel, positive to the left", unit="deg", low=-180, high=180
     )
-    elevation_deg: float = parameter(0.0, "Positive above the eyes", unit="deg", low=-89, high=89)
+    elevation_deg: float = parameter(..., "Positive above the eyes", unit="deg", low=-89, high=89)
     roll_deg: float = parameter(
         0.0, "Positive when the camera's top leans to the right", unit="deg", low=-180, high=180
     )
@@ -27,8 +27,11 @@ class Mount(Parameters):
         return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))
 
 
+STRAIGHT_AHEAD = Mount(azimuth_deg=0, elevation_deg=0)
+
+
 class LearnedMount:
-    """The mean rotation between one camera's head poses and simultaneous ones in the cabin frame."""
+    """The mean rotation from one camera's head poses to simultaneous ones in the cabin frame."""
 
     PAIRS_NEEDED = 10
 

@@ -11,7 +11,7 @@ from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, Record, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, SECOND, Order, StampOrder, nanoseconds, seconds
-from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
 from gaze_dynamics.vision.view import View, has_pose
 
 CABIN_FRAME = "cabin"
@@ -95,7 +95,7 @@ class PerspectiveSelector(Stage):
 
     def _define_frame(self, camera: str) -> None:
         view = self._views[camera]
-        view.to_cabin, view.learned = Mount().to_cabin(), None
+        view.to_cabin, view.learned = STRAIGHT_AHEAD.to_cabin(), None
         self._frame_is_open = False
 
     def _restart(self, stamp: int) -> None:

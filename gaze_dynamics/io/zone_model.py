@@ -1,0 +1,35 @@
+"""The zone forest in a model file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
+from gaze_dynamics.io.settings import check_settings
+from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.zones.forest import FEATURES, ZoneForest
+
+KIND = "zones"
+
+
+def write_zone_model(
+    path: Path, forest: ZoneForest, mounts: Mapping[str, Mount], card: Mapping[str, Any]
+) -> None:
+    labels = tuple(zone.label for zone in forest.zones)
+    arrays = forest.trees.arrays() | {"coverage": forest.coverage}
+    settings = {"mounts": {camera: mount.model_dump() for camera, mount in mounts.items()}}
+    write_model(path, ModelFile(KIND, FEATURES, labels, card, arrays, settings))
+
+
+def read_zone_model(path: Path) -> tuple[ZoneForest, dict[str, Mount]]:
+    """The forest, and the mounts that defined the frame of its samples."""
+    model = read_model(path, KIND)
+    with checking(path):
+        if model.features != FEATURES:
+            raise ValueError("its features are not those of a zone forest")
+        zones = tuple(Zone[label.upper()] for label in model.labels)
+        coverage = model.arrays["coverage"].reshape(len(zones), 2, 2)
+        mounts = dict(model.settings["mounts"])
+        forest = ZoneForest(model.trees(), zones, coverage)
+    return forest, {name: check_settings(Mount, mount, str(path)) for name, mount in mounts.items()}

@@ -1,0 +1,50 @@
+import pytest
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.settings import MAX_BYTES
+from gaze_dynamics.pipeline.config import Config, load_config
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_read_the_same_however_they_were_saved(tmp_path, encoding):
+    path = tmp_path / "car.yaml"
+    path.write_text("# Büs\r\ndrive_side: Right\r\n\r\ncalibration: front.yaml\r\n", encoding)
+    config = load_config(path)
+    assert (config.drive_side, config.calibration) == ("right", tmp_path / "front.yaml")
+
+
+def test_an_empty_file_or_block_gives_the_defaults(tmp_path):
+    path = tmp_path / "car.yaml"
+    for text in ("", "face:\n  # nothing\ncameras:\n  cabin:\n"):
+        path.write_text(text)
+        assert load_config(path) == Config()
+
+
+def test_a_device_number_is_a_source(tmp_path):
+    path = tmp_path / "car.yaml"
+    path.write_text("cameras: {cabin: {source: 0}}")
+    assert load_config(path).cameras["cabin"].source == "0"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("drive_sid: left", "drive_sid: unknown key"),
+        ("zone_classifier: {timeout_s: -1}", "zone_classifier.timeout_s: .* greater"),
+        ("zone_classifier: {timeout_s: .nan}", "zone_classifier.timeout_s"),
+        ("cameras: {2 left: {}}", "2 left"),
+        ("cameras: {cabin: {mount: {}}}", "mount.azimuth_deg: missing"),
+        ("drive_side: left\ndrive_side: right", "line 2: .*duplicate"),
+        ("face:\n\tx: 1", "line 2"),
+        ("- left", "expected `key: value`"),
+        ("drive_side: !!python/object/apply:os.getcwd []", "not valid YAML"),
+        pytest.param("[" * 5000, "not valid YAML", id="nested"),
+        pytest.param("#" * (MAX_BYTES + 1), "larger than", id="large"),
+    ],
+)
+def test_bad_settings_name_the_file_and_the_cause(tmp_path, text, cause):
+    path = tmp_path / "car.yaml"
+    path.write_text(text)
+    with pytest.raises(InputError, match=f"car.yaml: .*{cause}") as error:
+        load_config(path)
+    assert "\n" not in str(error.value)

@@ -1,0 +1,51 @@
+import pytest
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import FrontStatus, Zone
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.stages import build_zone_classifier, save_calibration
+from support.drivers import Drive
+
+# A file of format version 1, which every later release must open.
+VERSION_1 = """\
+format_version: 1
+confirmed: true
+head: {azimuth_deg: 30.0, elevation_deg: -4.0}
+gaze: {azimuth_deg: 30.0, elevation_deg: -4.0}
+mounts: {}
+"""
+
+
+@pytest.fixture
+def config(tmp_path):
+    return Config(calibration=tmp_path / "car" / "front.yaml")
+
+
+def test_only_a_front_that_driving_confirmed_is_saved_and_it_serves_the_next_run(config):
+    story = Drive(build_zone_classifier(config))
+    story.look(60, bias=(30, -4))
+    save_calibration(story.classifier, config)
+    assert not config.calibration.exists()
+    story.look(40, bias=(30, -4), speed=20.0)
+    save_calibration(story.classifier, config)
+    assert list(config.calibration.parent.iterdir()) == [config.calibration]
+    assert Drive(build_zone_classifier(config)).look(0.1, 45, bias=(30, -4)).zone == Zone.LEFT
+
+
+def test_a_version_1_calibration_opens(tmp_path):
+    (tmp_path / "front.yaml").write_text(VERSION_1)
+    config = Config(calibration=tmp_path / "front.yaml", zone_classifier={"adapt": False})
+    zone = Drive(build_zone_classifier(config)).look(0.1, bias=(30, -4))
+    assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.CONFIRMED)
+
+
+def test_a_calibration_from_other_mounts_is_refused(tmp_path):
+    (tmp_path / "front.yaml").write_text(VERSION_1)
+    cameras = {"cabin": {"mount": {"azimuth_deg": -30, "elevation_deg": 0}}}
+    with pytest.raises(InputError, match=r"front\.yaml: made with other camera mounts"):
+        build_zone_classifier(Config(calibration=tmp_path / "front.yaml", cameras=cameras))
+
+
+def test_a_frozen_calibration_must_exist(config):
+    with pytest.raises(InputError, match=r"front\.yaml: No such file"):
+        build_zone_classifier(config.changed(zone_classifier={"adapt": False}))
