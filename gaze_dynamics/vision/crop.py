@@ -1,0 +1,37 @@
+"""Turned squares of an image, as the networks see them."""
+
+from math import cos, sin
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+
+
+class Crop(NamedTuple):
+    """A square's centre and side in pixels, and its clockwise turn in radians."""
+
+    x: float
+    y: float
+    side: float
+    angle: float = 0.0
+
+    def to_image(self, resolution: int) -> Floats:
+        """The 2x3 map from the crop's pixels to the image's."""
+        scale, half = self.side / resolution, resolution / 2
+        c, s = scale * cos(self.angle), scale * sin(self.angle)
+        return np.array(((c, -s, self.x - half * (c - s)), (s, c, self.y - half * (s + c))))
+
+
+def warp(pixels: Pixels, to_image: Floats, size: tuple[int, int], border: int) -> Pixels:
+    """Sample a picture of `size` (width, height), grey or BGR as the image is."""
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(pixels, to_image, size, None, flags, border), np.uint8)
+
+
+def as_bgr(pixels: Pixels) -> Pixels:
+    if pixels.ndim == 3:
+        return pixels
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR), np.uint8)

@@ -1,0 +1,44 @@
+"""Where the lids and irises lie between the eye corners."""
+
+from math import hypot, sqrt
+from typing import NamedTuple
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.vision.compiled import compiled
+
+# Per eye, the person's right first: the corners from the image's left, the middle of the upper
+# and of the lower lid, and the iris.
+CORNERS = ((33, 133), (362, 263))
+_UPPER_LIDS = ((160, 159, 158), (387, 386, 385))
+_LOWER_LIDS = ((144, 145, 153), (373, 374, 380))
+_IRISES = (468, 473)
+
+
+class EyeShape(NamedTuple):
+    """Both eyes together, the nearer counting for more."""
+
+    iris_offset: float  # toward the person's left, over half the width in the image
+    lid_height: float  # of the upper lid above the corners, over half the true width
+    lid_gap: float  # over the true width
+
+
+def eye_shape(landmarks: Floats) -> EyeShape:
+    return EyeShape(*_measure(landmarks))
+
+
+@compiled
+def _measure(p: Floats) -> tuple[float, float, float]:
+    offset = height = gap = seen_widths = true_widths = 0.0
+    for eye in range(2):
+        a, b = p[CORNERS[eye][0]], p[CORNERS[eye][1]]
+        dx, dy = b[0] - a[0], b[1] - a[1]
+        x, y, seen = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, hypot(dx, dy)
+        iris = p[_IRISES[eye]]
+        offset += (iris[0] - x) * dx + (iris[1] - y) * dy
+        for k in range(3):
+            upper, lower = p[_UPPER_LIDS[eye][k]], p[_LOWER_LIDS[eye][k]]
+            height += ((upper[0] - x) * dy - (upper[1] - y) * dx) / 3
+            gap += ((upper[0] - lower[0]) * dy - (upper[1] - lower[1]) * dx) / 3
+        seen_widths += seen * seen
+        true_widths += seen * sqrt(seen * seen + (b[2] - a[2]) ** 2)
+    return 2 * offset / seen_widths, 2 * height / true_widths, gap / true_widths

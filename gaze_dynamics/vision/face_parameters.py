@@ -1,0 +1,45 @@
+"""What a face stage is built from. Importing this loads none of its heavy libraries."""
+
+from dataclasses import dataclass, field
+
+from gaze_dynamics.core.parameters import Parameters, parameter
+
+
+@dataclass(frozen=True)
+class FaceWeights:
+    """The two networks, as the bytes of their TensorFlow Lite files."""
+
+    detector: bytes = field(repr=False)
+    mesh: bytes = field(repr=False)
+
+
+class FaceParameters(Parameters):
+    """Finding the driver's face, and reading its eyes."""
+
+    min_detection_score: float = parameter(
+        0.5, "Least detector score for a face", low=0.1, high=0.99, source="MediaPipe's default"
+    )
+    max_fit_error: float = parameter(
+        0.015,
+        "Landmarks further than this from a rigid face, as a weighted RMS, are rejected",
+        unit="m",
+        low=0.001,
+        high=0.1,
+    )
+    seat_check_interval_s: float = parameter(
+        0.5,
+        "While tracking with no seat region, how often one view is searched for other faces",
+        unit="s",
+        low=0.0,
+        high=3600.0,
+    )
+    min_eye_visibility: float = parameter(
+        0.5, "Below this the eyes are unknown and no gaze is given", low=0.0, high=1.0
+    )
+    closed_below: float = parameter(
+        0.2,
+        "Eyes are closed below this share of the driver's own range of opening",
+        low=0.0,
+        high=1.0,
+        source="PERCLOS's 80% closure",
+    )

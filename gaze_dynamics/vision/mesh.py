@@ -1,0 +1,76 @@
+"""478 landmarks from a crop, by MediaPipe's Attention Mesh cut into two plain networks."""
+
+from math import atan2
+
+import cv2
+import numpy as np
+from flatbuffers import flexbuffers
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.vision import rewrites
+from gaze_dynamics.vision.attention import assemble_landmarks, sample_region
+from gaze_dynamics.vision.compiled import compiled
+from gaze_dynamics.vision.crop import Crop, as_bgr, warp
+from gaze_dynamics.vision.model_graph import ModelGraph
+from gaze_dynamics.vision.network import Network
+
+RIGHT_IRIS, LEFT_IRIS = 468, 473  # the person's right and left
+RIGHT_OUTER_CORNER, LEFT_OUTER_CORNER = 33, 263
+
+_RESOLUTION = 192
+# Tensors in the pinned file; the right eye comes first in each pair.
+_IMAGE, _FEATURES, _MESH, _PRESENCE = 0, 35, 186, 710
+_EYE_MAPS, _EYE_WINDOWS, _OUTLINES, _IRISES = (197, 198), (200, 201), (687, 693), (690, 696)
+
+
+class FaceMesh:
+    """Landmarks are x, y and depth in the image's pixels; depth grows away from the camera."""
+
+    def __init__(self, model: bytes) -> None:
+        graph = ModelGraph(model)
+        rewrites.take_bgr_bytes(graph)
+        rewrites.widen_slopes(graph)
+        self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
+        self._eyes = Network(graph, _EYE_WINDOWS, _OUTLINES + _IRISES)
+        eyes = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _EYE_MAPS]
+        self._regions = np.array([eye["subset_idxs"] for eye in eyes])
+        self._axes = np.array([(e["left_rotation_idx"], e["right_rotation_idx"]) for e in eyes])
+        self._to_features = np.empty((2, 2, 3))
+
+    def locate(self, pixels: Pixels, crop: Crop) -> Floats | None:
+        """The landmarks of the face that fills the crop, or None if none does."""
+        trunk, to_image = self._trunk, crop.to_image(_RESOLUTION)
+        size = (_RESOLUTION, _RESOLUTION)
+        trunk.inputs[0]()[0] = as_bgr(warp(pixels, to_image, size, cv2.BORDER_REPLICATE))
+        trunk.run()
+        return self._refine(to_image) if trunk.outputs[2]().item() >= 0 else None
+
+    def warm_up(self) -> Floats:
+        """Run every step once, so that nothing is left to compile; the landmarks mean nothing."""
+        self._trunk.inputs[0]()[0] = 0
+        self._trunk.run()
+        return self._refine(Crop(0.0, 0.0, _RESOLUTION).to_image(_RESOLUTION))
+
+    def _refine(self, to_image: Floats) -> Floats:
+        eyes, maps = self._eyes, self._to_features
+        features, mesh = self._trunk.outputs[0](), self._trunk.outputs[1]()
+        for eye, window in enumerate(eyes.inputs):
+            sample_region(features, mesh, self._regions[eye], self._axes[eye], window(), maps[eye])
+        eyes.run()
+        right, left, right_iris, left_iris = eyes.outputs
+        return assemble_landmarks(
+            mesh, self._regions, maps, (right(), left()), (right_iris(), left_iris()), to_image
+        )
+
+
+@compiled
+def outline(landmarks: Floats) -> tuple[float, float, float, float, float]:
+    """The landmarks' left, top, width and height, and the clockwise turn of the eyes' line."""
+    left = right = landmarks[0, 0]
+    top = bottom = landmarks[0, 1]
+    for index in range(len(landmarks)):
+        x, y = landmarks[index, 0], landmarks[index, 1]
+        left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
+    a, b = landmarks[RIGHT_OUTER_CORNER], landmarks[LEFT_OUTER_CORNER]
+    return left, top, right - left, bottom - top, atan2(b[1] - a[1], b[0] - a[0])

@@ -1,0 +1,99 @@
+"""Cutting a TensorFlow Lite model into parts, and editing its operators."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+import flatbuffers
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+from numpy.typing import NDArray
+
+Op = schema.BuiltinOperator
+_DTYPES = {
+    schema.TensorType.FLOAT32: np.float32,
+    schema.TensorType.FLOAT16: np.float16,
+    schema.TensorType.INT32: np.int32,
+}
+
+
+class ModelGraph:
+    """A model's operators in running order. Tensors are known by their index in the file."""
+
+    def __init__(self, content: bytes) -> None:
+        self._model = schema.ModelT.InitFromPackedBuf(content, 0)
+        self._graph = self._model.subgraphs[0]
+        for operator in self._graph.operators:
+            operator.inputs, operator.outputs = list(operator.inputs), list(operator.outputs)
+        self.operators: list[Any] = self._graph.operators
+        self._producers = {operator.outputs[0]: operator for operator in self.operators}
+
+    def kind(self, operator: Any) -> int:
+        code = self._model.operatorCodes[operator.opcodeIndex]
+        return int(max(code.builtinCode, code.deprecatedBuiltinCode))
+
+    def find(self, kind: int) -> list[Any]:
+        return [operator for operator in self.operators if self.kind(operator) == kind]
+
+    def producer(self, tensor: int) -> Any:
+        return self._producers.get(tensor)
+
+    def shape(self, tensor: int) -> tuple[int, ...]:
+        return tuple(map(int, self._graph.tensors[tensor].shape))
+
+    def constant(self, tensor: int) -> NDArray[Any]:
+        """A weight's values, whether it is stored as it is used or in half precision."""
+        if dequantize := self.producer(tensor):
+            return self.constant(dequantize.inputs[0]).astype(np.float32)
+        stored = self._graph.tensors[tensor]
+        data = self._model.buffers[stored.buffer].data
+        return np.frombuffer(data, _DTYPES[stored.type]).reshape(stored.shape)
+
+    def add_tensor(self, shape: Sequence[int]) -> int:
+        tensor = schema.TensorT()
+        tensor.shape, tensor.type = list(shape), schema.TensorType.FLOAT32
+        self._graph.tensors.append(tensor)
+        return len(self._graph.tensors) - 1
+
+    def add_constant(self, values: NDArray[Any]) -> int:
+        index = self.add_tensor(values.shape)
+        tensor, buffer = self._graph.tensors[index], schema.BufferT()
+        if values.dtype.kind == "i":
+            tensor.type = schema.TensorType.INT32
+        buffer.data = np.frombuffer(values.astype(_DTYPES[tensor.type]).tobytes(), np.uint8)
+        tensor.buffer = len(self._model.buffers)
+        self._model.buffers.append(buffer)
+        return index
+
+    def new_operator(self, kind: int, inputs: list[int], output: int, **options: Any) -> Any:
+        code, operator = schema.OperatorCodeT(), schema.OperatorT()
+        code.builtinCode, code.deprecatedBuiltinCode = kind, min(kind, 127)
+        operator.opcodeIndex = len(self._model.operatorCodes)
+        self._model.operatorCodes.append(code)
+        operator.inputs, operator.outputs = inputs, [output]
+        for name, value in options.items():
+            setattr(operator, name, value)
+        return operator
+
+    def replace(self, operator: Any, operators: Sequence[Any]) -> None:
+        position = self.operators.index(operator)
+        self.operators[position : position + 1] = operators
+        self._producers.update({new.outputs[0]: new for new in operators})
+
+    def pack(self, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
+        """A model file with only what it takes to compute `outputs` from `inputs`."""
+        needed, kept = set(outputs), []
+        for operator in reversed(self.operators):
+            if operator.outputs[0] in needed and operator.outputs[0] not in inputs:
+                kept.append(copy(operator))
+                needed.update(operator.inputs)
+        codes = sorted({operator.opcodeIndex for operator in kept})
+        for operator in kept:
+            operator.opcodeIndex = codes.index(operator.opcodeIndex)
+        model, graph = copy(self._model), copy(self._graph)
+        graph.operators, graph.inputs, graph.outputs = kept[::-1], list(inputs), list(outputs)
+        model.operatorCodes = [self._model.operatorCodes[index] for index in codes]
+        model.subgraphs, model.metadata, model.signatureDefs = [graph], None, None
+        builder = flatbuffers.Builder(0)
+        builder.Finish(model.Pack(builder), b"TFL3")
+        return bytes(builder.Output())
