@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -114,7 +115,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
             self._warn(f"{self._name}: unreadable after {self._reached_s:.1f} s: {error.strerror}")
         yield from self._decode(None)
 
-    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: Any) -> list[av.VideoFrame]:
         try:
             return self._stream.decode(packet)
         except av.FFmpegError:

@@ -1,0 +1,154 @@
+"""Records as rows of the CSV tables, streamed to disk. A missing value is an empty cell."""
+
+import csv
+from collections.abc import Callable, Iterable, Sequence
+from math import degrees, isfinite
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gaze_dynamics.core.records import (
+    Face,
+    GazeDynamics,
+    GazeZone,
+    Glance,
+    Maneuver,
+    Record,
+    Tracking,
+    TurnSignal,
+    VehicleState,
+    Zone,
+)
+from gaze_dynamics.core.stamps import SECOND, nanoseconds
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_DESCRIPTORS = ("accumulation", "frequency", "duration")
+
+
+class Table(NamedTuple):
+    """`columns` sees the first record. `row` sees each, and the name of the still it is from."""
+
+    file: str
+    columns: Callable[[Any], Sequence[str]]
+    row: Callable[[Any, str], Sequence[str]]
+
+
+class TableWriter:
+    def __init__(self, path: Path, table: Table, first: Record) -> None:
+        self._file = path.open("w", newline="", encoding="utf-8", errors="backslashreplace")
+        self._write = csv.writer(self._file).writerow
+        self._row = table.row
+        self._write(table.columns(first))
+        self.rows = 0
+
+    def add(self, record: Record, source: str) -> None:
+        self._write(self._row(record, source))
+        self.rows += 1
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _time(stamp: int) -> str:
+    """Every digit: a float would round a bag's stamps to a quarter of a microsecond."""
+    whole, fraction = divmod(abs(stamp), SECOND)
+    return f"{'-' * (stamp < 0)}{whole}.{f'{fraction:09d}'.rstrip('0') or 0}"
+
+
+def _numbers(values: Iterable[float]) -> list[str]:
+    return [(f"{value:.6g}" if isfinite(value) else "") if value else "0" for value in values]
+
+
+def _degrees(*angles: float) -> list[str]:
+    return [f"{degrees(angle):.3f}" if isfinite(angle) else "" for angle in angles]
+
+
+def _text(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running it."""
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def _fixed(columns: str) -> Callable[[Any], Sequence[str]]:
+    return lambda _: columns.split()
+
+
+def _face(face: Face, source: str) -> Sequence[str]:
+    return (
+        _time(face.stamp),
+        _text(face.camera),
+        _text(source),
+        "0" if face.tracking == Tracking.UNKNOWN else "1",
+        *_degrees(face.head_azimuth, face.head_elevation, face.head_roll),
+        *_degrees(face.gaze_azimuth, face.gaze_elevation),
+        *_numbers(face.left_iris.tolist() + face.right_iris.tolist()),
+        face.eyes.label,
+        face.tracking.label,
+        *_numbers((face.quality, face.eye_visibility, face.eye_opening, *face.box.tolist())),
+    )
+
+
+def _zone(zone: GazeZone, source: str) -> Sequence[str]:
+    return (
+        _time(zone.stamp),
+        zone.zone.label,
+        *_numbers((float(zone.probabilities[zone.zone]),)),
+        *_degrees(zone.azimuth, zone.elevation),
+        zone.basis.label,
+        zone.reason.label,
+        zone.front.label,
+        _text(source),
+    )
+
+
+def _glance(glance: Glance, _: str) -> Sequence[str]:
+    start = glance.stamp - nanoseconds(glance.duration)
+    return _time(start), _time(glance.stamp), glance.zone.label
+
+
+def _dynamics_columns(_: GazeDynamics) -> Sequence[str]:
+    return "t", *(f"{name}_{zone.label}" for name in _DESCRIPTORS for zone in Zone)
+
+
+def _dynamics(dynamics: GazeDynamics, _: str) -> Sequence[str]:
+    values = [value for name in _DESCRIPTORS for value in getattr(dynamics, name).tolist()]
+    return _time(dynamics.stamp), *_numbers(values)
+
+
+def _maneuver_columns(first: Maneuver) -> Sequence[str]:
+    scores = (f"{score}_{label}" for score in ("p", "fitness") for label in first.labels)
+    return "t", *scores, "alarm"
+
+
+def _maneuver(maneuver: Maneuver, _: str) -> Sequence[str]:
+    scores = _numbers(maneuver.probabilities.tolist() + maneuver.fitness.tolist())
+    return _time(maneuver.stamp), *scores, _text(maneuver.alarm)
+
+
+def _vehicle(state: VehicleState, _: str) -> Sequence[str]:
+    signal = "" if state.turn_signal == TurnSignal.UNKNOWN else state.turn_signal.label
+    speed, steering = _numbers((state.speed,)), _degrees(state.steering_wheel_angle)
+    return _time(state.stamp), *speed, *steering, signal
+
+
+TABLES: dict[type[Record], Table] = {
+    Face: Table(
+        "faces.csv",
+        _fixed(
+            "t camera source found head_azimuth_deg head_elevation_deg head_roll_deg "
+            "gaze_azimuth_deg gaze_elevation_deg left_iris_x left_iris_y right_iris_x "
+            "right_iris_y eyes tracking quality eye_visibility eye_opening "
+            "box_left box_top box_width box_height"
+        ),
+        _face,
+    ),
+    GazeZone: Table(
+        "zones.csv",
+        _fixed("t zone probability azimuth_deg elevation_deg basis reason front source"),
+        _zone,
+    ),
+    Glance: Table("glances.csv", _fixed("start end zone"), _glance),
+    GazeDynamics: Table("dynamics.csv", _dynamics_columns, _dynamics),
+    Maneuver: Table("maneuvers.csv", _maneuver_columns, _maneuver),
+    VehicleState: Table(
+        "vehicle.csv", _fixed("t speed_mps steering_wheel_deg turn_signal"), _vehicle
+    ),
+}

@@ -1,0 +1,121 @@
+"""`analyze`: a recording through the whole graph, into a folder of results."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.jobs.annotate import AnnotatedVideos, video_file
+from gaze_dynamics.jobs.inputs import Recording, open_recording
+from gaze_dynamics.jobs.passes import CALIBRATION_FILE, run_once, run_stills, run_twice
+from gaze_dynamics.jobs.results import Results
+from gaze_dynamics.jobs.sources import Fed
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.graph import build_graph, downstream
+from gaze_dynamics.pipeline.offline import Sink
+from gaze_dynamics.pipeline.stages import build_stages, front_is_given
+from gaze_dynamics.report.tally import Warnings
+
+
+def analyze(
+    inputs: Sequence[Path | str] | Path | str,
+    out: Path | str,
+    *,
+    config: Config | Path | str | None = None,
+    drive_side: DriveSide | None = None,
+    video: bool = False,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Analyze one recording into the folder `out`, and return what summary.json holds.
+
+    `config` is a settings file or its content. The progress bar shows only on a terminal.
+    Raises `InputError` for anything that the user can put right.
+    """
+    paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
+    settings = _settings(config, drive_side)
+    warnings = Warnings()
+    with ExitStack() as stack:
+        recording = stack.enter_context(open_recording(paths, settings, warnings))
+        settings = recording.config
+        # Building every stage now refuses a bad model or layout before anything is written.
+        stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
+        filmed = [] if recording.is_stills else recording.cameras
+        estimating = bool(filmed) and not front_is_given(settings)
+        videos = [video_file(camera) for camera in filmed if video]
+        if video and not filmed:
+            warnings("no annotated video: it needs a video or a bag of images")
+        results = Results(
+            out,
+            title=_title(paths),
+            overwrite=overwrite,
+            stills=recording.is_stills,
+            inputs=[*paths, *_files_in(settings)],
+            extra_files=videos + [CALIBRATION_FILE] * estimating,
+            warnings=warnings,
+        )
+        stack.enter_context(results)
+        stack.callback(_describe, recording, results)
+        viewers: list[Sink] = []
+        if videos:
+            again = stack.enter_context(open_recording(paths, settings))
+            frames = (record for _, record in again if isinstance(record, Frame))
+            viewers.append(stack.enter_context(AnnotatedVideos(results.folder, frames)))
+        bar = partial(tqdm, disable=None if progress else True, leave=False, unit="")
+        records = stack.enter_context(closing(_with_progress(recording, bar)))
+        if recording.is_stills:
+            run_stills(records, stages, settings, results)
+        elif estimating:
+            run_twice(records, stages, settings, results, viewers, bar)
+        else:
+            run_once(records, stages, results, *viewers)
+    return results.summary
+
+
+def _settings(config: Config | Path | str | None, drive_side: DriveSide | None) -> Config:
+    settings = config if isinstance(config, Config) else load_config(config)
+    if settings.calibration and not settings.calibration.is_file():
+        raise InputError(
+            f"{settings.calibration}: no such calibration; "
+            "without that setting, Front is estimated from the recording"
+        )
+    return settings.changed(drive_side=drive_side) if drive_side else settings
+
+
+def _files_in(config: Config) -> list[Path]:
+    groups = (config, *config.cameras.values())
+    return [value for group in groups for _, value in group if isinstance(value, Path)]
+
+
+def _title(paths: Sequence[Path]) -> str:
+    names = ", ".join(path.absolute().name for path in paths[:2])
+    return names + (f" and {len(paths) - 2} more" if paths[2:] else "")
+
+
+def _describe(recording: Recording, results: Results) -> None:
+    config = recording.config
+    for source in recording.sources:
+        if source.malformed:
+            results.warn(f"{source.name}: dropped as unreadable: {source.malformed}")
+        if source.clock.late:
+            results.warn(f"{source.name}: dropped as repeated or out of order: {source.clock.late}")
+    results.facts.update(
+        inputs=[source.describe() for source in recording.sources],
+        drive_side=config.drive_side,
+        mounts={camera: mount.model_dump() for camera, mount in config.mounts.items()},
+    )
+
+
+def _with_progress(recording: Recording, bar: Callable[..., Any]) -> Generator[Fed, None, None]:
+    sources = recording.sources
+    with bar(total=sum(source.expected or 0 for source in sources) or None, desc="reading") as done:
+        for fed in recording:
+            yield fed
+            if not done.disable:
+                done.update(sum(source.handled for source in sources) - done.n)

@@ -1,0 +1,141 @@
+"""The user's files as one recording: records for the graph, merged by stamp."""
+
+import heapq
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from itertools import chain
+from math import inf
+from pathlib import Path
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.stills import is_still, stills_in
+from gaze_dynamics.jobs.cameras import match_cameras, with_cameras
+from gaze_dynamics.jobs.sources import (
+    BagSource,
+    CameraSource,
+    Fed,
+    Source,
+    StillsSource,
+    VideoSource,
+    Warn,
+    ZoneLogSource,
+)
+from gaze_dynamics.pipeline.config import Config
+
+_BAG_SUFFIXES = (".bag", ".mcap", ".db3")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
+
+
+class Recording(AbstractContextManager["Recording"]):
+    """Iterates once over `(topic, record)`. `config` names its cameras; `topics` are those fed."""
+
+    def __init__(self, config: Config, sources: Iterable[Source]) -> None:
+        self.config = config
+        with ExitStack() as stack:
+            self.sources = [stack.enter_context(source) for source in sources]
+            streams = [iter(source) for source in self.sources]
+            firsts = [next(stream) for stream in streams]
+            _check_overlap(self.sources, firsts)
+            self._close = stack.pop_all().close
+        self._streams = [chain([first], rest) for first, rest in zip(firsts, streams, strict=True)]
+        self.topics = tuple(topic for source in self.sources for topic in source.topics)
+        self.cameras = [s.camera for s in self.sources if isinstance(s, CameraSource)]
+        self.is_stills = isinstance(self.sources[0], StillsSource)
+
+    def __iter__(self) -> Iterator[Fed]:
+        if len(self._streams) == 1:
+            return self._streams[0]
+        merged = heapq.merge(*map(_timed, self.sources, self._streams), key=lambda item: item[0])
+        return (fed for _, fed in merged)
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+
+def open_recording(
+    paths: Sequence[Path | str], config: Config, warn: Warn = lambda _: None
+) -> Recording:
+    """Check the inputs and open them. `warn` hears of damage and dropped records."""
+    kinds: dict[str, list[Path]] = defaultdict(list)
+    for path in map(Path, paths):
+        kinds[_kind_of(path)].append(path)
+    if not kinds:
+        raise InputError("no input: give a video, a bag, stills or a zone log")
+    if logs := kinds.get("zone log"):
+        if len(paths) > 1:
+            raise InputError(f"{logs[0]}: a zone log already holds the zones; give it by itself")
+        return Recording(config, [ZoneLogSource(logs[0], warn)])
+    if stills := kinds.get("stills"):
+        if len(kinds) > 1:
+            raise InputError(f"{stills[0]}: stills have no clock, so they cannot join other inputs")
+        return Recording(config, [_stills(stills, config, warn)])
+    config = with_cameras(config, len(paths))
+    feeds = match_cameras(kinds["video"], kinds["bag"], config)
+    if absent := [camera for camera in config.cameras if camera not in feeds]:
+        warn(f"no input for camera {', '.join(absent)}")
+    return Recording(
+        config,
+        (
+            BagSource(path, topic, config, camera, warn)
+            if topic
+            else VideoSource(path, config, camera, warn)
+            for camera, (path, topic) in feeds.items()
+        ),
+    )
+
+
+def _kind_of(path: Path) -> str:
+    try:
+        size = path.stat().st_size
+        if not os.access(path, os.R_OK):
+            raise InputError(f"{path}: Permission denied")
+        if path.is_dir():
+            is_bag = (path / "metadata.yaml").exists() or any(
+                file.suffix in (".mcap", ".db3") for file in path.iterdir()
+            )
+            return "bag" if is_bag else "stills"
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if not path.is_file():
+        raise InputError(f"{path}: not a file or a folder")
+    if is_still(path):
+        return "stills"
+    if not size:
+        raise InputError(f"{path}: the file is empty")
+    if path.suffix.lower() in _TABLE_SUFFIXES:
+        return "zone log"
+    return "bag" if path.suffix in _BAG_SUFFIXES else "video"
+
+
+def _stills(paths: Sequence[Path], config: Config, warn: Warn) -> StillsSource:
+    files = []
+    for path in paths:
+        if not (found := stills_in(path) if path.is_dir() else [path]):
+            raise InputError(f"{path}: the folder is not a bag and holds no pictures")
+        files += found
+    name = str(paths[0]) + (f" and {len(paths) - 1} more" if paths[1:] else "")
+    return StillsSource(name, files, config, next(iter(config.cameras)), warn)
+
+
+def _timed(source: Source, stream: Iterator[Fed]) -> Iterator[tuple[tuple[int, int], Fed]]:
+    """Key records so that, when a bag loops, every camera ends one lap before any starts anew."""
+    return (((source.clock.jumps, fed[1].stamp), fed) for fed in stream)
+
+
+def _check_overlap(sources: Sequence[Source], firsts: Sequence[Fed]) -> None:
+    starts = [seconds(record.stamp) for _, record in firsts]
+    spans = sorted(
+        (start, start + (source.duration_s or inf), source.name)
+        for source, start in zip(sources, starts, strict=True)
+    )
+    _, reached, earlier = spans[0]
+    for start, end, name in spans[1:]:
+        if start > reached:
+            raise InputError(
+                f"{name} starts at {start:.1f} s, after {earlier} ends at {reached:.1f} s; "
+                "inputs are one recording, so align them with cameras.NAME.time_offset_s"
+            )
+        reached, earlier = max((reached, earlier), (end, name))

@@ -1,0 +1,104 @@
+"""A sink that turns the graph's records into tables, summary.json and report.html."""
+
+from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager, ExitStack, closing
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from gaze_dynamics.core.records import Face, Frame, Record
+from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
+from gaze_dynamics.io.result_folder import ResultFolder, writing
+from gaze_dynamics.io.result_tables import TABLES, TableWriter
+from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic
+from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
+from gaze_dynamics.report.tally import Tally, Warnings
+
+_FILES = (*(table.file for table in TABLES.values()), FEATURES_FILE, REPORT_FILE)
+
+
+class Results(AbstractContextManager["Results"]):
+    """Enter it, call it with each `(topic, record)`, and leave; then `summary` is set.
+
+    Leaving on an exception keeps the rows and marks the results as partial. Until then a job may
+    add to `facts`, which join the summary, and to `marks`, the maneuvers known to be true.
+    `extra_files` are those it will write through `folder.claim`; `inputs` are never touched.
+    """
+
+    def __init__(
+        self,
+        out: Path | str,
+        *,
+        title: str = "Drive",
+        simulated: bool = False,
+        overwrite: bool = False,
+        stills: bool = False,
+        inputs: Iterable[Path] = (),
+        extra_files: Collection[str] = (),
+        warnings: Warnings | None = None,
+    ) -> None:
+        with writing(Path(out)):
+            self.folder = ResultFolder(Path(out), (*_FILES, *extra_files), inputs, overwrite)
+        self.report = self.folder.path / REPORT_FILE
+        self.warn = warnings or Warnings()
+        self.facts: dict[str, Any] = {"title": title, "simulated": simulated}
+        self.marks: list[Mark] = []
+        self.summary: dict[str, Any] = {}
+        self._stills = stills
+        self._source = ""
+        self._tally = Tally(timed=not stills)
+        self._files = ExitStack()
+        self._tables: dict[type[Record], TableWriter] = {}
+        self._features: FeatureWriter | None = None
+
+    def __enter__(self) -> "Results":
+        with writing(self.folder.path):
+            self.folder.open()
+        return self
+
+    def __call__(self, topic: Topic, record: Record) -> None:
+        if isinstance(record, Face) and topic.name == DRIVER_FACE.name:
+            (self._features or self._open_features()).add(record)
+        elif type(record) in TABLES:
+            (self._tables.get(type(record)) or self._open_table(record)).add(record, self._source)
+            self._tally.add(record)
+        elif self._stills and isinstance(record, Frame):
+            self._source = record.frame_id
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        with writing(self.folder.path):
+            self._files.close()
+            if error and not self._tables:
+                self.folder.discard()
+            else:
+                self._conclude(complete=error is None)
+            if isinstance(error, OSError):
+                raise error  # such as a full disk; `writing` words it
+
+    def _open_table(self, first: Record) -> TableWriter:
+        table = TABLES[type(first)]
+        writer = TableWriter(self.folder.claim(table.file), table, first)
+        self._tables[type(first)] = self._files.enter_context(closing(writer))
+        return writer
+
+    def _open_features(self) -> FeatureWriter:
+        writer = FeatureWriter(self.folder.claim(FEATURES_FILE))
+        self._features = self._files.enter_context(closing(writer))
+        return writer
+
+    def _conclude(self, complete: bool) -> None:
+        summary = {
+            "complete": complete,
+            **self.facts,
+            "warnings": self.warn.listed(),
+            "rows": {TABLES[kind].file: writer.rows for kind, writer in self._tables.items()},
+            **self._tally.summary(),
+        }
+        page = render_page(summary, self._tally, self.marks)
+        self.folder.claim(REPORT_FILE).write_text(page, "utf-8", errors="backslashreplace")
+        self.summary = self.folder.write_summary(summary)

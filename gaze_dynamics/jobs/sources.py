@@ -1,0 +1,206 @@
+"""One sensor's records from a video, a bag, stills or a zone log, with what had to be dropped."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Frame, GazeZone, Intrinsics, Record
+from gaze_dynamics.core.stamps import SECOND, InputClock
+from gaze_dynamics.io.bags import CAMERA_INFO, IMAGE, BagReader, absolute
+from gaze_dynamics.io.camera_info import intrinsics_from, read_camera_info
+from gaze_dynamics.io.images import decode_compressed, decode_image
+from gaze_dynamics.io.stills import read_still
+from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.zone_log import read_zone_log
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import (
+    GAZE_ZONE,
+    VEHICLE_STATE,
+    Topic,
+    image_topic,
+    intrinsics_topic,
+)
+
+Warn = Callable[[str], object]
+Fed = tuple[Topic, Record]
+
+
+class Source(AbstractContextManager["Source"]):
+    """Iterates once over records that have passed `clock`. It yields some, or raises."""
+
+    kind: str
+    topics: tuple[Topic, ...]
+    duration_s: float | None = None
+    expected: int | None = None  # frames or rows, for a progress bar
+
+    def __init__(self, name: str, warn: Warn, offset_s: float = 0.0) -> None:
+        self.name = name
+        self.clock = InputClock(name, warn, offset_s)
+        self.taken = 0
+        self.malformed = 0
+        self._warn = warn
+
+    def __iter__(self) -> Iterator[Fed]:
+        raise NotImplementedError
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    @property
+    def handled(self) -> int:
+        return self.taken + self.malformed + self.clock.late
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "records": self.taken,
+            "dropped_malformed": self.malformed,
+            "dropped_late": self.clock.late,
+            "unstamped": self.clock.unstamped,
+            "jumps_back": self.clock.jumps,
+        }
+
+
+class ZoneLogSource(Source):
+    kind = "zone log"
+    topics = (GAZE_ZONE, VEHICLE_STATE)
+
+    def __init__(self, path: Path, warn: Warn) -> None:
+        super().__init__(str(path), warn)
+        self._path = path
+        # Reading it through first refuses a bad row before any result is written or replaced.
+        self.expected = sum(isinstance(record, GazeZone) for record in read_zone_log(path))
+
+    def __iter__(self) -> Iterator[Fed]:
+        vehicle_clock = InputClock(self.name, lambda _: None)
+        for record in read_zone_log(self._path):
+            if not isinstance(record, GazeZone):
+                if vehicle_clock.admit(record.stamp, 0) is not None:
+                    yield VEHICLE_STATE, record
+            elif self.clock.admit(record.stamp, 0) is not None:
+                self.taken += 1
+                yield GAZE_ZONE, record
+
+
+class CameraSource(Source):
+    """A cabin camera: its frames, each preceded by its intrinsics if they are new."""
+
+    def __init__(self, name: str, config: Config, camera: str, warn: Warn) -> None:
+        settings = config.cameras[camera]
+        super().__init__(name, warn, settings.time_offset_s)
+        self.camera = camera
+        image = image_topic(config, camera)
+        self.topics = (image, intrinsics_topic(image))
+        self._intrinsics: Intrinsics | None = None
+        if settings.camera_info:
+            self._intrinsics = read_camera_info(settings.camera_info).intrinsics()
+            if self._intrinsics is None:
+                raise InputError(f"{settings.camera_info}: camera_matrix has no focal length")
+        self._first_fault = ""
+
+    def __iter__(self) -> Iterator[Fed]:
+        image, intrinsics = self.topics
+        for frame, arrival in self._frames():
+            stamp = self.clock.admit(frame.stamp, arrival)
+            if stamp is None:
+                continue
+            if self._intrinsics:
+                yield intrinsics, replace(self._intrinsics, stamp=stamp)
+                self._intrinsics = None
+            frame.stamp = stamp
+            self.taken += 1
+            yield image, frame
+        if not self.taken:
+            raise InputError(self._first_fault or f"{self.name}: no image could be read")
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"camera": self.camera}
+
+    def _frames(self) -> Iterator[tuple[Frame, int]]:
+        """Each frame with its time of arrival, or 0 if there is none."""
+        raise NotImplementedError
+
+    def _drop(self, fault: str) -> None:
+        self.malformed += 1
+        self._first_fault = self._first_fault or fault
+        self._warn(f"{fault}; dropped")
+
+
+class VideoSource(CameraSource):
+    kind = "video"
+
+    def __init__(self, path: Path, config: Config, camera: str, warn: Warn) -> None:
+        super().__init__(str(path), config, camera, warn)
+        self._reader = VideoReader(path, warn)
+        self.duration_s = self._reader.duration_s
+        self.expected = round(self.duration_s * self._reader.rate) if self.duration_s else None
+
+    def __exit__(self, *_: object) -> None:
+        self._reader.close()
+
+    def _frames(self) -> Iterator[tuple[Frame, int]]:
+        return ((frame, 0) for frame in self._reader)
+
+
+class StillsSource(CameraSource):
+    """Stills have no clock: a stamp is the place in `paths`, in seconds. `frame_id` is the name."""
+
+    kind = "stills"
+
+    def __init__(
+        self, name: str, paths: Sequence[Path], config: Config, camera: str, warn: Warn
+    ) -> None:
+        super().__init__(name, config, camera, warn)
+        self._paths = paths
+        self.expected = len(paths)
+
+    def _frames(self) -> Iterator[tuple[Frame, int]]:
+        ambiguous = len({path.name for path in self._paths}) < len(self._paths)
+        for index, path in enumerate(self._paths):
+            try:
+                pixels = read_still(path)
+            except InputError as error:
+                self._drop(str(error))
+                continue
+            name = str(path) if ambiguous else path.name
+            yield Frame(stamp=index * SECOND, frame_id=name, pixels=pixels), 0
+
+
+class BagSource(CameraSource):
+    """One image topic. Each has its own reader, so that no camera is buffered for another."""
+
+    kind = "bag"
+
+    def __init__(self, path: Path, topic: str, config: Config, camera: str, warn: Warn) -> None:
+        super().__init__(f"{path}: {topic}", config, camera, warn)
+        self._bag = BagReader(path)
+        self._topic = topic
+        self.duration_s = self._bag.duration_s
+        self.expected = self._bag.topics[topic].messages
+
+    def __exit__(self, *_: object) -> None:
+        self._bag.__exit__()
+
+    def _frames(self) -> Iterator[tuple[Frame, int]]:
+        bag, topics = self._bag, [self._topic]
+        decode = decode_image if bag.topics[self._topic].type == IMAGE else decode_compressed
+        info_topic = absolute(intrinsics_topic(Topic(self._topic, Frame)).name)
+        if info_topic in bag.topics_of(CAMERA_INFO) and not self._intrinsics:
+            topics.append(info_topic)
+        for raw in bag.messages(topics, self._warn):
+            try:
+                message = bag.deserialize(raw)
+                if raw.topic == info_topic:
+                    self._intrinsics = intrinsics_from(message)
+                    continue
+                pixels = decode(message)
+            except InputError as error:
+                self._drop(f"{bag.path}: {raw.topic}: {error}")
+                continue
+            header = message.header
+            stamp = header.stamp.sec * SECOND + header.stamp.nanosec
+            yield Frame(stamp=stamp, frame_id=header.frame_id, pixels=pixels), raw.arrival

@@ -1,0 +1,146 @@
+"""Draws what the pipeline saw onto a frame, for the annotated video and for live viewers."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import isfinite
+
+import cv2
+import numpy as np
+
+from gaze_dynamics.core.geometry import direction
+from gaze_dynamics.core.records import (
+    EyeState,
+    Face,
+    FrontStatus,
+    GazeBasis,
+    GazeZone,
+    Maneuver,
+    Record,
+    Tracking,
+    Zone,
+)
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.report.scanpath import Scanpath
+from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+
+_SIDES = (640, 1920)  # a picture's longer side is brought into this range
+_PANEL_HEIGHT = 92
+_MARGIN = 12
+_NOSE_TIP = 1
+_PANEL, _TRACK, _SOFT, _WHITE = "#151a21", "#2b333f", "#9aa5b4", "#ffffff"
+_MESH, _IRIS, _GAZE, _ALARM = "#9ff5d0", "#22e0ff", "#ffe14d", "#ff5a5a"
+
+
+class Overlay:
+    """`add` zones and forecasts as they come; `draw` shows the latest below a frame."""
+
+    def __init__(self) -> None:
+        self._scanpath = Scanpath()
+        self._maneuver: Maneuver | None = None
+
+    def add(self, record: Record) -> None:
+        if isinstance(record, GazeZone):
+            self._scanpath.add(record)
+        elif isinstance(record, Maneuver):
+            self._maneuver = record
+
+    def draw(self, pixels: Pixels, face: Face) -> Pixels:
+        """A new BGR picture. `face` is the one that a face stage found in `pixels`."""
+        side = max(pixels.shape[:2])
+        scale = min(max(side, _SIDES[0]), _SIDES[1]) / side
+        height, width = (max(2, round(length * scale)) for length in pixels.shape[:2])
+        colour = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
+        canvas = np.empty((height + _PANEL_HEIGHT, width, 3), np.uint8)
+        canvas[:height] = cv2.resize(colour, (width, height))
+        _draw_face(canvas[:height], face, scale)
+        self._draw_panel(canvas[height:], face)
+        return canvas
+
+    def _draw_panel(self, panel: Pixels, face: Face) -> None:
+        right = panel.shape[1] - _MARGIN
+        _box(panel, (0, 0, panel.shape[1], _PANEL_HEIGHT), _PANEL)
+        sample = self._scanpath.latest or GazeZone(stamp=face.stamp)
+        _box(panel, (_MARGIN, 14, _MARGIN + 14, 28), ZONE_COLOURS[sample.zone])
+        _text(panel, sample.zone.label, (_MARGIN + 22, 28), _WHITE, 0.65)
+        _text(panel, _caption(face, sample), (_MARGIN, 52), _SOFT)
+        if self._maneuver:
+            _draw_forecast(panel, self._maneuver, right)
+        _box(panel, (_MARGIN, 66, right, 82), _TRACK)
+        for start, end, zone in self._scanpath.recent(sample.stamp):
+            left, until = (_MARGIN + round(share * (right - _MARGIN)) for share in (start, end))
+            _box(panel, (left, 66, until, 82), ZONE_COLOURS[zone])
+
+
+def _caption(face: Face, sample: GazeZone) -> str:
+    parts = [f"{seconds(face.stamp):.2f} s"]
+    parts.append("no driver" if face.tracking == Tracking.UNKNOWN else f"eyes {face.eyes.label}")
+    if sample.basis == GazeBasis.HEAD:
+        parts.append("head only")
+    if sample.front == FrontStatus.PROVISIONAL and sample.zone != Zone.UNKNOWN:
+        parts.append("provisional")
+    return ", ".join(parts)
+
+
+def _draw_forecast(panel: Pixels, maneuver: Maneuver, right: int) -> None:
+    """Bars for the three likeliest labels, in the model's order."""
+    probabilities = np.nan_to_num(maneuver.probabilities)
+    for row, index in enumerate(sorted(np.argsort(-probabilities, kind="stable")[:3].tolist())):
+        label, top, left = maneuver.labels[index], 10 + 17 * row, right - 80
+        alarmed = label == maneuver.alarm
+        name = f"! {label[:8].upper()}" if alarmed else label[:8]
+        _text(panel, name, (left - 62, top + 10), _ALARM if alarmed else _SOFT)
+        _box(panel, (left, top, right, top + 10), _TRACK)
+        filled = left + round(80 * float(probabilities[index]))
+        _box(panel, (left, top, filled, top + 10), maneuver_colour(label, index))
+
+
+def _draw_face(picture: Pixels, face: Face, scale: float) -> None:
+    if face.tracking == Tracking.UNKNOWN or not np.isfinite(face.box).all():
+        return
+    corner, size = face.box[:2] * scale, face.box[2:] * scale
+    nose = corner + size / 2
+    if len(face.landmarks):
+        points = face.landmarks[:, :2] * scale
+        nose = points[_NOSE_TIP]
+        limits = np.array(picture.shape[1::-1]) - 1
+        x, y = points[((points >= 0) & (points <= limits)).all(axis=1)].round().astype(int).T
+        picture[y, x] = _bgr(_MESH)
+    else:
+        cv2.rectangle(picture, _point(corner), _point(corner + size), _bgr(_MESH))
+    width = float(size[0])
+    _ray(picture, nose, (face.head_azimuth, face.head_elevation), 0.6 * width, _WHITE)
+    for iris in (face.left_iris * scale, face.right_iris * scale):
+        if face.eyes == EyeState.OPEN and np.isfinite(iris).all():
+            radius = max(2, round(0.04 * width))
+            cv2.circle(picture, _point(iris), radius, _bgr(_IRIS), 1, cv2.LINE_AA)
+            _ray(picture, iris, (face.gaze_azimuth, face.gaze_elevation), width, _GAZE)
+
+
+def _ray(
+    picture: Pixels, start: Floats, angles: tuple[float, float], length: float, colour: str
+) -> None:
+    if all(map(isfinite, angles)):
+        _, left, up = direction(*angles)
+        end = start + length * np.array((left, -up))  # the person's left is the picture's right
+        cv2.arrowedLine(picture, _point(start), _point(end), _bgr(colour), 2, cv2.LINE_AA, 0, 0.15)
+
+
+def _box(picture: Pixels, edges: Sequence[int], colour: str) -> None:
+    left, top, right, bottom = edges
+    if right > left:
+        cv2.rectangle(picture, (left, top), (right - 1, bottom - 1), _bgr(colour), cv2.FILLED)
+
+
+def _text(picture: Pixels, text: str, at: tuple[int, int], colour: str, size: float = 0.42) -> None:
+    cv2.putText(picture, text, at, cv2.FONT_HERSHEY_SIMPLEX, size, _bgr(colour), 1, cv2.LINE_AA)
+
+
+def _point(point: Floats) -> tuple[int, int]:
+    return round(float(point[0])), round(float(point[1]))
+
+
+@cache
+def _bgr(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:])[::-1])

@@ -1,0 +1,54 @@
+"""report.html: one file that needs no network and runs no script."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.report import charts
+from gaze_dynamics.report.scanpath import RECENT_S
+from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.tally import MAX_DRAWN_ALARMS, Tally
+
+REPORT_FILE = "report.html"
+Mark = tuple[int, str]  # the stamp and label of a maneuver that is known to have happened
+
+
+def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark]) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    timeline = tally.timeline
+    environment.filters.update(
+        percent=_percent,
+        clock=charts.clock_time,
+        seconds=seconds,
+        x=lambda position: charts.x_of(timeline, position),
+    )
+    return environment.get_template("page.html").render(
+        summary=summary,
+        timeline=timeline,
+        width=charts.WIDTH,
+        forecast_height=charts.FORECAST_HEIGHT,
+        lanes=charts.lanes(timeline),
+        curves=charts.curves(timeline),
+        ticks=charts.ticks(timeline),
+        alarms=tally.alarms,
+        drawn_alarms=MAX_DRAWN_ALARMS,
+        recent_s=RECENT_S,
+        marks=[(at, label) for stamp, label in marks if (at := timeline.find(stamp)) is not None],
+        zone_colours={zone.label: colour for zone, colour in ZONE_COLOURS.items()},
+        label_colours={
+            label: maneuver_colour(label, index) for index, label in enumerate(timeline.labels)
+        },
+    )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"

@@ -1,0 +1,32 @@
+"""The colours that the report and the annotated video share."""
+
+from gaze_dynamics.core.records import Zone
+
+# In the order of a scanpath's lanes: the vehicle's left above Front, its right below.
+ZONE_COLOURS = {
+    Zone.LEFT_SHOULDER: "#1d4ed8",
+    Zone.LEFT: "#3b82f6",
+    Zone.LEFT_WINDSHIELD: "#7db8f7",
+    Zone.FRONT: "#22a06b",
+    Zone.RIGHT_WINDSHIELD: "#f8c266",
+    Zone.RIGHT: "#f08c1c",
+    Zone.RIGHT_SHOULDER: "#c2570c",
+    Zone.REARVIEW: "#14b8c4",
+    Zone.SPEEDOMETER: "#a78bfa",
+    Zone.CENTER_STACK: "#8b3fd9",
+    Zone.LAP: "#e0479e",
+    Zone.OTHER: "#a08a6c",
+    Zone.EYES_CLOSED: "#dc2626",
+    Zone.UNKNOWN: "#9aa3af",
+}
+_MANEUVER_COLOURS = {
+    "keep": ZONE_COLOURS[Zone.FRONT],
+    "left": ZONE_COLOURS[Zone.LEFT],
+    "right": ZONE_COLOURS[Zone.RIGHT],
+}
+_SPARE_COLOURS = ("#8b3fd9", "#e0479e", "#14b8c4", "#a08a6c")
+
+
+def maneuver_colour(label: str, index: int) -> str:
+    """`index` is the label's place in its model, which may have any labels."""
+    return _MANEUVER_COLOURS.get(label, _SPARE_COLOURS[index % len(_SPARE_COLOURS)])
