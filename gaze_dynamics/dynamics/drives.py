@@ -46,9 +46,10 @@ class WindowedDrive:
     known: Floats  # see `features.known_share`
     events: tuple[Event, ...]
 
-    def rows_at(self, times: Floats) -> NDArray[np.intp]:
-        """The latest row at or before each time; the first row for a time before it."""
-        return np.maximum(np.searchsorted(self.times, times, side="right") - 1, 0)
+
+def latest_at(times: Floats, moments: Floats) -> NDArray[np.intp]:
+    """The last of `times` at or before each moment; the first, for a moment before them all."""
+    return np.maximum(np.searchsorted(times, moments, side="right") - 1, 0)
 
 
 def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:

@@ -1,17 +1,14 @@
 """The stage that forecasts maneuvers from gaze dynamics."""
 
-import re
-
 import numpy as np
 
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.core.records import GazeDynamics, Maneuver
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.dynamics.alarms import alarming
 from gaze_dynamics.dynamics.features import Features, flatten, known_share
 from gaze_dynamics.dynamics.model import ManeuverModel
-
-_SIDE_WORD = re.compile(r"(?<![a-z])(left|right)(?![a-z])")
-_OTHER_SIDE = {"left": "right", "right": "left"}
+from gaze_dynamics.dynamics.sides import mirror_label
 
 
 class PredictorParameters(Parameters):
@@ -40,10 +37,10 @@ class ManeuverPredictor(Stage):
         self, model: ManeuverModel, parameters: PredictorParameters, drive_side: DriveSide = "left"
     ) -> None:
         mirrored = drive_side != model.drive_side
-        names = tuple(map(_mirror, model.labels)) if mirrored else model.labels
+        names = tuple(map(mirror_label, model.labels)) if mirrored else model.labels
         self.labels = model.labels if set(names) == set(model.labels) else names
         self._columns = np.array([names.index(label) for label in self.labels])
-        self._alarming = [(column, names[column]) for column in range(1, len(names))]
+        self._names = names
         self._model = model
         self._features = Features(model.features + model.fitness_features, mirrored)
         self._min_known = parameters.min_known
@@ -51,8 +48,8 @@ class ManeuverPredictor(Stage):
 
     def step(self, record: GazeDynamics) -> list[Maneuver]:
         forecast = Maneuver(stamp=record.stamp, frame_id=record.frame_id, labels=self.labels)
-        features = self._features(flatten(record)) if self._usable(record) else None
-        if features is None or not np.isfinite(np.add.reduce(features)):
+        features = self._features(flatten(record))
+        if not (known_share(record) >= self._min_known and np.isfinite(features).all()):
             forecast.probabilities = forecast.fitness = np.full(len(self.labels), np.nan, "f4")
             return [forecast]
         split = len(self._model.features)
@@ -60,14 +57,6 @@ class ManeuverPredictor(Stage):
         fitness = self._model.behaviours.fitness(features[split:])
         forecast.probabilities = probabilities[self._columns].astype(np.float32)
         forecast.fitness = fitness[self._columns].astype(np.float32)
-        highest, label = max((probabilities[column], label) for column, label in self._alarming)
-        if highest >= self._threshold:
-            forecast.alarm = label
+        if column := alarming(probabilities, self._threshold):
+            forecast.alarm = self._names[column]
         return [forecast]
-
-    def _usable(self, record: GazeDynamics) -> bool:
-        return known_share(record) >= self._min_known
-
-
-def _mirror(label: str) -> str:
-    return _SIDE_WORD.sub(lambda word: _OTHER_SIDE[word[0]], label)

@@ -36,7 +36,12 @@ _IN_CABIN = {
 _SCENE_WIDTH = 1920
 
 
-def read_dreyeve(folder: Path) -> Iterator[Drive]:
+def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
+    """Looks beyond the road camera's view, made mostly at junctions, have no angle in this data.
+
+    They go to the windshield zone of their side, which leaves `left` and `right` to the mirrors;
+    with `side_windows` they go to `left` and `right`.
+    """
     drives = _read(folder / "drives.csv", drive=int, driver=str)
     maneuvers = _read(
         folder / "maneuvers.csv", drive=int, maneuver=str, start_s=float, mid_s=float, end_s=float
@@ -51,7 +56,8 @@ def read_dreyeve(folder: Path) -> Iterator[Drive]:
             Event(_LABELS.get(row.maneuver, row.maneuver), row.start_s, row.mid_s, row.end_s)
             for row in maneuvers[maneuvers["drive"] == number].itertuples()
         )
-        zones = _fill_holes(times, _fixated_zones(samples), samples["event"].eq("blink").to_numpy())
+        blink = samples["event"].eq("blink").to_numpy()
+        zones = _fill_holes(times, _fixated_zones(samples, side_windows), blink)
         yield Drive(driver, np.round(times * SECOND).astype(np.int64), zones, events)
 
 
@@ -63,19 +69,19 @@ def _read(path: Path, **columns: type) -> Any:
         raise InputError(f"{path}: {cause}") from error
 
 
-def _fixated_zones(samples: Any) -> NDArray[np.uint8]:
+def _fixated_zones(samples: Any, side_windows: bool) -> NDArray[np.uint8]:
     """Unknown between fixations."""
     label, x = samples["zone"], samples["scene_x"] / _SCENE_WIDTH
-    scene, outside = label.eq("scene"), label.eq("out_of_frame")
-    rules = [
+    outside = label.eq("out_of_frame")
+    road = label.eq("scene") | outside
+    left, right = road & (x < 1 / 3), road & (x >= 2 / 3)
+    rules = [  # the first that holds wins
         *((label.eq(name), zone) for name, zone in _IN_CABIN.items()),
-        (scene & (x < 1 / 3), Zone.LEFT_WINDSHIELD),
-        (scene & (x >= 2 / 3), Zone.RIGHT_WINDSHIELD),
-        (scene, Zone.FRONT),
-        # Beyond the road camera's view lie the side windows, which share the mirrors' zones.
-        (outside & (x < 1 / 3), Zone.LEFT),
-        (outside & (x >= 2 / 3), Zone.RIGHT),
-        (outside, Zone.OTHER),
+        (outside & left & side_windows, Zone.LEFT),
+        (outside & right & side_windows, Zone.RIGHT),
+        (left, Zone.LEFT_WINDSHIELD),
+        (right, Zone.RIGHT_WINDSHIELD),
+        (road, Zone.FRONT),
     ]
     conditions, zones = zip(*rules, strict=True)
     return np.select(conditions, zones, Zone.UNKNOWN).astype(np.uint8)
@@ -84,7 +90,7 @@ def _fixated_zones(samples: Any) -> NDArray[np.uint8]:
 def _fill_holes(
     times: Floats, zones: NDArray[np.uint8], blink: NDArray[np.bool_]
 ) -> NDArray[np.uint8]:
-    """A camera sees no saccades: give each to the zone where it lands, as ISO 15007 does."""
+    """A camera sees no saccades: give each to the zone where it lands."""
     zones = np.where(blink, Zone.EYES_CLOSED, zones).astype(np.uint8)
     starts = np.flatnonzero(np.r_[True, zones[1:] != zones[:-1]])
     lengths = np.diff(times[starts], append=times[-1])
