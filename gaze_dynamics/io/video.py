@@ -19,7 +19,8 @@ LIVE_TIMEOUT_S = 5.0
 MAX_PIXELS = 8192 * 8192
 _ASSUMED_RATE = 25  # FFmpeg's own choice for a stream that states none
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
-_GAP_FRAMES = 10
+_GAP_FRAMES = 10  # at a variable rate, only a longer pause stands out
+_JITTER_FRAMES = 0.1
 
 
 def is_live(source: Path | str) -> bool:
@@ -68,6 +69,8 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self._reached_s = 0.0
         self._damaged = 0
         self._gaps = 0
+        self._skipped = 0
+        self._steady = True  # every interval is a whole number of frames
 
     def __iter__(self) -> Iterator[Frame]:
         period = round(SECOND / self.rate)
@@ -80,7 +83,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
                 origin = time - (stamp + period) if origin is None else origin
                 stamp = time - origin
             self._damaged += frame.is_corrupt
-            self._gaps += stamp - previous > _GAP_FRAMES * period
+            self._note_interval((stamp - previous) / period)
             count += 1
             yield Frame(stamp=stamp, pixels=self._pixels(frame))
         if not count:
@@ -102,10 +105,11 @@ class VideoReader(AbstractContextManager["VideoReader"]):
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
         try:
-            # Sound counts too, because the stated duration is that of the longest stream.
-            for packet in self._container.demux():
-                if packet.pts is not None and packet.time_base:
-                    end = (packet.pts + (packet.duration or 0)) * packet.time_base.numerator
+            # Outside AVI, the stated duration is that of the longest stream, sound included.
+            for packet in self._container.demux(*[self._stream] * self._is_avi):
+                start = packet.dts if self._is_avi else packet.pts
+                if start is not None and packet.time_base:
+                    end = (start + (packet.duration or 0)) * packet.time_base.numerator
                     self._reached_s = max(self._reached_s, end / packet.time_base.denominator)
                 if packet.size and packet.stream_index == self._stream.index:
                     yield from self._decode(packet)
@@ -137,13 +141,21 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         quarter_turns = round(frame.rotation / 90) % 4
         return np.ascontiguousarray(np.rot90(pixels, quarter_turns)) if quarter_turns else pixels
 
+    def _note_interval(self, frames: float) -> None:
+        self._gaps += frames > _GAP_FRAMES
+        self._skipped += max(round(frames) - 1, 0)
+        self._steady &= abs(frames - round(frames)) < _JITTER_FRAMES
+
     def _report(self, length_s: float) -> None:
         stated = self.duration_s or 0.0
-        if stated - self._reached_s > max(_SHORTFALL_S, 2 / self.rate):
-            self._warn(f"{self._name}: cut short: {length_s:.1f} s of {stated:.1f} s could be read")
+        allowed_s = 0.5 / self.rate if self._is_avi else max(_SHORTFALL_S, 2 / self.rate)
+        if stated - self._reached_s > allowed_s:
+            self._warn(f"{self._name}: cut short: {length_s:.2f} s of {stated:.2f} s could be read")
         if self._damaged:
             self._warn(f"{self._name}: damaged frames: {self._damaged}")
-        if self._gaps:
+        if self._steady and self._skipped:
+            self._warn(f"{self._name}: missing frames: {self._skipped}")
+        elif self._gaps:
             self._warn(f"{self._name}: gaps of over {_GAP_FRAMES} frames: {self._gaps}")
 
 

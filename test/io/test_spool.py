@@ -1,0 +1,9 @@
+from gaze_dynamics.io.spool import Spool
+
+
+def test_items_come_back_twice_and_leave_no_file(tmp_path):
+    with Spool(tmp_path) as spool:
+        for number in range(1000):
+            spool.add(number)
+        assert list(spool) == list(spool) == list(range(len(spool)))
+        assert len(spool) == 1000 and not list(tmp_path.iterdir())

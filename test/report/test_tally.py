@@ -1,0 +1,39 @@
+import numpy as np
+
+from gaze_dynamics.core.records import Maneuver, Zone
+from gaze_dynamics.core.stamps import SECOND, TICK
+from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.report.page import render_page
+from gaze_dynamics.report.tally import MAX_LISTED_ALARMS, Tally, Warnings
+
+
+def test_silence_counts_as_unknown_and_not_as_the_last_zone():
+    tally = Tally(timed=True)
+    for index in (*range(50), 100):
+        tally.add(logged_zone(index * TICK, Zone.FRONT))
+    shares = tally.summary()["zone_shares"]
+    assert (shares["front"], shares["unknown"]) == (0.5, 0.5)
+
+
+def test_hours_of_restless_gaze_make_a_small_page():
+    tally, rng = Tally(timed=True), np.random.default_rng(0)
+    for second, zone in enumerate(rng.integers(len(Zone), size=3 * 3600)):
+        tally.add(logged_zone(second * SECOND, Zone(zone)))
+        forecast = Maneuver(stamp=second * SECOND, labels=("keep", "left", "right"))
+        forecast.probabilities, forecast.alarm = rng.random(3), "left" * (second % 2)
+        tally.add(forecast)
+    summary = tally.summary()
+    assert summary["alarm_counts"] == {"left": 5400} and len(summary["alarms"]) == MAX_LISTED_ALARMS
+    summary |= {"title": "", "simulated": False, "complete": True, "warnings": []}
+    assert len(render_page(summary, tally, [])) < 400_000
+
+
+def test_a_flood_of_warnings_keeps_the_first_and_the_last():
+    warnings = Warnings()
+    for number in range(1000):
+        warnings(f"fault {number}")
+        warnings("again")
+    listed = warnings.listed()
+    assert len(listed) == 121 and listed.count("again") == 1
+    assert (listed[0], listed[-1]) == ("fault 0", "fault 999")
+    assert "881 more warnings are not listed" in listed
