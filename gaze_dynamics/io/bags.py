@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rosbags.highlevel import AnyReader, AnyReaderError
+from rosbags import rosbag1, rosbag2
+from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
 
 from gaze_dynamics.core.errors import InputError
@@ -29,14 +30,20 @@ class BagMessage(NamedTuple):
 
 
 class BagReader(AbstractContextManager["BagReader"]):
-    """`topics` are those that hold messages, named with a leading slash."""
+    """`topics` are those that hold messages, named with a leading slash.
+
+    Messages are read by the standard definitions, so an odd type on another topic does no harm.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         if path.is_dir() and not (path / "metadata.yaml").exists():
             raise InputError(f"{path}: the bag has no metadata.yaml; `ros2 bag reindex` makes one")
+        is_ros1 = path.suffix == ".bag" and not path.is_dir()
+        store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_JAZZY)
+        self._deserialize = store.deserialize_ros1 if is_ros1 else store.deserialize_cdr
         try:
-            self._reader = AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY))
+            self._reader = rosbag1.Reader(path) if is_ros1 else rosbag2.Reader(path)
             self._reader.open()
         except Exception as error:  # damage surfaces as any storage or compression library's error
             raise InputError(f"{path}: cannot be read as a bag: {_first_line(error)}") from error
@@ -69,12 +76,15 @@ class BagReader(AbstractContextManager["BagReader"]):
 
     def deserialize(self, message: BagMessage) -> Any:
         try:
-            return self._reader.deserialize(message.data, self.topics[message.topic].type)
-        except (AnyReaderError, KeyError, ValueError) as error:
+            return self._deserialize(message.data, self.topics[message.topic].type)
+        except SerdeError as error:
             raise InputError(f"malformed message: {_first_line(error)}") from None
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._reader.close()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def absolute(topic: str) -> str:

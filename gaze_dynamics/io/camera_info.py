@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from gaze_dynamics.core.records import Intrinsics
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.io.settings import read_settings
 
 
@@ -48,9 +48,7 @@ def intrinsics_from(message: Any) -> Intrinsics | None:
         width, height = roi.width, roi.height
         k[2] -= roi.x_offset
         k[5] -= roi.y_offset
-    header = message.header
-    stamp = header.stamp.sec * SECOND + header.stamp.nanosec
-    return _pinhole(k, width, height, stamp, header.frame_id)
+    return _pinhole(k, width, height, stamp_of(message), message.header.frame_id)
 
 
 def _pinhole(k: Any, width: int, height: int, stamp: int, frame_id: str) -> Intrinsics | None:

@@ -14,7 +14,7 @@ from gaze_dynamics.core.records import Frame
 from gaze_dynamics.jobs.annotate import AnnotatedVideos, video_file
 from gaze_dynamics.jobs.inputs import Recording, open_recording
 from gaze_dynamics.jobs.passes import CALIBRATION_FILE, run_once, run_stills, run_twice
-from gaze_dynamics.jobs.results import Results
+from gaze_dynamics.jobs.results import Results, files_in, title_of
 from gaze_dynamics.jobs.sources import Fed
 from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph, downstream
@@ -40,6 +40,7 @@ def analyze(
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
     settings = _settings(config, drive_side)
+    settings_file = [Path(config)] if isinstance(config, Path | str) else []
     warnings = Warnings()
     with ExitStack() as stack:
         recording = stack.enter_context(open_recording(paths, settings, warnings))
@@ -53,15 +54,15 @@ def analyze(
             warnings("no annotated video: it needs a video or a bag of images")
         results = Results(
             out,
-            title=_title(paths),
+            title=title_of(paths),
             overwrite=overwrite,
             stills=recording.is_stills,
-            inputs=[*paths, *_files_in(settings)],
+            inputs=[*paths, *files_in(settings), *settings_file],
             extra_files=videos + [CALIBRATION_FILE] * estimating,
             warnings=warnings,
         )
         stack.enter_context(results)
-        stack.callback(_describe, recording, results)
+        stack.callback(results.describe, settings, recording.sources)
         viewers: list[Sink] = []
         if videos:
             again = stack.enter_context(open_recording(paths, settings))
@@ -86,30 +87,6 @@ def _settings(config: Config | Path | str | None, drive_side: DriveSide | None) 
             "without that setting, Front is estimated from the recording"
         )
     return settings.changed(drive_side=drive_side) if drive_side else settings
-
-
-def _files_in(config: Config) -> list[Path]:
-    groups = (config, *config.cameras.values())
-    return [value for group in groups for _, value in group if isinstance(value, Path)]
-
-
-def _title(paths: Sequence[Path]) -> str:
-    names = ", ".join(path.absolute().name for path in paths[:2])
-    return names + (f" and {len(paths) - 2} more" if paths[2:] else "")
-
-
-def _describe(recording: Recording, results: Results) -> None:
-    config = recording.config
-    for source in recording.sources:
-        if source.malformed:
-            results.warn(f"{source.name}: dropped as unreadable: {source.malformed}")
-        if source.clock.late:
-            results.warn(f"{source.name}: dropped as repeated or out of order: {source.clock.late}")
-    results.facts.update(
-        inputs=[source.describe() for source in recording.sources],
-        drive_side=config.drive_side,
-        mounts={camera: mount.model_dump() for camera, mount in config.mounts.items()},
-    )
 
 
 def _with_progress(recording: Recording, bar: Callable[..., Any]) -> Generator[Fed, None, None]:

@@ -1,6 +1,6 @@
 """A sink that turns the graph's records into tables, summary.json and report.html."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 from types import TracebackType
@@ -10,6 +10,8 @@ from gaze_dynamics.core.records import Face, Frame, Record
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
 from gaze_dynamics.io.result_folder import ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
+from gaze_dynamics.jobs.sources import Source
+from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic
 from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
 from gaze_dynamics.report.tally import Tally, Warnings
@@ -65,6 +67,19 @@ class Results(AbstractContextManager["Results"]):
         elif self._stills and isinstance(record, Frame):
             self._source = record.frame_id
 
+    def describe(self, config: Config, sources: Sequence[Source] = ()) -> None:
+        """Note the settings, and what became of each source. Call it once they have been read."""
+        for source in sources:
+            if source.malformed:
+                self.warn(f"{source.name}: dropped as unreadable: {source.malformed}")
+            if late := source.clock.late:
+                self.warn(f"{source.name}: dropped as repeated or out of order: {late}")
+        self.facts.update(
+            inputs=[source.describe() for source in sources],
+            drive_side=config.drive_side,
+            mounts={camera: mount.model_dump() for camera, mount in config.mounts.items()},
+        )
+
     def __exit__(
         self,
         kind: type[BaseException] | None,
@@ -102,3 +117,14 @@ class Results(AbstractContextManager["Results"]):
         page = render_page(summary, self._tally, self.marks)
         self.folder.claim(REPORT_FILE).write_text(page, "utf-8", errors="backslashreplace")
         self.summary = self.folder.write_summary(summary)
+
+
+def files_in(config: Config) -> list[Path]:
+    """The files that the settings name, which are inputs too."""
+    groups = (config, *config.cameras.values())
+    return [value for group in groups for _, value in group if isinstance(value, Path)]
+
+
+def title_of(paths: Sequence[Path | str]) -> str:
+    names = ", ".join(Path(path).absolute().name for path in paths[:2])
+    return names + (f" and {len(paths) - 2} more" if paths[2:] else "")

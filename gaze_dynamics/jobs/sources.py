@@ -12,6 +12,7 @@ from gaze_dynamics.core.stamps import SECOND, InputClock
 from gaze_dynamics.io.bags import CAMERA_INFO, IMAGE, BagReader, absolute
 from gaze_dynamics.io.camera_info import intrinsics_from, read_camera_info
 from gaze_dynamics.io.images import decode_compressed, decode_image
+from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.io.zone_log import read_zone_log
@@ -126,8 +127,11 @@ class CameraSource(Source):
 
     def _drop(self, fault: str) -> None:
         self.malformed += 1
+        self._fault(fault)
+
+    def _fault(self, fault: str) -> None:
         self._first_fault = self._first_fault or fault
-        self._warn(f"{fault}; dropped")
+        self._warn(fault)
 
 
 class VideoSource(CameraSource):
@@ -183,7 +187,7 @@ class BagSource(CameraSource):
         self.expected = self._bag.topics[topic].messages
 
     def __exit__(self, *_: object) -> None:
-        self._bag.__exit__()
+        self._bag.close()
 
     def _frames(self) -> Iterator[tuple[Frame, int]]:
         bag, topics = self._bag, [self._topic]
@@ -191,7 +195,7 @@ class BagSource(CameraSource):
         info_topic = absolute(intrinsics_topic(Topic(self._topic, Frame)).name)
         if info_topic in bag.topics_of(CAMERA_INFO) and not self._intrinsics:
             topics.append(info_topic)
-        for raw in bag.messages(topics, self._warn):
+        for raw in bag.messages(topics, self._fault):
             try:
                 message = bag.deserialize(raw)
                 if raw.topic == info_topic:
@@ -201,6 +205,5 @@ class BagSource(CameraSource):
             except InputError as error:
                 self._drop(f"{bag.path}: {raw.topic}: {error}")
                 continue
-            header = message.header
-            stamp = header.stamp.sec * SECOND + header.stamp.nanosec
-            yield Frame(stamp=stamp, frame_id=header.frame_id, pixels=pixels), raw.arrival
+            frame = Frame(stamp=stamp_of(message), frame_id=message.header.frame_id, pixels=pixels)
+            yield frame, raw.arrival

@@ -27,6 +27,8 @@ from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
 
 _SIDES = (640, 1920)  # a picture's longer side is brought into this range
 _PANEL_HEIGHT = 92
+_WIDEST_PANEL = 800  # it is enlarged beyond this, so that its text grows with the picture
+_LARGE_FACE = 200  # pixels wide; its landmarks get larger dots
 _MARGIN = 12
 _NOSE_TIP = 1
 _PANEL, _TRACK, _SOFT, _WHITE = "#151a21", "#2b333f", "#9aa5b4", "#ffffff"
@@ -52,11 +54,12 @@ class Overlay:
         scale = min(max(side, _SIDES[0]), _SIDES[1]) / side
         height, width = (max(2, round(length * scale)) for length in pixels.shape[:2])
         colour = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
-        canvas = np.empty((height + _PANEL_HEIGHT, width, 3), np.uint8)
-        canvas[:height] = cv2.resize(colour, (width, height))
-        _draw_face(canvas[:height], face, scale)
-        self._draw_panel(canvas[height:], face)
-        return canvas
+        picture = np.asarray(cv2.resize(colour, (width, height)), np.uint8)
+        _draw_face(picture, face, scale)
+        panel = np.empty((_PANEL_HEIGHT, min(width, _WIDEST_PANEL), 3), np.uint8)
+        self._draw_panel(panel, face)
+        size = width, _PANEL_HEIGHT * width // panel.shape[1]
+        return np.vstack((picture, cv2.resize(panel, size, interpolation=cv2.INTER_CUBIC)))
 
     def _draw_panel(self, panel: Pixels, face: Face) -> None:
         right = panel.shape[1] - _MARGIN
@@ -104,9 +107,11 @@ def _draw_face(picture: Pixels, face: Face, scale: float) -> None:
     if len(face.landmarks):
         points = face.landmarks[:, :2] * scale
         nose = points[_NOSE_TIP]
-        limits = np.array(picture.shape[1::-1]) - 1
+        dot = 2 if size[0] >= _LARGE_FACE else 1
+        limits = np.array(picture.shape[1::-1]) - dot
         x, y = points[((points >= 0) & (points <= limits)).all(axis=1)].round().astype(int).T
-        picture[y, x] = _bgr(_MESH)
+        for down, across in np.ndindex(dot, dot):
+            picture[y + down, x + across] = _bgr(_MESH)
     else:
         cv2.rectangle(picture, _point(corner), _point(corner + size), _bgr(_MESH))
     width = float(size[0])
