@@ -9,6 +9,8 @@ import numpy as np
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 
+FACE_MARGIN = 1.5  # the landmark network expects a crop of this many face sizes
+
 
 class Crop(NamedTuple):
     """A square's centre and side in pixels, and its clockwise turn in radians."""

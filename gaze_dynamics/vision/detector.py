@@ -9,7 +9,7 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.crop import Crop, as_bgr, warp
+from gaze_dynamics.vision.crop import FACE_MARGIN, Crop, as_bgr, warp
 from gaze_dynamics.vision.model_graph import ModelGraph
 from gaze_dynamics.vision.network import Network
 from gaze_dynamics.vision.seat import Place
@@ -27,7 +27,7 @@ class Detection(NamedTuple):
     def crop(self) -> Crop:
         """The square in which the landmark network expects this face."""
         dx, dy = (self.keypoints[1] - self.keypoints[0]).tolist()
-        return Crop(self.place.x, self.place.y, 1.5 * self.place.size, atan2(dy, dx))
+        return Crop(self.place.x, self.place.y, FACE_MARGIN * self.place.size, atan2(dy, dx))
 
 
 class FaceDetector:

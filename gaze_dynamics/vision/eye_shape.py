@@ -1,6 +1,6 @@
 """Where the lids and irises lie between the eye corners."""
 
-from math import hypot, sqrt
+from math import hypot
 from typing import NamedTuple
 
 from gaze_dynamics.core.records.base import Floats
@@ -22,23 +22,24 @@ class EyeShape(NamedTuple):
     lid_gap: float  # over the true width
 
 
-def eye_shape(landmarks: Floats) -> EyeShape:
-    return EyeShape(*_measure(landmarks))
+def eye_shape(landmarks: Floats, weights: tuple[float, float] = (1.0, 1.0)) -> EyeShape:
+    """`weights` say how much to trust the right eye and the left."""
+    return EyeShape(*_measure(landmarks, weights))
 
 
 @compiled
-def _measure(p: Floats) -> tuple[float, float, float]:
+def _measure(p: Floats, weights: tuple[float, float]) -> tuple[float, float, float]:
     offset = height = gap = seen_widths = true_widths = 0.0
     for eye in range(2):
         a, b = p[CORNERS[eye][0]], p[CORNERS[eye][1]]
         dx, dy = b[0] - a[0], b[1] - a[1]
         x, y, seen = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, hypot(dx, dy)
-        iris = p[_IRISES[eye]]
-        offset += (iris[0] - x) * dx + (iris[1] - y) * dy
+        iris, weight = p[_IRISES[eye]], weights[eye]
+        offset += weight * ((iris[0] - x) * dx + (iris[1] - y) * dy)
         for k in range(3):
             upper, lower = p[_UPPER_LIDS[eye][k]], p[_LOWER_LIDS[eye][k]]
-            height += ((upper[0] - x) * dy - (upper[1] - y) * dx) / 3
-            gap += ((upper[0] - lower[0]) * dy - (upper[1] - lower[1]) * dx) / 3
-        seen_widths += seen * seen
-        true_widths += seen * sqrt(seen * seen + (b[2] - a[2]) ** 2)
+            height += weight * ((upper[0] - x) * dy - (upper[1] - y) * dx) / 3
+            gap += weight * ((upper[0] - lower[0]) * dy - (upper[1] - lower[1]) * dx) / 3
+        seen_widths += weight * seen * seen
+        true_widths += weight * seen * hypot(seen, b[2] - a[2])
     return 2 * offset / seen_widths, 2 * height / true_widths, gap / true_widths

@@ -20,7 +20,7 @@ class FaceParameters(Parameters):
         0.5, "Least detector score for a face", low=0.1, high=0.99, source="MediaPipe's default"
     )
     max_fit_error: float = parameter(
-        0.015,
+        0.012,
         "Landmarks further than this from a rigid face, as a weighted RMS, are rejected",
         unit="m",
         low=0.001,
@@ -34,7 +34,7 @@ class FaceParameters(Parameters):
         high=3600.0,
     )
     min_eye_visibility: float = parameter(
-        0.5, "Below this the eyes are unknown and no gaze is given", low=0.0, high=1.0
+        0.5, "Below this the eyes are unknown and no gaze is given", low=0.05, high=1.0
     )
     closed_below: float = parameter(
         0.2,

@@ -1,17 +1,20 @@
 """The face stage: a frame in, the driver's head pose and eye cues out."""
 
+from math import atan, atan2, hypot, isfinite
+
 import numpy as np
 
-from gaze_dynamics.core.geometry import direction_angles
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import EyeState, Face, Frame, Intrinsics, Tracking
+from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
+from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.vision.eye_shape import eye_shape
+from gaze_dynamics.core.stamps import JUMP
+from gaze_dynamics.vision.eye_reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
-from gaze_dynamics.vision.gaze import gaze_angles, horizontal_surrogate, vertical_surrogate
+from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS
-from gaze_dynamics.vision.seat import SeatRegion
-from gaze_dynamics.vision.tracker import DriverTracker, FaceFinder, Sighting
+from gaze_dynamics.vision.seat import Place, SeatRegion
+from gaze_dynamics.vision.tracker import DriverTracker
 
 __all__ = ["FaceParameters", "FaceStage"]
 
@@ -28,44 +31,63 @@ class FaceStage(Stage):
         seat_region: SeatRegion | None = None,
     ) -> None:
         self._finder = FaceFinder(weights, parameters)
+        compile_eye_reader()
         self._parameters = parameters
         self._camera = camera
-        self._seat = (drive_side, seat_region)
-        self._tracker = None
-        self._shape = None
+        self._drive_side = drive_side
+        self._seat_region = seat_region
+        self._intrinsics: Intrinsics | None = None
+        self._tracker: DriverTracker | None = None
+        self._eyes = EyeReader(parameters)
         self._stamp = 0
 
     def step(self, record: Frame | Intrinsics) -> list[Face]:
         if isinstance(record, Intrinsics):
+            self._intrinsics = record if _is_usable(record) else None
             return []
-        if record.pixels.shape[:2] != self._shape or record.stamp < self._stamp:
-            self._shape = record.pixels.shape[:2]
-            self._tracker = DriverTracker(self._finder, self._parameters, self._shape, *self._seat)
+        pixels = record.pixels
+        if self._tracker is None or record.stamp < self._stamp - JUMP:
+            self._tracker, self._eyes = self._new_tracker(pixels), EyeReader(self._parameters)
+        elif self._tracker.shape != pixels.shape[:2]:
+            self._tracker = self._new_tracker(pixels)
         self._stamp = record.stamp
-        return [self._describe(record, self._tracker.track(record.pixels, record.stamp))]
+        return [self._describe(record, self._tracker.track(pixels, record.stamp), self._eyes)]
 
     def still(self, frame: Frame) -> Face:
-        tracker = DriverTracker(self._finder, self._parameters, frame.pixels.shape, *self._seat)
-        return self._describe(frame, tracker.still(frame.pixels))
+        """The face in a picture that has nothing to do with any other."""
+        driver = self._new_tracker(frame.pixels).still(frame.pixels)
+        return self._describe(frame, driver, EyeReader(self._parameters))
 
-    def _describe(self, frame: Frame, driver: Sighting | None) -> Face:
+    def _new_tracker(self, pixels: Pixels) -> DriverTracker:
+        return DriverTracker(
+            self._finder, self._parameters, pixels.shape, self._drive_side, self._seat_region
+        )
+
+    def _describe(self, frame: Frame, driver: Sighting | None, eyes: EyeReader) -> Face:
         face = Face(stamp=frame.stamp, frame_id=frame.frame_id, camera=self._camera)
         if driver is None:
             return face
-        face.box = np.array(driver.box, np.float32)
+        face.tracking, face.box = Tracking.COARSE, np.array(driver.box, np.float32)
         face.head_azimuth, face.head_elevation, face.head_roll, face.quality = driver.pose
-        face.tracking = Tracking.COARSE
-        if driver.landmarks is None:
-            return face
-        face.tracking, face.landmarks = Tracking.MESH, driver.landmarks
-        face.left_iris = driver.landmarks[LEFT_IRIS, :2]
-        face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
-        shape = eye_shape(driver.landmarks)
-        face.eyes = EyeState.OPEN if shape.lid_gap > 0.12 else EyeState.CLOSED
-        if face.eyes is EyeState.OPEN:
-            face.eye_azimuth = horizontal_surrogate(shape.iris_offset, face.head_azimuth)
-            face.eye_elevation = vertical_surrogate(shape.lid_height, face.head_elevation)
-            face.gaze_azimuth, face.gaze_elevation = gaze_angles(
-                *driver.pose[:3], face.eye_azimuth, face.eye_elevation
-            )
+        if self._intrinsics:
+            sight = _line_of_sight(driver.place, frame.pixels, self._intrinsics)
+            face.sight_azimuth, face.sight_elevation = sight
+        if driver.landmarks is not None:
+            face.tracking, face.landmarks = Tracking.MESH, driver.landmarks
+            face.left_iris = driver.landmarks[LEFT_IRIS, :2]
+            face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
+            eyes.read(frame.pixels, face)
         return face
+
+
+def _is_usable(camera: Intrinsics) -> bool:
+    finite = isfinite(camera.fx + camera.fy + camera.cx + camera.cy)
+    return finite and min(camera.fx, camera.fy, camera.width, camera.height) > 0
+
+
+def _line_of_sight(place: Place, pixels: Pixels, camera: Intrinsics) -> tuple[float, float]:
+    """From the face to the camera: a face on the image's right has the camera to its right."""
+    height, width = pixels.shape[:2]  # binning or resizing may have changed the calibrated size
+    across = (place.x * camera.width / width - camera.cx) / camera.fx
+    down = (place.y * camera.height / height - camera.cy) / camera.fy
+    return -atan(across), atan2(down, hypot(1, across))

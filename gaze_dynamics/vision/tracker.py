@@ -2,66 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import cycle, islice
-from typing import NamedTuple
-
-import numpy as np
+from math import inf
 
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.vision.crop import Crop
-from gaze_dynamics.vision.detector import Detection, FaceDetector, close_views, wide_views
-from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
-from gaze_dynamics.vision.head_pose import HeadPose, fit_pose, profile_pose
-from gaze_dynamics.vision.mesh import FaceMesh, outline
-from gaze_dynamics.vision.seat import Place, Seat, SeatRegion
+from gaze_dynamics.vision.detector import close_views, wide_views
+from gaze_dynamics.vision.face_parameters import FaceParameters
+from gaze_dynamics.vision.finder import FaceFinder, Sighting
+from gaze_dynamics.vision.seat import Seat, SeatRegion
 
-_CROP_MARGIN = 1.5
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
 _NEARBY_TIME = SECOND
 _CLOSE_VIEWS_PER_FRAME = 4
-
-
-class Sighting(NamedTuple):
-    """A face with a pose. In full profile it has no landmarks."""
-
-    place: Place
-    box: tuple[float, float, float, float]
-    pose: HeadPose
-    landmarks: Floats | None
-    crop: Crop  # where to look in the next frame
-
-
-class FaceFinder:
-    """The networks, and what they make of one image. It remembers nothing."""
-
-    def __init__(self, weights: FaceWeights, parameters: FaceParameters) -> None:
-        self.detect = FaceDetector(weights.detector, parameters.min_detection_score).detect
-        self._mesh = FaceMesh(weights.mesh)
-        self._max_fit_error = parameters.max_fit_error
-        landmarks = self._mesh.warm_up()
-        fit_pose(landmarks, self._max_fit_error)
-        outline(landmarks)
-
-    def follow(self, pixels: Pixels, crop: Crop) -> Sighting | None:
-        landmarks = self._mesh.locate(pixels, crop)
-        if landmarks is None or (pose := fit_pose(landmarks, self._max_fit_error)) is None:
-            return None
-        left, top, width, height, angle = outline(landmarks)
-        x, y, size = left + width / 2, top + height / 2, max(width, height)
-        crop = Crop(x, y, _CROP_MARGIN * size, angle)
-        return Sighting(Place(x, y, size), (left, top, width, height), pose, landmarks, crop)
-
-    def confirm(self, pixels: Pixels, detection: Detection) -> Sighting | None:
-        """Landmarks for a detected face, or failing that its pose in profile."""
-        if first := self.follow(pixels, detection.crop()):
-            return self.follow(pixels, first.crop) or first
-        x, y, size = detection.place
-        if pose := profile_pose(detection.keypoints, size):
-            box = (x - size / 2, y - size / 2, size, size)
-            return Sighting(detection.place, box, pose, None, detection.crop())
-        return None
+# No landmarks vouch for a profile, and clutter scores up to about 0.55.
+_NEW_PROFILE_SCORE = 0.65
+_NO_PROFILE = inf
 
 
 class DriverTracker:
@@ -75,7 +32,7 @@ class DriverTracker:
         drive_side: DriveSide,
         region: SeatRegion | None,
     ) -> None:
-        height, width = shape[:2]
+        self.shape = height, width = tuple(shape[:2])
         self._finder = finder
         self._seat = Seat(width, height, drive_side, region)
         self._wide_views, self._close_views = wide_views(width, height), close_views(width, height)
@@ -110,7 +67,7 @@ class DriverTracker:
             x, y, size = last.place
             for detection in finder.detect(pixels, [Crop(x, y, _NEARBY_VIEW * size)]):
                 if detection.place.overlaps(last.place):
-                    driver = finder.confirm(pixels, detection)
+                    driver = finder.confirm(pixels, detection, min_score=0.0)
                     break
         return driver if driver and self._seat.holds(driver.place) else None
 
@@ -120,7 +77,7 @@ class DriverTracker:
         for views in (self._wide_views, close):
             found = {face.place: face for face in self._finder.detect(pixels, views)}
             for place in self._seat.candidates(list(found), stamp, still=still):
-                if driver := self._finder.confirm(pixels, found[place]):
+                if driver := self._finder.confirm(pixels, found[place], _NEW_PROFILE_SCORE):
                     self._seat.note_driver(driver.place, stamp, list(found))
                     return driver
         return None
@@ -132,8 +89,7 @@ class DriverTracker:
         driver = tracked
         for place in self._seat.candidates(list(others), stamp, still=False):
             if self._seat.outranks(place, tracked.place):
-                rival = self._finder.confirm(pixels, others[place])
-                if rival and rival.landmarks is not None:
+                if rival := self._finder.confirm(pixels, others[place], _NO_PROFILE):
                     driver = rival
                     break
         self._seat.note_driver(driver.place, stamp, [tracked.place, *others])

@@ -1,0 +1,36 @@
+"""Print the figures of docs/zones.md. Usage: accuracy_zones.py DATA"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from gaze_dynamics.core.records import EyeState, Zone
+from gaze_dynamics.evaluation.handover import evaluate_handover
+from gaze_dynamics.evaluation.zones import CHECKED_PEOPLE, HELD_OUT_PEOPLE, read_dmd, zone_recalls
+from gaze_dynamics.pipeline.config import Config
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="folder that holds dmd_zones and pointing04")
+    data = parser.parse_args().data
+    for group, people in (("held out", HELD_OUT_PEOPLE), ("checked", CHECKED_PEOPLE)):
+        recordings = read_dmd(data / "dmd_zones", people)
+        for basis, recalls in {
+            "seven zones": zone_recalls(recordings, Config()),
+            "any zone may be answered": zone_recalls(recordings, Config(), answers=list(Zone)),
+            "seven zones, head only": zone_recalls(recordings, Config(), EyeState.UNKNOWN),
+        }.items():
+            each = ", ".join(f"{zone.label} {recall:.0%}" for zone, recall in recalls.items())
+            print(f"DMD, {group}, {basis}: {np.mean(list(recalls.values())):.1%} ({each})")
+    result = evaluate_handover(data / "pointing04")
+    errors = ", ".join(f"{name} {error:.1f}" for name, error in result.error.items())
+    print(f"Synthetic sweeps, error in degrees: {errors}; {result.per_sweep:.1f} handovers a sweep")
+    for name in ("steps", "disagreements", "single_camera_steps"):
+        values = getattr(result, name)
+        print(f"  {name}: mean {np.nanmean(values):.1f}, largest {np.nanmax(values):.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Open or shut, on the scale of one driver's own eyes."""
+
+from math import exp, radians
+
+import numpy as np
+
+from gaze_dynamics.core.records import EyeState
+
+# Lid gaps are over the eye's width. The landmarks of a shut eye may stay a third as far apart.
+_TYPICAL_GAP = 0.28
+_SHUT_SHARE = 1 / 3
+_LEAST_OPEN_GAP = 0.15  # narrower gaps teach nothing: they may be some drivers' shut eyes
+_GAPS = np.arange(_LEAST_OPEN_GAP, 0.5, 0.0025)
+_USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking down barely count
+_PRIOR_S = 0.3
+_MEMORY_S = 900.0
+_LEARNING_STEP_S = 0.2
+# Seen from this far above, the lids of a downward look cover the eyes just as shut ones do.
+_STEEP = radians(20)
+_POSTURE_S = 30.0
+
+
+class Eyelids:
+    """Learns the driver's usual opening from open eyes only, so no closure becomes usual."""
+
+    def __init__(self, closed_below: float) -> None:
+        self._closed_below = closed_below
+        self._usual_gap = _TYPICAL_GAP
+        self._usual_elevation = 0.0
+        self._seconds_at = np.zeros(len(_GAPS))
+        self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
+        self._unlearned_s = 0.0
+        self._closed = False
+
+    def judge(self, gap: float, head_elevation: float, elapsed_s: float) -> tuple[EyeState, float]:
+        """The state and the opening (0 shut, 1 usual), `elapsed_s` after the frame before."""
+        opening = max((gap / self._usual_gap - _SHUT_SHARE) / (1 - _SHUT_SHARE), 0.0)
+        if opening >= self._closed_below:
+            self._closed = False
+            self._learn(gap, head_elevation, elapsed_s)
+            return EyeState.OPEN, opening
+        # A head that drops with its eyes already shut keeps them so.
+        self._closed |= head_elevation > min(self._usual_elevation, 0.0) - _STEEP
+        return EyeState.CLOSED if self._closed else EyeState.UNKNOWN, opening
+
+    def _learn(self, gap: float, head_elevation: float, elapsed_s: float) -> None:
+        self._unlearned_s += min(elapsed_s, _LEARNING_STEP_S)
+        if self._unlearned_s < _LEARNING_STEP_S:
+            return
+        seconds, self._unlearned_s = self._unlearned_s, 0.0
+        self._usual_elevation += (head_elevation - self._usual_elevation) * seconds / _POSTURE_S
+        if _GAPS[0] <= gap <= _GAPS[-1]:
+            self._seconds_at *= exp(-seconds / _MEMORY_S)
+            self._seconds_at[_GAPS.searchsorted(gap)] += seconds
+            below = self._seconds_at.cumsum()
+            self._usual_gap = float(_GAPS[below.searchsorted(_USUAL_QUANTILE * below[-1])])
