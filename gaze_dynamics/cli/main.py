@@ -1,9 +1,8 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
 import sys
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -21,14 +20,10 @@ train = typer.Typer(help="Fit a model.", no_args_is_help=True, rich_markup_mode=
 app.add_typer(train, name="train")
 
 
-class Side(str, Enum):
-    left = "left"
-    right = "right"
-
-
 Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in YAML.")]
 DriveSide = Annotated[
-    Side | None, typer.Option(case_sensitive=False, help="Where the driver sits; left if unset.")
+    Literal["left", "right"] | None,
+    typer.Option(case_sensitive=False, help="Where the driver sits; left if unset."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
 ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")]
@@ -49,8 +44,11 @@ def analyze(
     """Analyze a recording as fast as possible. Needs no ROS."""
     from gaze_dynamics.jobs.analyze import analyze
 
-    side = drive_side and drive_side.value
-    analyze(inputs, out, config=config, drive_side=side, video=video, overwrite=overwrite)
+    summary = analyze(
+        inputs, out, config=config, drive_side=drive_side, video=video, overwrite=overwrite
+    )
+    for warning in summary["warnings"]:
+        typer.echo(f"warning: {warning}", err=True)
     typer.echo(f"Report: {out / 'report.html'}")
 
 
@@ -74,8 +72,7 @@ def run(
     require_ros()
     from gaze_dynamics.nodes.run import run
 
-    side = drive_side and drive_side.value
-    run(inputs or [], config=config, drive_side=side, record=record, overwrite=overwrite)
+    run(inputs or [], config=config, drive_side=drive_side, record=record, overwrite=overwrite)
 
 
 @app.command()

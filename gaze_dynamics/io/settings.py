@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ValidationError, ValidationInfo
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from gaze_dynamics.core.errors import InputError
 
@@ -17,6 +18,13 @@ def _beside_file(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
+def _source_beside_file(source: str, info: ValidationInfo) -> str:
+    """A stream's address or a device's number is no file, and stays as it is."""
+    named_file = "://" not in source and not source.isdigit()
+    return str(_beside_file(Path(source), info)) if named_file else source
+
+
+VideoSource = Annotated[str, AfterValidator(_source_beside_file)]
 SettingsPath = Annotated[Path, AfterValidator(_beside_file)]
 
 

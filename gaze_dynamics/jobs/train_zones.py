@@ -31,7 +31,8 @@ def train_zones(
     """Each recording is a folder from `analyze` and its labels. Returns the frames per zone."""
     if not overwrite:
         refuse_to_replace(Path(out))
-    features, zones, mounts = [], [], None
+    zones: list[Zone] = []
+    features, mounts = [], None
     counts: Counter[Zone] = Counter()
     for results, table in recordings:
         labels, before = ZoneLabels(Path(table)), len(zones)
@@ -66,5 +67,5 @@ def _check_counts(counts: Counter[Zone]) -> None:
     for zone, count in counts.items():
         if count < MIN_FRAMES:
             raise InputError(
-                f"`{zone.label}` has {count} labelled frames with open eyes; {MIN_FRAMES} are needed"
+                f"`{zone.label}` has {count} labelled frames with open eyes; needs {MIN_FRAMES}"
             )

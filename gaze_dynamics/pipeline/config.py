@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.dynamics.predictor import PredictorParameters
 from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
+from gaze_dynamics.io.settings import SettingsPath, VideoSource, check_settings, read_settings
 from gaze_dynamics.vision.face_stage import FaceParameters
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.vision.seat import SeatRegion
@@ -23,7 +23,7 @@ CameraName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z](_?[A-Za-z0-9])
 class Camera(Parameters):
     """One cabin camera."""
 
-    source: str | None = parameter(
+    source: VideoSource | None = parameter(
         None, "Device, video file or stream for our camera node; unset if a driver publishes it"
     )
     loop: bool = parameter(False, "Play a video file again when it ends")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import exp, isfinite, remainder, tau
 
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.records import Face, Record, Tracking
+from gaze_dynamics.core.records import Face, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, SECOND, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
@@ -22,7 +22,7 @@ _WAIT_FOR_FIRST_CAMERA = SECOND
 
 class SelectorParameters(Parameters):
     margin: float = parameter(
-        0.1, "Lead in quality that another camera needs to take over", low=0, high=1
+        0.15, "Lead in quality that another camera needs to take over", low=0, high=1
     )
     dwell_s: float = parameter(
         0.5, "Least time on a camera that still tracks", unit="s", low=0, high=10
@@ -50,7 +50,7 @@ class PerspectiveSelector(Stage):
         self, mounts: Mapping[str, Mount | None], parameters: SelectorParameters, fixed_frame: bool
     ) -> None:
         self._parameters = parameters
-        self._views = {name: View(mount and mount.to_cabin()) for name, mount in mounts.items()}
+        self._views = {name: View(mount) for name, mount in mounts.items()}
         self._frame_is_open = not any(mounts.values())
         if self._frame_is_open and fixed_frame:
             self._define_frame(next(iter(mounts)))
@@ -62,7 +62,7 @@ class PerspectiveSelector(Stage):
         self._last: Face | None = None
         self._offsets: dict[str, float] = {}
 
-    def step(self, record: Face) -> Sequence[Record]:
+    def step(self, record: Face) -> Sequence[Face]:
         view = self._views.get(record.camera)
         if view is None:
             return ()
@@ -82,7 +82,7 @@ class PerspectiveSelector(Stage):
             view.align(record, self._selected)
         return self._emit(self._choose(view))
 
-    def tick(self, now: int) -> Sequence[Record]:
+    def tick(self, now: int) -> Sequence[Face]:
         self._now = max(self._now, now)
         return ()
 
@@ -130,7 +130,7 @@ class PerspectiveSelector(Stage):
                 if isfinite(offset):
                     self._offsets[name] = remainder(offset, tau)
 
-    def _emit(self, view: View) -> Sequence[Record]:
+    def _emit(self, view: View) -> Sequence[Face]:
         if self._order.check(view.face.stamp) is Order.LATE:
             return ()
         face = replace(view.face, frame_id=CABIN_FRAME)

@@ -8,7 +8,7 @@ from gaze_dynamics.core.geometry import direction, direction_angles, rotation, r
 from gaze_dynamics.core.records import EyeState, Face, Tracking
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import Order, StampOrder, nanoseconds, seconds
-from gaze_dynamics.vision.mount import LearnedMount
+from gaze_dynamics.vision.mount import LearnedMount, Mount
 
 SMOOTHING_S = 0.15
 EYES_BONUS = 0.1  # of two equally good head poses, prefer the one that comes with gaze
@@ -29,9 +29,9 @@ def head_rotation(face: Face) -> Floats:
 class View:
     """One camera's recent faces in the cabin frame, and how its view of the head is developing."""
 
-    def __init__(self, to_cabin: Floats | None) -> None:
-        self.to_cabin = to_cabin
-        self.learned = LearnedMount() if to_cabin is None else None
+    def __init__(self, mount: Mount | None) -> None:
+        self.to_cabin = mount.to_cabin() if mount else None
+        self.learned = None if mount else LearnedMount()
         self.heard: int | None = None  # the selector's time at the last arrival
         self.period = 0
         self._order = StampOrder()

@@ -21,7 +21,7 @@ class Front(NamedTuple):
 
     @classmethod
     def of(cls, calibration: Calibration) -> "Front":
-        return cls(calibration.head.angles, calibration.gaze and calibration.gaze.angles)
+        return cls(calibration.head.angles, calibration.gaze.angles if calibration.gaze else None)
 
     def stored(self, confirmed: bool) -> Calibration:
         gaze = self.gaze and Direction.of(self.gaze)

@@ -1,14 +1,19 @@
 """From a measured face to the direction of the look, and how sure that is."""
 
-from math import radians, remainder, tau
+from functools import lru_cache
+from math import asin, atan2, radians, remainder, tau
 from typing import NamedTuple
 
+from gaze_dynamics.core.geometry import direction, direction_angles, rotation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, GazeBasis, Tracking
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.zones.calibration import Angles
 from gaze_dynamics.zones.habit import Front, gaze_angles, head_angles
 
 _COARSE_NOISE = radians(15), radians(20)
+_EYE_REACH = radians(35)  # people turn the head before the eyes go further
+_FURTHEST, _STEEPEST = radians(160), radians(80)
 
 
 class LookParameters(Parameters):
@@ -18,11 +23,11 @@ class LookParameters(Parameters):
     head_elevation_share: float = parameter(
         0.45, "Part of a look up or down that the measured head tilt covers", low=0.2, high=1
     )
-    gaze_azimuth_share: float = parameter(
-        1.0, "Part of a sideways look that the measured gaze covers", low=0.2, high=2
-    )
     gaze_elevation_share: float = parameter(
-        1.0, "Part of a look up or down that the measured gaze covers", low=0.2, high=2
+        0.7, "Part of a look up or down that the measured gaze covers", low=0.2, high=2
+    )
+    gaze_weight: float = parameter(
+        0.75, "Weight of the gaze against the steadier estimate from the head", low=0, high=1
     )
     gaze_noise_deg: float = parameter(
         5.0, "Error of a look measured with the eyes", unit="deg", low=0.5, high=45
@@ -39,24 +44,38 @@ class Look(NamedTuple):
 
 
 def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None:
-    """The best estimate that the face supports: from the eyes, else from the head."""
+    """The best estimate that the face supports: from the eyes and the head, else the head alone."""
     head, gaze = head_angles(face), gaze_angles(face)
     if head is None:
         return None
-    if gaze and front.gaze:
-        shares = parameters.gaze_azimuth_share, parameters.gaze_elevation_share
-        noise = radians(parameters.gaze_noise_deg)
-        return Look(GazeBasis.EYES, _from_front(gaze, front.gaze, shares), (noise, noise))
-    shares = parameters.head_azimuth_share, parameters.head_elevation_share
-    azimuth, elevation = _from_front(head, front.head, shares)
-    if face.tracking == Tracking.COARSE:
-        return Look(GazeBasis.HEAD, (azimuth, 0.0), _COARSE_NOISE)  # a profile tells only the side
-    noise = radians(parameters.head_noise_deg)
-    return Look(GazeBasis.HEAD, (azimuth, elevation), (noise, noise))
+    to_road, gaze_bias = _road_frame(front)
+    turn, tilt = direction_angles(to_road @ direction(*head))
+    azimuth = turn / parameters.head_azimuth_share
+    elevation = tilt / parameters.head_elevation_share
+    if face.tracking == Tracking.COARSE:  # a profile tells only the side
+        return Look(GazeBasis.HEAD, (_within(azimuth, _FURTHEST), 0.0), _COARSE_NOISE)
+    basis, noise = GazeBasis.HEAD, radians(parameters.head_noise_deg)
+    if gaze and gaze_bias:
+        basis, noise = GazeBasis.EYES, radians(parameters.gaze_noise_deg)
+        across, up = direction_angles(to_road @ direction(*gaze))
+        across = turn + _within(remainder(across - gaze_bias[0] - turn, tau), _EYE_REACH)
+        up = (up - gaze_bias[1]) / parameters.gaze_elevation_share
+        azimuth += parameters.gaze_weight * (across - azimuth)
+        elevation += parameters.gaze_weight * (up - elevation)
+    return Look(basis, (_within(azimuth, _FURTHEST), _within(elevation, _STEEPEST)), (noise, noise))
 
 
-def _from_front(angles: Angles, front: Angles, shares: Angles) -> Angles:
-    azimuth = remainder(angles[0] - front[0], tau) / shares[0]
-    elevation = (angles[1] - front[1]) / shares[1]
-    furthest, steepest = radians(160), radians(80)
-    return min(max(azimuth, -furthest), furthest), min(max(elevation, -steepest), steepest)
+@lru_cache(maxsize=8)
+def _road_frame(front: Front) -> tuple[Floats, Angles | None]:
+    """The turn that brings the head's Front straight ahead, and the gaze's Front after it.
+
+    It is the mount of an upright camera that would see Front there. Merely subtracting angles
+    would bend level looks downward for a camera that sits low.
+    """
+    x, y, z = direction(*front.head).tolist()
+    to_road = rotation(-asin(y), -atan2(z, x))
+    return to_road, front.gaze and direction_angles(to_road @ direction(*front.gaze))
+
+
+def _within(angle: float, limit: float) -> float:
+    return min(max(angle, -limit), limit)

@@ -39,7 +39,7 @@ def simulated_face(zone: Zone, stamp: int, rng: np.random.Generator, camera: str
         face.eyes, face.eye_opening = EyeState.CLOSED, 0.0
         return face
     face.eyes, face.eye_opening = EyeState.OPEN, 1.0
-    face.gaze_azimuth = azimuth * _MEASURED.gaze_azimuth_share
+    face.gaze_azimuth = azimuth
     face.gaze_elevation = elevation * _MEASURED.gaze_elevation_share
     face.eye_azimuth = face.gaze_azimuth - face.head_azimuth
     face.eye_elevation = face.gaze_elevation - face.head_elevation

@@ -20,10 +20,13 @@ def test_an_empty_file_or_block_gives_the_defaults(tmp_path):
         assert load_config(path) == Config()
 
 
-def test_a_device_number_is_a_source(tmp_path):
+def test_only_a_source_that_is_a_file_is_found_beside_the_settings(tmp_path):
     path = tmp_path / "car.yaml"
-    path.write_text("cameras: {cabin: {source: 0}}")
-    assert load_config(path).cameras["cabin"].source == "0"
+    path.write_text(
+        "cameras: {a: {source: 0}, b: {source: 'rtsp://localhost/b'}, c: {source: c.mp4}}"
+    )
+    sources = [camera.source for camera in load_config(path).cameras.values()]
+    assert sources == ["0", "rtsp://localhost/b", str(tmp_path / "c.mp4")]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ MEASURED = LookParameters()
 def looking(t, azimuth=0.0, elevation=0.0, *, eyes=EyeState.OPEN, bias=(0, 0), **fields):
     """A face whose true look is at these degrees from Front, which itself lies at `bias`."""
     seen = eyes == EyeState.OPEN
-    gaze = azimuth * MEASURED.gaze_azimuth_share, elevation * MEASURED.gaze_elevation_share
+    gaze = azimuth, elevation * MEASURED.gaze_elevation_share
     return Face(
         stamp=nanoseconds(t),
         head_azimuth=radians(bias[0] + azimuth * MEASURED.head_azimuth_share),

@@ -123,8 +123,8 @@ def test_a_dead_camera_is_left_and_taken_back():
 
 
 def test_slow_cameras_do_not_pass_for_dead():
-    faces = [seen(name, n / 4 + lag, -30) for n in range(40) for name, lag in
-             (("mirror", 0), ("pillar", 0.2))]  # fmt: skip
+    lags = {"mirror": 0, "pillar": 0.2}
+    faces = [seen(name, n / 4 + lags[name], -30) for n in range(40) for name in MOUNTS]
     assert switches(play(selector(), faces)[4:]) == 0
 
 
@@ -142,7 +142,8 @@ def test_a_looping_bag_resumes(first_back):
 
 def test_a_camera_on_another_clock_waits_until_it_is_the_only_one():
     stage = selector()
-    faces = [face for t in frames(0, 2) for face in (seen("mirror", t, 30), seen("pillar", t + 900, 30))]  # fmt: skip
+    clocks = {"mirror": 0, "pillar": 900}
+    faces = [seen(name, t + clocks[name], 30) for t in frames(0, 2) for name in MOUNTS]
     assert {face.camera for face in play(stage, faces)} == {"mirror"}
     stage.tick(nanoseconds(2.3))
     assert play(stage, [seen("pillar", 902.3, 30)])[0].camera == "pillar"
@@ -151,7 +152,7 @@ def test_a_camera_on_another_clock_waits_until_it_is_the_only_one():
 def test_cameras_without_mounts_are_aligned_with_the_first():
     stage = selector(dict.fromkeys(MOUNTS))
     play(stage, both(frames(0, 2)))
-    last = play(stage, [seen("pillar", t, 40) for t in frames(2, 5)])[-1]
+    last = play(stage, [seen("pillar", t, 40) for t in frames(2.1, 5)])[-1]
     assert last.camera == "pillar"
     assert last.head_azimuth == pytest.approx(seen("mirror", 0, 40).head_azimuth, abs=0.01)
 
