@@ -1,1 +1,17 @@
-"""The ROS 2 nodes; the only package that imports ROS."""
+"""The ROS 2 nodes, and the runners made of them. Nothing else imports ROS."""
+
+from importlib.util import find_spec
+
+from gaze_dynamics.core.errors import InputError
+
+
+def require_ros() -> None:
+    """Say what to install, before an import of ROS ends in a traceback."""
+    if find_spec("rclpy") is None:
+        raise InputError(
+            "this needs ROS 2: source a ROS install, or on x86_64 Linux pip install '.[ros]'"
+        )
+    if find_spec("gaze_dynamics.msg") is None:
+        raise InputError(
+            "gaze_dynamics was installed without its ROS messages: see docs/install.md"
+        )

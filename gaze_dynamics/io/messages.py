@@ -1,0 +1,102 @@
+"""Records to ROS messages and back, for rclpy's message classes and for rosbags' alike.
+
+A record's message has its name and its fields, with `stamp` and `frame_id` in a header.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+import numpy as np
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records.base import Choice, Floats
+from gaze_dynamics.core.stamps import SECOND
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+_STAMP_SECONDS = range(-(2**31), 2**31)
+
+
+class _Field(NamedTuple):
+    name: str
+    kind: Any
+    shape: tuple[int, ...] | None  # of an array of floats
+
+
+def message_name(record: type[Record]) -> str:
+    return f"gaze_dynamics/msg/{record.__name__}"
+
+
+@dataclass(frozen=True)
+class MessageMaker:
+    """Makes one library's messages.
+
+    `lookup` gives the class for a name like `std_msgs/msg/Header`. `sequence` wraps a flat
+    float32 array as the library wants a `float32[]`.
+    """
+
+    lookup: Callable[[str], Any]
+    sequence: Callable[[Floats], Any] = np.asarray
+
+    def message(self, record: Record) -> Any:
+        kind: type = type(record)
+        values = {
+            field.name: self._cast(field, getattr(record, field.name)) for field in _fields(kind)
+        }
+        header = self.header(record.stamp, record.frame_id)
+        return self.lookup(message_name(kind))(header=header, **values)
+
+    def header(self, stamp: int, frame_id: str) -> Any:
+        sec, nanosec = divmod(int(stamp), SECOND)
+        if sec not in _STAMP_SECONDS:
+            raise InputError(f"a time of {sec} s does not fit in a ROS stamp")
+        time = self.lookup("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
+        return self.lookup("std_msgs/msg/Header")(stamp=time, frame_id=str(frame_id))
+
+    def _cast(self, field: _Field, value: Any) -> Any:
+        """rclpy checks nothing: a NumPy scalar aborts the process, a short array sends garbage."""
+        if field.shape is not None:
+            flat = _shaped(field.name, field.shape, value).ravel()
+            return self.sequence(flat) if -1 in field.shape else flat
+        if field.kind == tuple[str, ...]:
+            return [str(text) for text in value]
+        value = _plain(field, value)
+        return int(value) if isinstance(value, Choice) else value
+
+
+def record_from(message: Any, record: type[AnyRecord]) -> AnyRecord:
+    kind: type = record
+    values = {field.name: _plain(field, getattr(message, field.name)) for field in _fields(kind)}
+    return record(stamp=stamp_of(message), frame_id=message.header.frame_id, **values)
+
+
+def stamp_of(message: Any) -> int:
+    time = message.header.stamp
+    return int(time.sec) * SECOND + int(time.nanosec)
+
+
+@cache
+def _fields(record: type) -> tuple[_Field, ...]:
+    kinds = get_type_hints(record)
+    own = fields(record)[len(fields(Record)) :]
+    return tuple(_Field(item.name, kinds[item.name], item.metadata.get("shape")) for item in own)
+
+
+def _plain(field: _Field, value: Any) -> Any:
+    """`value` as the type that the record declares."""
+    if field.shape is not None:
+        return _shaped(field.name, field.shape, value)
+    try:
+        return field.kind(value)
+    except ValueError:
+        raise InputError(f"{field.name} cannot be {value}") from None
+
+
+def _shaped(name: str, shape: tuple[int, ...], values: Any) -> Floats:
+    array = np.asarray(values, np.float32)
+    try:
+        return array.reshape(shape)
+    except ValueError:
+        raise InputError(f"{name} cannot hold {array.size} numbers") from None

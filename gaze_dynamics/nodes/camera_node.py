@@ -1,0 +1,64 @@
+"""The camera node: `Image` and `CameraInfo` from a device, a file or a stream."""
+
+import time
+from collections.abc import Callable
+from math import inf
+
+from rclpy.node import Node
+
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.io.camera_info import read_camera_info
+from gaze_dynamics.nodes.capture import Capture
+from gaze_dynamics.nodes.heartbeat import PERIOD_S, Health, Heartbeat
+from gaze_dynamics.nodes.publishers import ImagePublisher
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import image_topic
+
+
+class CameraNode:
+    """Publishes the camera `name`. A node in the same process can get the frames by `deliver`."""
+
+    def __init__(
+        self,
+        node: Node,
+        config: Config,
+        name: str,
+        deliver: Callable[[Frame], None] = lambda frame: None,
+    ) -> None:
+        camera, clock = config.cameras[name], node.get_clock()
+        model = read_camera_info(camera.camera_info) if camera.camera_info else None
+        self.intrinsics = model.intrinsics() if model else None
+        self._name = name
+        self._deliver = deliver
+        self._publisher = ImagePublisher(node, image_topic(config, name), model)
+        self._published = 0
+        self._published_at = -inf
+        waking = node.create_guard_condition(self._publish)
+        self._capture = Capture(camera, lambda: clock.now().nanoseconds, waking.trigger)
+        Heartbeat(node, self._health)
+        self._capture.start()
+
+    def stop(self) -> None:
+        self._capture.stop()
+
+    def _publish(self) -> None:
+        frame = self._capture.take()
+        if frame is not None:
+            frame.frame_id = self._name
+            self._published += 1
+            self._published_at = time.monotonic()
+            self._publisher.publish(frame)
+            self._deliver(frame)
+
+    def _health(self) -> Health:
+        capture = self._capture
+        working = time.monotonic() - self._published_at <= PERIOD_S
+        problem = capture.problem or ("" if working else f"no frames from {capture.name}")
+        values = {
+            "source": capture.name,
+            "published": self._published,
+            "dropped": capture.dropped,
+            "openings": capture.openings,
+            "calibrated": self.intrinsics is not None,
+        }
+        return Health(working, [problem] if problem else [], values)

@@ -1,0 +1,124 @@
+"""Reads a device, a stream or a file in a thread, and keeps the newest frame."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.io.video import VideoReader, is_live
+from gaze_dynamics.pipeline.config import Camera
+
+RETRY_S = 0.5
+_LONGEST_DELAY = SECOND // 10
+# FFmpeg would study a stream for five seconds, and then hand over those old frames.
+_STREAM_OPTIONS = {"analyzeduration": "500000", "fflags": "nobuffer"}
+
+
+def public_name(source: str) -> str:
+    """Of a URL only the host: passwords turn up in the path and the query too."""
+    scheme, is_url, rest = source.partition("://")
+    if not is_url:
+        return source
+    host = rest.partition("/")[0].partition("?")[0].partition("#")[0]
+    if "@" in rest.removeprefix(host):  # an unescaped password, so this may not be the host
+        return f"{scheme}://..."
+    return f"{scheme}://{host.rpartition('@')[2]}"
+
+
+class CaptureClock:
+    """Puts a source's own frame times on the node's clock, free of the jitter of arrival.
+
+    The frame that came soonest sets the offset. A bound on the delay absorbs drift, and sources
+    that carry no times.
+    """
+
+    def __init__(self) -> None:
+        self._offset: int | None = None
+
+    def stamp(self, own_time: int, arrival: int) -> int:
+        prompt = arrival - own_time
+        known = prompt if self._offset is None else self._offset
+        self._offset = min(prompt, max(known, prompt - _LONGEST_DELAY))
+        return own_time + self._offset
+
+
+class Capture:
+    """Opens the source again whenever it fails. Each frame is given out at most once.
+
+    `ready` is called, from the thread, when there is a frame to `take`.
+    """
+
+    def __init__(self, camera: Camera, now: Callable[[], int], ready: Callable[[], None]) -> None:
+        if camera.source is None:
+            raise InputError("the camera has no source")
+        self.name = public_name(camera.source)
+        self.problem = ""
+        self.dropped = 0
+        self.openings = 0
+        self._source = camera.source
+        self._options = _options(camera)
+        self._live = is_live(camera.source)
+        self._once = not (self._live or camera.loop)
+        self._now = now
+        self._ready = ready
+        self._newest: deque[Frame] = deque(maxlen=1)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="capture", daemon=True)
+        if not self._live:  # a device or a stream may yet appear; a wrong file stays wrong
+            VideoReader(self._source).close()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def take(self) -> Frame | None:
+        return self._newest.pop() if self._newest else None
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join(timeout=1.0)  # a read from a dead stream may block for longer
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._read()
+            except Exception as error:  # whatever a driver or a decoder does, try again
+                cause = str(error).replace(repr(self._source), "").replace(self._source, "")
+                self.problem = f"{self.name}: {cause.strip(': ')}"
+            else:
+                if not (self._live or self._once):
+                    continue
+                self.problem = f"{self.name}: ended"
+                if self._once:
+                    return
+            self._stopping.wait(RETRY_S)
+
+    def _read(self) -> None:
+        with VideoReader(self._source, options=self._options) as reader:
+            self.openings += 1
+            clock, due = CaptureClock(), time.monotonic()
+            began = due
+            for frame in reader:
+                if not self._live:
+                    due = began + seconds(frame.stamp)
+                if self._stopping.wait(due - time.monotonic()):
+                    return
+                frame.stamp = clock.stamp(frame.stamp, self._now())
+                self.problem = ""
+                self.dropped += len(self._newest)
+                self._newest.append(frame)
+                self._ready()
+            self._stopping.wait(due + 1 / reader.rate - time.monotonic())
+
+
+def _options(camera: Camera) -> dict[str, str]:
+    if "://" in str(camera.source):
+        return _STREAM_OPTIONS
+    asked = {
+        "video_size": camera.video_size,
+        "framerate": camera.frame_rate_hz,
+        "input_format": camera.input_format,
+    }
+    return {name: str(value) for name, value in asked.items() if value}

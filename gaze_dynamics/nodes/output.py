@@ -1,0 +1,60 @@
+"""What `run` and the demo show: a line whenever the zone or the alarm changes."""
+
+import numpy as np
+
+from gaze_dynamics.core.records import GazeZone, Maneuver, Record, Zone
+from gaze_dynamics.core.stamps import nanoseconds, seconds
+from gaze_dynamics.jobs.results import Results
+from gaze_dynamics.pipeline.graph import Topic
+
+_HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a line
+
+
+class Output:
+    """A sink that prints, with times from the first zone, and feeds `results` if there are any."""
+
+    def __init__(self, results: Results | None = None) -> None:
+        self.results = results
+        self._origin: int | None = None
+        self._entered: GazeZone | None = None
+        self._zone = ""
+        self._forecast = "-"
+        self._alarm = ""
+
+    def __call__(self, topic: Topic, record: Record) -> None:
+        if self.results:
+            self.results(topic, record)
+        if isinstance(record, GazeZone):
+            self._on_zone(record)
+        elif isinstance(record, Maneuver):
+            self._on_maneuver(record)
+
+    def _on_zone(self, record: GazeZone) -> None:
+        if self._origin is None:
+            self._origin = record.stamp
+        text, entered = _zone_text(record), self._entered
+        if entered is None or text != _zone_text(entered) or record.stamp < entered.stamp:
+            self._entered = record
+        elif text != self._zone and record.stamp - entered.stamp >= _HOLD:
+            self._zone = text
+            self._show(entered.stamp)
+
+    def _on_maneuver(self, record: Maneuver) -> None:
+        self._forecast = "-"
+        if record.labels and np.isfinite(record.probabilities).all():
+            pairs = zip(record.labels, record.probabilities, strict=True)
+            self._forecast = "  ".join(f"{label} {chance:.2f}" for label, chance in pairs)
+        if record.alarm != self._alarm:
+            self._alarm = record.alarm
+            self._show(record.stamp)
+
+    def _show(self, stamp: int) -> None:
+        elapsed = seconds(stamp - (self._origin or 0))
+        alarm = f"  ALARM {self._alarm}" if self._alarm else ""
+        print(f"{elapsed:8.1f} s  {self._zone:<24} {self._forecast}{alarm}", flush=True)
+
+
+def _zone_text(record: GazeZone) -> str:
+    if record.zone == Zone.UNKNOWN:
+        return f"unknown ({record.reason.label.replace('_', ' ')})"
+    return record.zone.label

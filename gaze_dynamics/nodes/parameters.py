@@ -1,0 +1,75 @@
+"""ROS parameters, declared from the definitions that also check the settings file."""
+
+import sys
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.node import Node
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import Parameters
+from gaze_dynamics.io.settings import check_settings
+
+Group = TypeVar("Group", bound=Parameters)
+_ORIGIN = "ROS parameters"
+
+
+def overridden(node: Node, group: Group, names: Collection[str] | None = None) -> Group:
+    """`group` with the node's values for `names`, by default for all. An empty text is no value."""
+    values = {name: getattr(group, name) for name in group.model_fields_set}
+    for name, schema in _schemas(group, names).items():
+        value = _overrides(node).get(name)
+        if value not in (None, ""):
+            # ROS reads `source:=0` as a number.
+            values[name] = str(value) if schema.get("type") == "string" else value
+    return check_settings(type(group), values, _ORIGIN)
+
+
+def declare(node: Node, group: Parameters, names: Collection[str] | None = None) -> None:
+    """Show the values in use. They are read-only, because a stage is built once."""
+    values = group.model_dump(mode="json")
+    for name, schema in _schemas(group, names).items():
+        value = values[name]
+        if value is not None and schema.get("type") == "number":
+            value = float(value)
+        descriptor = _descriptor(schema)
+        descriptor.dynamic_typing = value is None  # the only way to declare one that is unset
+        node.declare_parameter(name, value, descriptor, ignore_override=True)
+
+
+def refuse_undeclared(node: Node) -> None:
+    unknown = [name for name in _overrides(node) if not node.has_parameter(name)]
+    if unknown:
+        raise InputError(f"{_ORIGIN}: {', '.join(unknown)}: unknown key")
+
+
+def _overrides(node: Node) -> dict[str, Any]:
+    # rclpy has no public way to read them without publishing them, and a URL may hold a password.
+    return {name: parameter.value for name, parameter in node._parameter_overrides.items()}
+
+
+def _schemas(group: Parameters, names: Collection[str] | None) -> dict[str, dict[str, Any]]:
+    """Each parameter's JSON schema. A nested group can be set only in the settings file."""
+    flat = {
+        name: schema | schema.get("anyOf", [{}])[0]
+        for name, schema in group.model_json_schema()["properties"].items()
+        if names is None or name in names
+    }
+    return {name: schema for name, schema in flat.items() if "$ref" not in schema}
+
+
+def _descriptor(schema: Mapping[str, Any]) -> ParameterDescriptor:
+    unit = f" [{schema['unit']}]" if schema.get("unit") else ""
+    descriptor = ParameterDescriptor(
+        description=schema.get("description", "") + unit,
+        additional_constraints=" or ".join(map(str, schema.get("enum", ()))),
+        read_only=True,
+    )
+    low, high = schema.get("minimum", -sys.maxsize), schema.get("maximum", sys.maxsize)
+    if schema.get("type") == "integer":
+        descriptor.integer_range = [IntegerRange(from_value=int(low), to_value=int(high))]
+    elif schema.get("type") == "number":
+        limits = FloatingPointRange(from_value=float(low), to_value=float(high))
+        descriptor.floating_point_range = [limits]
+    return descriptor

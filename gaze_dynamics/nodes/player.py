@@ -1,0 +1,112 @@
+"""Plays a recording through the nodes without losing a record."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Frame, Intrinsics, Record
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import TickGrid, seconds
+from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
+from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import NodeSpec, Topic
+from gaze_dynamics.pipeline.offline import Sink
+
+_DELIVERY_TIMEOUT_S = 30.0
+_LONGEST_PAUSE_S = 10.0  # a longer gap in a recording is not sat out
+
+
+class Player:
+    """Feeds the topics `fed`, and waits after each record until the nodes have fallen quiet.
+
+    Ticks follow the recording's time, so the results do not depend on the machine's speed.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        stages: Mapping[NodeSpec, Stage],
+        config: Config,
+        fed: Sequence[Topic],
+        sink: Sink,
+    ) -> None:
+        self._session = session
+        self._sink = sink
+        self._sent: Counter[Topic] = Counter()
+        node = session.create_node("player")
+        self._direct = [topic for topic in fed if topic.record in (Frame, Intrinsics)]
+        self._images = {
+            topic: ImagePublisher(node, topic) for topic in fed if topic.record is Frame
+        }
+        self._records = {
+            topic: RecordPublisher(node, topic) for topic in fed if topic not in self._direct
+        }
+        self._nodes = [
+            StageNode(
+                session.create_node(spec.name),
+                spec,
+                stage,
+                config,
+                direct=self._direct,
+                sink=self._on_published,
+                ticking=False,
+            )
+            for spec, stage in stages.items()
+        ]
+        self._inputs = [item for node in self._nodes for item in node.inputs.values()]
+
+    def play(
+        self, records: Iterable[tuple[Topic, Record]], speed: float = 1.0, duration_s: float = inf
+    ) -> bool:
+        """Play at `speed` times real time. False if a signal or `duration_s` cut it short."""
+        due = time.monotonic()
+        until = due + duration_s
+        grid, previous, complete = TickGrid(), None, True
+        for topic, record in records:
+            if not topic.optional:
+                gap_s = 0.0 if previous is None else max(0.0, seconds(record.stamp - previous))
+                due, previous = due + min(gap_s / speed, _LONGEST_PAUSE_S), record.stamp
+                self._session.spin(min(due, until) - time.monotonic())
+                if self._session.stopping or time.monotonic() >= until:
+                    complete = False
+                    break
+                for now in grid.before(record.stamp):
+                    self._tick(now)
+            self._push(topic, record)
+        for node in self._nodes:
+            node.finish()
+            self._settle()
+        return complete
+
+    def _tick(self, now: int) -> None:
+        for node in self._nodes:
+            node.tick(now)
+            self._settle()
+
+    def _push(self, topic: Topic, record: Record) -> None:
+        if topic in self._records:
+            self._records[topic].publish(record)
+            self._on_published(topic, record)
+        else:
+            if isinstance(record, Frame):
+                self._images[topic].publish(record)
+            self._sink(topic, record)
+            for item in self._inputs:
+                if item.topic == topic:
+                    item.deliver(record)
+        self._settle()
+
+    def _on_published(self, topic: Topic, record: Record) -> None:
+        self._sent[topic] += 1
+        self._sink(topic, record)
+
+    def _waiting(self) -> list[str]:
+        return [item.name for item in self._inputs if item.received < self._sent[item.topic]]
+
+    def _settle(self) -> None:
+        if not self._session.spin_until(lambda: not self._waiting(), _DELIVERY_TIMEOUT_S):
+            raise InputError(f"{self._waiting()[0]}: DDS does not deliver; check its profile")

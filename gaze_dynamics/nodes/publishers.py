@@ -1,0 +1,93 @@
+"""Records out: as our own messages, or as `Image` and `CameraInfo`."""
+
+from array import array
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from rclpy.exceptions import NameValidationException
+from rclpy.expand_topic_name import expand_topic_name
+from rclpy.node import Node
+from rclpy.validate_full_topic_name import validate_full_topic_name
+from sensor_msgs.msg import CameraInfo, Image
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Frame, Record
+from gaze_dynamics.io import camera_info
+from gaze_dynamics.io.messages import MessageMaker, message_name
+from gaze_dynamics.pipeline.graph import Topic, intrinsics_topic
+
+# Half a minute at 30 Hz: a node that is held up finds every small record waiting.
+RECORD_DEPTH = 1000
+_IMAGE_DEPTH = 2
+
+
+@cache
+def _message_class(name: str) -> Any:
+    module, _, message = name.rpartition("/")
+    return getattr(import_module(module.replace("/", ".")), message)
+
+
+MESSAGES = MessageMaker(_message_class, lambda values: array("f", values.tobytes()))
+
+
+def message_class(record: type[Record]) -> Any:
+    return _message_class(message_name(record))
+
+
+def check_topic_name(name: str) -> None:
+    try:
+        validate_full_topic_name(expand_topic_name(name, "node", "/"))
+    except (NameValidationException, ValueError) as error:
+        raise InputError(f"{name}: {str(error).splitlines()[0].removesuffix(':')}") from None
+
+
+class RecordPublisher:
+    def __init__(self, node: Node, topic: Topic) -> None:
+        self.topic = topic
+        self._publisher = node.create_publisher(
+            message_class(topic.record), topic.name, RECORD_DEPTH
+        )
+
+    def publish(self, record: Record) -> None:
+        self._publisher.publish(MESSAGES.message(record))
+
+
+class ImagePublisher:
+    """Reliable, which serves best-effort subscribers too. Without any, it serialises nothing."""
+
+    def __init__(
+        self, node: Node, topic: Topic, model: camera_info.CameraInfo | None = None
+    ) -> None:
+        check_topic_name(topic.name)
+        self._model = model
+        self._images = node.create_publisher(Image, topic.name, _IMAGE_DEPTH)
+        self._infos = node.create_publisher(CameraInfo, intrinsics_topic(topic).name, _IMAGE_DEPTH)
+
+    def publish(self, frame: Frame) -> None:
+        if self._infos.get_subscription_count():
+            self._infos.publish(_info_message(frame, self._model))
+        if self._images.get_subscription_count():
+            self._images.publish(image_message(frame))
+
+
+def image_message(frame: Frame) -> Image:
+    pixels = np.ascontiguousarray(frame.pixels)
+    height, width = pixels.shape[:2]
+    message = Image(
+        header=MESSAGES.header(frame.stamp, frame.frame_id),
+        height=height,
+        width=width,
+        encoding="mono8" if pixels.ndim == 2 else "bgr8",
+        step=pixels.nbytes // height,
+    )
+    message.data.frombytes(pixels.data.cast("B"))  # assigning an array is a hundred times slower
+    return message
+
+
+def _info_message(frame: Frame, model: camera_info.CameraInfo | None) -> CameraInfo:
+    """Without a calibration the matrices stay zero, which is how ROS says so."""
+    height, width = frame.pixels.shape[:2]
+    values = model.model_dump(mode="json") if model else {"width": width, "height": height}
+    return CameraInfo(header=MESSAGES.header(frame.stamp, frame.frame_id), **values)

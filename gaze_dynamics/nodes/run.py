@@ -1,0 +1,114 @@
+"""`run`: every node in one process, on cameras, on other nodes' images, or on a recording."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from math import inf
+from pathlib import Path
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.io.video import is_live
+from gaze_dynamics.jobs.cameras import with_cameras
+from gaze_dynamics.jobs.inputs import open_recording
+from gaze_dynamics.jobs.results import Results, files_in, title_of
+from gaze_dynamics.jobs.sources import Source
+from gaze_dynamics.nodes.capture import public_name
+from gaze_dynamics.nodes.dds import image_profile
+from gaze_dynamics.nodes.live import LiveGraph
+from gaze_dynamics.nodes.output import Output
+from gaze_dynamics.nodes.player import Player
+from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.graph import build_graph, downstream
+from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.report.tally import Warnings
+
+
+def run(
+    inputs: Sequence[Path | str] | Path | str = (),
+    *,
+    config: Config | Path | str | None = None,
+    drive_side: DriveSide | None = None,
+    record: Path | str | None = None,
+    overwrite: bool = False,
+    speed: float = 1.0,
+    duration_s: float | None = None,
+    namespace: str = "",
+) -> None:
+    """Run until Ctrl-C, the end of the recording, or `duration_s`, printing what changes.
+
+    `inputs` are devices and streams, or files; without any, the settings' cameras are used. Files
+    play at `speed` times real time, or slower if need be, and lose nothing. `record` is a folder
+    for the tables and the report.
+    """
+    if not speed > 0:
+        raise InputError(f"the speed must be above 0, not {speed}")
+    settings = config if isinstance(config, Config) else load_config(config)
+    settings = settings.changed(drive_side=drive_side) if drive_side else settings
+    given = [inputs] if isinstance(inputs, Path | str) else inputs
+    settings, files = _sort_inputs(settings, list(map(str, given)))
+    limit_s = inf if duration_s is None else duration_s
+    warn = Warnings()
+    with ExitStack() as stack:
+        stack.callback(_print_warnings, warn)
+        recording = stack.enter_context(open_recording(files, settings, warn)) if files else None
+        if recording and recording.is_stills:
+            raise InputError(f"{files[0]}: stills cannot be played; `analyze` reads them")
+        settings = recording.config if recording else settings
+        graph = build_graph(settings)
+        stages = build_stages(downstream(graph, recording.topics) if recording else graph, settings)
+        session = stack.enter_context(ros_session(one_process(namespace), image_profile()))
+        output = Output()
+
+        def start_recording(sources: Sequence[Source] = ()) -> None:
+            """Called last, so that a failed start replaces no earlier results."""
+            if record:
+                results = Results(
+                    record,
+                    title=title_of(files) if files else "Live drive",
+                    overwrite=overwrite,
+                    inputs=[*files, *files_in(settings)],
+                    warnings=warn,
+                )
+                output.results = stack.enter_context(results)
+                stack.callback(results.describe, settings, sources)
+
+        if recording:
+            player = Player(session, stages, settings, recording.topics, output)
+            start_recording(recording.sources)
+            if not player.play(recording, speed, limit_s):
+                warn("stopped before the end of the recording")
+        else:
+            live = LiveGraph(session, stages, settings, output)
+            start_recording()
+            live.run(limit_s)
+    if output.results:
+        print(f"Report: {output.results.report}")
+
+
+def _sort_inputs(config: Config, inputs: list[str]) -> tuple[Config, list[Path]]:
+    """The settings with live inputs as their cameras' sources, or else the files to play."""
+    if not inputs:
+        cameras = config.cameras.values()
+        files = [Path(c.source) for c in cameras if c.source and not (c.loop or is_live(c.source))]
+        return config, files if len(files) == len(cameras) else []
+    files = [Path(source) for source in inputs if not is_live(source)]
+    if len(files) == len(inputs):
+        return config, files
+    if files:
+        raise InputError(f"{files[0]}: a file cannot be played beside a device or a stream")
+    config = with_cameras(config, len(inputs))
+    if extra := inputs[len(config.cameras) :]:
+        names = ", ".join(config.cameras)
+        raise InputError(f"{public_name(extra[0])}: no camera is left; the settings have {names}")
+    fed = {
+        name: camera.model_copy(update={"source": source})
+        for (name, camera), source in zip(config.cameras.items(), inputs, strict=False)
+    }
+    return config.changed(cameras=config.cameras | fed), []
+
+
+def _print_warnings(warnings: Warnings) -> None:
+    for text in warnings.listed():
+        print(f"warning: {text}", file=sys.stderr)

@@ -1,0 +1,101 @@
+"""The node around any stage: convert, step, publish."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from rclpy.node import Node
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import Order, StampOrder
+from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe, steady_timer
+from gaze_dynamics.nodes.inputs import Input
+from gaze_dynamics.nodes.publishers import RecordPublisher
+from gaze_dynamics.nodes.ticks import Ticker
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import NodeSpec, Topic
+from gaze_dynamics.pipeline.offline import Sink
+from gaze_dynamics.pipeline.stages import save_calibration
+
+_SAVE_EVERY_S = 10.0
+
+
+class StageNode:
+    """Puts `stage` on the topics of `spec`.
+
+    A runner may feed the `direct` topics itself, through `inputs`, and hear of every output through
+    `sink`. One that plays a recording turns `ticking` off and calls `tick` on the recording's time.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        spec: NodeSpec,
+        stage: Stage,
+        config: Config,
+        *,
+        direct: Collection[Topic] = (),
+        sink: Sink = lambda topic, record: None,
+        ticking: bool = True,
+    ) -> None:
+        self._stage = stage
+        self._config = config
+        self._sink = sink
+        self._failure = Trouble(node)
+        self._publishers = {topic.record: RecordPublisher(node, topic) for topic in spec.outputs}
+        offset_s = config.cameras[spec.camera].time_offset_s if spec.camera else 0.0
+        self.inputs = {topic: Input(node, topic, self._step, offset_s) for topic in spec.inputs}
+        self._required = [item for item in self.inputs.values() if not item.topic.optional]
+        self._order = StampOrder()
+        takes_ticks = type(stage).tick is not Stage.tick
+        self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
+        for topic, item in self.inputs.items():
+            if topic not in direct:
+                item.subscribe()
+        steady_timer(node, _SAVE_EVERY_S, self.save)
+        Heartbeat(node, self._health)
+
+    def tick(self, now: int) -> None:
+        self._publish(partial(self._stage.tick, now))
+
+    def finish(self) -> None:
+        self._publish(self._stage.finish)
+
+    def save(self) -> None:
+        try:
+            save_calibration(self._stage, self._config)
+        except InputError as error:
+            self._failure.note(str(error))
+
+    def _step(self, topic: Topic, record: Record) -> None:
+        answered = self._publish(partial(self._stage.step, record))
+        if self._ticker is None or topic.optional:
+            return
+        # Of several inputs, one that goes unanswered may be on another clock. A lone one sets the
+        # time regardless: were it refused for lagging behind the ticks, it could never catch up.
+        lone = len(self._required) == 1 and self._order.check(record.stamp) is not Order.LATE
+        if answered or lone:
+            self._ticker.set(record.stamp)
+
+    def _publish(self, work: Callable[[], Sequence[Record]]) -> bool:
+        published = []
+        try:
+            for record in work():
+                publisher = self._publishers[type(record)]
+                publisher.publish(record)
+                published.append((publisher.topic, record))
+        except Exception as error:  # a node outlives any message
+            self._failure.note(describe(error))
+        for topic, record in published:
+            self._sink(topic, record)
+        return bool(published)
+
+    def _health(self) -> Health:
+        failure = self._failure.current()
+        health = Health(not failure and not all(item.silent for item in self._required), failure)
+        for item in self.inputs.values():
+            health.problems += item.problems()
+            health.values |= item.counts()
+        health.values["failures"] = self._failure.count
+        return health

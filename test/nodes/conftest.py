@@ -1,0 +1,32 @@
+"""Real rclpy and real DDS, on loopback and in a domain of their own."""
+
+import os
+
+import pytest
+
+os.environ.update(
+    ROS_DOMAIN_ID=str(1 + os.getpid() % 100),
+    ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST",
+    ROS_PYTHON_CHECK_FIELDS="1",
+)
+for name in (
+    "ROS_STATIC_PEERS",
+    "ROS_DISCOVERY_SERVER",
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_BUILTIN_TRANSPORTS",
+):
+    os.environ.pop(name, None)
+
+pytest.importorskip("rclpy", reason="the nodes need the `ros` extra")
+pytest.importorskip("gaze_dynamics.msg", reason="installed without the messages")
+
+
+@pytest.fixture(autouse=True)
+def ros(tmp_path, monkeypatch):
+    """Always first, so that this process keeps Fast DDS's stock settings: it reads them once."""
+    from support.ros import open_probe
+
+    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / "ros_log"))
+    with open_probe(tmp_path) as probe:
+        yield probe

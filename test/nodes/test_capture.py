@@ -1,0 +1,44 @@
+from itertools import accumulate, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.nodes.capture import CaptureClock, public_name
+
+MILLISECOND = SECOND // 1000
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("/dev/video0", "/dev/video0"),
+        ("rtsp://camera.example:554/live", "rtsp://camera.example:554"),
+        ("rtsp://admin:secret@camera.example/live", "rtsp://camera.example"),
+        ("rtsp://admin:se@cret@camera.example", "rtsp://camera.example"),
+        ("rtsp://admin:se/cret@camera.example/live", "rtsp://..."),
+        ("rtsp://camera.example/user=admin&password=secret", "rtsp://camera.example"),
+        ("http://camera.example?password=secret", "http://camera.example"),
+    ],
+)
+def test_no_password_is_shown(source, shown):
+    assert public_name(source) == shown
+
+
+@given(st.lists(st.integers(0, 30), min_size=2, max_size=50))
+def test_stamps_keep_the_sources_spacing_however_frames_arrive(delays):
+    clock = CaptureClock()
+    times = [index * 33 * MILLISECOND for index in range(len(delays) + 1)]
+    arrivals = [
+        500 * SECOND + t + d * MILLISECOND for t, d in zip(times, [0, *delays], strict=True)
+    ]
+    assert list(map(clock.stamp, times, arrivals)) == [500 * SECOND + time for time in times]
+
+
+@given(st.lists(st.tuples(st.integers(1, 200), st.integers(1, 200)), min_size=2, max_size=50))
+def test_stamps_advance_and_stay_just_before_arrival_whatever_the_source_claims(steps):
+    own, arrivals = ([t * MILLISECOND for t in accumulate(c)] for c in zip(*steps, strict=True))
+    stamps = list(map(CaptureClock().stamp, own, arrivals))
+    assert all(a < b for a, b in pairwise(stamps))
+    assert all(0 <= a - s <= 100 * MILLISECOND for a, s in zip(arrivals, stamps, strict=True))

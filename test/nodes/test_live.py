@@ -1,0 +1,88 @@
+"""The whole graph, live, on two cameras that misbehave."""
+
+from itertools import pairwise
+
+import cv2
+import pytest
+from sensor_msgs.msg import Image
+
+from gaze_dynamics import msg
+from gaze_dynamics.core.records import Glance, Zone, ZoneReason
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.io.messages import stamp_of
+from gaze_dynamics.nodes.live import LiveGraph
+from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.graph import DRIVER_FACE, GAZE_ZONE, build_graph
+from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
+from support.ros import image
+
+CAMERAS = ("mirror", "pillar")
+
+
+class Car:
+    def __init__(self, ros, pixels):
+        config = Config(cameras={name: Camera(mount=STRAIGHT_AHEAD) for name in CAMERAS})
+        self.records = []
+        self.zones = ros.listen(msg.GazeZone, GAZE_ZONE.name)
+        self.faces = ros.listen(msg.Face, DRIVER_FACE.name)
+        stages = build_stages(build_graph(config), config)
+        LiveGraph(ros.session, stages, config, lambda _, record: self.records.append(record))
+        self.stamp = 100 * SECOND
+        self._ros = ros
+        self._pixels = pixels
+        self._cameras = {name: ros.publisher(Image, f"{name}/image_raw") for name in CAMERAS}
+
+    def film(self, cameras, until, stamped=True):
+        """Send frames from these cameras until a fresh zone meets the condition."""
+
+        def shoot():
+            self.stamp += SECOND // 10
+            for name in cameras:
+                self._cameras[name].publish(image(self._pixels, self.stamp * stamped))
+            self._ros.settle()
+
+        self.zones.clear()
+        self._ros.wait(lambda: self.zones and until(self.zones[-1]), shoot, every_s=0.001)
+
+
+def seen(zone):
+    return zone.reason == ZoneReason.OBSERVED
+
+
+@pytest.fixture
+def car(ros, portrait):
+    return Car(ros, cv2.cvtColor(portrait, cv2.COLOR_BGR2GRAY))
+
+
+def test_one_camera_dies_then_both_then_one_returns(ros, car):
+    car.film(CAMERAS, seen)
+    dead = car.faces[-1].camera
+    (other,) = set(CAMERAS) - {dead}
+    car.film([other], lambda zone: seen(zone) and car.faces[-1].camera == other)
+    ros.report("perspective_selector", lambda status: f"{dead}/face" in status.message)
+
+    car.film([], lambda zone: zone.reason == ZoneReason.NO_INPUT)
+    assert car.zones[-1].zone == Zone.UNKNOWN
+
+    car.film([dead], seen)
+    assert car.faces[-1].camera == dead
+
+
+def test_a_looping_bag_starts_afresh_and_says_so_once(ros, car, capfd):
+    car.stamp = 108 * SECOND
+    car.film(CAMERAS, lambda zone: seen(zone) and stamp_of(zone) >= 110 * SECOND)
+    car.stamp = 100 * SECOND
+    car.film(CAMERAS, lambda zone: seen(zone) and 101 * SECOND < stamp_of(zone) < 108 * SECOND)
+    assert 100 * SECOND < car.records[-1].stamp < 108 * SECOND
+    assert all(glance.duration >= 0 for glance in car.records if isinstance(glance, Glance))
+    log = capfd.readouterr().err
+    assert [log.count(f"{name}/image_raw: time jumped back") for name in CAMERAS] == [1, 1]
+
+
+def test_time_advances_on_images_without_stamps(ros, car):
+    forecasts = ros.listen(msg.Maneuver, "driver/maneuver")
+    car.film(CAMERAS[:1], seen, stamped=False)
+    forecasts.clear()
+    car.film(CAMERAS[:1], lambda zone: seen(zone) and len(forecasts) >= 3, stamped=False)
+    assert all(0 < stamp_of(a) < stamp_of(b) for a, b in pairwise(forecasts))

@@ -1,0 +1,142 @@
+import csv
+import json
+import signal
+from itertools import count
+from math import inf
+
+import numpy as np
+import pytest
+from sensor_msgs.msg import Image
+
+from gaze_dynamics import msg
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.io.messages import stamp_of
+from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.nodes.launch_plan import plan_launch
+from gaze_dynamics.nodes.run import run
+from gaze_dynamics.pipeline.config import Camera, Config
+from support.ros import image
+from support.streams import mjpeg_camera
+
+TABLES = ("zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv")
+
+
+def rows(path):
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def summary(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def tables(folder):
+    return {name: rows(folder / name) for name in TABLES}
+
+
+@pytest.fixture
+def zone_log(tmp_path):
+    """With a gap, and a clock that starts again."""
+    times = [*range(80), *range(120, 200), *range(30)]
+    lines = [f"{t / 10},{'left' if t % 20 > 12 else 'front'},20" for t in times]
+    path = tmp_path / "zones.txt"
+    path.write_text("\n".join(["t,zone,speed_mps", *lines]))
+    return path
+
+
+def test_processes_run_and_analyze_give_the_same_answers(ros, face_clip, tmp_path):
+    analyze(face_clip, tmp_path / "first")
+    settings = tmp_path / "car.yaml"
+    settings.write_text("calibration: first/calibration.yaml\nzone_classifier: {adapt: false}")
+    # Simulated time that never starts gives no ticks, so a slow machine changes nothing.
+    for node in plan_launch({"config": str(settings)}, {}):
+        ros.start(node["executable"], node["name"], node["parameters"] | {"use_sim_time": True})
+
+    analyze(face_clip, tmp_path / "analyze", config=settings)
+    run(face_clip, config=settings, record=tmp_path / "run", speed=inf, namespace="elsewhere")
+    expected = tables(tmp_path / "analyze")
+    assert tables(tmp_path / "run") == expected
+    assert rows(tmp_path / "run" / "faces.csv") == rows(tmp_path / "analyze" / "faces.csv")
+
+    zones = ros.listen(msg.GazeZone, "driver/gaze_zone")
+    forecasts = ros.listen(msg.Maneuver, "driver/maneuver")
+    camera = ros.publisher(Image, "cabin/image_raw")
+    # Black frames show when the nodes have found each other; the clip's stamps then reset them.
+    black, later = np.zeros((144, 176), np.uint8), count(100 * SECOND, SECOND // 10)
+    ros.wait(lambda: zones and forecasts, lambda: camera.publish(image(black, next(later))))
+    with VideoReader(face_clip) as frames:
+        for frame in frames:
+            camera.publish(image(frame.pixels, frame.stamp))
+            ros.wait(lambda frame=frame: stamp_of(zones[-1]) == frame.stamp)
+    last = expected["maneuvers.csv"][-1]
+    ros.wait(lambda: abs(seconds(stamp_of(forecasts[-1])) - float(last["t"])) < 1e-3)
+    assert forecasts[-1].probabilities[0] == pytest.approx(float(last["p_keep"]), abs=1e-3)
+    zones = [zone for zone in zones if stamp_of(zone) < 100 * SECOND]
+    assert [Zone(zone.zone).label for zone in zones] == [r["zone"] for r in expected["zones.csv"]]
+    assert Zone.FRONT in {zone.zone for zone in zones}
+    assert [seconds(stamp_of(zone)) for zone in zones] == pytest.approx(
+        [float(row["t"]) for row in expected["zones.csv"]], abs=1e-3
+    )
+
+
+def test_a_zone_log_gives_what_analyze_gives(ros, zone_log, tmp_path, capsys):
+    analyze(zone_log, tmp_path / "analyze")
+    run(zone_log, record=tmp_path / "run", speed=inf, namespace=ros.namespace)
+    assert tables(tmp_path / "run") == tables(tmp_path / "analyze")
+    printed = capsys.readouterr()
+    assert "1.3 s  left" in printed.out
+    assert printed.out.endswith(f"Report: {tmp_path / 'run' / 'report.html'}\n")
+    assert "time jumped back" in printed.err
+
+
+def test_a_recording_that_is_stopped_says_so(ros, zone_log, tmp_path):
+    run(zone_log, record=tmp_path / "run", duration_s=0.35, namespace=ros.namespace)
+    assert 1 <= len(rows(tmp_path / "run" / "zones.csv")) <= 4
+    assert "stopped before the end of the recording" in summary(tmp_path / "run")["warnings"]
+
+
+def test_earlier_results_outlive_a_refusal_and_a_failed_start(ros, zone_log, tmp_path):
+    out = tmp_path / "run"
+    analyze(zone_log, out)
+    before = tables(out)
+    with pytest.raises(InputError, match="already holds"):
+        run(zone_log, record=out, namespace=ros.namespace)
+    broken = Config(cameras={"cabin": Camera(source="0", camera_info=tmp_path / "gone.yaml")})
+    with pytest.raises(InputError, match=r"gone\.yaml"):
+        run(config=broken, record=out, overwrite=True, namespace=ros.namespace)
+    assert tables(out) == before
+
+
+def test_a_live_stream_until_ctrl_c(ros, tmp_path):
+    faces = ros.listen(msg.Face, "cabin/face")
+    code = "import sys; from gaze_dynamics.nodes.run import run\n"
+    code += "run(sys.argv[1], record=sys.argv[2], namespace=sys.argv[3])"
+    with mjpeg_camera() as camera:
+        process = ros.python(code, camera.url, tmp_path / "run", ros.namespace)
+        ros.wait(lambda: len(faces) >= 10)
+        assert not ros.node.count_subscribers("cabin/image_raw")  # handed over, not serialised
+        images = ros.listen(Image, "cabin/image_raw")
+        ros.wait(lambda: images)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
+    assert stamp_of(faces[0]) > 1_000_000_000 * SECOND
+    assert len(rows(tmp_path / "run" / "faces.csv")) >= 10
+    assert summary(tmp_path / "run")["complete"]
+    written = b"".join(path.read_bytes() for path in (tmp_path / "run").iterdir())
+    assert b"hunter2" not in written + process.output().encode()
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause"),
+    [
+        (["/dev/video0", "drive.mp4"], "drive.mp4: a file cannot be played beside"),
+        (["/dev/video0", "/dev/video1"], "/dev/video1: no camera is left"),
+        (["gone.mp4"], "gone.mp4: No such file"),
+    ],
+)
+def test_inputs_that_cannot_run_are_refused(inputs, cause):
+    with pytest.raises(InputError, match=cause):
+        run(inputs, config=Config(cameras={"only": Camera()}))

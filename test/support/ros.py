@@ -1,0 +1,124 @@
+"""A test's own node, and the nodes that it starts in this process or in others."""
+
+import json
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import ExitStack, contextmanager
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from std_msgs.msg import Empty
+
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.nodes.publishers import image_message
+from gaze_dynamics.nodes.session import one_process, ros_session
+
+PATIENCE_S = 120  # reached only by a failing test, however loaded the machine
+BEST_EFFORT = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def image(pixels, stamp):
+    return image_message(Frame(stamp=stamp, pixels=pixels))
+
+
+class Process(subprocess.Popen):
+    def __init__(self, command, log):
+        self._log = log
+        with log.open("w") as file:
+            super().__init__(command, stdout=file, stderr=subprocess.STDOUT)
+
+    def output(self):
+        return self._log.read_text()
+
+
+class Probe:
+    def __init__(self, session, namespace, folder, cleanup):
+        self.session = session
+        self.namespace = namespace
+        self.node = session.create_node("probe")
+        self.reports = {}
+        self._folder = folder
+        self._cleanup = cleanup
+        self.node.create_subscription(DiagnosticArray, "/diagnostics", self._on_report, 100)
+        self._echo = self.node.create_publisher(Empty, "echo", 10)
+        self._echoes = self.listen(Empty, "echo")
+
+    def listen(self, kind, topic, qos=1000):
+        messages = []
+        self.node.create_subscription(kind, topic, lambda message: messages.append(message), qos)
+        return messages
+
+    def publisher(self, kind, topic, qos=10):
+        """One that somebody listens to."""
+        publisher = self.node.create_publisher(kind, topic, qos)
+        self.wait(publisher.get_subscription_count)
+        return publisher
+
+    def wait(self, condition, meanwhile=lambda: None, every_s=0.03):
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting; last reports: {self.reports}"
+            if self.session.stopping:
+                raise KeyboardInterrupt
+            meanwhile()
+            self.session.spin_until(condition, every_s)
+
+    def settle(self):
+        """Let this process's nodes take what was published here: it was delivered at once."""
+        for _ in range(3):  # the second echo is in a fresh round of the executor, the third ends it
+            count = len(self._echoes)
+            self._echo.publish(Empty())
+            self.wait(lambda count=count: len(self._echoes) > count)
+
+    @contextmanager
+    def other_participant(self):
+        with ros_session(one_process(self.namespace), {}) as session:
+            yield session.create_node("other")
+
+    def report(self, node, condition=lambda status: True, meanwhile=lambda: None):
+        """The node's next heartbeat that meets the condition."""
+        self.reports.pop(node, None)
+        self.wait(lambda: node in self.reports and condition(self.reports[node]), meanwhile)
+        return self.reports[node]
+
+    def count(self, node, name):
+        values = {item.key: item.value for item in self.report(node).values}
+        return int(values.get(name) or values[f"/{self.namespace}/{name}"])
+
+    def start(self, executable, name=None, parameters=None):
+        """A node in a process of its own."""
+        name = name or executable
+        code = f"from gaze_dynamics.nodes.executable import main; exit(main({executable!r}))"
+        arguments = ["--ros-args", "-r", f"__ns:=/{self.namespace}", "-r", f"__node:={name}"]
+        for key, value in (parameters or {}).items():
+            arguments += ["-p", f"{key}:={json.dumps(value)}"]
+        return self.python(code, *arguments)
+
+    def python(self, code, *arguments):
+        log = self._folder / f"{uuid.uuid4().hex}.log"
+        process = Process([sys.executable, "-c", code, *map(str, arguments)], log)
+        self._cleanup.callback(_end, process)
+        return process
+
+    def _on_report(self, report):
+        for status in report.status:
+            namespace, _, name = status.name.rpartition("/")
+            if namespace == f"/{self.namespace}":
+                self.reports[name] = status
+
+
+@contextmanager
+def open_probe(folder):
+    namespace = f"test_{uuid.uuid4().hex[:8]}"
+    with ros_session(one_process(namespace), {}) as session, ExitStack() as cleanup:
+        yield Probe(session, namespace, folder, cleanup)
+
+
+def _end(process):
+    process.terminate()  # a killed process leaves its shared memory behind
+    try:
+        process.wait(10)
+    finally:
+        process.kill()
