@@ -23,7 +23,7 @@ class _Nodes(NamedTuple):
     value: NDArray[Any]  # (nodes, classes); the leaves reached are summed
 
 
-_STORED = _Nodes(*map(np.dtype, ("i4", "f8", "?", "i4", "f4")))  # type: ignore[arg-type]
+_STORED = (np.int32, np.float64, np.bool_, np.int32, np.float32)  # the types of those arrays
 
 
 class TreeEnsemble:
@@ -33,7 +33,7 @@ class TreeEnsemble:
     """
 
     def __init__(self, nodes: _Nodes, roots: NDArray[Any], boosted: bool) -> None:
-        _check(nodes, roots)
+        _check(nodes, roots, boosted)
         self._nodes = nodes
         self._boosted = boosted
         self._roots = roots.astype(np.intp)
@@ -151,7 +151,7 @@ def _join(trees: Sequence[_Nodes]) -> tuple[_Nodes, NDArray[Any]]:
     return _Nodes(*(np.concatenate(parts).astype(dtype) for parts, dtype in columns)), roots
 
 
-def _check(nodes: _Nodes, roots: NDArray[Any]) -> None:
+def _check(nodes: _Nodes, roots: NDArray[Any], boosted: bool) -> None:
     count = nodes.feature.size
     shapes = [(count,), (count,), (count,), (count, 2), (count, *nodes.value.shape[-1:])]
     for name, array, dtype, shape in zip(_Nodes._fields, nodes, _STORED, shapes, strict=True):
@@ -167,6 +167,9 @@ def _check(nodes: _Nodes, roots: NDArray[Any]) -> None:
         raise ValueError("the trees contain a cycle")
     if np.isnan(nodes.threshold).any() or not np.isfinite(nodes.value).all():
         raise ValueError("the trees contain a value that is not a number")
+    votes = nodes.value[nodes.children[:, 0] == own[:, 0]]
+    if not boosted and ((votes < 0).any() or not votes.any(axis=1).all()):
+        raise ValueError("a leaf of the forest holds no probabilities")
 
 
 def _depth(children: NDArray[Any], roots: NDArray[Any]) -> int:

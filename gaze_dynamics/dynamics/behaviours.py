@@ -42,4 +42,5 @@ class Behaviours:
 
     def fitness(self, features: Floats) -> Floats:
         """1 at a behaviour's mean, falling toward 0."""
-        return np.exp(-0.5 * self.squared_distances(features))
+        fitness: Floats = np.exp(-0.5 * self.squared_distances(features))
+        return fitness

@@ -53,8 +53,7 @@ class Features:
 
     def __init__(self, names: Sequence[str], mirrored: bool = False) -> None:
         parsed = [_parse(name, mirrored) for name in names]
-        ways = list(dict.fromkeys(way for way, _ in parsed))
-        self._ways = ways
+        self._ways = ways = list(dict.fromkeys(way for way, _ in parsed))
         self._sources = np.array([source for _, sources in parsed for source in sources])
         self._starts = np.cumsum([0] + [len(sources) for _, sources in parsed[:-1]])
         self._wanted = np.array(

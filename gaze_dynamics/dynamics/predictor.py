@@ -40,7 +40,7 @@ class ManeuverPredictor(Stage):
         names = tuple(map(mirror_label, model.labels)) if mirrored else model.labels
         self.labels = model.labels if set(names) == set(model.labels) else names
         self._columns = np.array([names.index(label) for label in self.labels])
-        self._names = names
+        self._names = names  # of the model's columns
         self._model = model
         self._features = Features(model.features + model.fitness_features, mirrored)
         self._min_known = parameters.min_known

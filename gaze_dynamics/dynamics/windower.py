@@ -103,6 +103,7 @@ class _Scanpath:
     def _extend(
         self, zone: Zone, stamp: int, end: int, records: list[Record], gap: bool = False
     ) -> None:
+        """Spend the time up to `end` in `zone`. A gap needs no majority to end a glance."""
         begin, self._now = self._now, end
         if zone != self._run_zone:
             self._run_zone, self._run_stamp = zone, stamp

@@ -22,6 +22,7 @@ CREDIT = (
     "Kotseruba and Tsotsos, IV 2024, arXiv:2310.09275, github.com/ykotseruba/SCOUT (MIT). "
     "The original DR(eye)VE download has terms of its own."
 )
+SHORTEST_DRIVE_S = 10.0
 LONGEST_SACCADE_S = 0.3
 LONGEST_BLINK_S = 0.5  # the tracker also calls lost tracking a blink
 _LABELS = {"lane_change_left": "left", "lane_change_right": "right"}
@@ -50,8 +51,8 @@ def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
         path = folder / "drives" / f"{number:02}.csv.gz"
         samples = _read(path, t=float, scene_x=float, event=str, zone=str)
         times = samples["t"].to_numpy()
-        if len(times) < 2 or not (np.diff(times) > 0).all():
-            raise InputError(f"{path}: t must rise over at least two rows")
+        if len(times) < 2 or not (np.diff(times) > 0).all() or times[-1] < SHORTEST_DRIVE_S:
+            raise InputError(f"{path}: t must rise from row to row, past {SHORTEST_DRIVE_S:g} s")
         events = tuple(
             Event(_LABELS.get(row.maneuver, row.maneuver), row.start_s, row.mid_s, row.end_s)
             for row in maneuvers[maneuvers["drive"] == number].itertuples()
@@ -98,4 +99,4 @@ def _fill_holes(
     runs[(runs == Zone.EYES_CLOSED) & (lengths > LONGEST_BLINK_S)] = Zone.UNKNOWN
     saccade = (runs == Zone.UNKNOWN) & (lengths <= LONGEST_SACCADE_S)
     runs = np.where(saccade, np.r_[runs[1:], runs[-1]], runs)
-    return np.repeat(runs, np.diff(starts, append=len(zones)))
+    return np.asarray(np.repeat(runs, np.diff(starts, append=len(zones))), np.uint8)

@@ -4,7 +4,6 @@ Loading runs no code. docs/models.md specifies the format; version 1 must open i
 """
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from safetensors.numpy import save
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.trees import TreeEnsemble
+from gaze_dynamics.io.atomic import write_atomically
 from gaze_dynamics.io.settings import check_settings
 
 FORMAT_VERSION = 1
@@ -67,19 +67,7 @@ def write_model(path: Path, model: ModelFile) -> None:
     content = save(arrays, {_KEY: json.dumps(description)})
     if len(content) > MAX_BYTES:
         raise InputError(f"{path}: the model exceeds the {MAX_BYTES:,} bytes allowed")
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror}") from error
+    write_atomically(path, content)
 
 
 def read_model(path: Path, kind: str) -> ModelFile:

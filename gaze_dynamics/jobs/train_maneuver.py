@@ -4,20 +4,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.dynamics.drives import WindowedDrive, run_windower
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.evaluation.maneuver import evaluate_lane_changes
+from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.dreyeve import CREDIT, read_dreyeve
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 
 
-def train_maneuver(folder: Path | str, out: Path | str, overwrite: bool = False) -> dict[str, Any]:
+def train_maneuver(
+    folder: Path | str, out: Path | str, *, overwrite: bool = False
+) -> dict[str, Any]:
     """Write the model to `out`, and return its card, whose `held_out` holds the figures."""
     folder, out = Path(folder), Path(out)
-    if out.exists() and not overwrite:
-        raise InputError(f"{out}: already exists; choose another name, or ask to overwrite it")
+    if not overwrite:
+        refuse_to_replace(out)
     drives = _windowed(folder, side_windows=False)
     model = fit_model(drives)
     variants = {"junction looks as mirror zones": _windowed(folder, side_windows=True)}
