@@ -85,7 +85,7 @@ def _fixated_zones(samples: Any, side_windows: bool) -> NDArray[np.uint8]:
         (road, Zone.FRONT),
     ]
     conditions, zones = zip(*rules, strict=True)
-    return np.select(conditions, zones, Zone.UNKNOWN).astype(np.uint8)
+    return np.asarray(np.select(conditions, zones, Zone.UNKNOWN), np.uint8)
 
 
 def _fill_holes(
@@ -99,4 +99,4 @@ def _fill_holes(
     runs[(runs == Zone.EYES_CLOSED) & (lengths > LONGEST_BLINK_S)] = Zone.UNKNOWN
     saccade = (runs == Zone.UNKNOWN) & (lengths <= LONGEST_SACCADE_S)
     runs = np.where(saccade, np.r_[runs[1:], runs[-1]], runs)
-    return np.asarray(np.repeat(runs, np.diff(starts, append=len(zones))), np.uint8)
+    return np.repeat(runs, np.diff(starts, append=len(zones)))
