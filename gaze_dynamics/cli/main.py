@@ -1,5 +1,6 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -121,7 +122,8 @@ def maneuver(
     """Fit the lane-change models, as they ship."""
     from gaze_dynamics.jobs.train_maneuver import train_maneuver
 
-    train_maneuver(data, out, overwrite=overwrite)
+    card = train_maneuver(data, out, overwrite=overwrite)
+    typer.echo(f"Held out: {json.dumps(card['held_out'], indent=2)}")
     typer.echo(f"Model: {out}. To use it, name it as `maneuver_model` in the settings.")
 
 

@@ -9,7 +9,7 @@ from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.dynamics.predictor import PredictorParameters
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.settings import SettingsPath, VideoSource, check_settings, read_settings
-from gaze_dynamics.vision.face_stage import FaceParameters
+from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.selector import SelectorParameters

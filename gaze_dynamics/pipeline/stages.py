@@ -15,7 +15,6 @@ from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec
-from gaze_dynamics.vision.face_stage import FaceStage
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.vision.selector import PerspectiveSelector
 from gaze_dynamics.zones.calibration import Calibration
@@ -33,6 +32,8 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
     """`calibration` stands in for the configured file, and is frozen."""
     match spec.kind:
         case "face":
+            from gaze_dynamics.vision.face_stage import FaceStage  # other nodes skip its libraries
+
             return FaceStage(
                 load_face_weights(),
                 config.face,
