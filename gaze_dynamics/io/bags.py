@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rosbags import rosbag1, rosbag2
-from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
 
 from gaze_dynamics.core.errors import InputError
@@ -50,7 +49,7 @@ class BagReader(AbstractContextManager["BagReader"]):
         self.duration_s = max(seconds(self._reader.duration), 0.0)
         self.topics = {
             absolute(name): BagTopic(topic.msgtype or "", topic.msgcount)
-            for name, topic in self._reader.topics.items()
+            for name, topic in sorted(self._reader.topics.items())
             if topic.msgcount
         }
 
@@ -77,7 +76,7 @@ class BagReader(AbstractContextManager["BagReader"]):
     def deserialize(self, message: BagMessage) -> Any:
         try:
             return self._deserialize(message.data, self.topics[message.topic].type)
-        except SerdeError as error:
+        except Exception as error:  # the type depends on where the bytes run out
             raise InputError(f"malformed message: {_first_line(error)}") from None
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
@@ -21,6 +22,11 @@ _ASSUMED_RATE = 25  # FFmpeg's own choice for a stream that states none
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
 _GAP_FRAMES = 10  # at a variable rate, only a longer pause stands out
 _JITTER_FRAMES = 0.1
+# Cameras write tags that are not UTF-8. PyAV 19, which needs Python 3.12, takes them unasked.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
+_ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 def is_live(source: Path | str) -> bool:
@@ -52,7 +58,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
                 format="v4l2" if device else None,
                 container_options=dict(options or {}),
                 timeout=LIVE_TIMEOUT_S if self.live else None,
-                metadata_errors="replace",
+                **_ANY_TAGS,
             )
         except av.FFmpegError as error:
             raise InputError(f"{source}: cannot be read as a video: {error.strerror}") from None
@@ -63,6 +69,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self._stream = streams[0]
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self._reformatter = VideoReformatter()
+        self._quarter_turns: int | None = None  # known from the first frame
         self._is_avi = self._container.format.name == "avi"
         self.rate = float(self._stream.guessed_rate or _ASSUMED_RATE)
         self.duration_s = self._stated_duration()
@@ -134,12 +141,16 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         return ticks * unit.numerator * SECOND // unit.denominator
 
     def _pixels(self, frame: av.VideoFrame) -> Pixels:
-        name = frame.format.name
-        layout = "gray16le" if name.startswith("gray") else "bgr24"
-        plain = self._reformatter.reformat(frame, format=name if name == "gray" else layout)
+        layout = frame.format.name
+        if layout != "gray":
+            layout = "gray16le" if layout.startswith("gray") else "bgr24"
+        plain = self._reformatter.reformat(frame, format=layout, threads=1)
         pixels = to_eight_bits(plain.to_ndarray())
-        quarter_turns = round(frame.rotation / 90) % 4
-        return np.ascontiguousarray(np.rot90(pixels, quarter_turns)) if quarter_turns else pixels
+        if self._quarter_turns is None:
+            self._quarter_turns = round(frame.rotation / 90) % 4
+        if not self._quarter_turns:
+            return pixels
+        return np.asarray(cv2.rotate(pixels, _ROTATIONS[self._quarter_turns]), np.uint8)
 
     def _note_interval(self, frames: float) -> None:
         self._gaps += frames > _GAP_FRAMES

@@ -45,8 +45,6 @@ def analyze(
     with ExitStack() as stack:
         recording = stack.enter_context(open_recording(paths, settings, warnings))
         settings = recording.config
-        # Building every stage now refuses a bad model or layout before anything is written.
-        stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
         filmed = [] if recording.is_stills else recording.cameras
         estimating = bool(filmed) and not front_is_given(settings)
         videos = [video_file(camera) for camera in filmed if video]
@@ -61,6 +59,8 @@ def analyze(
             extra_files=videos + [CALIBRATION_FILE] * estimating,
             warnings=warnings,
         )
+        # Building every stage now refuses a bad model or layout before anything is written.
+        stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
         stack.enter_context(results)
         stack.callback(results.describe, settings, recording.sources)
         viewers: list[Sink] = []

@@ -39,6 +39,9 @@ def test_a_variable_rate_keeps_its_times(tmp_path):
     assert milliseconds(frames) == [0, 20, 100, 130, 250] and not warnings
 
 
+@pytest.mark.skipif(
+    not hasattr(av.VideoStream, "set_display_rotation"), reason="this PyAV cannot write a rotation"
+)
 def test_a_phone_video_is_turned_upright(tmp_path):
     stored = shade(0)
     stored[:, :16] = 255  # the left edge, which a clockwise turn brings to the top
@@ -84,6 +87,12 @@ def test_what_is_not_a_video_is_refused(tmp_path):
     for name, cause in ("a.mp4", "Invalid data"), ("b.mp4", "No such"), ("a.wav", "no video"):
         with pytest.raises(InputError, match=f"{name}: .*{cause}"):
             read(tmp_path / name)
+
+
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write_video(tmp_path / "a.avi", NOISE[:2])
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"\xe9\xff\xe9\xff"))
+    assert len(read(path)[0]) == 2
 
 
 def test_a_colon_in_a_file_name_is_no_protocol(tmp_path, monkeypatch):
