@@ -8,6 +8,7 @@ from typing import Any
 import av
 import cv2
 import numpy as np
+from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gaze_dynamics.core.errors import InputError
@@ -52,7 +53,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self.live = is_live(source)
         device = _device(source)
         try:
-            self._container = av.open(
+            self._container: InputContainer = av.open(
                 # An absolute path keeps FFmpeg from reading "10:30.mp4" as a protocol.
                 device or str(source if self.live else Path(source).absolute()),
                 format="v4l2" if device else None,

@@ -22,8 +22,9 @@ class VideoWriter:
         self._stream = self._container.add_stream("libx264", options={"preset": "veryfast"})
         height, width = first.pixels.shape[:2]
         self._size = width + width % 2, height + height % 2  # 4:2:0 needs even sides
-        self._stream.width, self._stream.height = self._size
-        self._unit = self._stream.codec_context.time_base = Fraction(1, _TICKS_PER_SECOND)
+        codec = self._stream.codec_context
+        codec.width, codec.height = self._size
+        self._unit = codec.time_base = Fraction(1, _TICKS_PER_SECOND)
         self._stamp = first.stamp
         self._elapsed = 0
         self._ticks = -1

@@ -25,9 +25,10 @@ def write_video(path, frames, times=None, *, codec="libx264", pixels="yuv420p", 
         options["movflags"] = "faststart"  # the index comes first, so a cut file still opens
     with av.open(str(path), "w", options=options) as container:
         stream = container.add_stream(codec, rate=25)
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = pixels
-        unit = stream.codec_context.time_base = Fraction(1, 1000 if times else 25)
+        encoder = stream.codec_context
+        encoder.height, encoder.width = frames[0].shape[:2]
+        encoder.pix_fmt = pixels
+        unit = encoder.time_base = Fraction(1, 1000 if times else 25)
         if rotation:
             stream.set_display_rotation(rotation)
         for index, frame in enumerate(frames):
