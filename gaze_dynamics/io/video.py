@@ -67,7 +67,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         if not streams:
             self.close()
             raise InputError(f"{source}: holds no video that can be decoded")
-        self._stream = streams[0]
+        self._stream: av.VideoStream = streams[0]
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self._reformatter = VideoReformatter()
         self._quarter_turns: int | None = None  # known from the first frame
