@@ -14,7 +14,7 @@ from gaze_dynamics.pipeline.config import Camera
 RETRY_S = 0.5
 _LONGEST_DELAY = SECOND // 10
 # FFmpeg would study a stream for five seconds, and then hand over those old frames.
-_STREAM_OPTIONS = {"analyzeduration": "500000", "fflags": "nobuffer"}
+_STREAM_OPTIONS = {"analyzeduration": "500000", "fflags": "+nobuffer"}
 
 
 def public_name(source: str) -> str:

@@ -28,14 +28,14 @@ def steady_timer(node: Node, period_s: float, callback: Callable[[], object]) ->
 
 
 class Heartbeat:
-    """Publishes what `check` finds, and logs when the node stops working or works again."""
+    """Publishes what `check` finds, and logs each change of level."""
 
     def __init__(self, node: Node, check: Callable[[], Health]) -> None:
         self._node = node
         self._check = check
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._quiet_until = time.monotonic() + _START_UP_S
-        self._logged_failure = False
+        self._logged_level = DiagnosticStatus.OK
         steady_timer(node, PERIOD_S, self._beat)
 
     def _beat(self) -> None:
@@ -51,15 +51,15 @@ class Heartbeat:
         report = DiagnosticArray(status=[status])
         report.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(report)
-        self._log(health.working, status.message)
+        self._log(status)
 
-    def _log(self, working: bool, message: str) -> None:
-        if working and self._logged_failure:
-            self._node.get_logger().info("working again")
-            self._logged_failure = False
-        elif not (working or self._logged_failure) and time.monotonic() >= self._quiet_until:
-            self._node.get_logger().warning(message)
-            self._logged_failure = True
+    def _log(self, status: DiagnosticStatus) -> None:
+        if status.level != self._logged_level and time.monotonic() >= self._quiet_until:
+            self._logged_level = status.level
+            if status.level == DiagnosticStatus.OK:
+                self._node.get_logger().info("ok again")
+            else:
+                self._node.get_logger().warning(status.message)
 
 
 class Trouble:

@@ -110,3 +110,9 @@ class Player:
     def _settle(self) -> None:
         if not self._session.spin_until(lambda: not self._waiting(), _DELIVERY_TIMEOUT_S):
             raise InputError(f"{self._waiting()[0]}: DDS does not deliver; check its profile")
+        for item in self._inputs:
+            if item.received > self._sent[item.topic] and not item.topic.optional:
+                raise InputError(
+                    f"{item.name}: another process publishes it too, which would spoil the "
+                    "results; choose another namespace or ROS_DOMAIN_ID"
+                )

@@ -98,6 +98,14 @@ def test_a_recording_that_is_stopped_says_so(ros, zone_log, tmp_path):
     assert "stopped before the end of the recording" in summary(tmp_path / "run")["warnings"]
 
 
+def test_a_recording_is_not_mixed_with_another_monitors_zones(ros, zone_log):
+    theirs = ros.node.create_publisher(msg.GazeZone, "driver/gaze_zone", 10)
+    code = "import sys; from gaze_dynamics.nodes.run import run\n"
+    process = ros.python(code + "run(sys.argv[1], namespace=sys.argv[2])", zone_log, ros.namespace)
+    ros.wait(lambda: process.poll() is not None, lambda: theirs.publish(msg.GazeZone()))
+    assert "driver/gaze_zone: another process publishes it too" in process.output()
+
+
 def test_earlier_results_outlive_a_refusal_and_a_failed_start(ros, zone_log, tmp_path):
     out = tmp_path / "run"
     analyze(zone_log, out)
