@@ -13,6 +13,7 @@ from gaze_dynamics.pipeline.config import Camera
 
 RETRY_S = 0.5
 _LONGEST_DELAY = SECOND // 10
+_STALE = SECOND
 # FFmpeg would study a stream for five seconds, and then hand over those old frames.
 _STREAM_OPTIONS = {"analyzeduration": "500000", "fflags": "+nobuffer"}
 
@@ -37,6 +38,10 @@ class CaptureClock:
 
     def __init__(self) -> None:
         self._offset: int | None = None
+
+    def is_stale(self, own_time: int, arrival: int) -> bool:
+        """Whether the frame sat in a buffer, as the last ones do while a stream stalls."""
+        return self._offset is not None and arrival - own_time - self._offset > _STALE
 
     def stamp(self, own_time: int, arrival: int) -> int:
         prompt = arrival - own_time
@@ -105,7 +110,10 @@ class Capture:
                     due = began + seconds(frame.stamp)
                 if self._stopping.wait(due - time.monotonic()):
                     return
-                frame.stamp = clock.stamp(frame.stamp, self._now())
+                arrival = self._now()
+                if self._live and clock.is_stale(frame.stamp, arrival):
+                    raise InputError("stalled")  # opening it again empties every buffer
+                frame.stamp = clock.stamp(frame.stamp, arrival)
                 self.problem = ""
                 self.dropped += len(self._newest)
                 self._newest.append(frame)

@@ -10,6 +10,7 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.nodes.publishers import create_publisher
 
 PERIOD_S = 1.0
 _START_UP_S = 5.0  # the other nodes are still starting: not yet worth a line in the log
@@ -33,7 +34,7 @@ class Heartbeat:
     def __init__(self, node: Node, check: Callable[[], Health]) -> None:
         self._node = node
         self._check = check
-        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._publisher = create_publisher(node, DiagnosticArray, "/diagnostics", 10)
         self._quiet_until = time.monotonic() + _START_UP_S
         self._logged_level = DiagnosticStatus.OK
         steady_timer(node, PERIOD_S, self._beat)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.exceptions import NameValidationException
 from rclpy.expand_topic_name import expand_topic_name
 from rclpy.node import Node
@@ -36,6 +37,12 @@ def message_class(record: type[Record]) -> Any:
     return _message_class(message_name(record))
 
 
+def create_publisher(node: Node, message: Any, topic: str, depth: int) -> Any:
+    """Reliable. Without rclpy's handlers for QoS events, which slow every wait of the executor."""
+    events = PublisherEventCallbacks(use_default_callbacks=False)
+    return node.create_publisher(message, topic, depth, event_callbacks=events)
+
+
 def check_topic_name(name: str) -> None:
     try:
         validate_full_topic_name(expand_topic_name(name, "node", "/"))
@@ -46,8 +53,8 @@ def check_topic_name(name: str) -> None:
 class RecordPublisher:
     def __init__(self, node: Node, topic: Topic) -> None:
         self.topic = topic
-        self._publisher = node.create_publisher(
-            message_class(topic.record), topic.name, RECORD_DEPTH
+        self._publisher = create_publisher(
+            node, message_class(topic.record), topic.name, RECORD_DEPTH
         )
 
     def publish(self, record: Record) -> None:
@@ -62,8 +69,8 @@ class ImagePublisher:
     ) -> None:
         check_topic_name(topic.name)
         self._model = model
-        self._images = node.create_publisher(Image, topic.name, _IMAGE_DEPTH)
-        self._infos = node.create_publisher(CameraInfo, intrinsics_topic(topic).name, _IMAGE_DEPTH)
+        self._images = create_publisher(node, Image, topic.name, _IMAGE_DEPTH)
+        self._infos = create_publisher(node, CameraInfo, intrinsics_topic(topic).name, _IMAGE_DEPTH)
 
     def publish(self, frame: Frame) -> None:
         if self._infos.get_subscription_count():

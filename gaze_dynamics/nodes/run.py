@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.io.video import is_live
+from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.jobs.cameras import with_cameras
 from gaze_dynamics.jobs.inputs import open_recording
 from gaze_dynamics.jobs.results import Results, files_in, title_of
@@ -102,6 +102,8 @@ def _sort_inputs(config: Config, inputs: list[str]) -> tuple[Config, list[Path]]
     if extra := inputs[len(config.cameras) :]:
         names = ", ".join(config.cameras)
         raise InputError(f"{public_name(extra[0])}: no camera is left; the settings have {names}")
+    for device in (source for source in inputs if "://" not in source):
+        VideoReader(device).close()  # one in the settings is waited for; this may be a typing slip
     fed = {
         name: camera.model_copy(update={"source": source})
         for (name, camera), source in zip(config.cameras.items(), inputs, strict=False)

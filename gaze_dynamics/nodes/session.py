@@ -11,6 +11,7 @@ from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.timer import Timer
+from threadpoolctl import threadpool_limits
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import nanoseconds
@@ -79,6 +80,8 @@ def ros_session(arguments: Sequence[str], variables: Mapping[str, str]) -> Itera
     """Start ROS with these command-line arguments and environment variables."""
     with ExitStack() as cleanup:
         cleanup.enter_context(environment(variables))
+        # After one small product, BLAS's spare threads spin for longer than a frame lasts.
+        cleanup.enter_context(threadpool_limits(1, "blas"))
         context = Context()
         try:
             context.init(list(arguments))

@@ -95,4 +95,13 @@ def test_a_stream_that_drops_is_opened_again_and_no_frame_is_repeated(ros):
         ros.wait(lambda: len(images) >= before + 5)
     assert stamp_of(images[before]) > replugged
     assert all(a.data[0] != b.data[0] for a, b in pairwise(images))
-    assert ros.count("camera", "openings") == 2
+    assert ros.count("camera", "openings") >= 2
+
+
+def test_a_frame_that_was_stuck_on_its_way_is_not_passed_off_as_new(ros):
+    with mjpeg_camera() as camera:
+        images = start(ros, source=camera.url)
+        ros.wait(lambda: images)
+        camera.stall_s, stalled = 1.5, time.time_ns()
+        ros.wait(lambda: stamp_of(images[-1]) > stalled + 1.6 * SECOND)
+    assert all(image.data[0] == image.data[2] for image in images)  # grey, not HELD_BACK

@@ -142,6 +142,7 @@ def test_a_live_stream_until_ctrl_c(ros, tmp_path):
     [
         (["/dev/video0", "drive.mp4"], "drive.mp4: a file cannot be played beside"),
         (["/dev/video0", "/dev/video1"], "/dev/video1: no camera is left"),
+        (["/dev/v4l/by-id/no-such-camera"], "no-such-camera: cannot be read"),
         (["gone.mp4"], "gone.mp4: No such file"),
     ],
 )

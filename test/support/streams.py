@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
+HELD_BACK = (0, 0, 255)  # the colour of a frame that `stall_s` delayed
+
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
@@ -26,7 +28,12 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             while camera.plugged_in and not camera.closing.wait(1 / 25):
                 camera.frames += 1
-                self._send(np.full((48, 64, 3), camera.frames * 4 % 256, np.uint8))
+                stall_s, camera.stall_s = camera.stall_s, 0
+                pixels = np.full((48, 64, 3), camera.frames * 4 % 256, np.uint8)
+                if stall_s:
+                    pixels[:] = HELD_BACK
+                    camera.closing.wait(stall_s)
+                self._send(pixels)
 
     def _send(self, pixels):
         picture = cv2.imencode(".jpg", pixels)[1].tobytes()
@@ -41,7 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
 def mjpeg_camera():
     """It wants a password, and serves grey frames, each unlike the last, while `plugged_in`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as camera:
-        camera.plugged_in, camera.frames, camera.logins = True, 0, []
+        camera.plugged_in, camera.frames, camera.logins, camera.stall_s = True, 0, [], 0
         camera.closing = threading.Event()
         camera.url = f"http://driver:hunter2@127.0.0.1:{camera.server_port}/video?key=sesame"
         threading.Thread(target=camera.serve_forever, args=(0.05,), daemon=True).start()
