@@ -13,7 +13,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Face, Frame
 from gaze_dynamics.vision.face_stage import FaceStage
 
-COLUMBIA_CHECKED_PEOPLE = 10  # thresholds were checked on the people numbered up to this
+_COLUMBIA_CHECKED = (*range(1, 11), 26, 28)  # people on whom thresholds were checked
 _COLUMBIA_PADDING = (130, 250, 120, 120)  # its crops show only the eyes
 
 
@@ -51,7 +51,7 @@ def score_columbia(stage: FaceStage, folder: Path) -> dict[str, dict[str, float]
         azimuth=np.degrees([face.gaze_azimuth for face in faces]),
         elevation=np.degrees([face.gaze_elevation for face in faces]),
     )
-    held_out = table[table.subject > COLUMBIA_CHECKED_PEOPLE]
+    held_out = table[~table.subject.isin(_COLUMBIA_CHECKED)]
     return {"all": _gaze_errors(table), "held_out": _gaze_errors(held_out)}
 
 

@@ -8,7 +8,9 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.vision.compiled import compiled
 
+_CACHE_LINE = 64
 FACE_MARGIN = 1.5  # the landmark network expects a crop of this many face sizes
 
 
@@ -31,6 +33,28 @@ def warp(pixels: Pixels, to_image: Floats, size: tuple[int, int], border: int) -
     """Sample a picture of `size` (width, height), grey or BGR as the image is."""
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(pixels, to_image, size, None, flags, border), np.uint8)
+
+
+def channels(pixels: Pixels) -> Pixels:
+    """A view of any frame as one array type, so that one compiled version serves them all."""
+    view = np.ascontiguousarray(pixels).reshape(*pixels.shape[:2], -1)
+    view.flags.writeable = False
+    return view
+
+
+@compiled
+def prefetch(image: Pixels, x: float, y: float, reach: float) -> int:
+    """Read a square row by row, which brings it into the cache faster than a warp's slanted walk.
+
+    The sum is returned only to keep the reads from being optimised away.
+    """
+    height, width, depth = image.shape
+    rows, total = image.reshape(height, -1), 0
+    first, last = depth * max(int(x - reach), 0), depth * min(int(x + reach), width)
+    for row in range(max(int(y - reach), 0), min(int(y + reach), height)):
+        for byte in range(first, last, _CACHE_LINE):
+            total += rows[row, byte]
+    return total
 
 
 def as_bgr(pixels: Pixels) -> Pixels:

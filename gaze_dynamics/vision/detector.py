@@ -12,17 +12,23 @@ from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.crop import FACE_MARGIN, Crop, as_bgr, warp
 from gaze_dynamics.vision.model_graph import ModelGraph
 from gaze_dynamics.vision.network import Network
+from gaze_dynamics.vision.rewrites import append_zero_channels
 from gaze_dynamics.vision.seat import Place
 
 _RESOLUTION = 128
 _IMAGE, _BOXES, _LOGITS = 0, 175, 174  # tensors in the pinned file
 _TILE_OVERLAP = 0.3
+_SURE_SCORE = 0.7  # clutter scores up to about this
 
 
 class Detection(NamedTuple):
     place: Place
     score: float
     keypoints: Floats  # right eye, left eye, nose, mouth, right ear, left ear; pixels
+
+    @property
+    def sure(self) -> bool:
+        return self.score >= _SURE_SCORE
 
     def crop(self) -> Crop:
         """The square in which the landmark network expects this face."""
@@ -34,15 +40,16 @@ class FaceDetector:
     """Finds faces that are at least about a sixth of a view wide."""
 
     def __init__(self, model: bytes, min_score: float) -> None:
-        self._network = Network(ModelGraph(model), [_IMAGE], [_BOXES, _LOGITS])
+        graph = ModelGraph(model)
+        append_zero_channels(graph)
+        self._network = Network(graph, [_IMAGE], [_BOXES, _LOGITS])
         self._min_logit = log(min_score / (1 - min_score))
         self._anchors = np.vstack((_anchor_grid(16, 2), _anchor_grid(8, 6)))
 
     def detect(self, pixels: Pixels, views: Iterable[Crop]) -> list[Detection]:
-        """Each face once, from the view that shows it best; the surest first."""
-        found = [detection for view in views for detection in self._detect_in(pixels, view)]
+        """Each face once, from the first view that shows it: later ones may cut through it."""
         faces: list[Detection] = []
-        for detection in sorted(found, key=lambda detection: -detection.score):
+        for detection in (found for view in views for found in self._detect_in(pixels, view)):
             if not any(detection.place.overlaps(face.place) for face in faces):
                 faces.append(detection)
         return faces
@@ -63,7 +70,7 @@ class FaceDetector:
             near = np.abs(points[:, 0] - points[best, 0]).max(axis=1) <= 0.4 * abs(sizes[best])
             weights = scores * near / scores[near].sum()
             merged = np.einsum("n,nij->ij", weights, points)
-            place = Place(*merged[0].tolist(), float(weights @ sizes))
+            place = Place(merged.item(0), merged.item(1), float(weights @ sizes))
             detections.append(Detection(place, float(scores[best]), merged[2:]))
             scores[near] = 0
         return detections

@@ -14,13 +14,6 @@ _SPAN = 1.5  # a patch's width in eye widths; its height is one eye width
 _ORIENTATIONS = 9
 
 
-def channels(pixels: Pixels) -> Pixels:
-    """A view of any frame as one array type, so that one compiled version serves them all."""
-    view = np.ascontiguousarray(pixels).reshape(*pixels.shape[:2], -1)
-    view.flags.writeable = False
-    return view
-
-
 @compiled
 def eye_patches(image: Pixels, landmarks: Floats) -> Floats:
     """A grey patch per eye, level with its corners. NaN for an eye that is outside the image."""

@@ -7,7 +7,8 @@ import numpy as np
 from gaze_dynamics.core.records import EyeState, Face
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.vision.eye_patches import channels, eye_patches, gradient_histograms
+from gaze_dynamics.vision.crop import channels
+from gaze_dynamics.vision.eye_patches import eye_patches, gradient_histograms
 from gaze_dynamics.vision.eye_shape import eye_shape
 from gaze_dynamics.vision.eye_visibility import eye_visibilities
 from gaze_dynamics.vision.eyelids import Eyelids

@@ -27,7 +27,7 @@ class FaceParameters(Parameters):
         high=0.1,
     )
     seat_check_interval_s: float = parameter(
-        0.5,
+        1.0,
         "While tracking with no seat region, how often one view is searched for other faces",
         unit="s",
         low=0.0,

@@ -10,7 +10,7 @@ _IRIS_RADIUS = 10.5  # from the centre of rotation to the iris, as the cornea sh
 _CORNER_DEPTH = 8.0  # from that centre forward to the line between the corners
 _LID_LEAD = 4.2  # from that line forward to the upper lid, in the canonical eye
 _LID_REST = 4.5  # from that line up to the upper lid, looking ahead
-_LID_LEVEL = radians(45)  # looking as far down as it can, the eye has its lid on that line
+_REACH = radians(45)  # how far an eye turns; that far down, its lid has sunk to the line
 
 
 def horizontal_surrogate(iris_offset: float, head_azimuth: float) -> float:
@@ -21,7 +21,8 @@ def horizontal_surrogate(iris_offset: float, head_azimuth: float) -> float:
     in the image, positive to the person's left. `head_azimuth` is from the line to the camera.
     """
     seen = iris_offset * _HALF_WIDTH * cos(head_azimuth) + _CORNER_DEPTH * sin(head_azimuth)
-    return asin(min(max(seen / _IRIS_RADIUS, -1.0), 1.0)) - head_azimuth
+    azimuth = asin(min(max(seen / _IRIS_RADIUS, -1.0), 1.0)) - head_azimuth
+    return min(max(azimuth, -_REACH), _REACH)
 
 
 def vertical_surrogate(lid_height: float, head_elevation: float) -> float:
@@ -31,7 +32,7 @@ def vertical_surrogate(lid_height: float, head_elevation: float) -> float:
     the eye's true width. People's lids rest at different heights; calibrating Front removes that.
     """
     height = lid_height * _HALF_WIDTH - _LID_LEAD * sin(head_elevation)
-    return _LID_LEVEL * (height / _LID_REST - 1)
+    return min(max(_REACH * (height / _LID_REST - 1), -_REACH), _REACH)
 
 
 def gaze_angles(

@@ -1,6 +1,6 @@
 """Head pose from the 3-D layout of landmarks, or roughly from the detector's keypoints."""
 
-from math import atan2, cos, hypot, radians, sqrt
+from math import radians, sqrt
 from typing import NamedTuple
 
 import numpy as np

@@ -11,7 +11,7 @@ from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision import rewrites
 from gaze_dynamics.vision.attention import assemble_landmarks, sample_region
 from gaze_dynamics.vision.compiled import compiled
-from gaze_dynamics.vision.crop import Crop, as_bgr, warp
+from gaze_dynamics.vision.crop import Crop, as_bgr, channels, prefetch, warp
 from gaze_dynamics.vision.model_graph import ModelGraph
 from gaze_dynamics.vision.network import Network
 
@@ -31,6 +31,7 @@ class FaceMesh:
         graph = ModelGraph(model)
         rewrites.take_bgr_bytes(graph)
         rewrites.widen_slopes(graph)
+        rewrites.append_zero_channels(graph)
         self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
         self._eyes = Network(graph, _EYE_WINDOWS, _OUTLINES + _IRISES)
         eyes = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _EYE_MAPS]
@@ -38,16 +39,19 @@ class FaceMesh:
         self._axes = np.array([(e["left_rotation_idx"], e["right_rotation_idx"]) for e in eyes])
         self._to_features = np.empty((2, 2, 3))
 
-    def locate(self, pixels: Pixels, crop: Crop) -> Floats | None:
-        """The landmarks of the face that fills the crop, or None if none does."""
+    def locate(self, pixels: Pixels, crop: Crop) -> tuple[Floats, float] | None:
+        """The landmarks of the face that fills the crop and its log odds; None if they are low."""
         trunk, to_image = self._trunk, crop.to_image(_RESOLUTION)
+        prefetch(channels(pixels), crop.x, crop.y, crop.side * 0.55)
         size = (_RESOLUTION, _RESOLUTION)
         trunk.inputs[0]()[0] = as_bgr(warp(pixels, to_image, size, cv2.BORDER_REPLICATE))
         trunk.run()
-        return self._refine(to_image) if trunk.outputs[2]().item() >= 0 else None
+        logit = trunk.outputs[2]().item()
+        return (self._refine(to_image), logit) if logit >= 0 else None
 
     def warm_up(self) -> Floats:
         """Run every step once, so that nothing is left to compile; the landmarks mean nothing."""
+        prefetch(channels(np.zeros((1, 1), np.uint8)), 0.0, 0.0, 0.0)
         self._trunk.inputs[0]()[0] = 0
         self._trunk.run()
         return self._refine(Crop(0.0, 0.0, _RESOLUTION).to_image(_RESOLUTION))

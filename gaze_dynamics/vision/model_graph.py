@@ -13,7 +13,6 @@ Op = schema.BuiltinOperator
 _DTYPES = {
     schema.TensorType.FLOAT32: np.float32,
     schema.TensorType.FLOAT16: np.float16,
-    schema.TensorType.INT32: np.int32,
 }
 
 
@@ -49,36 +48,21 @@ class ModelGraph:
         data = self._model.buffers[stored.buffer].data
         return np.frombuffer(data, _DTYPES[stored.type]).reshape(stored.shape)
 
-    def add_tensor(self, shape: Sequence[int]) -> int:
-        tensor = schema.TensorT()
-        tensor.shape, tensor.type = list(shape), schema.TensorType.FLOAT32
+    def add_constant(self, values: NDArray[Any]) -> int:
+        tensor, buffer = schema.TensorT(), schema.BufferT()
+        tensor.shape, tensor.type = list(values.shape), schema.TensorType.FLOAT32
+        tensor.buffer = len(self._model.buffers)
+        buffer.data = np.frombuffer(values.astype(np.float32).tobytes(), np.uint8)
+        self._model.buffers.append(buffer)
         self._graph.tensors.append(tensor)
         return len(self._graph.tensors) - 1
 
-    def add_constant(self, values: NDArray[Any]) -> int:
-        index = self.add_tensor(values.shape)
-        tensor, buffer = self._graph.tensors[index], schema.BufferT()
-        if values.dtype.kind == "i":
-            tensor.type = schema.TensorType.INT32
-        buffer.data = np.frombuffer(values.astype(_DTYPES[tensor.type]).tobytes(), np.uint8)
-        tensor.buffer = len(self._model.buffers)
-        self._model.buffers.append(buffer)
-        return index
-
-    def new_operator(self, kind: int, inputs: list[int], output: int, **options: Any) -> Any:
-        code, operator = schema.OperatorCodeT(), schema.OperatorT()
-        code.builtinCode, code.deprecatedBuiltinCode = kind, min(kind, 127)
-        operator.opcodeIndex = len(self._model.operatorCodes)
+    def add_kind(self, kind: int) -> int:
+        """An `opcodeIndex` that makes an operator one of this kind."""
+        code = schema.OperatorCodeT()
+        code.builtinCode = code.deprecatedBuiltinCode = kind
         self._model.operatorCodes.append(code)
-        operator.inputs, operator.outputs = inputs, [output]
-        for name, value in options.items():
-            setattr(operator, name, value)
-        return operator
-
-    def replace(self, operator: Any, operators: Sequence[Any]) -> None:
-        position = self.operators.index(operator)
-        self.operators[position : position + 1] = operators
-        self._producers.update({new.outputs[0]: new for new in operators})
+        return len(self._model.operatorCodes) - 1
 
     def pack(self, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
         """A model file with only what it takes to compute `outputs` from `inputs`."""

@@ -1,10 +1,17 @@
 """Running a part of a TensorFlow Lite model in LiteRT."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
 
 from ai_edge_litert.interpreter import Interpreter
 
 from gaze_dynamics.vision.model_graph import ModelGraph
+
+_STDERR = 2
+_STDERR_LOCK = Lock()
 
 
 class Network:
@@ -16,7 +23,21 @@ class Network:
 
     def __init__(self, graph: ModelGraph, inputs: Sequence[int], outputs: Sequence[int]) -> None:
         interpreter = Interpreter(model_content=graph.pack(inputs, outputs), num_threads=1)
-        interpreter.allocate_tensors()
+        with _quiet():
+            interpreter.allocate_tensors()
         self.inputs = [interpreter.tensor(index) for index in inputs]
         self.outputs = [interpreter.tensor(index) for index in outputs]
         self.run = interpreter.invoke
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """LiteRT announces XNNPACK on stderr, from C++, with no switch for it. Faults still raise."""
+    with _STDERR_LOCK, Path(os.devnull).open("wb") as nowhere:
+        stderr = os.dup(_STDERR)
+        os.dup2(nowhere.fileno(), _STDERR)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, _STDERR)
+            os.close(stderr)

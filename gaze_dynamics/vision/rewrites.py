@@ -1,6 +1,7 @@
 """Rewrites that leave a network's answers as they are and make XNNPACK compute them sooner."""
 
 import numpy as np
+from ai_edge_litert import schema_py_generated as schema
 
 from gaze_dynamics.vision.model_graph import ModelGraph, Op
 
@@ -9,6 +10,8 @@ def take_bgr_bytes(graph: ModelGraph) -> None:
     """Let a network that expects RGB from 0 to 1 take BGR from 0 to 255."""
     first = graph.find(Op.CONV_2D)[0]
     first.inputs[1] = graph.add_constant(graph.constant(first.inputs[1])[..., ::-1] / 255)
+    # XNNPACK takes a convolution only if its filter and bias are stored at the same precision.
+    first.inputs[2] = graph.add_constant(graph.constant(first.inputs[2]))
 
 
 def widen_slopes(graph: ModelGraph) -> None:
@@ -17,3 +20,16 @@ def widen_slopes(graph: ModelGraph) -> None:
         width = graph.shape(prelu.inputs[0])[2]
         slopes = graph.constant(prelu.inputs[1])
         prelu.inputs[1] = graph.add_constant(np.tile(slopes, (1, width, 1)))
+
+
+def append_zero_channels(graph: ModelGraph) -> None:
+    """Both networks pad only to add channels, which a concatenation does with less overhead."""
+    options = schema.ConcatenationOptionsT()
+    options.axis = 3
+    for pad in graph.find(Op.PAD):
+        *size, channels = graph.shape(pad.inputs[0])
+        zeros = np.zeros((*size, graph.shape(pad.outputs[0])[3] - channels))
+        pad.opcodeIndex = graph.add_kind(Op.CONCATENATION)
+        pad.inputs[1] = graph.add_constant(zeros)
+        pad.builtinOptionsType = schema.BuiltinOptions.ConcatenationOptions
+        pad.builtinOptions = options

@@ -1,6 +1,6 @@
 """Which of the faces in a cabin is the driver's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import model_validator
@@ -66,8 +66,13 @@ class Seat:
             and region.top <= min(max(place.y / self._height, 0.0), 1.0) <= region.bottom
         )
 
-    def candidates(self, places: Sequence[Place], stamp: int, *, still: bool) -> list[Place]:
-        """The places that could be the driver's, likeliest first. A still may show one anywhere."""
+    def candidates(
+        self, places: Mapping[Place, bool], stamp: int, *, still: bool = False
+    ) -> list[Place]:
+        """The places that could be the driver's, likeliest first. A still may show one anywhere.
+
+        `places` says of each whether it is surely a face.
+        """
         self._others = [(place, seen) for place, seen in self._others if stamp - seen < _MEMORY]
         driver = self._driver[0] if self._driver and stamp - self._driver[1] < _MEMORY else None
         seated = [place for place in places if self.holds(place)]
@@ -76,11 +81,10 @@ class Seat:
             for place in seated
             if not self._on_passenger_side(place) or (driver and driver.overlaps(place))
         ]
-        if still and not inside:
-            inside = seated
-        least = _BACKGROUND_SIZE * max((p.size for p in (*inside, driver) if p), default=0.0)
+        sizes = [place.size for place in inside if places[place]]
+        least = _BACKGROUND_SIZE * max([*sizes, driver.size if driver else 0.0])
         ranked = []
-        for place in sorted(inside, key=self._driver_sidedness, reverse=True):
+        for place in sorted(seated if still else inside, key=self._driver_sidedness, reverse=True):
             if any(place.overlaps(other) for other, _ in self._others):
                 self._note_other(place, stamp)
             elif place.size >= least:

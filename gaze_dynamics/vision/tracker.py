@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import cycle, islice
-from math import inf
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.vision.crop import Crop
-from gaze_dynamics.vision.detector import close_views, wide_views
+from gaze_dynamics.vision.detector import Detection, close_views, wide_views
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.seat import Seat, SeatRegion
@@ -16,9 +15,6 @@ from gaze_dynamics.vision.seat import Seat, SeatRegion
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
 _NEARBY_TIME = SECOND
 _CLOSE_VIEWS_PER_FRAME = 4
-# No landmarks vouch for a profile, and clutter scores up to about 0.55.
-_NEW_PROFILE_SCORE = 0.65
-_NO_PROFILE = inf
 
 
 class DriverTracker:
@@ -67,19 +63,32 @@ class DriverTracker:
             x, y, size = last.place
             for detection in finder.detect(pixels, [Crop(x, y, _NEARBY_VIEW * size)]):
                 if detection.place.overlaps(last.place):
-                    driver = finder.confirm(pixels, detection, min_score=0.0)
+                    driver = finder.confirm(pixels, detection, new=False)
                     break
         return driver if driver and self._seat.holds(driver.place) else None
 
     def _search(
         self, pixels: Pixels, stamp: int, close: Sequence[Crop], *, still: bool
     ) -> Sighting | None:
-        for views in (self._wide_views, close):
-            found = {face.place: face for face in self._finder.detect(pixels, views)}
-            for place in self._seat.candidates(list(found), stamp, still=still):
-                if driver := self._finder.confirm(pixels, found[place], _NEW_PROFILE_SCORE):
-                    self._seat.note_driver(driver.place, stamp, list(found))
-                    return driver
+        wide = self._finder.detect(pixels, self._wide_views)
+        if driver := self._choose(pixels, stamp, wide, still=still):
+            return driver
+        # So many views find much clutter, and parts of the faces that the wide views saw whole.
+        small = [
+            face
+            for face in self._finder.detect(pixels, close)
+            if face.sure and not any(face.place.overlaps(f.place) for f in wide)
+        ]
+        return self._choose(pixels, stamp, small, still=still)
+
+    def _choose(
+        self, pixels: Pixels, stamp: int, faces: Sequence[Detection], *, still: bool
+    ) -> Sighting | None:
+        found = {face.place: face for face in faces}
+        for place in self._seat.candidates({f.place: f.sure for f in faces}, stamp, still=still):
+            if driver := self._finder.confirm(pixels, found[place], new=True):
+                self._seat.note_driver(driver.place, stamp, list(found))
+                return driver
         return None
 
     def _check_seat(self, pixels: Pixels, stamp: int, tracked: Sighting) -> Sighting:
@@ -87,9 +96,10 @@ class DriverTracker:
         faces = self._finder.detect(pixels, [next(self._wide_turns)])
         others = {face.place: face for face in faces if not face.place.overlaps(tracked.place)}
         driver = tracked
-        for place in self._seat.candidates(list(others), stamp, still=False):
+        for place in self._seat.candidates({p: f.sure for p, f in others.items()}, stamp):
             if self._seat.outranks(place, tracked.place):
-                if rival := self._finder.confirm(pixels, others[place], _NO_PROFILE):
+                rival = self._finder.confirm(pixels, others[place], new=True)
+                if rival and rival.landmarks is not None:
                     driver = rival
                     break
         self._seat.note_driver(driver.place, stamp, [tracked.place, *others])

@@ -1,0 +1,32 @@
+"""Time MediaPipe FaceMesh on blocks of frames from `speed.py`, in MediaPipe's own environment.
+
+Each block is a line "frames height width" and then BGR bytes; each answer is "seconds found".
+"""
+
+import sys
+import time
+
+import cv2
+import mediapipe
+import numpy as np
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    source = sys.stdin.buffer
+    face_mesh = mediapipe.solutions.face_mesh
+    with face_mesh.FaceMesh(max_num_faces=1, refine_landmarks=True) as mesh:
+        print(mediapipe.__version__, flush=True)
+        while line := source.readline():
+            count, height, width = map(int, line.split())
+            block = np.frombuffer(source.read(count * height * width * 3), np.uint8)
+            found, start = 0, time.process_time()
+            for bgr in block.reshape(count, height, width, 3):
+                rgb = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+                rgb.flags.writeable = False  # spares MediaPipe a copy
+                found += bool(mesh.process(rgb).multi_face_landmarks)
+            print(time.process_time() - start, found, flush=True)
+
+
+if __name__ == "__main__":
+    main()
