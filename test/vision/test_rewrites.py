@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from gaze_dynamics.vision import rewrites
+from gaze_dynamics.vision.model_graph import ModelGraph
+from gaze_dynamics.vision.network import Network
+from support.faces import weights
+
+IMAGE, MESH = 0, 186
+
+
+def answer(graph, image):
+    network = Network(graph, [IMAGE], [MESH])
+    network.inputs[0]()[0] = image
+    network.run()
+    return network.outputs[0]().copy()
+
+
+def test_rewrites_leave_the_landmarks_as_they_are(portrait):
+    bgr, graph = portrait[8:392:2, 72:456:2], ModelGraph(weights().mesh)
+    original = answer(graph, bgr[..., ::-1] / 255)
+    rewrites.take_bgr_bytes(graph)
+    rewrites.widen_slopes(graph)
+    rewrites.append_zero_channels(graph)
+    assert answer(graph, bgr) == pytest.approx(original, abs=0.01)
