@@ -27,7 +27,7 @@ class CameraNode:
     ) -> None:
         camera, clock = config.cameras[name], node.get_clock()
         model = read_camera_info(camera.camera_info) if camera.camera_info else None
-        self.intrinsics = model.intrinsics() if model else None
+        self._calibrated = bool(model and model.intrinsics())
         self._name = name
         self._deliver = deliver
         self._publisher = ImagePublisher(node, image_topic(config, name), model)
@@ -59,6 +59,6 @@ class CameraNode:
             "published": self._published,
             "dropped": capture.dropped,
             "openings": capture.openings,
-            "calibrated": self.intrinsics is not None,
+            "calibrated": self._calibrated,
         }
         return Health(working, [problem] if problem else [], values)

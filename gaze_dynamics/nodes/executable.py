@@ -23,7 +23,7 @@ _CAMERA_PARAMETERS = {
         *("source", "topic", "camera_info", "loop"),
         *("video_size", "frame_rate_hz", "input_format"),
     ),
-    "face": ("topic", "time_offset_s"),
+    "face": ("topic", "camera_info", "time_offset_s"),
 }
 
 

@@ -43,8 +43,9 @@ def plan_launch(
             values = camera.model_dump(mode="json", include=set(own))
             plan.append(process("camera", f"{name}_camera", name, **values))
     for spec in build_stages(build_graph(config), config):
-        topic = {key: text for key, text in given.get(spec.camera, {}).items() if key == "topic"}
-        plan.append(process(spec.kind, spec.name, spec.camera, **topic))
+        own = given.get(spec.camera, {})
+        values = {key: own[key] for key in ("topic", "camera_info") if key in own}
+        plan.append(process(spec.kind, spec.name, spec.camera, **values))
     return plan
 
 

@@ -20,7 +20,7 @@ _SETTINGS = {
 _CAMERA_SETTINGS = {
     "source": "Device, video file or stream; empty if a driver of your own publishes the images",
     "topic": "Image or CompressedImage topic",
-    "camera_info": "Calibration file of the source",
+    "camera_info": "Standard ROS calibration file of the camera",
     "loop": "true plays a video file again when it ends",
 }
 

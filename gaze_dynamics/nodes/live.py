@@ -28,17 +28,11 @@ class LiveGraph:
             session.on_close(node.save)
             self._nodes.append(node)
             if own_camera:
-                self._connect_camera(config, spec.camera, node)
+                images, _ = node.inputs.values()
+                camera = session.create_node(f"{spec.camera}_camera")
+                session.on_close(CameraNode(camera, config, spec.camera, images.receive).stop)
 
     def run(self, duration_s: float) -> None:
         self._session.spin(duration_s)
         for node in self._nodes:
             node.finish()
-
-    def _connect_camera(self, config: Config, name: str, face: StageNode) -> None:
-        images, intrinsics = face.inputs.values()
-        node = self._session.create_node(f"{name}_camera")
-        camera = CameraNode(node, config, name, images.receive)
-        self._session.on_close(camera.stop)
-        if camera.intrinsics:
-            intrinsics.receive(camera.intrinsics)

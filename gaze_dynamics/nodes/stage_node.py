@@ -6,14 +6,15 @@ from functools import partial
 from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records import Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import Order, StampOrder
+from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe, steady_timer
 from gaze_dynamics.nodes.inputs import Input
 from gaze_dynamics.nodes.publishers import RecordPublisher
 from gaze_dynamics.nodes.ticks import Ticker
-from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.config import Camera, Config
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 from gaze_dynamics.pipeline.offline import Sink
 from gaze_dynamics.pipeline.stages import save_calibration
@@ -44,14 +45,19 @@ class StageNode:
         self._sink = sink
         self._failure = Trouble(node)
         self._publishers = {topic.record: RecordPublisher(node, topic) for topic in spec.outputs}
-        offset_s = config.cameras[spec.camera].time_offset_s if spec.camera else 0.0
-        self.inputs = {topic: Input(node, topic, self._step, offset_s) for topic in spec.inputs}
+        camera = config.cameras.get(spec.camera, Camera())
+        self.inputs = {
+            topic: Input(node, topic, self._step, camera.time_offset_s) for topic in spec.inputs
+        }
         self._required = [item for item in self.inputs.values() if not item.topic.optional]
         self._order = StampOrder()
         takes_ticks = type(stage).tick is not Stage.tick
         self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
         for topic, item in self.inputs.items():
-            if topic not in direct:
+            if topic.record is Intrinsics and camera.camera_info:  # it wins over a driver's
+                if intrinsics := read_camera_info(camera.camera_info).intrinsics():
+                    item.receive(intrinsics)
+            elif topic not in direct:
                 item.subscribe()
         steady_timer(node, _SAVE_EVERY_S, self.save)
         Heartbeat(node, self._health)

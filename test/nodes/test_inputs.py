@@ -175,3 +175,14 @@ def test_a_calibration_that_was_sent_once_before_the_node_started_arrives(ros):
     records = face_node(ros)
     ros.wait(lambda: records)
     assert (records[0].fx, records[0].fy) == (70, 71)
+
+
+def test_a_configured_calibration_wins_over_the_drivers(ros, tmp_path):
+    file = tmp_path / "camera.yaml"
+    file.write_text(
+        "{image_width: 64, image_height: 48, camera_matrix: [90, 0, 32, 0, 91, 24, 0, 0, 1]}"
+    )
+    driver = ros.node.create_publisher(CameraInfo, "cabin/camera_info", 1)
+    (intrinsics,) = face_node(ros, camera_info=file)
+    assert (intrinsics.fx, intrinsics.fy) == (90, 91)
+    assert not driver.get_subscription_count()

@@ -118,6 +118,17 @@ def test_when_the_input_stops_unknown_zones_carry_its_clock_on(ros):
     assert 100 * SECOND < stamp_of(zones[0]) < stamp_of(zones[-1]) < latest
 
 
+def test_a_node_that_was_held_up_does_not_take_waiting_input_for_silence(ros):
+    faces, zones = start(ros)
+    stamps = list(range(100 * SECOND, 101 * SECOND, TICK))
+    for stamp in stamps:
+        faces.publish(face(stamp))
+    ros.wait(lambda: answers(zones))
+    time.sleep(1)
+    ros.wait(lambda: stamps[-1] in answers(zones) or stamp_of(zones[-1]) > stamps[-1])
+    assert answers(zones) == stamps
+
+
 class SimulatedTime:
     def __init__(self, ros, now):
         self.now = now
