@@ -15,9 +15,11 @@ _USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking
 _PRIOR_S = 0.3
 _MEMORY_S = 900.0
 _LEARNING_STEP_S = 0.2
+_LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
 # Seen from this far above, the lids of a downward look cover the eyes just as shut ones do.
 _STEEP = radians(20)
-_POSTURE_S = 30.0
+_SHUT_FIRST_S = 0.3  # in a downward look the lids lead the head by less than this
+_POSTURE_S = 30.0  # the time over which the usual head elevation follows the driver
 
 
 class Eyelids:
@@ -30,21 +32,23 @@ class Eyelids:
         self._seconds_at = np.zeros(len(_GAPS))
         self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
         self._unlearned_s = 0.0
-        self._closed = False
+        self._closed_s = 0.0
 
     def judge(self, gap: float, head_elevation: float, elapsed_s: float) -> tuple[EyeState, float]:
         """The state and the opening (0 shut, 1 usual), `elapsed_s` after the frame before."""
         opening = max((gap / self._usual_gap - _SHUT_SHARE) / (1 - _SHUT_SHARE), 0.0)
         if opening >= self._closed_below:
-            self._closed = False
+            self._closed_s = 0.0
             self._learn(gap, head_elevation, elapsed_s)
             return EyeState.OPEN, opening
-        # A head that drops with its eyes already shut keeps them so.
-        self._closed |= head_elevation > min(self._usual_elevation, 0.0) - _STEEP
-        return EyeState.CLOSED if self._closed else EyeState.UNKNOWN, opening
+        if head_elevation > min(self._usual_elevation, 0.0) - _STEEP:
+            self._closed_s += min(elapsed_s, _LONGEST_STEP_S)
+        elif self._closed_s < _SHUT_FIRST_S:
+            return EyeState.UNKNOWN, opening
+        return EyeState.CLOSED, opening
 
     def _learn(self, gap: float, head_elevation: float, elapsed_s: float) -> None:
-        self._unlearned_s += min(elapsed_s, _LEARNING_STEP_S)
+        self._unlearned_s += min(elapsed_s, _LONGEST_STEP_S)
         if self._unlearned_s < _LEARNING_STEP_S:
             return
         seconds, self._unlearned_s = self._unlearned_s, 0.0

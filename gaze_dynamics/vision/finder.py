@@ -24,6 +24,7 @@ class Sighting(NamedTuple):
     box: tuple[float, float, float, float]
     pose: HeadPose
     crop: Crop  # where to look in the next frame
+    sure: bool  # one of the two networks has no doubt that this is a face
     landmarks: Floats | None = None
     logit: float = 0.0  # the landmark network's log odds that this is a face
 
@@ -51,7 +52,8 @@ class FaceFinder:
         left, top, width, height, angle = outline(landmarks)
         place = Place(left + width / 2, top + height / 2, max(width, height))
         crop = Crop(place.x, place.y, FACE_MARGIN * place.size, angle)
-        return Sighting(place, (left, top, width, height), pose, crop, landmarks, logit)
+        box = (left, top, width, height)
+        return Sighting(place, box, pose, crop, logit >= _SURE_LOGIT, landmarks, logit)
 
     def confirm(self, pixels: Pixels, detection: Detection, *, new: bool) -> Sighting | None:
         """Landmarks for a detected face, or failing that its pose in profile.
@@ -62,13 +64,14 @@ class FaceFinder:
         if new and not detection.sure:
             # The detector may have seen only a part of a face.
             tried = (self._settle(pixels, crop._replace(side=crop.side * k)) for k in (1, 1.5))
-            sure = [face for face in tried if face and face.logit >= _SURE_LOGIT]
+            sure = [face for face in tried if face and face.sure]
             return max(sure, key=lambda face: face.logit, default=None)
         if face := self._settle(pixels, crop):
-            return face
+            return face._replace(sure=face.sure or detection.sure)
         x, y, size = detection.place
         if pose := profile_pose(detection.keypoints, size):
-            return Sighting(detection.place, (x - size / 2, y - size / 2, size, size), pose, crop)
+            box = (x - size / 2, y - size / 2, size, size)
+            return Sighting(detection.place, box, pose, crop, detection.sure)
         return None
 
     def _settle(self, pixels: Pixels, crop: Crop) -> Sighting | None:

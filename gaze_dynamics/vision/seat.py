@@ -1,6 +1,7 @@
 """Which of the faces in a cabin is the driver's."""
 
 from collections.abc import Mapping, Sequence
+from math import dist, inf
 from typing import NamedTuple
 
 from pydantic import model_validator
@@ -85,7 +86,7 @@ class Seat:
         least = _BACKGROUND_SIZE * max([*sizes, driver.size if driver else 0.0])
         ranked = []
         for place in sorted(seated if still else inside, key=self._driver_sidedness, reverse=True):
-            if any(place.overlaps(other) for other, _ in self._others):
+            if self._is_someone_else(place, driver):
                 self._note_other(place, stamp)
             elif place.size >= least:
                 ranked.append(place)
@@ -105,6 +106,13 @@ class Seat:
             if self.outranks(driver, place) and not place.overlaps(driver):
                 self._note_other(place, stamp)
 
+    def _is_someone_else(self, place: Place, driver: Place | None) -> bool:
+        to_driver = dist(place[:2], driver[:2]) if driver else inf
+        return any(
+            _same_face(place, other) and dist(place[:2], other[:2]) < to_driver
+            for other, _ in self._others
+        )
+
     def _note_other(self, place: Place, stamp: int) -> None:
         kept = [entry for entry in self._others if not entry[0].overlaps(place)]
         self._others = [*kept[1 - _MAX_OTHERS :], (place, stamp)]
@@ -118,4 +126,4 @@ class Seat:
 
 
 def _same_face(a: Place, b: Place) -> bool:
-    return a.overlaps(b) and min(a.size, b.size) > 0.7 * max(a.size, b.size)
+    return a.overlaps(b) and min(a.size, b.size) > 0.6 * max(a.size, b.size)

@@ -14,6 +14,7 @@ from gaze_dynamics.vision.seat import Seat, SeatRegion
 
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
 _NEARBY_TIME = SECOND
+_DOUBT_TIME = 3 * SECOND  # a track this long in doubt may be a headrest, and must start afresh
 _CLOSE_VIEWS_PER_FRAME = 4
 
 
@@ -34,7 +35,7 @@ class DriverTracker:
         self._wide_views, self._close_views = wide_views(width, height), close_views(width, height)
         self._wide_turns, self._close_turns = cycle(self._wide_views), cycle(self._close_views)
         self._check_interval = None if region else nanoseconds(parameters.seat_check_interval_s)
-        self._checked = self._seen = 0
+        self._checked = self._seen = self._sure = 0
         self._last: Sighting | None = None
 
     def track(self, pixels: Pixels, stamp: int) -> Sighting | None:
@@ -49,6 +50,8 @@ class DriverTracker:
         if driver:
             self._seat.note_driver(driver.place, stamp)
             self._last, self._seen = driver, stamp
+            if driver.sure:
+                self._sure = stamp
         return driver
 
     def still(self, pixels: Pixels) -> Sighting | None:
@@ -56,7 +59,7 @@ class DriverTracker:
 
     def _follow(self, pixels: Pixels, stamp: int) -> Sighting | None:
         last, finder = self._last, self._finder
-        if last is None or stamp - self._seen > _NEARBY_TIME:
+        if last is None or stamp - self._seen > _NEARBY_TIME or stamp - self._sure > _DOUBT_TIME:
             return None
         driver = None if last.landmarks is None else finder.follow(pixels, last.crop)
         if driver is None:

@@ -50,8 +50,10 @@ def test_minutes_of_drooping_still_read_as_drooping(hold):
 
 def test_lids_seen_from_above_are_unknown_unless_they_shut_first(hold):
     hold(0.3, 5)
+    hold(0.03, 0.1)
     assert hold(0.03, 2, elevation_deg=-35)[0] == {UNKNOWN}
-    hold(0.03, 0.2)
+    hold(0.3, 1)
+    hold(0.03, 0.5)
     assert hold(0.03, 5, elevation_deg=-35)[0] == {CLOSED}
 
 

@@ -27,3 +27,9 @@ def test_a_passenger_is_forgotten_once_long_unseen():
 def test_large_clutter_does_not_push_the_driver_into_the_background():
     clutter = Place(400, 300, 500)
     assert DRIVER in Seat(1000, 600, "left", None).candidates({clutter: False, DRIVER: True}, 0)
+
+
+def test_clutter_beside_the_head_does_not_lock_the_driver_out():
+    seat, ear, moved = Seat(1000, 600, "left", None), Place(650, 300, 140), Place(720, 300, 150)
+    seat.note_driver(DRIVER, 0, [ear])
+    assert seat.candidates({moved: True}, SECOND) == [moved]

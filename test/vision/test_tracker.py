@@ -120,3 +120,12 @@ def test_a_turn_into_profile_keeps_a_coarse_pose(portrait, monkeypatch, side):
             assert 0 < face.quality < 0.1
             assert np.isnan([face.gaze_azimuth, *face.left_iris]).all()
     assert play(stage, [portrait], start=0.4)[0].tracking is Tracking.MESH
+
+
+def test_a_track_that_neither_network_is_sure_of_ends(portrait, monkeypatch):
+    stage, locate = new_stage(), FaceMesh.locate
+    play(stage, [portrait])
+    monkeypatch.setattr(FaceMesh, "locate", lambda *args: (locate(*args)[0], 1.0))
+    monkeypatch.setattr(FaceDetector, "_detect_in", lambda *_: [])
+    faces = play(stage, [portrait] * 4, start=0.9, rate=1.1)
+    assert [face.tracking for face in faces] == [Tracking.MESH] * 3 + [Tracking.UNKNOWN]

@@ -10,7 +10,7 @@ EYE_DESCRIPTOR_SIZE = 72  # two eyes, 2x2 cells each, nine orientations
 
 class Tracking(Choice):
     UNKNOWN = 0  # no face in the driver's seat
-    COARSE = 1  # a head pose from the detector alone, as in full profile
+    COARSE = 1  # full profile, from the detector alone: only the side of the turn is measured
     MESH = 2
 
 
@@ -43,10 +43,10 @@ class Face(Record):
     sight_elevation: float = 0.0
     eyes: EyeState = EyeState.UNKNOWN
     eye_visibility: float = 0.0  # 0 to 1, judged from the pixels
-    eye_opening: float = nan  # 0 shut, 1 this driver's usual opening
+    eye_opening: float = nan  # 0 shut, 1 this driver's usual opening; NaN if eyes are unknown
     # The remaining cues are NaN unless the eyes are open.
     eye_azimuth: float = nan  # within the head: the horizontal gaze surrogate
-    eye_elevation: float = nan  # within the head
+    eye_elevation: float = nan  # within the head, from the upper lid
     gaze_azimuth: float = nan
     gaze_elevation: float = nan
     eye_descriptor: Floats = floats(EYE_DESCRIPTOR_SIZE)
