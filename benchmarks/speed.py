@@ -22,7 +22,7 @@ from gaze_dynamics.pipeline.stages import build_stages
 from gaze_dynamics.vision.finder import FaceFinder
 from gaze_dynamics.vision.tracker import DriverTracker
 
-BLOCK = 50
+BLOCK = 100
 # Takes a block of frames; gives the CPU seconds that it took, and how many had a face.
 Contender = Callable[[Sequence[Frame]], tuple[float, int]]
 

@@ -28,7 +28,8 @@ class FaceParameters(Parameters):
     )
     seat_check_interval_s: float = parameter(
         1.0,
-        "While tracking with no seat region, how often one view is searched for other faces",
+        "With no seat region, how often one view is searched for other faces; a third as often "
+        "while the tracked face is in the driver's half of the image",
         unit="s",
         low=0.0,
         high=3600.0,

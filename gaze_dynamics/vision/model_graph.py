@@ -13,6 +13,7 @@ Op = schema.BuiltinOperator
 _DTYPES = {
     schema.TensorType.FLOAT32: np.float32,
     schema.TensorType.FLOAT16: np.float16,
+    schema.TensorType.INT8: np.int8,
 }
 
 
@@ -49,10 +50,20 @@ class ModelGraph:
         return np.frombuffer(data, _DTYPES[stored.type]).reshape(stored.shape)
 
     def add_constant(self, values: NDArray[Any]) -> int:
+        return self._add_tensor(values, schema.TensorType.FLOAT32, None)
+
+    def add_8_bit_filters(self, filters: NDArray[Any]) -> int:
+        """Store a convolution's weights rounded to 8 bits, with a scale per output channel."""
+        scales = np.abs(filters).max(axis=(1, 2, 3), keepdims=True) / 127
+        scaling = schema.QuantizationParametersT()
+        scaling.scale, scaling.zeroPoint = scales.ravel().tolist(), [0] * len(scales)
+        return self._add_tensor(np.round(filters / scales), schema.TensorType.INT8, scaling)
+
+    def _add_tensor(self, values: NDArray[Any], element: int, scaling: Any) -> int:
         tensor, buffer = schema.TensorT(), schema.BufferT()
-        tensor.shape, tensor.type = list(values.shape), schema.TensorType.FLOAT32
+        tensor.shape, tensor.type, tensor.quantization = list(values.shape), element, scaling
         tensor.buffer = len(self._model.buffers)
-        buffer.data = np.frombuffer(values.astype(np.float32).tobytes(), np.uint8)
+        buffer.data = np.frombuffer(values.astype(_DTYPES[element]).tobytes(), np.uint8)
         self._model.buffers.append(buffer)
         self._graph.tensors.append(tensor)
         return len(self._graph.tensors) - 1

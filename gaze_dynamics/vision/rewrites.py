@@ -1,9 +1,11 @@
-"""Rewrites that leave a network's answers as they are and make XNNPACK compute them sooner."""
+"""Rewrites that make XNNPACK run a network sooner. All but the last leave its answers exact."""
 
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
 from gaze_dynamics.vision.model_graph import ModelGraph, Op
+
+_WIDE = 64  # with fewer input channels, rounding each pixel costs more than it saves
 
 
 def take_bgr_bytes(graph: ModelGraph) -> None:
@@ -33,3 +35,15 @@ def append_zero_channels(graph: ModelGraph) -> None:
         pad.inputs[1] = graph.add_constant(zeros)
         pad.builtinOptionsType = schema.BuiltinOptions.ConcatenationOptions
         pad.builtinOptions = options
+
+
+def round_wide_layers(graph: ModelGraph) -> None:
+    """Run the wide 1x1 convolutions in 8 bits. XNNPACK scales their inputs as it goes.
+
+    Landmarks move less than they do when the crop shifts by half a pixel.
+    """
+    for convolution in graph.find(Op.CONV_2D):
+        _, height, width, channels = graph.shape(convolution.inputs[1])
+        if height == width == 1 and channels >= _WIDE:
+            filters, bias = map(graph.constant, convolution.inputs[1:])
+            convolution.inputs[1:] = graph.add_8_bit_filters(filters), graph.add_constant(bias)

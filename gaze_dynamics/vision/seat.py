@@ -94,6 +94,9 @@ class Seat:
                 self._note_other(place, stamp)
         return ranked
 
+    def in_driver_half(self, place: Place) -> bool:
+        return self._driver_sidedness(place) >= 0.5
+
     def outranks(self, place: Place, other: Place) -> bool:
         return self._driver_sidedness(place) > self._driver_sidedness(other)
 

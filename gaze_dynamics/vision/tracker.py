@@ -16,6 +16,7 @@ _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is
 _NEARBY_TIME = SECOND
 _DOUBT_TIME = 3 * SECOND  # a track this long in doubt may be a headrest, and must start afresh
 _CLOSE_VIEWS_PER_FRAME = 4
+_DRIVER_HALF_PATIENCE = 3  # a face in that half of the image is seldom a passenger's
 
 
 class DriverTracker:
@@ -44,7 +45,7 @@ class DriverTracker:
             self._checked = stamp
             close = list(islice(self._close_turns, _CLOSE_VIEWS_PER_FRAME))
             driver = self._search(pixels, stamp, close, still=False)
-        elif self._check_interval is not None and stamp - self._checked >= self._check_interval:
+        elif self._check_is_due(driver, stamp):
             self._checked = stamp
             driver = self._check_seat(pixels, stamp, driver)
         if driver:
@@ -93,6 +94,12 @@ class DriverTracker:
                 self._seat.note_driver(driver.place, stamp, list(found))
                 return driver
         return None
+
+    def _check_is_due(self, tracked: Sighting, stamp: int) -> bool:
+        if self._check_interval is None:
+            return False
+        patience = _DRIVER_HALF_PATIENCE if self._seat.in_driver_half(tracked.place) else 1
+        return stamp - self._checked >= patience * self._check_interval
 
     def _check_seat(self, pixels: Pixels, stamp: int, tracked: Sighting) -> Sighting:
         """Look for other people. One further toward the driver's side takes over the track."""

@@ -22,3 +22,5 @@ def test_rewrites_leave_the_landmarks_as_they_are(portrait):
     rewrites.widen_slopes(graph)
     rewrites.append_zero_channels(graph)
     assert answer(graph, bgr) == pytest.approx(original, abs=0.01)
+    rewrites.round_wide_layers(graph)
+    assert 0.01 < abs(answer(graph, bgr) - original).max() < 0.5  # pixels of the crop

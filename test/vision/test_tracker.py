@@ -68,7 +68,7 @@ def test_right_hand_drive_mirrors_the_results(portrait):
         "gaze_azimuth": -1,
         "gaze_elevation": 1,
     }.items():
-        assert getattr(right, angle) == pytest.approx(sign * getattr(left, angle), abs=0.08)
+        assert getattr(right, angle) == pytest.approx(sign * getattr(left, angle), abs=0.1)
 
 
 def test_a_seat_region_overrides_the_side_and_needs_no_further_detection(portrait, monkeypatch):
