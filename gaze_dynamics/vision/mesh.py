@@ -32,6 +32,8 @@ class FaceMesh:
         rewrites.take_bgr_bytes(graph)
         rewrites.widen_slopes(graph)
         rewrites.append_zero_channels(graph)
+        rewrites.round_first_layer(graph)
+        rewrites.round_narrow_blocks(graph)
         rewrites.round_wide_layers(graph)
         self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
         self._eyes = Network(graph, _EYE_WINDOWS, _OUTLINES + _IRISES)

@@ -1,11 +1,20 @@
-"""Rewrites that make XNNPACK run a network sooner. All but the last leave its answers exact."""
+"""Rewrites that make XNNPACK run a network sooner.
+
+Those named `round_...` compute in 8 bits, with inputs that XNNPACK scales as it goes. Together they
+move landmarks less than shifting the crop by half a pixel does. The others are exact.
+"""
+
+from copy import copy
+from typing import Any
 
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.model_graph import ModelGraph, Op
 
 _WIDE = 64  # with fewer input channels, rounding each pixel costs more than it saves
+_NARROW = 16  # with more channels, a merged block has too many products
 
 
 def take_bgr_bytes(graph: ModelGraph) -> None:
@@ -38,12 +47,38 @@ def append_zero_channels(graph: ModelGraph) -> None:
 
 
 def round_wide_layers(graph: ModelGraph) -> None:
-    """Run the wide 1x1 convolutions in 8 bits. XNNPACK scales their inputs as it goes.
-
-    Landmarks move less than they do when the crop shifts by half a pixel.
-    """
+    """The 1x1 convolutions of many channels."""
     for convolution in graph.find(Op.CONV_2D):
         _, height, width, channels = graph.shape(convolution.inputs[1])
         if height == width == 1 and channels >= _WIDE:
-            filters, bias = map(graph.constant, convolution.inputs[1:])
-            convolution.inputs[1:] = graph.add_8_bit_filters(filters), graph.add_constant(bias)
+            _round(graph, convolution, *map(graph.constant, convolution.inputs[1:]))
+
+
+def round_first_layer(graph: ModelGraph) -> None:
+    first = graph.find(Op.CONV_2D)[0]
+    _round(graph, first, *map(graph.constant, first.inputs[1:]))
+
+
+def round_narrow_blocks(graph: ModelGraph) -> None:
+    """Merge each narrow block, `x + pointwise(depthwise(x))`, into one 3x3 convolution.
+
+    That takes more products, but one pass over the largest tensors instead of three.
+    """
+    for add in graph.find(Op.ADD):
+        source, branch = add.inputs
+        if graph.shape(source)[3] != _NARROW:
+            continue
+        pointwise = graph.producer(branch)
+        spread, spread_bias = map(graph.constant, graph.producer(pointwise.inputs[0]).inputs[1:])
+        mix, mix_bias = map(graph.constant, pointwise.inputs[1:])
+        filters = mix * spread
+        filters[:, 1, 1] += np.eye(_NARROW)
+        add.opcodeIndex, add.inputs = pointwise.opcodeIndex, [source]
+        add.builtinOptionsType = pointwise.builtinOptionsType
+        add.builtinOptions = copy(pointwise.builtinOptions)
+        add.builtinOptions.padding = schema.Padding.SAME
+        _round(graph, add, filters, mix[:, 0, 0] @ spread_bias + mix_bias)
+
+
+def _round(graph: ModelGraph, convolution: Any, filters: Floats, bias: Floats) -> None:
+    convolution.inputs[1:] = graph.add_8_bit_filters(filters), graph.add_constant(bias)

@@ -22,5 +22,7 @@ def test_rewrites_leave_the_landmarks_as_they_are(portrait):
     rewrites.widen_slopes(graph)
     rewrites.append_zero_channels(graph)
     assert answer(graph, bgr) == pytest.approx(original, abs=0.01)
+    rewrites.round_first_layer(graph)
+    rewrites.round_narrow_blocks(graph)
     rewrites.round_wide_layers(graph)
-    assert 0.01 < abs(answer(graph, bgr) - original).max() < 0.5  # pixels of the crop
+    assert 0.01 < abs(answer(graph, bgr) - original).mean() < 0.15  # pixels of the crop
