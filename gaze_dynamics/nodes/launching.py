@@ -86,5 +86,5 @@ def _plan(**request: Any) -> Any:
     command = ["python3", str(Path(__file__).with_name("launch_plan.py"))]
     result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
     if result.returncode:
-        raise InputError(result.stderr.strip())
+        raise InputError(result.stderr.strip().rpartition("\n")[2])
     return json.loads(result.stdout)
