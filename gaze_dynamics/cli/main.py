@@ -68,12 +68,24 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Also write the tables and the report.")
     ] = None,
     overwrite: Overwrite = False,
+    namespace: Annotated[str, typer.Option(help="ROS namespace of the nodes and topics.")] = "",
+    speed: Annotated[
+        float, typer.Option(min=0.01, max=1000, help="Play files this many times as fast.")
+    ] = 1.0,
 ) -> None:
     """Run all the ROS 2 nodes in one process."""
     require_ros()
     from gaze_dynamics.nodes.run import run
 
-    run(inputs or [], config=config, drive_side=drive_side, record=record, overwrite=overwrite)
+    run(
+        inputs or [],
+        config=config,
+        drive_side=drive_side,
+        record=record,
+        overwrite=overwrite,
+        namespace=namespace,
+        speed=speed,
+    )
 
 
 @app.command()

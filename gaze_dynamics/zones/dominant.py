@@ -36,10 +36,15 @@ class DominantDirection:
         self._seconds[self._seconds < 1e-9] = 0  # denormal numbers are slow
 
     def mode(self) -> Angles | None:
-        density = _BLUR_AZIMUTH @ self._seconds @ _BLUR_ELEVATION
-        row, column = np.unravel_index(density.argmax(), density.shape)
-        if density[row, column] <= 0:
+        rows, columns = (np.flatnonzero(self._seconds.any(axis)) for axis in (1, 0))
+        if not rows.size:
             return None
+        # Not `@`: it would wake BLAS threads, which then spin for far longer than this takes.
+        density = self._seconds[np.ix_(rows, columns)]
+        density = np.einsum("ij,jk->ik", _BLUR_AZIMUTH[np.ix_(rows, rows)], density)
+        density = np.einsum("ij,jk->ik", density, _BLUR_ELEVATION[np.ix_(columns, columns)])
+        peak = np.unravel_index(density.argmax(), density.shape)
+        row, column = rows[peak[0]], columns[peak[1]]
         # One mean-shift step from the best bin gives a direction between bins.
         weights = self._seconds * np.outer(_BLUR_AZIMUTH[row], _BLUR_ELEVATION[column])
         weights /= weights.sum()

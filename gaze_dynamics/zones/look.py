@@ -24,7 +24,7 @@ class LookParameters(Parameters):
         0.45, "Part of a look up or down that the measured head tilt covers", low=0.2, high=1
     )
     gaze_elevation_share: float = parameter(
-        0.7, "Part of a look up or down that the measured gaze covers", low=0.2, high=2
+        0.9, "Part of a look up or down that the measured gaze covers", low=0.2, high=2
     )
     gaze_weight: float = parameter(
         0.75, "Weight of the gaze against the steadier estimate from the head", low=0, high=1
