@@ -10,7 +10,7 @@ from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.vision.crop import channels
 from gaze_dynamics.vision.eye_patches import eye_patches, gradient_histograms
 from gaze_dynamics.vision.eye_shape import eye_shape
-from gaze_dynamics.vision.eye_visibility import eye_visibilities
+from gaze_dynamics.vision.eye_visibility import eye_visibilities, iris_and_white
 from gaze_dynamics.vision.eyelids import Eyelids
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.gaze import gaze_angles, horizontal_surrogate, vertical_surrogate
@@ -46,7 +46,11 @@ class EyeReader:
             return
 
         shape = eye_shape(face.landmarks, (min(right, _FULL_WEIGHT), min(left, _FULL_WEIGHT)))
-        state, opening = self._lids.judge(shape.lid_gap, face.head_elevation, elapsed)
+        nearer = (
+            int(face.head_azimuth < 0) if min(right, left) > _FULL_WEIGHT else int(left > right)
+        )
+        iris, white = iris_and_white(image, face.landmarks, nearer)
+        state, opening = self._lids.judge(shape.lid_gap, iris, white, face.head_elevation, elapsed)
         if state is not EyeState.UNKNOWN:
             face.eyes, face.eye_opening = state, opening
         if state is EyeState.OPEN:
@@ -63,4 +67,5 @@ def compile_eye_reader() -> None:
     image, landmarks = channels(np.zeros((2, 2), np.uint8)), np.zeros((478, 3), np.float32)
     patches = eye_patches(image, landmarks)
     eye_shape(landmarks, eye_visibilities(image, landmarks, patches))
+    iris_and_white(image, landmarks, 0)
     gradient_histograms(patches)

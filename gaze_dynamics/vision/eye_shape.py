@@ -11,7 +11,7 @@ from gaze_dynamics.vision.compiled import compiled
 CORNERS = ((33, 133), (362, 263))
 _UPPER_LIDS = ((160, 159, 158), (387, 386, 385))
 _LOWER_LIDS = ((144, 145, 153), (373, 374, 380))
-_IRISES = (468, 473)
+IRISES = (468, 473)
 # Looking ahead, each iris lies this many eye widths outward of its corners' midpoint.
 _IRIS_REST = (-0.04, 0.04)
 
@@ -36,7 +36,7 @@ def _measure(p: Floats, weights: tuple[float, float]) -> tuple[float, float, flo
         a, b = p[CORNERS[eye][0]], p[CORNERS[eye][1]]
         dx, dy = b[0] - a[0], b[1] - a[1]
         x, y, seen = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, hypot(dx, dy)
-        iris, weight = p[_IRISES[eye]], weights[eye]
+        iris, weight = p[IRISES[eye]], weights[eye]
         offset += weight * ((iris[0] - x) * dx + (iris[1] - y) * dy - _IRIS_REST[eye] * seen**2)
         for k in range(3):
             upper, lower = p[_UPPER_LIDS[eye][k]], p[_LOWER_LIDS[eye][k]]

@@ -11,11 +11,17 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.compiled import compiled
 from gaze_dynamics.vision.eye_patches import COLUMNS, ROWS, brightness
-from gaze_dynamics.vision.eye_shape import CORNERS
+from gaze_dynamics.vision.eye_shape import CORNERS, IRISES
 
 # Per eye, the person's right first: skin that a lens would cover, and skin that it would not.
 _UNDER_EYE = np.array(((229, 230, 231, 118, 119, 120), (449, 450, 451, 347, 348, 349)))
 _CHEEK = np.array(((205, 206, 207, 187, 203, 216), (425, 426, 427, 411, 423, 436)))
+_LID_PAIRS = np.array(
+    (
+        ((161, 163), (160, 144), (159, 145), (158, 153), (157, 154)),
+        ((388, 390), (387, 373), (386, 374), (385, 380), (384, 381)),
+    )
+)
 
 # Each test scores 0.5 at its threshold.
 _UNDER_EYE_TO_CHEEK = 0.52  # sunglasses reflect, but they still shade the skin behind them
@@ -33,6 +39,17 @@ def eye_visibilities(image: Pixels, landmarks: Floats, patches: Floats) -> tuple
         min(_visibility(image, landmarks, patches[0], 0), _score(right / left, _HIDDEN_WIDTH)),
         min(_visibility(image, landmarks, patches[1], 1), _score(left / right, _HIDDEN_WIDTH)),
     )
+
+
+@compiled
+def iris_and_white(image: Pixels, landmarks: Floats, eye: int) -> tuple[float, float]:
+    """The brightness of the iris, and the highest midway between the lids, against the skin's."""
+    white = 0.0
+    for k in range(_LID_PAIRS.shape[1]):
+        a, b = landmarks[_LID_PAIRS[eye, k, 0]], landmarks[_LID_PAIRS[eye, k, 1]]
+        white = max(white, brightness(image, (a[0] + b[0]) / 2, (a[1] + b[1]) / 2))
+    centre, skin = landmarks[IRISES[eye]], _skin(image, landmarks, _UNDER_EYE[eye])
+    return brightness(image, centre[0], centre[1]) / skin, white / skin
 
 
 @compiled

@@ -18,8 +18,13 @@ _LEARNING_STEP_S = 0.2
 _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
 # Seen from this far above, the lids of a downward look cover the eyes just as shut ones do.
 _STEEP = radians(20)
-_SHUT_FIRST_S = 0.3  # in a downward look the lids lead the head by less than this
+_SHUT_FIRST_S = 0.5  # in a downward look the lids lead the head by less than this
 _POSTURE_S = 30.0  # the time over which the usual head elevation follows the driver
+_LASH_SHARE = 0.95
+_THICKEST_LASHES = 0.24
+_LASH_BRIGHTNESS = 0.55
+_CLEAR_CONTRAST = 0.25  # only where the white lately stood out can its absence mean anything
+_CONTRAST_S = 0.5
 
 
 class Eyelids:
@@ -29,15 +34,25 @@ class Eyelids:
         self._closed_below = closed_below
         self._usual_gap = _TYPICAL_GAP
         self._usual_elevation = 0.0
+        self._usual_contrast = 0.0
         self._seconds_at = np.zeros(len(_GAPS))
         self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
         self._unlearned_s = 0.0
         self._closed_s = 0.0
 
-    def judge(self, gap: float, head_elevation: float, elapsed_s: float) -> tuple[EyeState, float]:
-        """The state and the opening (0 shut, 1 usual), `elapsed_s` after the frame before."""
+    def judge(
+        self, gap: float, iris: float, white: float, head_elevation: float, elapsed_s: float
+    ) -> tuple[EyeState, float]:
+        """The state and the opening (0 shut, 1 usual), `elapsed_s` after the frame before.
+
+        `iris` and `white` are the brightness of those parts of the eye against the skin's.
+        """
         opening = max((gap / self._usual_gap - _SHUT_SHARE) / (1 - _SHUT_SHARE), 0.0)
+        if self._shows_only_lashes(gap, iris, white):
+            opening = 0.0
         if opening >= self._closed_below:
+            share = min(elapsed_s, _LONGEST_STEP_S) / _CONTRAST_S
+            self._usual_contrast += share * (min(white - iris, 1.0) - self._usual_contrast)
             self._closed_s = 0.0
             self._learn(gap, head_elevation, elapsed_s)
             return EyeState.OPEN, opening
@@ -46,6 +61,15 @@ class Eyelids:
         elif self._closed_s < _SHUT_FIRST_S:
             return EyeState.UNKNOWN, opening
         return EyeState.CLOSED, opening
+
+    def _shows_only_lashes(self, gap: float, iris: float, white: float) -> bool:
+        """The network can take the thick dark lashes of a shut eye for a slightly narrowed one."""
+        return (
+            gap < min(_LASH_SHARE * self._usual_gap, _THICKEST_LASHES)
+            and white < _LASH_BRIGHTNESS
+            and self._usual_contrast > _CLEAR_CONTRAST
+            and white - iris < self._usual_contrast / 2
+        )
 
     def _learn(self, gap: float, head_elevation: float, elapsed_s: float) -> None:
         self._unlearned_s += min(elapsed_s, _LONGEST_STEP_S)

@@ -21,8 +21,11 @@ def horizontal_surrogate(iris_offset: float, head_azimuth: float) -> float:
     in the image, positive to the person's left. `head_azimuth` is from the line to the camera.
     """
     seen = iris_offset * _HALF_WIDTH * cos(head_azimuth) + _CORNER_DEPTH * sin(head_azimuth)
-    azimuth = asin(min(max(seen / _IRIS_RADIUS, -1.0), 1.0)) - head_azimuth
-    return min(max(azimuth, -_REACH), _REACH)
+    sine = seen / _IRIS_RADIUS
+    on_ball = asin(min(max(sine, -1.0), 1.0)) - head_azimuth
+    # Toward the ball's rim a pixel of noise is worth tens of degrees; its tangent is steadier.
+    on_tangent = (sine - sin(head_azimuth)) / cos(head_azimuth)
+    return min(max(min(on_ball, on_tangent, key=abs), -_REACH), _REACH)
 
 
 def vertical_surrogate(lid_height: float, head_elevation: float) -> float:

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
+from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.evaluation.face_clips import score_cabin_clip, score_eye_state
-from support.faces import new_stage
+from support.faces import clip_frames, new_stage, play
 
 
 @pytest.mark.parametrize(
@@ -25,3 +27,10 @@ def test_blinks_and_a_long_closure(shared_data):
     folder = shared_data / "demo_clips"
     clip, labels = folder / "incluit_video2.mp4", folder / "incluit_video2_eyes.csv"
     assert score_eye_state(new_stage(), clip, labels)["agreement"] >= 0.95
+
+
+def test_a_yawn_behind_dark_lashes_reads_as_closed(shared_data):
+    frames = clip_frames(shared_data / "yawdd_clips/31-FemaleGlasses-Yawning.avi", zoom=1)[:280]
+    closed = [face.eyes is EyeState.CLOSED for face in play(new_stage(), frames, rate=30)]
+    assert np.mean(closed[200:]) > 0.7
+    assert not any(closed[70:115])

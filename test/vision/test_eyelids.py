@@ -15,9 +15,9 @@ def hold():
     """Hold a lid gap at 30 Hz; gives the set of states seen and the last opening."""
     lids = Eyelids(FaceParameters().closed_below)
 
-    def hold(gap, seconds, elevation_deg=0):
+    def hold(gap, seconds, elevation_deg=0, iris=0.3, white=0.9):
         frames = range(round(30 * seconds))
-        results = [lids.judge(gap, radians(elevation_deg), 1 / 30) for _ in frames]
+        results = [lids.judge(gap, iris, white, radians(elevation_deg), 1 / 30) for _ in frames]
         return {state for state, _ in results}, results[-1][1]
 
     return hold
@@ -53,10 +53,23 @@ def test_lids_seen_from_above_are_unknown_unless_they_shut_first(hold):
     hold(0.03, 0.1)
     assert hold(0.03, 2, elevation_deg=-35)[0] == {UNKNOWN}
     hold(0.3, 1)
-    hold(0.03, 0.5)
+    hold(0.03, 0.7)
     assert hold(0.03, 5, elevation_deg=-35)[0] == {CLOSED}
 
 
 def test_a_high_camera_still_sees_closures(hold):
     hold(0.25, 30, elevation_deg=-25)
     assert hold(0.05, 2, elevation_deg=-25)[0] == {CLOSED}
+
+
+def test_dark_lashes_that_pass_for_an_open_eye_are_closed(hold):
+    hold(0.24, 5)
+    assert hold(0.2, 10, white=0.4) == ({CLOSED}, 0)
+    assert hold(0.24, 1)[0] == {OPEN}
+
+
+def test_a_shadow_or_a_lowered_lid_is_not_lashes(hold):
+    assert hold(0.2, 5, white=0.4)[0] == {OPEN}  # these eyes never showed any white
+    hold(0.24, 20)
+    assert hold(0.24, 0.1, white=0.4)[0] == {OPEN}
+    assert hold(0.16, 2, iris=0.7, white=0.8)[0] == {OPEN}

@@ -9,10 +9,11 @@ from gaze_dynamics.vision.gaze import gaze_angles, horizontal_surrogate, vertica
 
 
 @given(st.floats(-0.7, 0.7), st.floats(-0.7, 0.7))
-def test_the_surrogate_inverts_the_projection_of_an_eyeball(head, eye):
+def test_the_surrogate_inverts_the_projection_of_an_eyeball_and_never_overshoots(head, eye):
     iris, corners = 10.5 * sin(head + eye), 8.0 * sin(head)
-    offset = (iris - corners) / (13.3 * cos(head))
-    assert horizontal_surrogate(offset, head) == pytest.approx(eye, abs=1e-6)
+    read = horizontal_surrogate((iris - corners) / (13.3 * cos(head)), head)
+    assert abs(read) <= abs(eye) + 1e-6
+    assert read == pytest.approx(eye, abs=0.55 * eye**2 + 1e-6)
 
 
 @given(st.floats(-10, 10), st.floats(-1.5, 1.5))
