@@ -7,6 +7,7 @@ SECOND = 1_000_000_000
 TICK = SECOND // 10
 # Drivers reorder frames by tens of milliseconds; a looping bag goes back by many seconds.
 JUMP = SECOND
+_STRAY = SECOND // 2
 
 
 def nanoseconds(duration_s: float) -> int:
@@ -63,6 +64,9 @@ class InputClock:
         self._warn = warn
         self._offset = nanoseconds(offset_s)
         self._order = StampOrder()
+        self._arrival = 0
+        self._step: int | None = None
+        self._leap: int | None = None
         self.unstamped = 0
         self.late = 0
         self.jumps = 0
@@ -76,11 +80,25 @@ class InputClock:
             stamp = arrival
         else:
             stamp += self._offset
-        order = self._order.check(stamp)
+        previous = self._order.newest
+        order = Order.LATE if self._is_stray(stamp, arrival) else self._order.check(stamp)
         if order is Order.LATE:
             self.late += 1
             return None
+        self._arrival = arrival
+        if previous is not None and order is Order.NEXT:
+            self._step = stamp - previous
         if order is Order.JUMP:
             self.jumps += 1
             self._warn(f"{self._name}: time jumped back to {seconds(stamp):.3f} s; starting afresh")
         return stamp
+
+    def _is_stray(self, stamp: int, arrival: int) -> bool:
+        """A leap ahead that the time of arrival does not share needs a second stamp like it."""
+        leap, self._leap = self._leap, None
+        if not arrival or self._step is None or self._order.newest is None:
+            return False
+        unexplained = stamp - self._order.newest - max(arrival - self._arrival, 0)
+        if unexplained > max(_STRAY, 3 * self._step) and (leap is None or stamp <= leap):
+            self._leap = stamp
+        return self._leap is not None

@@ -19,7 +19,7 @@ from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.pipeline.config import Camera, Config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
-from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
 from gaze_dynamics.vision.selector import PerspectiveSelector
 
 MOUNTS_DEG = {"mirror": -30, "pillar": 30}
@@ -90,7 +90,7 @@ def _track(camera: str, photographs: dict[int, Path]) -> Iterator[Face]:
 
 def _select(streams: Sequence[Sequence[Face]]) -> tuple[Floats, Floats]:
     """Each frame's error (NaN without a pose), and the mount of the camera chosen."""
-    selector = PerspectiveSelector(_CONFIG.mounts, _CONFIG.perspective_selector, fixed_frame=True)
+    selector = PerspectiveSelector(_CONFIG.mounts, _CONFIG.perspective_selector, CABIN_FRAME)
     azimuths, mounts = np.full((2, len(SWEEP_DEG)), np.nan)
     for simultaneous in zip(*streams, strict=True):
         for face in (chosen for seen in simultaneous for chosen in selector.step(seen)):

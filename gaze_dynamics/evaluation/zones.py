@@ -17,6 +17,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages import build_zone_classifier
 from gaze_dynamics.vision.gaze import gaze_angles, horizontal_surrogate, vertical_surrogate
+from gaze_dynamics.vision.mount import CABIN_FRAME
 from gaze_dynamics.zones.habit import Front
 
 # The layout and the look parameters were checked against the first group, so it is not scored.
@@ -75,7 +76,7 @@ def zone_recalls(
         ahead = _face(np.median(rows[np.equal(zones, Zone.FRONT)], axis=0), EyeState.OPEN)
         head = ahead.head_azimuth, ahead.head_elevation
         front = Front(head, (ahead.gaze_azimuth, ahead.gaze_elevation))
-        classifier = build_zone_classifier(config, front.stored(confirmed=True))
+        classifier = build_zone_classifier(config, front.stored(True, CABIN_FRAME))
         for zone, row in zip(zones, rows, strict=True):
             probabilities = classifier.classify(_face(row, eyes)).probabilities
             hits[zone].append(max(answers, key=probabilities.__getitem__) == zone)
@@ -87,7 +88,7 @@ def _face(row: Floats, eyes: EyeState) -> Face:
     offset, blink, iris_v = row[3:].reshape(3, 2).mean(axis=1).tolist()
     lid = _lid_height(offset, blink, iris_v, azimuth, roll)
     eye = horizontal_surrogate(offset, azimuth), vertical_surrogate(lid, elevation)
-    face = Face(stamp=0, tracking=Tracking.MESH, eyes=eyes)
+    face = Face(stamp=0, frame_id=CABIN_FRAME, tracking=Tracking.MESH, eyes=eyes)
     face.head_azimuth, face.head_elevation, face.head_roll = azimuth, elevation, roll
     face.gaze_azimuth, face.gaze_elevation = gaze_angles(azimuth, elevation, roll, *eye)
     return face

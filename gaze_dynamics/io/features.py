@@ -21,7 +21,7 @@ _BLOCK = 1024
 _ROW = np.dtype(
     [
         ("stamp", "<i8"),
-        ("frame_id", "S16"),
+        ("frame_id", "S80"),
         ("camera", "S64"),
         ("tracking", "u1"),
         ("eyes", "u1"),

@@ -1,5 +1,6 @@
 """YAML files that users write, checked against their parameter definitions."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def _beside_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    return folder / os.path.expanduser(path)  # noqa: PTH111, as pathlib raises for an unknown user
 
 
 def _source_beside_file(source: str, info: ValidationInfo) -> str:

@@ -18,7 +18,8 @@ def write_zone_model(
 ) -> None:
     labels = tuple(zone.label for zone in forest.zones)
     arrays = forest.trees.arrays() | {"coverage": forest.coverage}
-    settings = {"mounts": {camera: mount.model_dump() for camera, mount in mounts.items()}}
+    placed = {camera: mount.model_dump() for camera, mount in mounts.items()}
+    settings = {"frame": forest.frame, "mounts": placed}
     write_model(path, ModelFile(KIND, FEATURES, labels, card, arrays, settings))
 
 
@@ -31,5 +32,5 @@ def read_zone_model(path: Path) -> tuple[ZoneForest, dict[str, Mount]]:
         zones = tuple(Zone[label.upper()] for label in model.labels)
         coverage = model.arrays["coverage"].reshape(len(zones), 2, 2)
         mounts = dict(model.settings["mounts"])
-        forest = ZoneForest(model.trees(), zones, coverage)
+        forest = ZoneForest(model.trees(), zones, coverage, str(model.settings["frame"]))
     return forest, {name: check_settings(Mount, mount, str(path)) for name, mount in mounts.items()}

@@ -32,9 +32,11 @@ def train_zones(
     if not overwrite:
         refuse_to_replace(Path(out))
     zones: list[Zone] = []
-    features, mounts = [], None
+    features, mounts, frames_of_reference = [], None, set()
     counts: Counter[Zone] = Counter()
     for results, table in recordings:
+        if Path(out).resolve() == Path(table).resolve():
+            raise InputError(f"{out}: that is the table of labels; choose another name")
         labels, before = ZoneLabels(Path(table)), len(zones)
         for face in read_features(results):
             if (zone := labels.at(face.stamp)) not in _NOT_LEARNED:
@@ -43,6 +45,11 @@ def train_zones(
                 if row is not None:
                     features.append(row)
                     zones.append(zone)
+                    frames_of_reference.add(face.frame_id)
+        if len(frames_of_reference) > 1:
+            raise InputError(
+                f"{results}: the samples come from cameras that are not aligned; give them mounts"
+            )
         if len(zones) == before:
             raise InputError(f"{table}: no label covers a frame of {results} with open eyes")
         summary = read_settings(_Summary, Path(results, "summary.json"))
@@ -57,7 +64,8 @@ def train_zones(
         "frames": frames,
         "limits": "Holds only for the car and camera positions it was trained with. Not evaluated.",
     }
-    write_zone_model(Path(out), fit_forest(np.array(features), zones), mounts or {}, card)
+    forest = fit_forest(np.array(features), zones, frames_of_reference.pop())
+    write_zone_model(Path(out), forest, mounts or {}, card)
     return frames
 
 

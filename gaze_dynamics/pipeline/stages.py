@@ -15,10 +15,11 @@ from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec
-from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.vision.mount import CABIN_FRAME, Mount, camera_frame
 from gaze_dynamics.vision.selector import PerspectiveSelector
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.classifier import ZoneClassifier
+from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.layout import CabinLayout, ZoneMap
 
 
@@ -45,7 +46,7 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
             return PerspectiveSelector(
                 {name: camera.mount for name, camera in config.cameras.items()},
                 config.perspective_selector,
-                fixed_frame=bool(config.calibration or config.zone_model),
+                _common_frame(config, _stored_front(config), _forest(config)),
             )
         case "zone_classifier":
             return build_zone_classifier(config, calibration)
@@ -61,18 +62,13 @@ def build_zone_classifier(config: Config, calibration: Calibration | None = None
     parameters = config.zone_classifier
     if calibration:
         parameters = parameters.model_copy(update={"adapt": False})
-    elif config.calibration and (config.calibration.exists() or not parameters.adapt):
-        calibration = read_calibration(config.calibration)
-        _check_mounts(config.calibration, calibration.mounts, config)
-    forest = None
-    if config.zone_model:
-        forest, trained_with = read_zone_model(config.zone_model)
-        _check_mounts(config.zone_model, trained_with, config)
+    stored, forest = calibration or _stored_front(config), _forest(config)
     return ZoneClassifier(
         load_zone_map(config),
         parameters,
+        frame=(calibration and calibration.frame) or _common_frame(config, stored, forest),
         mounted=bool(config.mounts),
-        calibration=calibration,
+        calibration=stored,
         forest=forest,
     )
 
@@ -90,14 +86,45 @@ def save_calibration(stage: Stage, config: Config) -> None:
     """Store a Front that driving has confirmed, unless the file already holds it."""
     path = config.calibration
     if path and isinstance(stage, ZoneClassifier) and (learned := stage.front.learned()):
-        learned = learned.model_copy(update={"mounts": config.mounts})
+        learned = learned.model_copy(update={"frame": stage.frame, "mounts": config.mounts})
         if not path.exists() or read_calibration(path) != learned:
             write_calibration(path, learned)
 
 
-def _check_mounts(path: Path, made_with: dict[str, Mount], config: Config) -> None:
-    """Stored angles are in the cabin frame, which the mounts define."""
-    shared = made_with.keys() & config.mounts.keys()
-    moved = any(made_with[name] != config.mounts[name] for name in shared)
-    if moved or bool(made_with) != bool(config.mounts):
-        raise InputError(f"{path}: made with other camera mounts than the settings give; remake it")
+def _stored_front(config: Config) -> Calibration | None:
+    path = config.calibration
+    if path is None or (config.zone_classifier.adapt and not path.exists()):
+        return None
+    calibration = read_calibration(path)
+    _check_rig(path, calibration.frame, calibration.mounts, config)
+    return calibration
+
+
+def _forest(config: Config) -> ZoneForest | None:
+    if config.zone_model is None:
+        return None
+    forest, mounts = read_zone_model(config.zone_model)
+    _check_rig(config.zone_model, forest.frame, mounts, config)
+    return forest
+
+
+def _common_frame(config: Config, stored: Calibration | None, forest: ZoneForest | None) -> str:
+    """The frame that all cameras are turned into: that of any stored angles."""
+    frames = {item.frame for item in (stored, forest) if item and item.frame}
+    if len(frames) > 1:
+        raise InputError(f"{config.zone_model}: made with another camera than {config.calibration}")
+    return next(iter(frames), _frames(config)[0])
+
+
+def _frames(config: Config) -> list[str]:
+    return [CABIN_FRAME] if config.mounts else list(map(camera_frame, config.cameras))
+
+
+def _check_rig(path: Path, frame: str | None, mounts: dict[str, Mount], config: Config) -> None:
+    """Stored angles mean something else under other mounts, or from another camera."""
+    advice = "remove that setting, or make the file again"
+    moved = any(mounts[name] != config.mounts[name] for name in mounts.keys() & config.mounts)
+    if moved or bool(mounts) != bool(config.mounts):
+        raise InputError(f"{path}: made with other camera mounts than the settings give; {advice}")
+    if frame and frame not in _frames(config):
+        raise InputError(f"{path}: its angles are `{frame}`, a camera the settings lack; {advice}")

@@ -8,6 +8,13 @@ from gaze_dynamics.core.geometry import rotation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records.base import Floats
 
+CABIN_FRAME = "cabin"
+
+
+def camera_frame(camera: str) -> str:
+    """The frame in which an unmounted camera is taken to be straight ahead."""
+    return f"toward_{camera}"
+
 
 class Mount(Parameters):
     """The direction from the driver's head to a camera that is aimed at it.

@@ -11,13 +11,12 @@ from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, SECOND, Order, StampOrder, nanoseconds, seconds
-from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
-from gaze_dynamics.vision.view import View, has_pose
+from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount, camera_frame
+from gaze_dynamics.vision.view import View
 
-CABIN_FRAME = "cabin"
 _ANGLES = ("head_azimuth", "head_elevation", "head_roll", "gaze_azimuth", "gaze_elevation")
 _MISSED_FRAMES = 2.5
-_WAIT_FOR_FIRST_CAMERA = SECOND
+_STAND_IN_AFTER = SECOND
 
 
 class SelectorParameters(Parameters):
@@ -41,20 +40,19 @@ class SelectorParameters(Parameters):
 class PerspectiveSelector(Stage):
     """Takes each camera's `Face` and gives one stream of them in the cabin frame.
 
-    A camera without a mount is used once it has been aligned with one that is in use. If none has
-    a mount, the first camera is taken to be straight ahead. Should that one see nobody, another
-    may take its place, unless `fixed_frame` says that stored angles depend on it.
+    `frame` is that frame's name; without mounts it is one camera's `camera_frame`. Any other camera
+    without a mount is aligned with those in use. Until then it only stands in when they see nobody.
     """
 
     def __init__(
-        self, mounts: Mapping[str, Mount | None], parameters: SelectorParameters, fixed_frame: bool
+        self, mounts: Mapping[str, Mount | None], parameters: SelectorParameters, frame: str
     ) -> None:
         self._parameters = parameters
-        self._views = {name: View(mount) for name, mount in mounts.items()}
-        self._frame_is_open = not any(mounts.values())
-        if self._frame_is_open and fixed_frame:
-            self._define_frame(next(iter(mounts)))
-        self._first_face: int | None = None
+        self._views = {
+            name: View(STRAIGHT_AHEAD if camera_frame(name) == frame else mount, frame)
+            for name, mount in mounts.items()
+        }
+        self._placed_at: int | None = None  # of the last pose in `frame`
         self._selected: View | None = None
         self._selected_at = 0
         self._now = 0
@@ -66,10 +64,13 @@ class PerspectiveSelector(Stage):
         view = self._views.get(record.camera)
         if view is None:
             return ()
-        if self._frame_is_open and has_pose(record):
-            self._offer_frame(record)
-        if not view.take(record):
+        may_stand_in = (
+            self._placed_at is None or abs(record.stamp - self._placed_at) > _STAND_IN_AFTER
+        )
+        if not view.take(record, may_stand_in):
             return ()
+        if view.grade[0]:
+            self._placed_at = record.stamp
         selected = self._selected
         if abs(record.stamp - self._now) <= JUMP:
             self._now = max(self._now, record.stamp)
@@ -86,18 +87,6 @@ class PerspectiveSelector(Stage):
         self._now = max(self._now, now)
         return ()
 
-    def _offer_frame(self, face: Face) -> None:
-        if self._first_face is None:
-            self._first_face = face.stamp
-        waited = abs(face.stamp - self._first_face) >= _WAIT_FOR_FIRST_CAMERA
-        if waited or face.camera == next(iter(self._views)):
-            self._define_frame(face.camera)
-
-    def _define_frame(self, camera: str) -> None:
-        view = self._views[camera]
-        view.to_cabin, view.learned = STRAIGHT_AHEAD.to_cabin(), None
-        self._frame_is_open = False
-
     def _restart(self, stamp: int) -> None:
         self._now = stamp
         self._selected = self._last = None
@@ -111,8 +100,8 @@ class PerspectiveSelector(Stage):
     def _choose(self, arrived: View) -> View:
         parameters, current = self._parameters, self._selected
         alive = [view for view in self._views.values() if view is arrived or self._is_alive(view)]
-        best = max(alive, key=lambda view: (view.face.tracking, view.score(parameters.lookahead_s)))
-        if current in alive and current and best.face.tracking == current.face.tracking:
+        best = max(alive, key=lambda view: (view.grade, view.score(parameters.lookahead_s)))
+        if current in alive and current and best.grade == current.grade:
             settled = self._now - self._selected_at >= nanoseconds(parameters.dwell_s)
             lead = best.score(parameters.lookahead_s) - current.score(parameters.lookahead_s)
             if not settled or lead <= parameters.margin or best.face.tracking == Tracking.UNKNOWN:
@@ -124,7 +113,8 @@ class PerspectiveSelector(Stage):
     def _hand_over(self, view: View) -> None:
         """Carry the two cameras' disagreement over, so that the pose does not step."""
         self._selected, self._selected_at, self._offsets = view, self._now, {}
-        if self._last and (same_moment := view.seen_at(self._last.stamp)):
+        same_moment = self._last and view.seen_at(self._last.stamp)
+        if self._last and same_moment and same_moment.frame_id == self._last.frame_id:
             for name in _ANGLES:
                 offset = getattr(self._last, name) - getattr(same_moment, name)
                 if isfinite(offset):
@@ -133,7 +123,7 @@ class PerspectiveSelector(Stage):
     def _emit(self, view: View) -> Sequence[Face]:
         if self._order.check(view.face.stamp) is Order.LATE:
             return ()
-        face = replace(view.face, frame_id=CABIN_FRAME)
+        face = replace(view.face)
         since = max(0.0, seconds(face.stamp - self._selected_at))
         remaining = exp(-since / self._parameters.handover_s)
         for name, offset in self._offsets.items():

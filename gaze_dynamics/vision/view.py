@@ -8,7 +8,7 @@ from gaze_dynamics.core.geometry import direction, direction_angles, rotation, r
 from gaze_dynamics.core.records import EyeState, Face, Tracking
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import Order, StampOrder, nanoseconds, seconds
-from gaze_dynamics.vision.mount import LearnedMount, Mount
+from gaze_dynamics.vision.mount import LearnedMount, Mount, camera_frame
 
 SMOOTHING_S = 0.15
 EYES_BONUS = 0.1  # of two equally good head poses, prefer the one that comes with gaze
@@ -29,7 +29,8 @@ def head_rotation(face: Face) -> Floats:
 class View:
     """One camera's recent faces in the cabin frame, and how its view of the head is developing."""
 
-    def __init__(self, mount: Mount | None) -> None:
+    def __init__(self, mount: Mount | None, frame: str) -> None:
+        self._frame = frame
         self.to_cabin = mount.to_cabin() if mount else None
         self.learned = None if mount else LearnedMount()
         self.heard: int | None = None  # the selector's time at the last arrival
@@ -44,14 +45,22 @@ class View:
     def face(self) -> Face:
         return self._recent[-1]
 
-    def take(self, face: Face) -> bool:
-        """Add this camera's next face; False if it came late."""
+    @property
+    def grade(self) -> tuple[bool, Tracking]:
+        """What outranks any score: a pose in the common frame, and then a mesh."""
+        return has_pose(self.face) and self.face.frame_id == self._frame, self.face.tracking
+
+    def take(self, face: Face, may_stand_in: bool) -> bool:
+        """Add this camera's next face; False if it came late.
+
+        Until its mount is known, it gives a pose only as a stand-in, in a frame of its own.
+        """
         order = self._order.check(face.stamp)
         if order is Order.LATE:
             return False
         if order is Order.JUMP:
             self._recent.clear()
-        placed = self._in_cabin(face)
+        placed = self._in_cabin(face, may_stand_in)
         self._follow(face, placed.quality + EYES_BONUS * (placed.eyes != EyeState.UNKNOWN))
         self._recent.append(placed)
         return True
@@ -70,7 +79,9 @@ class View:
         if self.learned is None or not has_pose(face):
             return
         other = reference.seen_at(face.stamp)
-        if other is None or not face.tracking == other.tracking == Tracking.MESH:
+        if other is None or other.frame_id != self._frame:
+            return
+        if not face.tracking == other.tracking == Tracking.MESH:
             return
         weight = min(face.quality, other.quality)
         if weight >= MIN_ALIGNMENT_QUALITY:
@@ -78,13 +89,15 @@ class View:
             self.learned.add(head_rotation(other), sight @ head_rotation(face), weight)
             self.to_cabin = self.learned.to_cabin()
 
-    def _in_cabin(self, face: Face) -> Face:
-        if self.to_cabin is None or not has_pose(face):
-            return Face(stamp=face.stamp, frame_id=face.frame_id, camera=face.camera)
+    def _in_cabin(self, face: Face, may_stand_in: bool) -> Face:
         to_cabin = self.to_cabin
+        if not has_pose(face) or (to_cabin is None and not may_stand_in):
+            return Face(stamp=face.stamp, frame_id=self._frame, camera=face.camera)
+        if to_cabin is None:
+            return replace(face, frame_id=camera_frame(face.camera))
         if face.sight_azimuth or face.sight_elevation:
             to_cabin = to_cabin @ rotation(face.sight_azimuth, face.sight_elevation)
-        placed = replace(face)
+        placed = replace(face, frame_id=self._frame)
         head = rotation_angles(to_cabin @ head_rotation(face))
         placed.head_azimuth, placed.head_elevation, placed.head_roll = head
         gaze = nan, nan

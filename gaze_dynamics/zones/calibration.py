@@ -24,10 +24,13 @@ class Direction(Parameters):
 
 
 class Calibration(Parameters):
-    """Where the driver's head and gaze point, in the cabin frame, when they watch the road."""
+    """Where the driver's head and gaze point when they watch the road."""
 
     format_version: Literal[1] = parameter(1, "Version of this file's format")
     confirmed: bool = parameter(False, "Known to be the road, and not just the usual direction")
     head: Direction = parameter(..., "Front for the head")
     gaze: Direction | None = parameter(None, "Front for the gaze; unset if the eyes were hidden")
+    frame: str | None = parameter(
+        None, "Of the angles: `cabin` with mounts, else `toward_` and a camera; unset is the first"
+    )
     mounts: dict[str, Mount] = parameter({}, "The mounts that were configured when it was made")

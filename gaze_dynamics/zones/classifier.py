@@ -20,6 +20,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
+from gaze_dynamics.vision.mount import CABIN_FRAME
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.front import FrontParameters, FrontTracker
@@ -30,6 +31,7 @@ from gaze_dynamics.zones.look import LookParameters, look_of
 _CERTAIN = np.eye(len(Zone), dtype=np.float32)
 _CERTAIN.flags.writeable = False
 _VEHICLE_TIMEOUT = SECOND
+_MAX_FRAMES = 32
 
 
 class ZoneParameters(FrontParameters, LookParameters):
@@ -39,18 +41,26 @@ class ZoneParameters(FrontParameters, LookParameters):
 
 
 class ZoneClassifier(Stage):
-    """Takes cabin-frame `Face`s and `VehicleState`; gives `GazeZone` and `GazeSample`."""
+    """Takes cabin-frame `Face`s and `VehicleState`; gives `GazeZone` and `GazeSample`.
+
+    The mount, calibration and forest hold for faces in `frame`. A face in another frame comes from
+    a camera that stands in, which gets a provisional Front of its own.
+    """
 
     def __init__(
         self,
         zone_map: ZoneMap,
         parameters: ZoneParameters,
         *,
+        frame: str = CABIN_FRAME,
         mounted: bool = False,
         calibration: Calibration | None = None,
         forest: ZoneForest | None = None,
     ) -> None:
         self.front = FrontTracker(parameters, mounted, calibration)
+        self.frame = frame
+        self._fronts = {frame: self.front}
+        self._in_use = self.front
         self._zone_map = zone_map
         self._parameters = parameters
         self._forest = forest
@@ -66,9 +76,10 @@ class ZoneClassifier(Stage):
         if order is Order.LATE:
             return ()
         if order is Order.JUMP:
-            self.front.restart_clock()
+            for front in self._fronts.values():
+                front.restart_clock()
         self._frame_id = record.frame_id
-        self.front.observe(record, self._is_driving(record.stamp))
+        self._front_for(record).observe(record, self._is_driving(record.stamp))
         return self.classify(record), _sample(record)
 
     def tick(self, now: int) -> Sequence[Record]:
@@ -81,21 +92,31 @@ class ZoneClassifier(Stage):
 
     def classify(self, face: Face) -> GazeZone:
         """The zone of one face under the present Front, without learning from it."""
+        front = self._front_for(face).front
         if head_angles(face) is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.NO_FACE)
         if face.eyes == EyeState.CLOSED:
             return self._certain(face.stamp, Zone.EYES_CLOSED, ZoneReason.OBSERVED, GazeBasis.EYES)
-        look = self.front.front and look_of(face, self.front.front, self._parameters)
+        look = front and look_of(face, front, self._parameters)
         if look is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.LEARNING_FRONT)
-        probabilities = self._forest.probabilities(face) if self._forest else None
-        if probabilities is None:
-            probabilities = self._zone_map.probabilities(look.angles, look.noise)
+        probabilities = self._zone_map.probabilities(look.angles, look.noise)
+        if self._forest and face.frame_id == self._forest.frame:
+            probabilities = self._forest.improve(face, probabilities)
         zone = Zone(int(probabilities.argmax()))
         result = self._certain(face.stamp, zone, ZoneReason.OBSERVED, look.basis)
         result.probabilities = probabilities
         result.azimuth, result.elevation = look.angles
         return result
+
+    def _front_for(self, face: Face) -> FrontTracker:
+        if head_angles(face):
+            if face.frame_id not in self._fronts:
+                if len(self._fronts) > _MAX_FRAMES:
+                    self._fronts = {self.frame: self.front}
+                self._fronts[face.frame_id] = FrontTracker(self._parameters, False, None)
+            self._in_use = self._fronts[face.frame_id]
+        return self._in_use
 
     def _is_driving(self, stamp: int) -> bool:
         vehicle = self._vehicle
@@ -116,8 +137,8 @@ class ZoneClassifier(Stage):
             reason=reason,
             basis=basis,
             probabilities=_CERTAIN[zone],
-            front=self.front.status,
-            calibration_progress=self.front.progress,
+            front=self._in_use.status,
+            calibration_progress=self._in_use.progress,
         )
 
 

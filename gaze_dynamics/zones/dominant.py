@@ -24,6 +24,11 @@ class DominantDirection:
         self._seconds = np.zeros((len(_AZIMUTHS), len(_ELEVATIONS)))
         self.observed_s = 0.0
 
+    @property
+    def held_s(self) -> float:
+        """The time observed and not yet forgotten."""
+        return float(self._seconds.sum())
+
     def add(self, angles: Angles, duration_s: float) -> None:
         row = round(angles[0] / _BIN) + len(_AZIMUTHS) // 2
         column = round(angles[1] / _BIN) + len(_ELEVATIONS) // 2
@@ -52,4 +57,4 @@ class DominantDirection:
 
     def share_near(self, angles: Angles) -> float:
         near = np.ix_(abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR)
-        return float(self._seconds[near].sum() / self._seconds.sum())
+        return float(self._seconds[near].sum()) / self.held_s

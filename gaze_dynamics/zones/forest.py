@@ -46,21 +46,24 @@ class ZoneForest:
     trees: TreeEnsemble
     zones: tuple[Zone, ...]
     coverage: Floats  # (zones, lowest and highest, gaze azimuth and elevation)
+    frame: str  # of the samples
 
-    def probabilities(self, face: Face) -> Floats | None:
-        """None for a face unlike the samples: a look at a lap never labelled is not `front`."""
+    def improve(self, face: Face, from_layout: Floats) -> Floats:
+        """The forest's probabilities, or the layout's where the samples say nothing."""
         features = zone_features(face)
         if features is None:
-            return None
+            return from_layout
         gaze = features[:2]
         if not ((self.coverage[:, 0] <= gaze) & (gaze <= self.coverage[:, 1])).all(axis=1).any():
-            return None
+            return from_layout
         probabilities = np.zeros(len(Zone), np.float32)
         probabilities[list(self.zones)] = self.trees.probabilities(features)
-        return probabilities
+        # A zone that nobody labelled must not pass for the road, merely because that is nearest.
+        unlearned = from_layout.argmax() not in self.zones
+        return from_layout if unlearned and probabilities.argmax() == Zone.FRONT else probabilities
 
 
-def fit_forest(features: Floats, labels: Sequence[Zone]) -> ZoneForest:
+def fit_forest(features: Floats, labels: Sequence[Zone], frame: str) -> ZoneForest:
     from sklearn.ensemble import RandomForestClassifier  # slow to import, and only needed here
 
     # The angles are few among the descriptor's bins, so each split must see many features.
@@ -76,4 +79,4 @@ def fit_forest(features: Floats, labels: Sequence[Zone]) -> ZoneForest:
     gazes = (features[np.equal(labels, zone), :2] for zone in zones)
     coverage = np.array([np.percentile(gaze, _PERCENTILES, axis=0) for gaze in gazes])
     coverage += [[-_MARGIN], [_MARGIN]]
-    return ZoneForest(TreeEnsemble.from_sklearn(fitted), zones, coverage)
+    return ZoneForest(TreeEnsemble.from_sklearn(fitted), zones, coverage, frame)

@@ -65,6 +65,8 @@ class FrontTracker:
         self._previous: int | None = None
         self._last_seen: int | None = None
         self._learned = False
+        self._usual = Habit()
+        self.front: Front | None = None
         self._meet_driver()
 
     @property
@@ -109,10 +111,13 @@ class FrontTracker:
             self._review(driving)
 
     def _meet_driver(self) -> None:
-        self._usual, self._driving = Habit(), Habit()
+        self._driving = Habit()
         self._unreviewed_s = 0.0
         self._confirmed = self._anchor_is_road and (self._mounted or self._frozen)
-        self.front = self._anchor
+        if self._anchor:
+            self.front, self._usual = self._anchor, Habit()
+        else:  # it may be the same driver, coming up from the footwell with their eyes down
+            self._usual.weaken(self._parameters.confirm_s)
 
     def _review(self, driving: bool) -> None:
         time_constants = self._unreviewed_s / self._parameters.memory_s

@@ -1,7 +1,8 @@
 """Where a driver usually looks."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from math import isfinite
+from math import isfinite, log
 from typing import NamedTuple
 
 from gaze_dynamics.core.records import EyeState, Face, Tracking
@@ -23,9 +24,11 @@ class Front(NamedTuple):
     def of(cls, calibration: Calibration) -> "Front":
         return cls(calibration.head.angles, calibration.gaze.angles if calibration.gaze else None)
 
-    def stored(self, confirmed: bool) -> Calibration:
+    def stored(self, confirmed: bool, frame: str = "") -> Calibration:
         gaze = self.gaze and Direction.of(self.gaze)
-        return Calibration(confirmed=confirmed, head=Direction.of(self.head), gaze=gaze)
+        return Calibration(
+            confirmed=confirmed, head=Direction.of(self.head), gaze=gaze, frame=frame or None
+        )
 
 
 def head_angles(face: Face) -> Angles | None:
@@ -60,6 +63,11 @@ class Habit:
         self.head.forget(time_constants)
         self.gaze.forget(time_constants)
 
+    def weaken(self, to_s: float) -> None:
+        """Let it count for no more than this much new evidence."""
+        if self.head.held_s > to_s:
+            self.forget(log(self.head.held_s / to_s))
+
     def front(self) -> Front | None:
         head = self.head.mode()
         eyes_seen = self.gaze.observed_s >= _MIN_GAZE_SHARE * self.head.observed_s
@@ -68,9 +76,11 @@ class Habit:
 
 def estimate_front(faces: Iterable[Face]) -> Calibration | None:
     """A provisional Front from a whole recording; None if it shows no usable face."""
-    habit, previous = Habit(), None
+    habits: dict[str, Habit] = defaultdict(Habit)
+    previous = None
     for face in faces:
-        habit.add(face, frame_duration_s(previous, face.stamp))
+        habits[face.frame_id].add(face, frame_duration_s(previous, face.stamp))
         previous = face.stamp
-    front = habit.front()
-    return front and front.stored(confirmed=False)
+    frame = max(habits, key=lambda frame: habits[frame].head.observed_s, default="")
+    front = habits[frame].front()
+    return front and front.stored(confirmed=False, frame=frame)

@@ -1,3 +1,5 @@
+import pytest
+
 from gaze_dynamics.core.stamps import InputClock, nanoseconds
 
 
@@ -32,3 +34,13 @@ def test_zero_stamps_take_the_time_of_arrival_with_one_warning():
 def test_the_offset_moves_the_sensors_stamps_but_not_the_time_of_arrival():
     assert admitted([10, 11], offset_s=0.5)[0] == [10.5, 11.5]
     assert admitted([0], offset_s=1e6)[0] == [500]
+
+
+@pytest.mark.parametrize("ahead_s", [0.9, 1000])
+def test_one_stray_stamp_costs_one_frame_and_a_true_leap_is_followed(ahead_s):
+    def dropped(leaps):
+        clock = InputClock("cabin", print)
+        stamps = [(100 + n / 30 + ahead_s * leaps(n), 500 + n / 30) for n in range(60)]
+        return [n for n, pair in enumerate(stamps) if clock.admit(*map(nanoseconds, pair)) is None]
+
+    assert dropped(lambda n: n == 20) == dropped(lambda n: n >= 20) == [20]

@@ -20,6 +20,11 @@ def test_an_empty_file_or_block_gives_the_defaults(tmp_path):
         assert load_config(path) == Config()
 
 
+def test_a_stray_tilde_is_part_of_the_name(tmp_path):
+    (tmp_path / "car.yaml").write_text("layout: ~cabin.yaml")
+    assert load_config(tmp_path / "car.yaml").layout == tmp_path / "~cabin.yaml"
+
+
 def test_only_a_source_that_is_a_file_is_found_beside_the_settings(tmp_path):
     path = tmp_path / "car.yaml"
     path.write_text(

@@ -48,7 +48,7 @@ def test_a_real_clip_fills_every_table_and_shows_no_face(clip_results):
     assert summary == json.loads((out / "summary.json").read_text())
     assert summary["cameras"]["cabin"]["found_share"] > 0.95 and not summary["warnings"]
     assert column(out, "faces", "t") == column(out, "zones", "t")
-    assert [face.frame_id for face in read_features(out)] == ["cabin"] * 120
+    assert [face.frame_id for face in read_features(out)] == ["toward_cabin"] * 120
 
 
 def test_front_is_estimated_first_and_is_provisional(clip_results):

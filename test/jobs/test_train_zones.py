@@ -51,6 +51,7 @@ def test_the_forest_replaces_the_layout_only_where_it_has_samples(train, tmp_pat
     assert untrained.classify(sample(0, SCREEN, rng)).zone == Zone.RIGHT_WINDSHIELD
     assert trained.classify(sample(0, SCREEN, rng)).zone == Zone.CENTER_STACK
     assert trained.classify(sample(0, (0, 0), rng)).zone == Zone.FRONT
+    assert trained.classify(sample(0, (0, -14), rng)).zone != Zone.FRONT
     assert trained.classify(sample(0, (0, -55), rng)).zone == Zone.LAP
     assert trained.classify(sample(0, (50, 0), rng, EyeState.UNKNOWN)).zone == Zone.LEFT
 

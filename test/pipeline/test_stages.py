@@ -3,8 +3,9 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import FrontStatus, Zone
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier, save_calibration
-from support.drivers import Drive
+from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.stages import build_stage, build_zone_classifier, save_calibration
+from support.drivers import Drive, looking
 
 # A file of format version 1, which every later release must open.
 VERSION_1 = """\
@@ -49,3 +50,14 @@ def test_a_calibration_from_other_mounts_is_refused(tmp_path):
 def test_a_frozen_calibration_must_exist(config):
     with pytest.raises(InputError, match=r"front\.yaml: No such file"):
         build_zone_classifier(config.changed(zone_classifier={"adapt": False}))
+
+
+def test_a_calibration_belongs_to_its_camera(tmp_path):
+    path = tmp_path / "front.yaml"
+    path.write_text(VERSION_1 + "frame: toward_pillar")
+    config = Config(calibration=path, cameras={"mirror": {}, "pillar": {}})
+    spec = next(spec for spec in build_graph(config) if spec.kind == "perspective_selector")
+    (face,) = build_stage(spec, config).step(looking(0, bias=(30, -4), camera="pillar"))
+    assert build_zone_classifier(config).classify(face).zone == Zone.FRONT
+    with pytest.raises(InputError, match="toward_pillar"):
+        build_zone_classifier(Config(calibration=path))

@@ -21,7 +21,8 @@ def looking(t, azimuth=0.0, elevation=0.0, *, eyes=EyeState.OPEN, bias=(0, 0), *
         eyes=eyes,
         gaze_azimuth=radians(bias[0] + gaze[0]) if seen else nan,
         gaze_elevation=radians(bias[1] + gaze[1]) if seen else nan,
-        **{"camera": "cabin", "tracking": Tracking.MESH, "quality": 1.0} | fields,
+        **{"frame_id": "cabin", "camera": "cabin", "tracking": Tracking.MESH, "quality": 1.0}
+        | fields,
     )
 
 
@@ -39,5 +40,7 @@ class Drive:
             if speed is not None:
                 stamp = nanoseconds(self.t)
                 self.classifier.step(VehicleState(stamp=stamp, speed=speed, control_mode=mode))
-            zone, _ = self.classifier.step(looking(self.t, *angles, **face))
+            zone, _ = self.classifier.step(
+                looking(self.t, *angles, **{"frame_id": self.classifier.frame} | face)
+            )
         return zone

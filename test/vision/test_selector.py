@@ -18,8 +18,8 @@ MOUNTS = {
 }
 
 
-def selector(mounts=MOUNTS, fixed_frame=False):
-    return PerspectiveSelector(mounts, SelectorParameters(), fixed_frame)
+def selector(mounts=MOUNTS, frame="cabin"):
+    return PerspectiveSelector(mounts, SelectorParameters(), frame)
 
 
 def seen(camera, t, azimuth_deg, gain=1.0, quality_noise=0.0):
@@ -150,21 +150,19 @@ def test_a_camera_on_another_clock_waits_until_it_is_the_only_one():
 
 
 def test_cameras_without_mounts_are_aligned_with_the_first():
-    stage = selector(dict.fromkeys(MOUNTS))
+    stage = selector(dict.fromkeys(MOUNTS), "toward_mirror")
     play(stage, both(frames(0, 2)))
     last = play(stage, [seen("pillar", t, 40) for t in frames(2.1, 5)])[-1]
-    assert last.camera == "pillar"
+    assert (last.camera, last.frame_id) == ("pillar", "toward_mirror")
     assert last.head_azimuth == pytest.approx(seen("mirror", 0, 40).head_azimuth, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    ("mounts", "fixed_frame", "tracking"),
-    [
-        (dict.fromkeys(MOUNTS), False, Tracking.MESH),
-        (dict.fromkeys(MOUNTS), True, Tracking.UNKNOWN),
-        ({"mirror": STRAIGHT_AHEAD, "pillar": None}, False, Tracking.UNKNOWN),
-    ],
-)
-def test_an_unplaced_camera_alone_is_used_only_if_no_frame_is_set(mounts, fixed_frame, tracking):
-    chosen = play(selector(mounts, fixed_frame), [seen("pillar", t, 0) for t in frames(0, 2)])
-    assert (len(chosen), chosen[-1].tracking) == (60, tracking)
+def test_an_unaligned_camera_stands_in_only_while_the_others_see_nobody():
+    stage = selector({"mirror": MOUNTS["mirror"], "pillar": None})
+    alone = play(stage, [seen("pillar", t, 0) for t in frames(0, 2)])
+    assert [(face.frame_id, face.tracking) for face in alone] == [
+        ("toward_pillar", Tracking.MESH)
+    ] * 60
+    together = play(stage, both(frames(2, 4)))
+    assert {face.frame_id for face in together} == {"cabin"}
+    assert max(abs(face.head_azimuth) for face in together) < 0.01

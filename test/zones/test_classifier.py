@@ -22,7 +22,7 @@ def classifier(side="left"):
 
 @pytest.mark.parametrize("zone", Zone, ids=lambda zone: zone.label)
 def test_every_zone_can_be_reached(zone):
-    face = simulated_face(zone, 1, np.random.default_rng(0))
+    face = simulated_face(zone, 1, np.random.default_rng(0), camera="cabin")
     assert classifier().classify(face).zone == zone
 
 

@@ -135,3 +135,19 @@ def test_a_front_learned_in_sunglasses_gains_the_eyes_when_they_come_off():
     story.look(DEFAULTS.confirm_s + 1, eyes=EyeState.UNKNOWN, speed=20.0)
     assert story.look(0.1, speed=20.0).basis == GazeBasis.HEAD
     assert story.look(DEFAULTS.confirm_s, speed=20.0).basis == GazeBasis.EYES
+
+
+def test_a_driver_who_comes_back_into_view_looking_down_is_not_watching_the_road():
+    story = drive()
+    story.look(120)
+    story.look(DEFAULTS.driver_change_s + 1, tracking=Tracking.UNKNOWN)
+    assert story.look(8, *LAP).zone == Zone.LAP
+    assert story.look(1).zone == Zone.FRONT
+
+
+def test_a_camera_that_stands_in_learns_a_front_of_its_own():
+    story = drive(mounted=True)
+    zone = story.look(5, bias=FROM_MIRROR, frame_id="toward_pillar")
+    assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.PROVISIONAL)
+    zone = story.look(0.1)
+    assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.CONFIRMED)
