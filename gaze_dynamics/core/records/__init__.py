@@ -12,10 +12,37 @@ from gaze_dynamics.core.records.gaze import (
     ZoneReason,
 )
 from gaze_dynamics.core.records.image import Frame, Intrinsics
-from gaze_dynamics.core.records.vehicle import ControlMode, TurnSignal, VehicleState
+from gaze_dynamics.core.records.lane import LaneState, Marking, Side
+from gaze_dynamics.core.records.state import (
+    Attention,
+    DriverState,
+    Drowsiness,
+    Readiness,
+    TakeoverReadiness,
+)
+from gaze_dynamics.core.records.surroundings import (
+    Cloud,
+    Objects,
+    Occupancy,
+    Sector,
+    Surroundings,
+    Transforms,
+)
+from gaze_dynamics.core.records.vehicle import (
+    CanFrame,
+    ControlMode,
+    TurnSignal,
+    VehicleReport,
+    VehicleState,
+)
 
 __all__ = [
+    "Attention",
+    "CanFrame",
+    "Cloud",
     "ControlMode",
+    "DriverState",
+    "Drowsiness",
     "EyeState",
     "Face",
     "Frame",
@@ -26,10 +53,21 @@ __all__ = [
     "GazeZone",
     "Glance",
     "Intrinsics",
+    "LaneState",
     "Maneuver",
+    "Marking",
+    "Objects",
+    "Occupancy",
+    "Readiness",
     "Record",
+    "Sector",
+    "Side",
+    "Surroundings",
+    "TakeoverReadiness",
     "Tracking",
+    "Transforms",
     "TurnSignal",
+    "VehicleReport",
     "VehicleState",
     "Zone",
     "ZoneReason",

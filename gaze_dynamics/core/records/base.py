@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import Any, NewType
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
+Stamp = NewType("Stamp", int)  # a field that is a moment; it travels as a ROS time
 
 
 class Choice(IntEnum):

@@ -25,3 +25,20 @@ class VehicleState(Record):
     steering_wheel_angle: float = nan  # left positive
     turn_signal: TurnSignal = TurnSignal.UNKNOWN
     control_mode: ControlMode = ControlMode.UNKNOWN
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class CanFrame(Record):
+    """A classic or FD data frame; it travels as the standard CAN types."""
+
+    identifier: int
+    extended: bool
+    data: bytes
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class VehicleReport(Record):
+    """One of Autoware's reports: a single signal, in SI units or as a choice's number."""
+
+    signal: str
+    value: float

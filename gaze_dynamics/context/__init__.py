@@ -1,0 +1,1 @@
+"""What the vehicle does, and what lies around it."""

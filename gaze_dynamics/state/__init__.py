@@ -1,0 +1,1 @@
+"""Attention, drowsiness and takeover readiness."""
