@@ -13,6 +13,7 @@ uint8 EYES_CLOSED=2
 
 std_msgs/Header header      # when the image was captured
 string camera               # the camera's name in the settings
+bool selected  # true from the perspective selector
 uint8 tracking              # one of TRACKING_*
 float64 quality             # 0 to 1: how far the head pose can be trusted
 float32[4] box              # px: left, top, width, height

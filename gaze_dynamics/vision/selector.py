@@ -123,7 +123,7 @@ class PerspectiveSelector(Stage):
     def _emit(self, view: View) -> Sequence[Face]:
         if self._order.check(view.face.stamp) is Order.LATE:
             return ()
-        face = replace(view.face)
+        face = replace(view.face, selected=True)
         since = max(0.0, seconds(face.stamp - self._selected_at))
         remaining = exp(-since / self._parameters.handover_s)
         for name, offset in self._offsets.items():

@@ -29,6 +29,7 @@ class Face(Record):
     """
 
     camera: str = ""
+    selected: bool = False  # from the perspective selector
     tracking: Tracking = Tracking.UNKNOWN
     quality: float = 0.0  # 0 to 1: how far the head pose can be trusted
     box: Floats = floats(4)  # left, top, width, height in pixels
