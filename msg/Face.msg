@@ -13,18 +13,21 @@ uint8 EYES_CLOSED=2
 
 std_msgs/Header header      # when the image was captured
 string camera               # the camera's name in the settings
-bool selected  # true from the perspective selector
+bool selected               # true from the perspective selector
+bool frozen                 # the camera repeats one picture, so the cues below are not current
 uint8 tracking              # one of TRACKING_*
 float64 quality             # 0 to 1: how far the head pose can be trusted
 float32[4] box              # px: left, top, width, height
 float32[] landmarks         # px: x, y, z of each of 478 points; empty without a mesh
 float32[2] left_iris        # px: x, y of the person's left iris
 float32[2] right_iris       # px: x, y
+float32[3] position         # m: the sellion in the camera's optical frame; needs a mesh
 float64 head_azimuth        # rad
 float64 head_elevation      # rad
 float64 head_roll           # rad
 float64 sight_azimuth       # rad: face to camera, against the reversed optical axis; 0 if uncalibrated
 float64 sight_elevation     # rad: likewise
+float64 mouth_opening       # ratio: the gap between the inner lips over the mouth's width
 uint8 eyes                  # one of EYES_*
 float64 eye_visibility      # 0 to 1, judged from the pixels
 float64 eye_opening         # ratio: 0 shut, 1 this driver's usual opening

@@ -30,18 +30,21 @@ class Face(Record):
 
     camera: str = ""
     selected: bool = False  # from the perspective selector
+    frozen: bool = False  # the camera repeats one picture, so the cues below are not current
     tracking: Tracking = Tracking.UNKNOWN
     quality: float = 0.0  # 0 to 1: how far the head pose can be trusted
     box: Floats = floats(4)  # left, top, width, height in pixels
     landmarks: Floats = floats(-1, 3)  # pixels; 478 rows, or none without a mesh
     left_iris: Floats = floats(2)  # pixels; the person's left
     right_iris: Floats = floats(2)
+    position: Floats = floats(3)  # metres: the sellion in the camera's optical frame
     head_azimuth: float = nan
     head_elevation: float = nan
     head_roll: float = nan
     # The line from the face to the camera, against the reversed optical axis; 0 if uncalibrated.
     sight_azimuth: float = 0.0
     sight_elevation: float = 0.0
+    mouth_opening: float = nan  # the gap between the inner lips over the mouth's width
     eyes: EyeState = EyeState.UNKNOWN
     eye_visibility: float = 0.0  # 0 to 1, judged from the pixels
     eye_opening: float = nan  # 0 shut, 1 this driver's usual opening; NaN if eyes are unknown
