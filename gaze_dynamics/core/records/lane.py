@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from math import nan
 
-from gaze_dynamics.core.records.base import Choice, Record
+from gaze_dynamics.core.records.base import Choice, Record, Stamp
+
+NEVER = Stamp(0)
 
 
 class Marking(Choice):
@@ -21,14 +23,16 @@ class Side(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class LaneState(Record):
-    """Everything is unknown when no lane is seen."""
+    """The lane that holds the middle of the front axle. All is unknown when no lane is seen."""
 
     offset: float = nan  # of the vehicle from the lane's middle, positive to the left
     heading: float = nan  # against the lane, positive to the left
     lateral_speed: float = nan  # positive to the left
     width: float = nan
+    curvature: float = nan  # positive in a left bend
     left_marking: Marking = Marking.UNKNOWN
     right_marking: Marking = Marking.UNKNOWN
     drift: Side = Side.UNKNOWN
     time_to_crossing: float = nan  # until a tyre touches the marking; infinite with no drift
-    touching: Side = Side.UNKNOWN  # its first frame is the paper's SyncF
+    touching: Side = Side.UNKNOWN  # keeps its side until the vehicle is clear of that marking
+    touched_at: Stamp = NEVER  # the paper's SyncF, for as long as that touch lasts
