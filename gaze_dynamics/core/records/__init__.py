@@ -15,10 +15,12 @@ from gaze_dynamics.core.records.image import Frame, Intrinsics
 from gaze_dynamics.core.records.lane import LaneState, Marking, Side
 from gaze_dynamics.core.records.state import (
     Attention,
+    Availability,
     DriverState,
     Drowsiness,
     Readiness,
     TakeoverReadiness,
+    TimeSource,
 )
 from gaze_dynamics.core.records.surroundings import (
     Cloud,
@@ -38,6 +40,7 @@ from gaze_dynamics.core.records.vehicle import (
 
 __all__ = [
     "Attention",
+    "Availability",
     "CanFrame",
     "Cloud",
     "ControlMode",
@@ -64,6 +67,7 @@ __all__ = [
     "Side",
     "Surroundings",
     "TakeoverReadiness",
+    "TimeSource",
     "Tracking",
     "Transforms",
     "TurnSignal",

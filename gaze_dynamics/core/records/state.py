@@ -28,6 +28,18 @@ class Readiness(Choice):
     READY = 2
 
 
+class Availability(Choice):
+    UNKNOWN = 0
+    UNAVAILABLE = 1
+    AVAILABLE = 2
+
+
+class TimeSource(Choice):
+    UNKNOWN = 0
+    LITERATURE = 1
+    FIT = 2
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class DriverState(Record):
     attention: Attention = Attention.UNKNOWN
@@ -35,6 +47,13 @@ class DriverState(Record):
     alert: int = 0  # 0 to 3
     reasons: tuple[str, ...] = ()
     missing_inputs: tuple[str, ...] = ()
+    attention_buffer: float = nan  # AttenD
+    off_road_time: float = nan  # in the present look away
+    time_sharing: float = nan  # off the road lately, with no proper look back
+    eyes_closed_time: float = nan  # in the present closure
+    perclos: float = nan
+    blink_duration: float = nan  # the recent mean
+    yawns: int = 0  # recent ones
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -45,5 +64,12 @@ class TakeoverReadiness(Record):
     reasons: tuple[str, ...] = ()
     takeover_time: float = nan
     takeover_time_p95: float = nan
+    time_source: TimeSource = TimeSource.UNKNOWN
+    availability: Availability = Availability.UNKNOWN
+    since_road: float = nan  # NaN before the first look there
+    since_left_mirror: float = nan
+    since_right_mirror: float = nan
+    since_rearview_mirror: float = nan
     look_next: Zone = Zone.UNKNOWN
+    look_next_gap: float = nan  # to the vehicle there; NaN if none is the cause
     valid_until: Stamp = Stamp(0)

@@ -1,0 +1,5 @@
+"""How long a takeover takes."""
+
+
+class TakeoverModel:
+    """Takeover times fitted on a user's table."""
