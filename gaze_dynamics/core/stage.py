@@ -1,6 +1,6 @@
 """The interface between algorithms and runners."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gaze_dynamics.core.records import Record
@@ -20,3 +20,7 @@ class Stage:
     def finish(self) -> Sequence[Record]:
         """Learn that the input has ended; return what was still open."""
         return ()
+
+    def status(self) -> Mapping[str, object]:
+        """Values for diagnostics, such as what it has skipped, or whether its mount is known."""
+        return {}
