@@ -3,7 +3,7 @@
 import numpy as np
 
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
-from gaze_dynamics.core.records import GazeDynamics, Maneuver
+from gaze_dynamics.core.records import GazeDynamics, LaneState, Maneuver, Surroundings, VehicleState
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.dynamics.alarms import alarming
 from gaze_dynamics.dynamics.features import Features, flatten, known_share
@@ -46,11 +46,16 @@ class ManeuverPredictor(Stage):
         self._min_known = parameters.min_known
         self._threshold = model.threshold if parameters.threshold is None else parameters.threshold
 
-    def step(self, record: GazeDynamics) -> list[Maneuver]:
+    def step(
+        self, record: GazeDynamics | VehicleState | LaneState | Surroundings
+    ) -> list[Maneuver]:
+        if not isinstance(record, GazeDynamics):
+            return []
         forecast = Maneuver(stamp=record.stamp, frame_id=record.frame_id, labels=self.labels)
         features = self._features(flatten(record))
         if not (known_share(record) >= self._min_known and np.isfinite(features).all()):
             forecast.probabilities = forecast.fitness = np.full(len(self.labels), np.nan, "f4")
+            forecast.gaze_probabilities = forecast.probabilities
             return [forecast]
         split = len(self._model.features)
         probabilities = self._model.trees.probabilities(features[:split])
@@ -59,4 +64,5 @@ class ManeuverPredictor(Stage):
         forecast.fitness = fitness[self._columns].astype(np.float32)
         if column := alarming(probabilities, self._threshold):
             forecast.alarm = self._names[column]
+        forecast.gaze_probabilities, forecast.gaze_alarm = forecast.probabilities, forecast.alarm
         return [forecast]

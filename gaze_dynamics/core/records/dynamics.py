@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gaze_dynamics.core.records.base import Floats, Record, floats
 from gaze_dynamics.core.records.gaze import Zone
+from gaze_dynamics.core.records.lane import Side
 
 TIME_CONSTANTS = (0.5, 1.5, 4.0, 15.0)  # seconds; the rows of `GazeDynamics.recent`
 
@@ -31,9 +32,13 @@ class GazeDynamics(Record):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Maneuver(Record):
-    """`probabilities` and `fitness` follow `labels`, and are NaN when nothing can be said."""
+    """The arrays follow `labels`, and are NaN when nothing can be said."""
 
     labels: tuple[str, ...] = ()
     probabilities: Floats = floats(-1)
     fitness: Floats = floats(-1)
     alarm: str = ""  # one of `labels` for as long as its probability is high enough, or empty
+    gaze_probabilities: Floats = floats(-1)  # these two leave the context out
+    gaze_alarm: str = ""
+    cues: tuple[str, ...] = ()  # the context that went into `probabilities`
+    unchecked_side: Side = Side.UNKNOWN  # of a lane change toward an occupied side not looked at

@@ -34,11 +34,12 @@ class CanFrame(Record):
     identifier: int
     extended: bool
     data: bytes
+    bus: str = ""  # its name in a log; a topic carries one bus, and names none
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class VehicleReport(Record):
     """One of Autoware's reports: a single signal, in SI units or as a choice's number."""
 
-    signal: str
+    signal: str  # speed, tyre_angle, turn_signal or control_mode
     value: float

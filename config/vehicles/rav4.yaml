@@ -1,0 +1,30 @@
+# Toyota RAV4 (2016-2018), with toyota_new_mc_pt_generated.dbc from github.com/commaai/opendbc.
+# Copy this file to describe another car; docs/vehicle.md lists the keys.
+
+speed:  # the mean of the four wheels; it is positive in reverse too
+  signals:
+    - WHEEL_SPEEDS.WHEEL_SPEED_FL
+    - WHEEL_SPEEDS.WHEEL_SPEED_FR
+    - WHEEL_SPEEDS.WHEEL_SPEED_RL
+    - WHEEL_SPEEDS.WHEEL_SPEED_RR
+  scale: 0.25
+  unit: km/h
+  limit: 250
+  timeout_s: 0.5
+
+steering_wheel_angle:
+  signals: [STEER_ANGLE_SENSOR.STEER_ANGLE, STEER_ANGLE_SENSOR.STEER_FRACTION]
+  unit: deg
+  timeout_s: 0.5
+
+turn_signal:
+  "off": {BLINKERS_STATE.TURN_SIGNALS: none}
+  left: {BLINKERS_STATE.TURN_SIGNALS: left}
+  right: {BLINKERS_STATE.TURN_SIGNALS: right}
+  timeout_s: 12  # its frames come up to 10 s apart
+
+# Cruise control alone, or lane keeping alone, is neither case and so reads as unknown.
+control_mode:
+  manual: {PCM_CRUISE.CRUISE_ACTIVE: 0, EPS_STATUS.LKA_STATE: standby}
+  automated: {PCM_CRUISE.CRUISE_ACTIVE: 1, EPS_STATUS.LKA_STATE: active}
+  timeout_s: 0.5

@@ -1,0 +1,108 @@
+"""Recorded CAN traffic: `candump -L` text, and the other formats that python-can reads."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import CanFrame
+from gaze_dynamics.core.stamps import SECOND, seconds
+
+Warn = Callable[[str], object]
+
+_OTHER_FORMATS = {".asc", ".blf", ".db", ".mf4", ".trc"}
+_CSV_HEADER = "timestamp,arbitration_id,"
+_HEAD_LENGTH = 4096
+_MAX_LINE_LENGTH = 4096
+_ERROR_FLAG = 0x20000000
+# python-can's reader stops at the first bad line, and takes most error frames for data.
+_CANDUMP = re.compile(
+    r"\s*\((\d{1,10})\.(\d{1,9})\)\s+(\S+)\s+([0-9A-F]{1,8})#"
+    r"(?:R[0-9A-F]?|(?:#[0-9A-F])?((?:[0-9A-F]{2}){0,64}))(?:_[0-9A-F])?(?:\s+[RT])?\s*",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def is_can_log(path: Path) -> bool:
+    """A `candump` log or a CSV is told by its content, since a zone log may have the same name."""
+    if _format(path) in _OTHER_FORMATS:
+        return True
+    try:
+        with _open(path) as file:
+            head = file.read(_HEAD_LENGTH)
+    except (OSError, EOFError, zlib.error):
+        return False
+    return head.startswith(_CSV_HEADER) or any(map(_CANDUMP.fullmatch, head.splitlines()))
+
+
+def read_can_log(path: Path, warn: Warn) -> Iterator[CanFrame]:
+    """The data frames, in the file's order. A damaged log gives what it can, and a warning."""
+    read = _other_frames if _format(path) in {*_OTHER_FORMATS, ".csv"} else _candump_frames
+    frame = None
+    try:
+        path.stat()
+        for frame in read(path, warn):
+            yield frame
+    except Exception as error:  # python-can lets through whatever a bad file causes
+        cause = getattr(error, "strerror", None) or str(error).split("\n")[0][:200] or repr(error)
+        if frame is None:
+            raise InputError(f"{path}: cannot be read as a CAN log: {cause}") from error
+        warn(f"{path}: damaged after {seconds(frame.stamp):.3f} s; the rest is left out: {cause}")
+    if frame is None:
+        raise InputError(f"{path}: holds no CAN data frames")
+
+
+def _format(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _open(path: Path) -> TextIO:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "rt", encoding="utf-8-sig", errors="replace")
+    return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def _candump_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
+    bad_lines = first_bad = 0
+    try:
+        with _open(path) as file:
+            for number, line in enumerate(iter(partial(file.readline, _MAX_LINE_LENGTH), ""), 1):
+                if match := _CANDUMP.fullmatch(line):
+                    whole, fraction, bus, identifier, data = match.groups()
+                    if data is not None and not int(identifier, 16) & _ERROR_FLAG:
+                        yield CanFrame(
+                            stamp=int(whole) * SECOND + int(fraction.ljust(9, "0")),
+                            identifier=int(identifier, 16),
+                            extended=len(identifier) > 3,
+                            data=bytes.fromhex(data),
+                            bus=bus,
+                        )
+                elif line.strip():
+                    bad_lines, first_bad = bad_lines + 1, first_bad or number
+    finally:
+        if bad_lines:
+            warn(f"{path}: line {first_bad} is no CAN frame; skipped {bad_lines:,} such in all")
+
+
+def _other_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
+    import can  # slow to import, and every input is asked whether it is a CAN log
+
+    with can.LogReader(path) as reader:
+        for message in reader:
+            if not (message.is_remote_frame or message.is_error_frame):
+                yield CanFrame(
+                    stamp=round(message.timestamp * 1e6) * 1000,  # a float holds no more
+                    identifier=message.arbitration_id,
+                    extended=bool(message.is_extended_id),
+                    data=bytes(message.data),
+                    bus="" if message.channel is None else str(message.channel),
+                )
+    # That reader takes a cut for the end of the file.
+    if isinstance(reader, can.BLFReader) and path.suffix.lower() == ".blf":
+        size = path.stat().st_size
+        if size < reader.file_size:
+            warn(f"{path}: cut short at {size:,} of {reader.file_size:,} bytes")
