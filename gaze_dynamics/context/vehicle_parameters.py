@@ -4,6 +4,8 @@ from typing import Any
 
 from gaze_dynamics.core.parameters import Parameters, parameter
 
+LIVE_RATE_HZ = 25.0  # four nodes subscribe, and none needs more
+
 
 def _timeout(default: float, report: str) -> Any:
     description = f"Autoware's {report} report is unknown once it is this old"
@@ -27,7 +29,7 @@ class VehicleParameters(Parameters):
     max_rate_hz: float | None = parameter(
         None,
         "Most states per second that only update a number; unset gives one for each reading of "
-        "speed or steering",
+        f"speed or steering offline, and {LIVE_RATE_HZ:g} in a node",
         unit="Hz",
         low=10,
         high=10_000,
