@@ -27,7 +27,9 @@ from gaze_dynamics.core.records.surroundings import (
     Objects,
     Occupancy,
     Sector,
+    StaticTransforms,
     Surroundings,
+    SurroundingsReason,
     Transforms,
 )
 from gaze_dynamics.core.records.vehicle import (
@@ -65,7 +67,9 @@ __all__ = [
     "Record",
     "Sector",
     "Side",
+    "StaticTransforms",
     "Surroundings",
+    "SurroundingsReason",
     "TakeoverReadiness",
     "TimeSource",
     "Tracking",

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from math import nan
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
 
@@ -26,9 +29,16 @@ class Sector(Choice):
     BEHIND_RIGHT = 8
 
 
+class SurroundingsReason(Choice):
+    UNKNOWN = 0
+    OBSERVED = 1
+    NO_TRANSFORM = 2  # the input's frame cannot be related to the vehicle
+    NO_GROUND = 3  # an empty or blocked sweep, or a wrong mount
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class Surroundings(Record):
-    """A gap is infinite on an open road, and NaN where the sensor does not see."""
+    """Gaps run from the nearer bumper: infinite on an open road, NaN where the sensor is blind."""
 
     lead_gap: float = nan
     lead_closing_speed: float = nan  # positive while the gap shrinks
@@ -38,26 +48,53 @@ class Surroundings(Record):
     right_blind_spot: Occupancy = Occupancy.UNKNOWN
     gaps: Floats = floats(len(Sector))  # along the road, to each sector's nearest obstacle
     closing_speeds: Floats = floats(len(Sector))
+    views: Floats = floats(len(Sector))  # the gap up to which the sensor sees each sector
+    reason: SurroundingsReason = SurroundingsReason.UNKNOWN
+    detail: str = ""  # the reason in words, when nothing could be observed
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Cloud(Record):
-    """A LIDAR sweep in the sensor's frame; it travels as `PointCloud2`."""
+    """A LIDAR sweep in the frame `frame_id`; it travels as `PointCloud2`.
 
-    x: Floats
-    y: Floats
-    z: Floats
+    The coordinates share one shape, and may have any numeric type, byte order and strides.
+    """
+
+    x: NDArray[Any]
+    y: NDArray[Any]
+    z: NDArray[Any]
+    tf_stamp: int = 0  # the stamp as sent, before any offset; 0 asks for the latest transforms
+
+
+class Body(NamedTuple):
+    outline: Floats  # (corners, 3), at half its height
+    height: float
+    existence: float  # a probability; NaN if not given
+    passable: bool  # the vehicle can drive over or under it
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Objects(Record):
     """Autoware's objects, in the frame `frame_id`."""
 
-    boxes: Floats
+    bodies: tuple[Body, ...]
+    tf_stamp: int = 0  # as in Cloud
+
+
+class Link(NamedTuple):
+    parent: str
+    child: str
+    stamp: int  # as sent
+    pose: Floats  # 4x4, from the child's coordinates to the parent's
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Transforms(Record):
-    """From `/tf_static` or `/tf`: each child frame's parent, and its 4x4 pose there."""
+    """From `/tf`: poses that hold only around their stamps."""
 
-    poses: dict[str, tuple[str, Floats]]
+    links: tuple[Link, ...]
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class StaticTransforms(Transforms):
+    """From `/tf_static`: poses that hold at any time."""

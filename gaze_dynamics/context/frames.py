@@ -1,0 +1,104 @@
+"""The tree of coordinate frames that `/tf_static` and `/tf` describe."""
+
+from bisect import bisect_left
+from collections import deque
+from operator import attrgetter
+
+import numpy as np
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import StaticTransforms, Transforms
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.surroundings import Link
+from gaze_dynamics.core.stamps import JUMP, SECOND, nanoseconds
+
+MAX_FRAMES = 1000  # of each kind
+_HISTORY = 256  # poses of a moving frame; objects arrive a few tenths of a second after theirs
+_SAME_MOMENT = SECOND // 50
+
+
+class UnrelatedFrames(Exception):
+    """The text says which link is missing or stale."""
+
+
+class FrameTree:
+    def __init__(self, timeout_s: float) -> None:
+        self._timeout = nanoseconds(timeout_s)
+        self._fixed: dict[str, Link] = {}
+        self._moving: dict[str, deque[Link]] = {}
+
+    def add(self, transforms: Transforms) -> None:
+        for link in transforms.links:
+            link = link._replace(parent=_name(link.parent), child=_name(link.child))
+            if isinstance(transforms, StaticTransforms):
+                self._add_fixed(link)
+            else:
+                self._add_moving(link)
+
+    def pose(self, frame: str, base: str, stamp: int) -> Floats:
+        """The 4x4 matrix from `frame` to `base` at `stamp`, or at the latest poses if that is 0."""
+        rising, falling = self._ancestry(_name(frame)), self._ancestry(_name(base))
+        shared = next((name for name in rising if name in falling), None)
+        if shared is None:
+            raise UnrelatedFrames(f"no transform from {frame[:80]!r} to {base!r}")
+        up = self._chain(rising[: rising.index(shared)], stamp)
+        down = self._chain(falling[: falling.index(shared)], stamp)
+        return np.asarray(np.linalg.inv(down) @ up)
+
+    def _add_fixed(self, link: Link) -> None:
+        if link.child not in self._fixed and len(self._fixed) >= MAX_FRAMES:
+            raise InputError(f"more than {MAX_FRAMES} static frames")
+        self._fixed[link.child] = link
+        self._moving.pop(link.child, None)
+
+    def _add_moving(self, link: Link) -> None:
+        history = self._moving.pop(link.child, None) or deque(maxlen=_HISTORY)
+        if history and (link.parent != history[-1].parent or link.stamp < history[-1].stamp - JUMP):
+            history.clear()
+        if history and link.stamp == history[-1].stamp:
+            history.pop()
+        if not history or link.stamp > history[-1].stamp:
+            history.append(link)
+        self._moving[link.child] = history
+        self._fixed.pop(link.child, None)
+        if len(self._moving) > MAX_FRAMES:
+            del self._moving[next(iter(self._moving))]  # the one silent for longest
+
+    def _ancestry(self, frame: str) -> list[str]:
+        """The frame, its parent and so on, up to the root or until a loop closes."""
+        names: dict[str, None] = {}
+        while frame not in names:
+            names[frame] = None
+            if frame in self._fixed:
+                frame = self._fixed[frame].parent
+            elif frame in self._moving:
+                frame = self._moving[frame][-1].parent
+        return list(names)
+
+    def _chain(self, children: list[str], stamp: int) -> Floats:
+        pose: Floats = np.eye(4)
+        for child in children:
+            fixed = self._fixed.get(child)
+            pose = (fixed.pose if fixed else self._pose_at(self._moving[child], stamp)) @ pose
+        return pose
+
+    def _pose_at(self, history: deque[Link], stamp: int) -> Floats:
+        """On the line through the two poses around `stamp`, or through the nearest two."""
+        if not stamp:
+            return history[-1].pose
+        index = min(max(bisect_left(history, stamp, key=attrgetter("stamp")), 1), len(history) - 1)
+        before, after = history[max(index - 1, 0)], history[index]
+        nearest = min(before, after, key=lambda link: abs(link.stamp - stamp))
+        distance, spacing = abs(nearest.stamp - stamp), after.stamp - before.stamp
+        if distance <= self._timeout and 0 < spacing <= 2 * self._timeout:
+            pose = before.pose + (after.pose - before.pose) * ((stamp - before.stamp) / spacing)
+            left, _, right = np.linalg.svd(pose[:3, :3])
+            pose[:3, :3] = left @ right
+            return pose
+        if distance <= _SAME_MOMENT:
+            return nearest.pose
+        raise UnrelatedFrames(f"no recent pose of {after.child[:80]!r} in {after.parent[:80]!r}")
+
+
+def _name(frame: str) -> str:
+    return frame.removeprefix("/")  # ROS 1 allowed a leading slash
