@@ -11,7 +11,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.nodes import require_ros
 
 app = typer.Typer(
-    help="Where the driver is looking, and what they are about to do.",
+    help="Where the driver looks, what they are about to do, and whether they can take over.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -26,6 +26,15 @@ DriveSide = Annotated[
     Literal["left", "right"] | None,
     typer.Option(case_sensitive=False, help="Where the driver sits; left if unset."),
 ]
+Role = Annotated[
+    Literal["cabin", "road"],
+    typer.Option("--as", case_sensitive=False, help="What the pictures show."),
+]
+Vehicle = Annotated[
+    str | None,
+    typer.Option(metavar="NAME_OR_FILE", help="Which CAN signals to read, such as rav4."),
+]
+Dbc = Annotated[Path | None, typer.Option(metavar="FILE", help="The CAN bus's DBC file.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
 ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")]
 
@@ -34,11 +43,14 @@ ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to 
 def analyze(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT...", help="Videos, bags, stills or a zone log of one drive."),
+        typer.Argument(metavar="INPUT...", help="Videos, bags, stills or logs of one drive."),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Folder for the tables and the report.")],
     config: Settings = None,
     drive_side: DriveSide = None,
+    role: Role = "cabin",
+    vehicle: Vehicle = None,
+    dbc: Dbc = None,
     video: Annotated[bool, typer.Option("--video", help="Write annotated videos.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -46,7 +58,15 @@ def analyze(
     from gaze_dynamics.jobs.analyze import analyze
 
     summary = analyze(
-        inputs, out, config=config, drive_side=drive_side, video=video, overwrite=overwrite
+        inputs,
+        out,
+        config=config,
+        drive_side=drive_side,
+        role=role,
+        vehicle=vehicle,
+        dbc=dbc,
+        video=video,
+        overwrite=overwrite,
     )
     for warning in summary["warnings"]:
         typer.echo(f"warning: {warning}", err=True)
@@ -59,11 +79,14 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[INPUT...]",
-            help="Devices, streams, videos or a zone log; none means the settings' cameras.",
+            help="Devices, streams, videos or logs; none means the settings' cameras.",
         ),
     ] = None,
     config: Settings = None,
     drive_side: DriveSide = None,
+    role: Role = "cabin",
+    vehicle: Vehicle = None,
+    dbc: Dbc = None,
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write the tables and the report.")
     ] = None,
@@ -81,6 +104,9 @@ def run(
         inputs or [],
         config=config,
         drive_side=drive_side,
+        role=role,
+        vehicle=vehicle,
+        dbc=dbc,
         record=record,
         overwrite=overwrite,
         namespace=namespace,
@@ -137,6 +163,19 @@ def maneuver(
     card = train_maneuver(data, out, overwrite=overwrite)
     typer.echo(f"Held out: {json.dumps(card['held_out'], indent=2)}")
     typer.echo(f"Model: {out}. To use it, name it as `maneuver_model` in the settings.")
+
+
+@train.command()
+def takeover(
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Your measured takeovers.")],
+    out: ModelOut,
+    overwrite: Overwrite = False,
+) -> None:
+    """Fit the takeover times to your own drivers."""
+    from gaze_dynamics.jobs.train_takeover import train_takeover
+
+    typer.echo(json.dumps(train_takeover(table, out, overwrite=overwrite), indent=2))
+    typer.echo(f"Model: {out}. To use it, name it as `takeover_model` in the settings.")
 
 
 def main() -> None:

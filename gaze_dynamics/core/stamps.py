@@ -59,7 +59,15 @@ class TickGrid:
 class InputClock:
     """Repairs one sensor's stamps where they enter the graph, and counts what it found."""
 
-    def __init__(self, name: str, warn: Callable[[str], object], offset_s: float = 0.0) -> None:
+    def __init__(
+        self,
+        name: str,
+        warn: Callable[[str], object],
+        offset_s: float = 0.0,
+        keep_late: bool = False,
+    ) -> None:
+        """`keep_late` is for a bus, whose frames share stamps: a late one takes the newest."""
+        self._keep_late = keep_late
         self._name = name
         self._warn = warn
         self._offset = nanoseconds(offset_s)
@@ -83,6 +91,8 @@ class InputClock:
         previous = self._order.newest
         order = Order.LATE if self._is_stray(stamp, arrival) else self._order.check(stamp)
         if order is Order.LATE:
+            if self._keep_late:
+                return previous
             self.late += 1
             return None
         self._arrival = arrival

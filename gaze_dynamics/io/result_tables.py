@@ -2,22 +2,26 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
-from math import degrees, isfinite
+from math import degrees, inf, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gaze_dynamics.core.records import (
+    DriverState,
     Face,
     GazeDynamics,
     GazeZone,
     Glance,
+    LaneState,
     Maneuver,
     Record,
+    Surroundings,
+    TakeoverReadiness,
     Tracking,
-    TurnSignal,
     VehicleState,
     Zone,
 )
+from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -25,11 +29,14 @@ _DESCRIPTORS = ("accumulation", "frequency", "duration")
 
 
 class Table(NamedTuple):
-    """`columns` sees the first record. `row` sees each, and the name of the still it is from."""
+    """`columns` sees the first record. `row` sees each, with a context.
+
+    That is the name of its still or, for a readiness, the `DriverState` that goes with it.
+    """
 
     file: str
     columns: Callable[[Any], Sequence[str]]
-    row: Callable[[Any, str], Sequence[str]]
+    row: Callable[[Any, Any], Sequence[str]]
 
 
 class TableWriter:
@@ -40,8 +47,8 @@ class TableWriter:
         self._write(table.columns(first))
         self.rows = 0
 
-    def add(self, record: Record, source: str) -> None:
-        self._write(self._row(record, source))
+    def add(self, record: Record, context: object) -> None:
+        self._write(self._row(record, context))
         self.rows += 1
 
     def close(self) -> None:
@@ -65,6 +72,14 @@ def _degrees(*angles: float) -> list[str]:
 def _text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running it."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def _known(choice: Choice) -> str:
+    return choice.label if choice else ""
+
+
+def _list(words: Sequence[str]) -> str:
+    return _text(";".join(words))
 
 
 def _fixed(columns: str) -> Callable[[Any], Sequence[str]]:
@@ -115,18 +130,67 @@ def _dynamics(dynamics: GazeDynamics, _: str) -> Sequence[str]:
 
 def _maneuver_columns(first: Maneuver) -> Sequence[str]:
     scores = (f"{score}_{label}" for score in ("p", "fitness") for label in first.labels)
-    return "t", *scores, "alarm"
+    from_gaze = (f"gaze_p_{label}" for label in first.labels)
+    return "t", *scores, "alarm", *from_gaze, "gaze_alarm", "unchecked_side", "cues"
 
 
 def _maneuver(maneuver: Maneuver, _: str) -> Sequence[str]:
     scores = _numbers(maneuver.probabilities.tolist() + maneuver.fitness.tolist())
-    return _time(maneuver.stamp), *scores, _text(maneuver.alarm)
+    return (
+        _time(maneuver.stamp),
+        *scores,
+        _text(maneuver.alarm),
+        *_numbers(maneuver.gaze_probabilities.tolist()),
+        _text(maneuver.gaze_alarm),
+        _known(maneuver.unchecked_side),
+        _list(maneuver.cues),
+    )
 
 
 def _vehicle(state: VehicleState, _: str) -> Sequence[str]:
-    signal = "" if state.turn_signal == TurnSignal.UNKNOWN else state.turn_signal.label
-    speed, steering = _numbers((state.speed,)), _degrees(state.steering_wheel_angle)
-    return _time(state.stamp), *speed, *steering, signal
+    return (
+        _time(state.stamp),
+        *_numbers((state.speed, degrees(state.steering_wheel_angle))),
+        _known(state.turn_signal),
+        _known(state.control_mode),
+    )
+
+
+def _lane(lane: LaneState, source: str) -> Sequence[str]:
+    return (
+        _time(lane.stamp),
+        _text(source),
+        "1" if isfinite(lane.offset) else "0",
+        *_numbers((lane.offset, degrees(lane.heading), lane.lateral_speed, lane.width)),
+        _known(lane.left_marking),
+        _known(lane.right_marking),
+        *_numbers((lane.time_to_crossing,)),
+        _known(lane.drift),
+        _known(lane.touching),
+    )
+
+
+def _surroundings(around: Surroundings, _: str) -> Sequence[str]:
+    lanes = around.left_lane, around.right_lane, around.left_blind_spot, around.right_blind_spot
+    gap = ["inf"] if around.lead_gap == inf else _numbers((around.lead_gap,))
+    return _time(around.stamp), *gap, *_numbers((around.lead_closing_speed,)), *map(_known, lanes)
+
+
+def _state(readiness: TakeoverReadiness, state: DriverState) -> Sequence[str]:
+    return (
+        _time(readiness.stamp),
+        state.attention.label,
+        state.drowsiness.label,
+        str(state.alert),
+        readiness.readiness.label,
+        *_numbers((readiness.takeover_time, readiness.takeover_time_p95)),
+        _list(list(dict.fromkeys(state.reasons + readiness.reasons))),
+        _known(readiness.time_source),
+        _known(readiness.availability),
+        _known(readiness.look_next),
+        *_numbers((state.attention_buffer, state.perclos, state.blink_duration, state.yawns)),
+        _list(state.missing_inputs),
+    )
 
 
 TABLES: dict[type[Record], Table] = {
@@ -149,6 +213,31 @@ TABLES: dict[type[Record], Table] = {
     GazeDynamics: Table("dynamics.csv", _dynamics_columns, _dynamics),
     Maneuver: Table("maneuvers.csv", _maneuver_columns, _maneuver),
     VehicleState: Table(
-        "vehicle.csv", _fixed("t speed_mps steering_wheel_deg turn_signal"), _vehicle
+        "vehicle.csv", _fixed("t speed_mps steering_wheel_deg turn_signal control_mode"), _vehicle
+    ),
+    LaneState: Table(
+        "lanes.csv",
+        _fixed(
+            "t source found offset_m heading_deg lateral_speed_mps width_m left_marking "
+            "right_marking time_to_crossing_s drift touching"
+        ),
+        _lane,
+    ),
+    Surroundings: Table(
+        "surroundings.csv",
+        _fixed(
+            "t lead_gap_m lead_closing_speed_mps left_lane right_lane left_blind_spot "
+            "right_blind_spot"
+        ),
+        _surroundings,
+    ),
+    TakeoverReadiness: Table(
+        "state.csv",
+        _fixed(
+            "t attention drowsiness alert readiness takeover_s takeover_p95_s reasons "
+            "time_source availability look_next attention_buffer_s perclos blink_duration_s "
+            "yawns missing_inputs"
+        ),
+        _state,
     ),
 }

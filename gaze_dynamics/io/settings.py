@@ -14,7 +14,7 @@ MAX_BYTES = 1_000_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def _beside_file(path: Path, info: ValidationInfo) -> Path:
+def beside_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
     return folder / os.path.expanduser(path)  # noqa: PTH111, as pathlib raises for an unknown user
 
@@ -22,11 +22,11 @@ def _beside_file(path: Path, info: ValidationInfo) -> Path:
 def _source_beside_file(source: str, info: ValidationInfo) -> str:
     """A stream's address or a device's number is no file, and stays as it is."""
     named_file = "://" not in source and not source.isdigit()
-    return str(_beside_file(Path(source), info)) if named_file else source
+    return str(beside_file(Path(source), info)) if named_file else source
 
 
 VideoSource = Annotated[str, AfterValidator(_source_beside_file)]
-SettingsPath = Annotated[Path, AfterValidator(_beside_file)]
+SettingsPath = Annotated[Path, AfterValidator(beside_file)]
 
 
 def read_settings(model: type[Model], path: Path) -> Model:

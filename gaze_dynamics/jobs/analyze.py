@@ -4,20 +4,28 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tqdm import tqdm
 
+from gaze_dynamics.context.vehicle import VehicleStage
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.jobs.annotate import AnnotatedVideos, video_file
-from gaze_dynamics.jobs.inputs import Recording, open_recording
-from gaze_dynamics.jobs.passes import CALIBRATION_FILE, run_once, run_stills, run_twice
+from gaze_dynamics.jobs.inputs import Recording, Role, open_recording
+from gaze_dynamics.jobs.passes import (
+    CALIBRATION_FILE,
+    run_once,
+    run_road_stills,
+    run_stills,
+    run_twice,
+)
 from gaze_dynamics.jobs.results import Results, files_in, title_of
+from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.sources import Fed
-from gaze_dynamics.pipeline.config import Config, load_config
-from gaze_dynamics.pipeline.graph import build_graph, downstream
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, downstream, image_topic
 from gaze_dynamics.pipeline.offline import Sink
 from gaze_dynamics.pipeline.stages import build_stages, front_is_given
 from gaze_dynamics.report.tally import Warnings
@@ -29,27 +37,32 @@ def analyze(
     *,
     config: Config | Path | str | None = None,
     drive_side: DriveSide | None = None,
+    role: Role = "cabin",
+    vehicle: Path | str | None = None,
+    dbc: Path | str | None = None,
     video: bool = False,
     overwrite: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
     """Analyze one recording into the folder `out`, and return what summary.json holds.
 
-    `config` is a settings file or its content. The progress bar shows only on a terminal.
+    `config` is a settings file or its content. `role` says what the pictures show; `vehicle` and
+    `dbc` decode a CAN log. The progress bar shows only on a terminal.
     Raises `InputError` for anything that the user can put right.
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
-    settings = _settings(config, drive_side)
+    settings = run_settings(config, drive_side, vehicle, dbc)
+    _check_calibration(settings)
     settings_file = [Path(config)] if isinstance(config, Path | str) else []
     warnings = Warnings()
     with ExitStack() as stack:
-        recording = stack.enter_context(open_recording(paths, settings, warnings))
+        recording = stack.enter_context(open_recording(paths, settings, warnings, role))
         settings = recording.config
         filmed = [] if recording.is_stills else recording.cameras
         estimating = bool(filmed) and not front_is_given(settings)
         videos = [video_file(camera) for camera in filmed if video]
         if video and not filmed:
-            warnings("no annotated video: it needs a video or a bag of images")
+            warnings("no annotated video: it needs a cabin video or a bag of cabin images")
         results = Results(
             out,
             title=title_of(paths),
@@ -66,27 +79,31 @@ def analyze(
         viewers: list[Sink] = []
         if videos:
             again = stack.enter_context(open_recording(paths, settings))
-            frames = (record for _, record in again if isinstance(record, Frame))
+            cabin = {image_topic(settings, camera) for camera in filmed}
+            frames = (cast(Frame, record) for topic, record in again if topic in cabin)
             viewers.append(stack.enter_context(AnnotatedVideos(results.folder, frames)))
         bar = partial(tqdm, disable=None if progress else True, leave=False, unit="")
         records = stack.enter_context(closing(_with_progress(recording, bar)))
-        if recording.is_stills:
+        if recording.is_stills and role == "road":
+            run_road_stills(records, stages, results)
+        elif recording.is_stills:
             run_stills(records, stages, settings, results)
         elif estimating:
             run_twice(records, stages, settings, results, viewers, bar)
         else:
             run_once(records, stages, results, *viewers)
+        for stage in stages.values():
+            for problem in stage.problems() if isinstance(stage, VehicleStage) else ():
+                warnings(problem)
     return results.summary
 
 
-def _settings(config: Config | Path | str | None, drive_side: DriveSide | None) -> Config:
-    settings = config if isinstance(config, Config) else load_config(config)
+def _check_calibration(settings: Config) -> None:
     if settings.calibration and not settings.calibration.is_file():
         raise InputError(
             f"{settings.calibration}: no such calibration; "
             "without that setting, Front is estimated from the recording"
         )
-    return settings.changed(drive_side=drive_side) if drive_side else settings
 
 
 def _with_progress(recording: Recording, bar: Callable[..., Any]) -> Generator[Fed, None, None]:

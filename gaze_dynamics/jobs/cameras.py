@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.bags import COMPRESSED_IMAGE, IMAGE, BagReader, absolute
-from gaze_dynamics.pipeline.config import MAX_CAMERAS, Camera, Config
+from gaze_dynamics.pipeline.config import MAX_CAMERAS, ROAD, Camera, Config
 from gaze_dynamics.pipeline.graph import image_topic
 
 _LISTED_TOPICS = 20
@@ -22,27 +22,30 @@ def with_cameras(config: Config, count: int) -> Config:
     """`config`, with a camera for each of `count` inputs unless the user named their own."""
     if count > MAX_CAMERAS:
         raise InputError(f"{count} inputs: each is a camera, and {MAX_CAMERAS} is the limit")
-    if count == 1 or "cameras" in config.model_fields_set:
+    if count <= 1 or "cameras" in config.model_fields_set:
         return config
     return config.changed(cameras={f"cabin{n + 1}": Camera() for n in range(count)})
 
 
 def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) -> dict[str, Feed]:
     """Match by topic or name first; what remains goes to the remaining cameras in order."""
+    cameras = [name for name in config.videos if name in config.cameras or name == ROAD]
     feeds: dict[str, Feed] = {}
     unnamed: list[Feed] = []
     for path in bags:
         topics = _image_topics(path)
         named = {
             camera: Feed(path, topic)
-            for camera in config.cameras
+            for camera in cameras
             if camera not in feeds and (topic := _topic_of(camera, config, topics))
         }
         feeds |= named
-        if not named:
-            unnamed.append(Feed(path, _only_topic(path, topics)))
+        taken = {feed.topic for feed in named.values()}
+        rest = [topic for topic in topics if not {topic, topic.rpartition("/")[0]} & taken]
+        if rest and not named.keys() & config.cameras:
+            unnamed.append(Feed(path, _only_topic(path, rest)))
     for path in videos:
-        if camera := _camera_named(path, config):
+        if camera := _camera_named(path, config, cameras):
             if camera in feeds:
                 raise InputError(f"{path}: camera {camera} is already {feeds[camera].path}")
             feeds[camera] = Feed(path)
@@ -50,7 +53,24 @@ def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) 
             unnamed.append(Feed(path))
     for feed in unnamed:
         feeds[_next_camera(feed, config, [c for c in config.cameras if c not in feeds])] = feed
-    return {camera: feeds[camera] for camera in config.cameras if camera in feeds}
+    return {camera: feeds[camera] for camera in cameras if camera in feeds}
+
+
+def match_road(videos: Sequence[Path], bags: Sequence[Path], config: Config) -> dict[str, Feed]:
+    feeds = [Feed(video) for video in videos]
+    for path in bags:
+        topics = _image_topics(path)
+        topic = _topic_of(ROAD, config, topics)
+        if not topic and (wanted := config.videos[ROAD].topic):
+            raise InputError(f"{path}: no images on {wanted}; it has {_listed(topics)}")
+        feeds.append(Feed(path, topic or _only_topic(path, topics, "road_camera")))
+    if feeds[1:]:
+        raise InputError(f"{feeds[1].path}: a recording has only one road camera")
+    return {ROAD: feeds[0]} if feeds else {}
+
+
+def is_road_video(video: Path, config: Config) -> bool:
+    return bool(config.road_camera) and _camera_named(video, config, list(config.videos)) == ROAD
 
 
 def _image_topics(path: Path) -> list[str]:
@@ -73,20 +93,22 @@ def _topic_of(camera: str, config: Config, topics: Sequence[str]) -> str | None:
     return None
 
 
-def _only_topic(path: Path, topics: Sequence[str]) -> str:
+def _only_topic(path: Path, topics: Sequence[str], block: str = "cameras.NAME") -> str:
     cameras = [t for t in topics if t.rpartition("/")[0] not in topics]  # not RAW/compressed
     if len(cameras) > 1:
         raise InputError(
-            f"{path}: several image topics; set cameras.NAME.topic to one of {_listed(topics)}"
+            f"{path}: several image topics; set {block}.topic to one of {_listed(topics)}"
         )
     return cameras[0]
 
 
-def _camera_named(video: Path, config: Config) -> str | None:
-    sources = [n for n, c in config.cameras.items() if Path(c.source or "").name == video.name]
+def _camera_named(video: Path, config: Config, cameras: Sequence[str]) -> str | None:
+    sources = [
+        name for name in cameras if Path(config.videos[name].source or "").name == video.name
+    ]
     words = f"_{re.sub('[^a-z0-9]+', '_', video.stem.lower())}_"
-    exact = [name for name in config.cameras if f"_{name.lower()}_" == words]
-    within = [name for name in config.cameras if f"_{name.lower()}_" in words]
+    exact = [name for name in cameras if f"_{name.lower()}_" == words]
+    within = [name for name in cameras if f"_{name.lower()}_" in words]
     return next((names[0] for names in (sources, exact, within) if len(names) == 1), None)
 
 

@@ -3,16 +3,19 @@
 import heapq
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from itertools import chain
 from math import inf
 from pathlib import Path
+from typing import Literal
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.stills import is_still, stills_in
-from gaze_dynamics.jobs.cameras import match_cameras, with_cameras
+from gaze_dynamics.jobs.cameras import Feed, is_road_video, match_cameras, match_road, with_cameras
+from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.sources import (
     BagSource,
     CameraSource,
@@ -21,16 +24,18 @@ from gaze_dynamics.jobs.sources import (
     StillsSource,
     VideoSource,
     Warn,
-    ZoneLogSource,
 )
-from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.config import ROAD, Config
+from gaze_dynamics.pipeline.sensors import Video
 
+Role = Literal["cabin", "road"]
+Kinds = dict[str, list[Path]]
 _BAG_SUFFIXES = (".bag", ".mcap", ".db3")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 
 
 class Recording(AbstractContextManager["Recording"]):
-    """Iterates once over `(topic, record)`. `config` names its cameras; `topics` are those fed."""
+    """Iterates once over `(topic, record)`. `topics` are those fed; `cameras`, the cabin's."""
 
     def __init__(self, config: Config, sources: Iterable[Source]) -> None:
         self.config = config
@@ -38,11 +43,16 @@ class Recording(AbstractContextManager["Recording"]):
             self.sources = [stack.enter_context(source) for source in sources]
             streams = [iter(source) for source in self.sources]
             firsts = [next(stream) for stream in streams]
-            _check_overlap(self.sources, firsts)
+            if firsts[1:]:
+                _check_overlap(self.sources, firsts)
             self._close = stack.pop_all().close
         self._streams = [chain([first], rest) for first, rest in zip(firsts, streams, strict=True)]
         self.topics = tuple(topic for source in self.sources for topic in source.topics)
-        self.cameras = [s.camera for s in self.sources if isinstance(s, CameraSource)]
+        self.cameras = [
+            s.camera
+            for s in self.sources
+            if isinstance(s, CameraSource) and s.camera in config.cameras
+        ]
         self.is_stills = isinstance(self.sources[0], StillsSource)
 
     def __iter__(self) -> Iterator[Fed]:
@@ -56,35 +66,68 @@ class Recording(AbstractContextManager["Recording"]):
 
 
 def open_recording(
-    paths: Sequence[Path | str], config: Config, warn: Warn = lambda _: None
+    paths: Sequence[Path | str], config: Config, warn: Warn = lambda _: None, role: Role = "cabin"
 ) -> Recording:
-    """Check the inputs and open them. `warn` hears of damage and dropped records."""
+    """Check the inputs and open them. `warn` hears of damage and dropped records.
+
+    `role` says what the pictures show. With "cabin", the settings may still name a road camera.
+    """
     kinds: dict[str, list[Path]] = defaultdict(list)
     for path in map(Path, paths):
         kinds[_kind_of(path)].append(path)
     if not kinds:
-        raise InputError("no input: give a video, a bag, stills or a zone log")
-    if logs := kinds.get("zone log"):
-        if len(paths) > 1:
-            raise InputError(f"{logs[0]}: a zone log already holds the zones; give it by itself")
-        return Recording(config, [ZoneLogSource(logs[0], warn)])
+        raise InputError("no input: give a video, a bag, stills, a zone log or a CAN log")
+    if role == ROAD:
+        config = config.with_video(ROAD, config.road_camera or Video())
     if stills := kinds.get("stills"):
         if len(kinds) > 1:
             raise InputError(f"{stills[0]}: stills have no clock, so they cannot join other inputs")
-        return Recording(config, [_stills(stills, config, warn)])
-    config = with_cameras(config, len(paths))
-    feeds = match_cameras(kinds["video"], kinds["bag"], config)
-    if absent := [camera for camera in config.cameras if camera not in feeds]:
+        camera = ROAD if role == ROAD else next(iter(config.cameras))
+        return Recording(config, [_stills(stills, config, camera, warn)])
+    videos, bags = kinds["video"], kinds["bag"]
+    if role == ROAD:
+        feeds = match_road(videos, bags, config)
+    else:
+        in_cabin = len(bags) + sum(not is_road_video(video, config) for video in videos)
+        config = with_cameras(config, in_cabin)
+        feeds = match_cameras(videos, bags, config)
+    _check_logs(kinds, feeds, config, warn)
+    return Recording(config, _sources(kinds, feeds, config, warn))
+
+
+def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn) -> None:
+    filmed = feeds.keys() & config.cameras
+    for kind in ("zone log", "CAN log"):
+        if extra := kinds[kind][1:]:
+            raise InputError(f"{extra[0]}: a recording has only one {kind}")
+    if kinds["zone log"] and filmed:
+        raise InputError(f"{kinds['zone log'][0]}: a zone log replaces cabin video; give just one")
+    if kinds["CAN log"] and not config.can:
+        raise InputError(f"{kinds['CAN log'][0]}: a CAN log needs --vehicle and --dbc")
+    if filmed and (absent := [camera for camera in config.cameras if camera not in feeds]):
         warn(f"no input for camera {', '.join(absent)}")
-    return Recording(
-        config,
-        (
-            BagSource(path, topic, config, camera, warn)
-            if topic
-            else VideoSource(path, config, camera, warn)
-            for camera, (path, topic) in feeds.items()
-        ),
-    )
+    unfed = {
+        "road_camera": ROAD not in feeds,
+        "can": not kinds["CAN log"],
+        "lidar": True,
+        "autoware": True,
+    }
+    if absent := [name for name, lacks in unfed.items() if lacks and getattr(config, name)]:
+        warn(f"no input was read for {', '.join(absent)}")
+
+
+def _sources(
+    kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn
+) -> Iterator[Source]:
+    """Context first, so that of records with one stamp, the cabin's finds it there."""
+    if config.can:
+        yield from (CanLogSource(path, config.can, warn) for path in kinds["CAN log"])
+    for camera, (path, topic) in sorted(feeds.items(), key=lambda feed: feed[0] in config.cameras):
+        if topic:
+            yield BagSource(path, topic, config, camera, warn)
+        else:
+            yield VideoSource(path, config, camera, warn)
+    yield from (ZoneLogSource(path, warn, not kinds["CAN log"]) for path in kinds["zone log"])
 
 
 def _kind_of(path: Path) -> str:
@@ -105,19 +148,21 @@ def _kind_of(path: Path) -> str:
         return "stills"
     if not size:
         raise InputError(f"{path}: the file is empty")
+    if is_can_log(path):
+        return "CAN log"
     if path.suffix.lower() in _TABLE_SUFFIXES:
         return "zone log"
     return "bag" if path.suffix in _BAG_SUFFIXES else "video"
 
 
-def _stills(paths: Sequence[Path], config: Config, warn: Warn) -> StillsSource:
+def _stills(paths: Sequence[Path], config: Config, camera: str, warn: Warn) -> StillsSource:
     files = []
     for path in paths:
         if not (found := stills_in(path) if path.is_dir() else [path]):
             raise InputError(f"{path}: the folder is not a bag and holds no pictures")
         files += found
     name = str(paths[0]) + (f" and {len(paths) - 1} more" if paths[1:] else "")
-    return StillsSource(name, files, config, next(iter(config.cameras)), warn)
+    return StillsSource(name, files, config, camera, warn)
 
 
 def _timed(source: Source, stream: Iterator[Fed]) -> Iterator[tuple[tuple[int, int], Fed]]:
@@ -136,6 +181,6 @@ def _check_overlap(sources: Sequence[Source], firsts: Sequence[Fed]) -> None:
         if start > reached:
             raise InputError(
                 f"{name} starts at {start:.1f} s, after {earlier} ends at {reached:.1f} s; "
-                "inputs are one recording, so align them with cameras.NAME.time_offset_s"
+                "inputs are one recording, so align them with a sensor's time_offset_s"
             )
         reached, earlier = max((reached, earlier), (end, name))

@@ -15,6 +15,7 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import (
     DRIVER_FACE,
     GAZE_ZONE,
+    LANE,
     NodeSpec,
     Topic,
     downstream,
@@ -26,6 +27,7 @@ from gaze_dynamics.zones.classifier import ZoneClassifier
 from gaze_dynamics.zones.habit import estimate_front
 
 if TYPE_CHECKING:
+    from gaze_dynamics.context.lane import LaneStage
     from gaze_dynamics.vision.face_stage import FaceStage
 
 CALIBRATION_FILE = "calibration.yaml"
@@ -55,15 +57,19 @@ def run_twice(
     """Track the whole recording, take Front from it, then run the stages that need Front."""
     later = downstream(list(stages), [DRIVER_FACE])
 
+    wanted = {topic for spec in later for topic in spec.inputs}
+    made_later = {topic for spec in later for topic in spec.outputs}
+
     def park(topic: Topic, record: Record) -> None:
         results(topic, record)
-        if isinstance(record, Face) and topic is DRIVER_FACE:
-            spool.add((topic, replace(record, landmarks=_NO_LANDMARKS)))
-        elif isinstance(record, Face) and viewers:
+        if viewers and isinstance(record, Face) and not record.selected:
             spool.add((topic, record))
+        elif topic in wanted:
+            light = replace(record, landmarks=_NO_LANDMARKS) if isinstance(record, Face) else record
+            spool.add((topic, light))
 
     def resume(topic: Topic, record: Record) -> None:
-        if not isinstance(record, Face):
+        if topic in made_later:
             results(topic, record)
 
     with Spool[Fed](results.folder.path) as spool:
@@ -77,6 +83,16 @@ def run_twice(
             results.warn("the driver was not seen for long enough to estimate Front")
         with bar(spool, desc="zones") as parked:
             run_once(parked, build_stages(later, config, front), resume, *viewers)
+
+
+def run_road_stills(records: Iterable[Fed], stages: Stages, results: Results) -> None:
+    finder = cast("LaneStage", *stages.values())
+    for topic, record in records:
+        if isinstance(record, Frame):
+            results(topic, record)
+            results(LANE, finder.still(record))
+        else:
+            finder.step(cast(Intrinsics, record))
 
 
 def run_stills(records: Iterable[Fed], stages: Stages, config: Config, results: Results) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from gaze_dynamics.core.records import Face, Frame, Record
+from gaze_dynamics.core.records import DriverState, Face, Frame, Record, TakeoverReadiness
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
 from gaze_dynamics.io.result_folder import ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
@@ -48,6 +48,7 @@ class Results(AbstractContextManager["Results"]):
         self.summary: dict[str, Any] = {}
         self._stills = stills
         self._source = ""
+        self._state = DriverState(stamp=0)
         self._tally = Tally(timed=not stills)
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
@@ -61,8 +62,12 @@ class Results(AbstractContextManager["Results"]):
     def __call__(self, topic: Topic, record: Record) -> None:
         if isinstance(record, Face) and topic.name == DRIVER_FACE.name:
             (self._features or self._open_features()).add(record)
+        elif isinstance(record, DriverState):
+            self._state = record
+            self._tally.add(record)
         elif type(record) in TABLES:
-            (self._tables.get(type(record)) or self._open_table(record)).add(record, self._source)
+            context = self._state if isinstance(record, TakeoverReadiness) else self._source
+            (self._tables.get(type(record)) or self._open_table(record)).add(record, context)
             self._tally.add(record)
         elif self._stills and isinstance(record, Frame):
             self._source = record.frame_id
@@ -121,7 +126,7 @@ class Results(AbstractContextManager["Results"]):
 
 def files_in(config: Config) -> list[Path]:
     """The files that the settings name, which are inputs too."""
-    groups = (config, *config.cameras.values())
+    groups = (config, *config.videos.values(), *filter(None, [config.can]))
     return [value for group in groups for _, value in group if isinstance(value, Path)]
 
 

@@ -1,4 +1,4 @@
-"""One sensor's records from a video, a bag, stills or a zone log, with what had to be dropped."""
+"""One sensor's records from a video, a bag or stills, with what had to be dropped."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Frame, GazeZone, Intrinsics, Record
+from gaze_dynamics.core.records import Frame, Intrinsics, Record
 from gaze_dynamics.core.stamps import SECOND, InputClock
 from gaze_dynamics.io.bags import CAMERA_INFO, IMAGE, BagReader, absolute
 from gaze_dynamics.io.camera_info import intrinsics_from, read_camera_info
@@ -15,11 +15,8 @@ from gaze_dynamics.io.images import decode_compressed, decode_image
 from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
-from gaze_dynamics.io.zone_log import read_zone_log
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import (
-    GAZE_ZONE,
-    VEHICLE_STATE,
     Topic,
     image_topic,
     intrinsics_topic,
@@ -34,7 +31,6 @@ class Source(AbstractContextManager["Source"]):
 
     kind: str
     topics: tuple[Topic, ...]
-    duration_s: float | None = None
     expected: int | None = None  # frames or rows, for a progress bar
 
     def __init__(self, name: str, warn: Warn, offset_s: float = 0.0) -> None:
@@ -49,6 +45,10 @@ class Source(AbstractContextManager["Source"]):
 
     def __exit__(self, *_: object) -> None:
         pass
+
+    @property
+    def duration_s(self) -> float | None:
+        return None
 
     @property
     def handled(self) -> int:
@@ -66,32 +66,11 @@ class Source(AbstractContextManager["Source"]):
         }
 
 
-class ZoneLogSource(Source):
-    kind = "zone log"
-    topics = (GAZE_ZONE, VEHICLE_STATE)
-
-    def __init__(self, path: Path, warn: Warn) -> None:
-        super().__init__(str(path), warn)
-        self._path = path
-        # Reading it through first refuses a bad row before any result is written or replaced.
-        self.expected = sum(isinstance(record, GazeZone) for record in read_zone_log(path))
-
-    def __iter__(self) -> Iterator[Fed]:
-        vehicle_clock = InputClock(self.name, lambda _: None)
-        for record in read_zone_log(self._path):
-            if not isinstance(record, GazeZone):
-                if vehicle_clock.admit(record.stamp, 0) is not None:
-                    yield VEHICLE_STATE, record
-            elif self.clock.admit(record.stamp, 0) is not None:
-                self.taken += 1
-                yield GAZE_ZONE, record
-
-
 class CameraSource(Source):
-    """A cabin camera: its frames, each preceded by its intrinsics if they are new."""
+    """A camera: its frames, each preceded by its intrinsics if they are new."""
 
     def __init__(self, name: str, config: Config, camera: str, warn: Warn) -> None:
-        settings = config.cameras[camera]
+        settings = config.videos[camera]
         super().__init__(name, warn, settings.time_offset_s)
         self.camera = camera
         image = image_topic(config, camera)
@@ -140,8 +119,11 @@ class VideoSource(CameraSource):
     def __init__(self, path: Path, config: Config, camera: str, warn: Warn) -> None:
         super().__init__(str(path), config, camera, warn)
         self._reader = VideoReader(path, warn)
-        self.duration_s = self._reader.duration_s
         self.expected = round(self.duration_s * self._reader.rate) if self.duration_s else None
+
+    @property
+    def duration_s(self) -> float | None:
+        return self._reader.duration_s
 
     def __exit__(self, *_: object) -> None:
         self._reader.close()
@@ -183,8 +165,11 @@ class BagSource(CameraSource):
         super().__init__(f"{path}: {topic}", config, camera, warn)
         self._bag = BagReader(path)
         self._topic = topic
-        self.duration_s = self._bag.duration_s
         self.expected = self._bag.topics[topic].messages
+
+    @property
+    def duration_s(self) -> float:
+        return self._bag.duration_s
 
     def __exit__(self, *_: object) -> None:
         self._bag.close()

@@ -1,29 +1,25 @@
 """The demo: a real face clip, then a simulated drive, through the real nodes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-import numpy as np
-
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.drives import Drive
 from gaze_dynamics.dynamics.simulated import simulated_drive
 from gaze_dynamics.io.downloads import demo_clip
 from gaze_dynamics.jobs.inputs import open_recording
 from gaze_dynamics.jobs.results import Results
+from gaze_dynamics.jobs.simulated_drive import CAMERA, TOPICS, simulated_records
 from gaze_dynamics.jobs.sources import Fed
 from gaze_dynamics.nodes.dds import THIS_PROCESS_ONLY
 from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.player import Player
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import Topic, build_graph, downstream, face_topic
+from gaze_dynamics.pipeline.graph import Topic, build_graph, downstream
 from gaze_dynamics.pipeline.stages import build_stages
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
-from gaze_dynamics.zones.simulated import simulated_face
 
-_CAMERA = "cabin"
 _SIMULATED_SPEED = 8.0
 
 
@@ -38,15 +34,16 @@ def demo(out: Path | str | None = None, *, overwrite: bool = False) -> list[Path
     print("1. A real face: the 'carphone' test clip, through every node.")
     with open_recording([demo_clip()], Config(), real.warn) as clip:
         _play(clip, clip.topics, clip.config, real, speed=1.0)
-    seen = real.summary["cameras"][_CAMERA]
+    seen = real.summary["cameras"][CAMERA]
     print(f"   The face was tracked in {seen['found_share']:.0%} of {seen['frames']} frames.")
 
     drive = simulated_drive()
     changes = " and ".join(f"{event.label} at {event.moment:.0f} s" for event in drive.events)
-    print(f"\n2. SIMULATED: scripted head and gaze angles, with lane changes {changes}.")
+    print(f"\n2. SIMULATED: scripted head and gaze angles, with lane changes {changes},")
+    print("   then a long look at the lap and a doze.")
     simulated.marks += [(nanoseconds(event.moment), event.label) for event in drive.events]
-    config = Config(cameras={_CAMERA: Camera(mount=STRAIGHT_AHEAD)})
-    _play(_faces(drive), [face_topic(_CAMERA)], config, simulated, _SIMULATED_SPEED)
+    config = Config(cameras={CAMERA: Camera(mount=STRAIGHT_AHEAD)})
+    _play(simulated_records(drive), TOPICS, config, simulated, _SIMULATED_SPEED)
 
     print(f"\nReport of the real clip:       {real.report}")
     print(f"Report of the simulated drive: {simulated.report}")
@@ -61,12 +58,6 @@ def _play(
         results.describe(config)
         if not Player(session, stages, config, fed, Output(results)).play(records, speed):
             raise KeyboardInterrupt
-
-
-def _faces(drive: Drive) -> Iterator[Fed]:
-    rng = np.random.default_rng(0)
-    for sample in drive.samples():
-        yield face_topic(_CAMERA), simulated_face(sample.zone, sample.stamp, rng, _CAMERA)
 
 
 def _new_folder() -> Path:

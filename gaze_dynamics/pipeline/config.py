@@ -3,50 +3,28 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
+from gaze_dynamics.context.lane_parameters import LaneParameters
+from gaze_dynamics.context.surroundings_parameters import SurroundingsParameters
+from gaze_dynamics.context.vehicle_parameters import VehicleParameters
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.dynamics.predictor import PredictorParameters
 from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.io.settings import SettingsPath, VideoSource, check_settings, read_settings
+from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
+from gaze_dynamics.pipeline.sensors import Autoware, Camera, CanBus, Lidar, Video
+from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.selector import SelectorParameters
 from gaze_dynamics.zones.classifier import ZoneParameters
 
+__all__ = ["EYE", "MAX_CAMERAS", "ROAD", "Camera", "Config", "load_config"]
+
 MAX_CAMERAS = 16
+ROAD, EYE = "road", "eye"  # the names of those two cameras
 # A camera's name becomes part of node and topic names.
 CameraName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z](_?[A-Za-z0-9])*$", max_length=64)]
-
-
-class Camera(Parameters):
-    """One cabin camera."""
-
-    source: VideoSource | None = parameter(
-        None, "Device, video file or stream for our camera node; unset if a driver publishes it"
-    )
-    loop: bool = parameter(False, "Play a video file again when it ends")
-    video_size: Annotated[str, StringConstraints(pattern=r"^\d+x\d+$")] | None = parameter(
-        None, "Size to ask of a device, such as 1280x720"
-    )
-    frame_rate_hz: float | None = parameter(
-        None, "Rate to ask of a device", unit="Hz", low=1, high=1000
-    )
-    input_format: str | None = parameter(
-        None, "Pixel format to ask of a device, such as mjpeg or gray16le"
-    )
-    topic: str | None = parameter(
-        None, "Image or CompressedImage topic, live or in a bag; unset means NAME/image_raw"
-    )
-    camera_info: SettingsPath | None = parameter(None, "Standard ROS camera calibration file")
-    mount: Mount | None = parameter(None, "Where the camera looks from; setting it confirms Front")
-    seat_region: SeatRegion | None = parameter(
-        None, "Where the driver's face can be in the image; unset follows the drive side"
-    )
-    time_offset_s: float = parameter(
-        0.0, "Added to this camera's stamps", unit="s", low=-4e9, high=4e9
-    )
 
 
 class Config(Parameters):
@@ -56,17 +34,47 @@ class Config(Parameters):
     cameras: Annotated[dict[CameraName, Camera], Field(min_length=1, max_length=MAX_CAMERAS)] = (
         parameter({"cabin": Camera()}, "The cabin cameras, by name")
     )
+    road_camera: Video | None = parameter(None, "Starts the lane node; its name is road")
+    eye_camera: Video | None = parameter(
+        None, "A head-worn camera, only published; its name is eye"
+    )
+    can: CanBus | None = parameter(None, "Starts the vehicle node on CAN frames")
+    lidar: Lidar | None = parameter(None, "Starts the surroundings node on point clouds")
+    autoware: Autoware | None = parameter(None, "Starts those two nodes on Autoware's topics")
     layout: SettingsPath | None = parameter(None, "Cabin layout; unset means the shipped car")
     calibration: SettingsPath | None = parameter(
         None, "File that holds Front; live runners also save it there"
     )
     zone_model: SettingsPath | None = parameter(None, "Random forest from `train zones`")
     maneuver_model: SettingsPath | None = parameter(None, "Replaces the shipped maneuver model")
+    takeover_model: SettingsPath | None = parameter(None, "Times from `train takeover`")
     face: FaceParameters = FaceParameters()
     perspective_selector: SelectorParameters = SelectorParameters()
     zone_classifier: ZoneParameters = ZoneParameters()
     windower: WindowerParameters = WindowerParameters()
     maneuver_predictor: PredictorParameters = PredictorParameters()
+    vehicle: VehicleParameters = VehicleParameters()
+    surroundings: SurroundingsParameters = SurroundingsParameters()
+    lane: LaneParameters = LaneParameters()
+    driver_state: StateParameters = StateParameters()
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> "Config":
+        for name, other in ((ROAD, self.road_camera), (EYE, self.eye_camera)):
+            if other and name in self.cameras:
+                raise ValueError(f"a cabin camera cannot be named {name} beside {name}_camera")
+        return self
+
+    @property
+    def videos(self) -> dict[str, Video]:
+        """Every camera by name: the cabin's, then the road and eye cameras if they are set."""
+        others = {ROAD: self.road_camera, EYE: self.eye_camera}
+        return {**self.cameras, **{name: video for name, video in others.items() if video}}
+
+    def with_video(self, name: str, video: Video) -> "Config":
+        if name in self.cameras:
+            return self.changed(cameras=self.cameras | {name: video})
+        return self.changed(**{f"{name}_camera": video})
 
     @property
     def mounts(self) -> dict[str, Mount]:

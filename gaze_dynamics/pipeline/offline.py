@@ -31,10 +31,9 @@ class OfflineRunner:
 
     def push(self, topic: Topic, record: Record) -> None:
         """Feed the next record. Inputs must come merged by stamp."""
-        if not topic.optional:  # a stray stamp on a side input must not move time
-            for now in self._ticks.before(record.stamp):
-                for stage, outputs in self._stages:
-                    self._route(stage.tick(now), outputs)
+        for now in self._ticks.before(record.stamp):
+            for stage, outputs in self._stages:
+                self._route(stage.tick(now), outputs)
         self._deliver(topic, record)
 
     def finish(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from gaze_dynamics.context.vehicle import VehicleStage
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.dynamics.predictor import ManeuverPredictor
@@ -11,10 +12,12 @@ from gaze_dynamics.io.calibration_file import read_calibration, write_calibratio
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import read_settings
+from gaze_dynamics.io.takeover_model import load_takeover_model
 from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec
+from gaze_dynamics.state.monitor import DriverMonitor
 from gaze_dynamics.vision.mount import CABIN_FRAME, Mount, camera_frame
 from gaze_dynamics.vision.selector import PerspectiveSelector
 from gaze_dynamics.zones.calibration import Calibration
@@ -31,9 +34,10 @@ def build_stages(
 
 def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None = None) -> Stage:
     """`calibration` stands in for the configured file, and is frozen."""
+    # Stages with heavy libraries are imported here, so that the other nodes start without them.
     match spec.kind:
         case "face":
-            from gaze_dynamics.vision.face_stage import FaceStage  # other nodes skip its libraries
+            from gaze_dynamics.vision.face_stage import FaceStage
 
             return FaceStage(
                 load_face_weights(),
@@ -55,6 +59,26 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
         case "maneuver_predictor":
             model = load_maneuver_model(config.maneuver_model)
             return ManeuverPredictor(model, config.maneuver_predictor, config.drive_side)
+        case "vehicle":
+            from gaze_dynamics.io.vehicle_file import load_can_decoder
+
+            can = config.can
+            return VehicleStage(
+                config.vehicle, load_can_decoder(can.dbc, can.vehicle) if can else None
+            )
+        case "surroundings":
+            from gaze_dynamics.context.surroundings import SurroundingsStage
+
+            return SurroundingsStage(config.surroundings)
+        case "lane":
+            from gaze_dynamics.context.lane import LaneStage
+
+            return LaneStage(config.lane)
+        case "driver_state":
+            times = load_takeover_model(config.takeover_model) if config.takeover_model else None
+            return DriverMonitor(
+                config.driver_state, list(config.cameras), config.drive_side, times
+            )
     raise ValueError(f"no stage of kind {spec.kind!r}")
 
 

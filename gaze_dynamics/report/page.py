@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.report import charts
 from gaze_dynamics.report.scanpath import RECENT_S
-from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.style import STATE_COLOURS, ZONE_COLOURS, maneuver_colour
 from gaze_dynamics.report.tally import MAX_DRAWN_ALARMS, Tally
 
 REPORT_FILE = "report.html"
@@ -39,6 +39,9 @@ def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark])
         lanes=charts.lanes(timeline),
         curves=charts.curves(timeline),
         ticks=charts.ticks(timeline),
+        tracks=tally.states.tracks,
+        alerts=tally.states.alerts,
+        state_colours=STATE_COLOURS,
         alarms=tally.alarms,
         drawn_alarms=MAX_DRAWN_ALARMS,
         recent_s=RECENT_S,

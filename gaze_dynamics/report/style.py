@@ -24,6 +24,14 @@ _MANEUVER_COLOURS = {
     "left": ZONE_COLOURS[Zone.LEFT],
     "right": ZONE_COLOURS[Zone.RIGHT],
 }
+STATE_COLOURS = {
+    **dict.fromkeys(("attentive", "awake", "ready"), ZONE_COLOURS[Zone.FRONT]),
+    **dict.fromkeys(("drowsy", "level 1"), "#eab308"),
+    **dict.fromkeys(("distracted", "microsleep", "level 2", "not_ready"), "#f0701c"),
+    **dict.fromkeys(("unresponsive", "asleep", "level 3"), ZONE_COLOURS[Zone.EYES_CLOSED]),
+    "unknown": ZONE_COLOURS[Zone.UNKNOWN],
+    "none": "none",
+}
 _SPARE_COLOURS = ("#8b3fd9", "#e0479e", "#14b8c4", "#a08a6c")
 
 

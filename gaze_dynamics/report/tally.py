@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gaze_dynamics.core.records import (
+    DriverState,
     EyeState,
     Face,
     FrontStatus,
@@ -13,12 +14,14 @@ from gaze_dynamics.core.records import (
     GazeZone,
     Maneuver,
     Record,
+    TakeoverReadiness,
     Tracking,
     Zone,
 )
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.report.scanpath import Scanpath
+from gaze_dynamics.report.states import StateTally
 from gaze_dynamics.report.timeline import Timeline
 
 MAX_LISTED_ALARMS = 1000
@@ -62,6 +65,7 @@ class Tally:
     def __init__(self, timed: bool) -> None:
         self.timeline = Timeline()
         self.alarms: list[Alarm] = []
+        self.states = StateTally()
         self.front = FrontStatus.UNKNOWN
         self._timed = timed
         self._scanpath = Scanpath()
@@ -73,7 +77,7 @@ class Tally:
         self._alarm: Alarm | None = None
 
     def add(self, record: Record) -> None:
-        """Take a camera's `Face`, a `GazeZone` or a `Maneuver`; ignore the rest."""
+        """Take faces, zones, forecasts and the driver's state; ignore the rest."""
         if isinstance(record, Face):
             self._eyes[record.camera][record.eyes] += 1
             self._found[record.camera] += record.tracking != Tracking.UNKNOWN
@@ -81,6 +85,8 @@ class Tally:
             self._add_zone(record)
         elif isinstance(record, Maneuver):
             self._add_forecast(record)
+        elif isinstance(record, DriverState | TakeoverReadiness):
+            self.states.add(record, self.timeline.position(record.stamp))
 
     def summary(self) -> dict[str, Any]:
         timeline = self.timeline
@@ -103,6 +109,7 @@ class Tally:
                 {"start": seconds(alarm.start), "end": seconds(alarm.end), "label": alarm.label}
                 for alarm in self.alarms
             ],
+            **self.states.summary(),
         }
 
     def _add_zone(self, sample: GazeZone) -> None:

@@ -1,6 +1,6 @@
 """The zone classifier: one `GazeZone` for every face, and for every tick without one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import nan
 
 import numpy as np
@@ -89,6 +89,12 @@ class ZoneClassifier(Stage):
             return ()
         self._order.check(silent_until)
         return (self._certain(silent_until, Zone.UNKNOWN, ZoneReason.NO_INPUT),)
+
+    def status(self) -> Mapping[str, object]:
+        return {
+            "calibration": self._in_use.status.label,
+            "progress": round(self._in_use.progress, 2),
+        }
 
     def classify(self, face: Face) -> GazeZone:
         """The zone of one face under the present Front, without learning from it."""

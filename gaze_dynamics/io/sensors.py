@@ -1,0 +1,33 @@
+"""The message types of other packages that we read, and the records they become."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gaze_dynamics.core import records
+from gaze_dynamics.io import autoware_objects, autoware_reports, can_messages, clouds, transforms
+from gaze_dynamics.io.camera_info import intrinsics_from
+from gaze_dynamics.io.images import decode_compressed, decode_image
+from gaze_dynamics.io.messages import stamp_of
+
+# Gives None for a message that holds nothing for us, and raises InputError for a malformed one.
+Decoder = Callable[[Any], records.Record | None]
+
+
+def _frame_decoder(decode: Callable[[Any], Any]) -> Decoder:
+    return lambda message: records.Frame(
+        stamp=stamp_of(message), frame_id=message.header.frame_id, pixels=decode(message)
+    )
+
+
+SENSOR_TYPES: dict[type[records.Record], Mapping[str, Decoder]] = {
+    records.Frame: {
+        "sensor_msgs/msg/Image": _frame_decoder(decode_image),
+        "sensor_msgs/msg/CompressedImage": _frame_decoder(decode_compressed),
+    },
+    records.Intrinsics: {"sensor_msgs/msg/CameraInfo": intrinsics_from},
+    records.CanFrame: can_messages.DECODERS,
+    records.VehicleReport: autoware_reports.DECODERS,
+    records.Cloud: clouds.DECODERS,
+    records.Objects: autoware_objects.DECODERS,
+    records.Transforms: transforms.DECODERS,
+}

@@ -1,0 +1,90 @@
+"""`analyze` with the vehicle's own sensors. The inputs are synthetic unless they say otherwise."""
+
+import csv
+
+import pytest
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.pipeline.config import Config
+
+DBC = """\
+VERSION ""
+BU_: ECU
+BO_ 100 MOTION: 1 ECU
+ SG_ SPEED : 0|8@1+ (1,0) [0|255] "m/s" ECU
+"""
+
+
+def rows(path):
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def drive(tmp_path):
+    """Analyzes ten seconds on the road and five in the lap, beside a CAN log of one speed."""
+    zones = "".join(f"{n / 30},{'front' if n < 300 else 'lap'}\n" for n in range(450))
+    (tmp_path / "zones.csv").write_text(f"t,zone\n{zones}")
+    (tmp_path / "car.dbc").write_text(DBC)
+    (tmp_path / "car.yaml").write_text("speed: {signals: [MOTION.SPEED]}")
+
+    def drive(speed, start=0, **settings):
+        frames = (f"({start + n / 50:.6f}) can0 064#{speed:02X}\n" for n in range(750))
+        (tmp_path / "can.log").write_text("".join(frames))
+        return analyze(
+            [tmp_path / "zones.csv", tmp_path / "can.log"],
+            tmp_path / "out",
+            config=Config(**settings),
+            vehicle=tmp_path / "car.yaml",
+            dbc=tmp_path / "car.dbc",
+        )
+
+    return drive
+
+
+def test_a_look_at_the_lap_alerts_in_a_moving_car(drive, tmp_path):
+    (alert,) = drive(speed=25)["alerts"]
+    states = rows(tmp_path / "out" / "state.csv")
+    assert 11 < alert["start"] <= 13.2
+    assert [row["readiness"] for row in states if 9 < float(row["t"]) < 9.95][-1] == "ready"
+    assert (states[-1]["attention"], states[-1]["readiness"]) == ("distracted", "not_ready")
+    assert rows(tmp_path / "out" / "vehicle.csv")[-1]["speed_mps"] == "25"
+    assert alert["reasons"][0] in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_it_does_not_in_a_standing_one(drive):
+    assert drive(speed=0)["alerts"] == []
+
+
+def test_a_can_log_on_another_clock_is_refused_until_it_has_an_offset(drive):
+    with pytest.raises(InputError, match=r"can\.log starts at 5000.*time_offset_s"):
+        drive(speed=0, start=5000)
+    can = {"dbc": "replaced", "vehicle": "replaced", "time_offset_s": -5000}
+    assert drive(speed=0, start=5000, can=can)["alerts"] == []
+
+
+def test_a_can_log_without_its_definitions_says_what_it_needs(tmp_path):
+    (tmp_path / "can.log").write_text("(1.000000) can0 064#00\n")
+    with pytest.raises(InputError, match="needs --vehicle and --dbc"):
+        analyze(tmp_path / "can.log", tmp_path / "out")
+
+
+def test_real_cabin_road_and_can_recordings_together(shared_data, tmp_path):
+    can, road = shared_data / "can", shared_data / "road" / "solidWhiteRight.mp4"
+    start = float(rows(can / "reference_speed.csv")[0]["t"])
+    bus = {"dbc": can / "toyota_new_mc_pt_fixed.dbc", "vehicle": "rav4", "time_offset_s": -start}
+    inputs = [shared_data / "demo_clips" / "incluit_video3.mp4", road, can / "rav4_powertrain.log"]
+    summary = analyze(inputs, tmp_path, config=Config(can=bus, road_camera={"source": str(road)}))
+    assert (summary["rows"]["faces.csv"], summary["rows"]["lanes.csv"]) == (101, 221)
+    states = rows(tmp_path / "state.csv")
+    missing = {round(float(row["t"])): row["missing_inputs"].split(";") for row in states}
+    assert not {"cabin", "lane", "vehicle"} & set(missing[3])
+    assert {"cabin", "lane"} <= set(missing[30])
+
+
+def test_real_road_stills_each_get_a_row(shared_data, tmp_path):
+    analyze(shared_data / "road" / "frames_960", tmp_path, role="road")
+    lanes = rows(tmp_path / "lanes.csv")
+    assert [row["found"] for row in lanes] == ["1"] * 6
+    assert all(row["source"].endswith(".jpg") for row in lanes)
