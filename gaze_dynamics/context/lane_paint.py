@@ -1,0 +1,113 @@
+"""Stripes that could be paint: narrow, brighter or yellower than both sides, row by row."""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+
+# Lengths are pixels of the working image, whose area is fixed (see lane_camera).
+_WIDEST = np.ones((1, 41), np.uint8)
+_AROUND = np.ones((1, 9), np.uint8)
+MIN_CONTRAST = 0.15  # a share of the road's brightness, so that shade and dusk change nothing
+_NOISE_FLOOR = 4  # grey levels
+_MAX_SLOPE = 5.0  # columns per row
+_STROKE_ROWS = 24  # a bend is straight over this many
+_MIN_STROKE_ROWS = 3
+_MAX_WOBBLE = 0.6
+_CELL = 8
+_CROWD = 25.0  # stripes nearby, besides one marking's own, that halve `alone`
+
+Indices = NDArray[np.intp]
+
+
+class Stripes(NamedTuple):
+    """One entry for each stripe in each row. A stroke is a straight run of them down the image."""
+
+    x: Floats
+    y: Floats
+    width: Floats
+    stroke: Indices
+    slope: Floats  # the stroke's, in columns per row; NaN if it is too short or crooked
+    rows: Indices  # the stroke's length
+    alone: Floats  # 1 on bare road, toward 0 among many others, as in foliage
+
+    def where(self, chosen: NDArray[Any]) -> "Stripes":
+        return Stripes._make(column[chosen] for column in self)
+
+
+def find_stripes(image: Pixels, top: int = 0) -> Stripes:
+    """Those from row `top` down."""
+    paint = _paint(image[top:])
+    paint[:, [0, -1]] = False
+    flat = paint.ravel()
+    edges = np.flatnonzero(flat[1:] != flat[:-1])
+    y, before = np.divmod(edges[::2], paint.shape[1])
+    width = (edges[1::2] - edges[::2]).astype(float)
+    x = before + (width + 1) / 2
+    stroke = _strokes(x, y, paint.shape[1])
+    slope, rows = _directions(x, y, width, stroke)
+    return Stripes(x, y + float(top), width, stroke, slope, rows, _alone(x, y, paint.shape))
+
+
+def _paint(image: Pixels) -> NDArray[np.bool_]:
+    if image.ndim == 2:
+        road, relief = _relief(image)
+    else:
+        blue, green, red = cv2.split(image)
+        bright = cv2.addWeighted(red, 0.5, green, 0.5, 0)  # yellow is as bright as white in these
+        road, relief = _relief(bright)
+        relief = cv2.max(relief, _relief(cv2.subtract(bright, blue))[1])
+    # Half the local peak gives a stripe the same width at any contrast.
+    half_peak = cv2.convertScaleAbs(cv2.dilate(relief, _AROUND), alpha=0.5)
+    least = cv2.convertScaleAbs(road, alpha=MIN_CONTRAST, beta=_NOISE_FLOOR)
+    return np.asarray(relief > cv2.max(half_peak, least))
+
+
+def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The channel without its narrow peaks, and those peaks."""
+    smooth = cv2.GaussianBlur(channel, (3, 1), 0)
+    ground = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _WIDEST)
+    return ground, cv2.subtract(smooth, ground)
+
+
+def _alone(x: Floats, y: Indices, shape: tuple[int, ...]) -> Floats:
+    rows, columns = (size // _CELL + 1 for size in shape)
+    cell = y // _CELL * columns + x.astype(np.intp) // _CELL
+    counts = np.bincount(cell, minlength=rows * columns).reshape(rows, columns).astype(np.float32)
+    near = cv2.boxFilter(counts, -1, (5, 3), normalize=False).ravel()[cell]
+    return np.asarray(1 / (1 + (np.maximum(near - 3 * _CELL, 0) / _CROWD) ** 2))
+
+
+def _strokes(x: Floats, y: Indices, columns: int) -> Indices:
+    """Chains stripes that are each other's nearest in adjacent rows; names each by its first."""
+    own = np.arange(len(x))
+    row = 2.0 * columns
+    place = y * row + x
+    between = (place[1:] + place[:-1]) / 2
+    above, below = np.searchsorted(between, place - row), np.searchsorted(between, place + row)
+    linked = (below[above] == own) & (np.abs(place[above] + row - place) <= _MAX_SLOPE)
+    chain = _first(np.where(linked, above, own))
+    return _first(np.where((y - y[chain]) % _STROKE_ROWS > 0, above, own))
+
+
+def _first(parent: Indices) -> Indices:
+    while not np.array_equal(grandparent := parent[parent], parent):
+        parent = grandparent
+    return parent
+
+
+def _directions(x: Floats, y: Indices, width: Floats, stroke: Indices) -> tuple[Floats, Indices]:
+    rows = np.bincount(stroke)[stroke]
+
+    def mean(values: NDArray[Any]) -> Floats:
+        return np.asarray(np.bincount(stroke, values)[stroke] / rows)
+
+    across, down = x - mean(x), y - mean(y)
+    slope = mean(across * down) / np.maximum(mean(down * down), 1e-9)
+    wobble = np.sqrt(mean((across - slope * down) ** 2))
+    straight = (rows >= _MIN_STROKE_ROWS) & (wobble < _MAX_WOBBLE + 0.08 * mean(width))
+    return np.where(straight, slope, np.nan), rows

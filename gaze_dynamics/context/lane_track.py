@@ -1,0 +1,78 @@
+"""Following one lane from frame to frame, and into the next lane."""
+
+from math import inf
+
+from gaze_dynamics.context.lane_markings import MarkingHistory, painted_shares
+from gaze_dynamics.context.lane_model import HORIZON, LEFT, RIGHT, LaneModel
+from gaze_dynamics.context.lane_paint import Stripes
+from gaze_dynamics.context.lane_search import MIN_ROWS, find_lines
+from gaze_dynamics.core.records import Marking
+
+_GATES = 3.0, 1.5, 1.0
+_MISSED_S = 0.2  # after this a marking is looked for elsewhere
+_WIDTH_CHANGE = 0.3  # between neighbouring lanes
+_MIN_ROWS_ALONE = 12
+_SAME_HORIZON = 5.0  # rows
+_TWO_LANES = 0.65
+
+
+class LaneTrack:
+    def __init__(self, model: LaneModel, stripes: Stripes, columns: int, coast_s: float) -> None:
+        self.model = model
+        self.age_s = 0.0
+        self._columns = columns
+        self._coast_s = coast_s
+        self._markings = [MarkingHistory(), MarkingHistory()]
+        self._note(stripes, model.along_road(stripes))
+
+    @property
+    def sees_both(self) -> bool:
+        return not any(marking.unseen_s for marking in self._markings)
+
+    @property
+    def lost(self) -> bool:
+        return all(marking.unseen_s > self._coast_s for marking in self._markings)
+
+    def kind(self, side: int) -> Marking:
+        marking = self._markings[side]
+        return marking.kind if marking.unseen_s <= self._coast_s else Marking.UNKNOWN
+
+    def follow(self, stripes: Stripes, elapsed_s: float) -> None:
+        self.age_s += elapsed_s
+        self.model.predict(elapsed_s)
+        along = self.model.along_road(stripes, slack=1.5)
+        for side, marking in enumerate(self._markings):
+            if marking.unseen_s > _MISSED_S and not self._markings[1 - side].unseen_s:
+                self._look_for(side, along)
+        for marking in self._markings:
+            marking.unseen_s += elapsed_s
+        self.model.correct(along, _GATES)
+        self._note(stripes, self.model.along_road(along))
+
+    def is_bettered_by(self, found: LaneModel) -> bool:
+        """Whether what is being followed is two lanes, whose dividing line was hidden at first."""
+        share = found.width / self.model.width
+        same_road = abs(found.state[HORIZON] - self.model.state[HORIZON]) < _SAME_HORIZON
+        return bool(same_road) and share < _TWO_LANES
+
+    def cross(self, side: int) -> None:
+        self.model.cross(side)
+        self._markings.reverse()
+        self._markings[side] = MarkingHistory()
+        self._markings[side].unseen_s = inf
+
+    def _look_for(self, side: int, along: Stripes) -> None:
+        expected, reach = self.model.state[side], _WIDTH_CHANGE * self.model.width
+        lines = find_lines(self.model, along)
+        near = [(rows, place) for place, rows in lines if abs(place - expected) < reach]
+        if near:
+            self.model.move(side, max(near)[1])
+
+    def _note(self, stripes: Stripes, along: Stripes) -> None:
+        rows = [int(self.model.on_marking(along, side).sum()) for side in (LEFT, RIGHT)]
+        if sum(rows) < _MIN_ROWS_ALONE:
+            return
+        shares = painted_shares(self.model, stripes, self._columns)
+        for marking, count, share in zip(self._markings, rows, shares, strict=True):
+            if count >= MIN_ROWS / 2:
+                marking.see(share)
