@@ -148,7 +148,13 @@ def test_time_advances_through_a_bag_of_zero_stamps(portrait, tmp_path):
 
 def test_a_zone_log_enters_after_the_zones(log, tmp_path):
     summary = analyze(log, tmp_path / "out")
-    assert set(summary["rows"]) == {"zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv"}
+    assert set(summary["rows"]) == {
+        "zones.csv",
+        "glances.csv",
+        "dynamics.csv",
+        "maneuvers.csv",
+        "state.csv",
+    }
     glances = [tuple(row.values()) for row in read_table(tmp_path / "out/glances.csv")]
     assert glances == [("0.0", "6.0", "front"), ("6.0", "7.0", "left"), ("7.0", "10.0", "front")]
     last = read_table(tmp_path / "out/dynamics.csv")[-1]
@@ -162,9 +168,9 @@ def test_a_zone_log_with_signals_fills_the_vehicle_table(tmp_path):
     )
     analyze(tmp_path / "log.csv", tmp_path)
     assert (tmp_path / "vehicle.csv").read_text().split() == [
-        "t,speed_mps,steering_wheel_deg,turn_signal",
-        "1.0,20,,left",
-        "1.1,,,",
+        "t,speed_mps,steering_wheel_deg,turn_signal,control_mode",
+        "1.0,20,,left,",
+        "1.1,,,,",
     ]
 
 

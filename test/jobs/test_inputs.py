@@ -190,7 +190,7 @@ def test_unusable_inputs_are_named(tmp_path, video):
         ("empty.mp4", "is empty"),
         ("bag", "ros2 bag reindex"),
         ("a.png a.mp4", "no clock"),
-        ("a.csv a.mp4", "by itself"),
+        ("a.csv a.mp4", "replaces cabin video"),
     ):
         with pytest.raises(InputError, match=f"{names.split()[0]}: .*{cause}"):
             Played(*(tmp_path / name for name in names.split()))
