@@ -2,35 +2,26 @@
 cmake_minimum_required(VERSION 3.21)
 project(gaze_dynamics)
 
-set(NODES camera face perspective_selector zone_classifier windower maneuver_predictor)
+set(NODES
+  camera face perspective_selector zone_classifier windower maneuver_predictor
+  vehicle surroundings lane driver_state overlay)
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(service_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
-
-# ROS wheels export include folders of the machine that built them, which CMake would refuse.
-get_directory_property(targets IMPORTED_TARGETS)
-list(FILTER targets INCLUDE REGEX "__rosidl_generator_py$")
-foreach(target ${targets})
-  get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
-  set(existing "")
-  foreach(folder ${folders})
-    if(EXISTS "${folder}")
-      list(APPEND existing "${folder}")
-    endif()
-  endforeach()
-  set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${existing}")
-endforeach()
+include(cmake/wheel_includes.cmake)
 
 file(GLOB interfaces RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS msg/*.msg srv/*.srv)
-rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES std_msgs)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES builtin_interfaces std_msgs)
 
 # Not ament_python_install_package(): rosidl has already called it for this name.
 set(python_package ${PYTHON_INSTALL_DIR}/${PROJECT_NAME})
 install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_package}
   PATTERN __pycache__ EXCLUDE PATTERN msg EXCLUDE PATTERN srv EXCLUDE PATTERN *.so EXCLUDE)
 install(DIRECTORY config msg resource DESTINATION ${python_package}/share)
-install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY config examples launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
 # `env` finds the Python of the active virtual environment, which holds the pip libraries.
 function(install_script name module call)

@@ -3,12 +3,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint install vehicle
+.PHONY: demo test lint install interfaces vehicle
 
 demo: install
 	$(BIN)/gaze-dynamics demo
 
-test: install
+test: install interfaces
 	$(BIN)/python -m pytest
 
 lint: install
@@ -22,8 +22,28 @@ install: $(INSTALLED)
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(INSTALLED): pyproject.toml setup.py CMakeLists.txt package.xml $(wildcard msg/* srv/*) | $(BIN)/pip
+$(INSTALLED): pyproject.toml setup.py CMakeLists.txt package.xml $(wildcard cmake/* msg/* srv/*) | $(BIN)/pip
 	$(BIN)/pip install --editable '.[ros,dev]'
+	touch $@
+
+# Other projects' messages, which the node tests publish. They stay out of $(VENV), each in a
+# prefix that the tests use only where the real package is missing.
+TOOLS := $(CURDIR)/build/interface-tools
+interfaces: $(patsubst test/%/msg,build/%/built,$(wildcard test/interfaces/*/msg))
+
+$(TOOLS)/installed: cmake/wheel_tools.txt
+	$(PYTHON) -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet --requirement $< \
+	  ros-jazzy-geometry-msgs==5.3.6 ros-jazzy-unique-identifier-msgs==2.5.0
+	touch $@
+
+build/interfaces/%/built: export PATH := $(TOOLS)/bin:$(PATH)
+build/interfaces/%/built: export AMENT_PREFIX_PATH := $(TOOLS)
+build/interfaces/%/built: test/interfaces/CMakeLists.txt test/interfaces/%/msg/* $(TOOLS)/installed
+	cmake -S test/interfaces -B $(@D)/work -G Ninja --log-level=WARNING -Wno-dev -DPACKAGE=$* \
+	  -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH=$(TOOLS) -DCMAKE_INSTALL_PREFIX=$(CURDIR)/$(@D) \
+	  -DCMAKE_INSTALL_MESSAGE=NEVER -DPython3_EXECUTABLE=$(TOOLS)/bin/python -DPYTHON_INSTALL_DIR=python
+	cmake --build $(@D)/work --target install > $(@D)/log || { cat $(@D)/log; false; }
 	touch $@
 
 # The pip libraries for a colcon build. The distribution's NumPy and OpenCV stay, because its

@@ -12,7 +12,7 @@ import numpy as np
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Record
-from gaze_dynamics.core.records.base import Choice, Floats
+from gaze_dynamics.core.records.base import Choice, Floats, Stamp
 from gaze_dynamics.core.stamps import SECOND
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -49,11 +49,13 @@ class MessageMaker:
         return self.lookup(message_name(kind))(header=header, **values)
 
     def header(self, stamp: int, frame_id: str) -> Any:
+        return self.lookup("std_msgs/msg/Header")(stamp=self.time(stamp), frame_id=str(frame_id))
+
+    def time(self, stamp: int) -> Any:
         sec, nanosec = divmod(int(stamp), SECOND)
         if sec not in _STAMP_SECONDS:
             raise InputError(f"a time of {sec} s does not fit in a ROS stamp")
-        time = self.lookup("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
-        return self.lookup("std_msgs/msg/Header")(stamp=time, frame_id=str(frame_id))
+        return self.lookup("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
 
     def _cast(self, field: _Field, value: Any) -> Any:
         """rclpy checks nothing: a NumPy scalar aborts the process, a short array sends garbage."""
@@ -62,6 +64,8 @@ class MessageMaker:
             return self.sequence(flat) if -1 in field.shape else flat
         if field.kind == tuple[str, ...]:
             return [str(text) for text in value]
+        if field.kind is Stamp:
+            return self.time(value)
         value = _plain(field, value)
         return int(value) if isinstance(value, Choice) else value
 
@@ -73,7 +77,10 @@ def record_from(message: Any, record: type[AnyRecord]) -> AnyRecord:
 
 
 def stamp_of(message: Any) -> int:
-    time = message.header.stamp
+    return nanoseconds_of(message.header.stamp)
+
+
+def nanoseconds_of(time: Any) -> int:
     return int(time.sec) * SECOND + int(time.nanosec)
 
 
@@ -88,6 +95,8 @@ def _plain(field: _Field, value: Any) -> Any:
     """`value` as the type that the record declares."""
     if field.shape is not None:
         return _shaped(field.name, field.shape, value)
+    if field.kind is Stamp:
+        return nanoseconds_of(value)
     try:
         return field.kind(value)
     except ValueError:

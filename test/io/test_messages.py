@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Face, GazeZone, Zone
-from gaze_dynamics.core.records.base import Choice
+from gaze_dynamics.core.records import Face, GazeZone, Glance, Zone
+from gaze_dynamics.core.records.base import Choice, Stamp
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages import MessageMaker, message_name, record_from
 from gaze_dynamics.io.resources import shipped
 from support.records import MESSAGE_RECORDS, assert_same, filled, own_fields
 
 SCALARS = {float: "float64", str: "string", bool: "bool", tuple[str, ...]: "string[]"}
+SCALARS |= {Stamp: "builtin_interfaces/Time"}
 each_record = pytest.mark.parametrize("kind", MESSAGE_RECORDS)
 
 
@@ -54,8 +55,10 @@ def test_a_message_has_its_records_fields_each_with_a_comment(kind):
             expected.append((f"float32[{'' if -1 in shape else prod(shape)}]", field.name))
         else:
             expected.append((SCALARS.get(hint, "uint8"), field.name))
-    commented = re.findall(r"^([a-z]\S*) ([a-z_]+) +# \S", definition(kind), re.MULTILINE)
-    assert commented == expected
+    commented = re.findall(r"^([a-z]\S*) (\w+) +# \S", definition(kind), re.MULTILINE)
+    counts = {field.name for field, hint in own_fields(kind) if hint is int}
+    either = {("int32", name): ("uint8", name) for name in counts}
+    assert [either.get(line, line) for line in commented] == expected
     statements = re.findall(r"^[^#\s]", definition(kind), re.MULTILINE)
     assert len(statements) == len(expected) + len(constants(kind))
 
@@ -66,7 +69,7 @@ def test_constants_are_the_records_choices_with_zero_unknown(kind):
     for field, hint in own_fields(kind):
         if isinstance(hint, type) and issubclass(hint, Choice):
             assert hint(0).name == "UNKNOWN"
-            if hint is not Zone or kind is GazeZone:  # the others refer to GazeZone's
+            if hint is not Zone or kind is not Glance:  # that one refers to GazeZone's
                 expected |= {f"{field.name.upper()}_{item.name}": item.value for item in hint}
     assert constants(kind) == expected
 

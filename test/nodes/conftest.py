@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from support.interfaces import add_missing_packages
+
 os.environ.update(
     ROS_DOMAIN_ID=str(1 + os.getpid() % 100),
     ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST",
@@ -20,6 +22,7 @@ for name in (
 
 pytest.importorskip("rclpy", reason="the nodes need the `ros` extra")
 pytest.importorskip("gaze_dynamics.msg", reason="installed without the messages")
+add_missing_packages()
 
 
 @pytest.fixture(autouse=True)

@@ -6,14 +6,15 @@ from typing import get_type_hints
 import numpy as np
 
 from gaze_dynamics.core import records
-from gaze_dynamics.core.records import Frame, Intrinsics, Record
-from gaze_dynamics.core.records.base import Choice
+from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records.base import Choice, Stamp
+from gaze_dynamics.io.sensors import SENSOR_TYPES
 
 MESSAGE_RECORDS = [
     kind
     for kind in vars(records).values()
     if isinstance(kind, type) and issubclass(kind, Record)
-    if kind not in (Record, Frame, Intrinsics)
+    if kind not in (Record, *SENSOR_TYPES)
 ]
 
 
@@ -37,6 +38,10 @@ def filled(kind):
             values[field.name] = np.str_("größe")
         elif hint == tuple[str, ...]:
             values[field.name] = ("keep", np.str_("left"))
+        elif hint is Stamp:
+            values[field.name] = np.int64(1_700_000_000_987_654_321)
+        elif hint is bool:
+            values[field.name] = np.True_
         elif issubclass(hint, Choice):
             values[field.name] = np.int64(max(hint))
         else:

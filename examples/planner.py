@@ -1,0 +1,69 @@
+"""A planner that asks the driver to take over, and stops the car if that will not work in time.
+
+Send it the seconds for which automation can go on, and watch `planner/decision`:
+
+    ros2 topic pub --once planner/time_left std_msgs/msg/Float64 "data: 20"
+"""
+
+from contextlib import suppress
+
+import rclpy
+from rclpy.executors import ExternalShutdownException
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.time import Time
+from std_msgs.msg import Float64, String
+
+from gaze_dynamics.msg import TakeoverReadiness, VehicleState
+
+
+class Planner(Node):
+    def __init__(self):
+        super().__init__("planner")
+        self.driver = TakeoverReadiness()  # unknown, and long expired
+        self.manual = False
+        self.deadline = None
+        self.decision = "drive"
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self.create_subscription(
+            TakeoverReadiness, "driver/takeover_readiness", self.on_driver, latched
+        )
+        self.create_subscription(VehicleState, "vehicle/state", self.on_vehicle, 1)
+        self.create_subscription(Float64, "planner/time_left", self.on_time_left, 1)
+        self.decisions = self.create_publisher(String, "planner/decision", 10)
+        self.create_timer(0.05, self.plan)  # not on messages: a dead monitor sends none
+
+    def on_driver(self, message):
+        self.driver = message
+
+    def on_vehicle(self, message):
+        self.manual = message.control_mode == VehicleState.CONTROL_MODE_MANUAL
+
+    def on_time_left(self, message):
+        self.manual = False  # automation is driving, whatever the vehicle last said
+        self.deadline = self.get_clock().now().nanoseconds / 1e9 + message.data
+
+    def plan(self):
+        self.decision = self.decide(self.get_clock().now())
+        self.decisions.publish(String(data=self.decision))
+
+    def decide(self, now):
+        if self.manual:
+            self.deadline = None
+            return "manual"
+        if self.deadline is None:
+            return "drive"
+        valid = now <= Time.from_msg(self.driver.valid_until)
+        # The bound is NaN while readiness is unknown, so that this is false.
+        in_time = self.driver.takeover_time_p95 <= self.deadline - now.nanoseconds / 1e9
+        if not (valid and in_time) or self.decision == "minimum_risk_stop":
+            return "minimum_risk_stop"
+        if self.driver.readiness == TakeoverReadiness.READINESS_READY:
+            return "offer_control"
+        return "request_takeover"  # a real one would also light up `self.driver.look_next`
+
+
+if __name__ == "__main__":
+    rclpy.init()
+    with suppress(KeyboardInterrupt, ExternalShutdownException):
+        rclpy.spin(Planner())
