@@ -1,4 +1,4 @@
-# Two cabin cameras, placed as in the testbed of Martin et al. (2018). Copy this file for your car.
+# The sensors, placed as in the testbed of Martin et al. (2018). Copy this file for your car.
 drive_side: left
 
 cameras:
@@ -11,6 +11,15 @@ cameras:
     # source: /dev/video2
     topic: a_pillar/image_raw
     # mount: {azimuth_deg: 30, elevation_deg: 0}
+
+# Remove the block of a sensor that the car lacks, and its node does not start.
+road_camera:
+  # source: /dev/video4
+  topic: road/image_raw
+lidar:
+  topic: points
+# can: {dbc: car.dbc, vehicle: rav4, topic: from_can_bus}
+# eye_camera: {source: /dev/video6}
 
 # Keeps Front from one drive to the next.
 # calibration: front.yaml

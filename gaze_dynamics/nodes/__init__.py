@@ -15,3 +15,9 @@ def require_ros() -> None:
         raise InputError(
             "gaze_dynamics was installed without its ROS messages: see docs/install.md"
         )
+
+
+def require_overlay() -> None:
+    needed = "cv_bridge", "message_filters", "visualization_msgs"
+    if missing := [package for package in needed if find_spec(package) is None]:
+        raise InputError(f"the overlay needs a standard ROS install, with {', '.join(missing)}")

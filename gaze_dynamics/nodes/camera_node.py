@@ -9,7 +9,7 @@ from rclpy.node import Node
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.nodes.capture import Capture
-from gaze_dynamics.nodes.heartbeat import PERIOD_S, Health, Heartbeat
+from gaze_dynamics.nodes.heartbeat import PERIOD_S, Health, Heartbeat, Rate
 from gaze_dynamics.nodes.publishers import ImagePublisher
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import image_topic
@@ -23,9 +23,9 @@ class CameraNode:
         node: Node,
         config: Config,
         name: str,
-        deliver: Callable[[Frame], None] = lambda frame: None,
+        deliver: Callable[[Frame], None] | None = None,
     ) -> None:
-        camera, clock = config.cameras[name], node.get_clock()
+        camera, clock = config.videos[name], node.get_clock()
         model = read_camera_info(camera.camera_info) if camera.camera_info else None
         self._calibrated = bool(model and model.intrinsics())
         self._name = name
@@ -33,6 +33,7 @@ class CameraNode:
         self._publisher = ImagePublisher(node, image_topic(config, name), model)
         self._published = 0
         self._published_at = -inf
+        self._rate = Rate()
         waking = node.create_guard_condition(self._publish)
         self._capture = Capture(camera, lambda: clock.now().nanoseconds, waking.trigger)
         Heartbeat(node, self._health)
@@ -48,7 +49,8 @@ class CameraNode:
             self._published += 1
             self._published_at = time.monotonic()
             self._publisher.publish(frame)
-            self._deliver(frame)
+            if self._deliver:
+                self._deliver(frame)
 
     def _health(self) -> Health:
         capture = self._capture
@@ -57,6 +59,8 @@ class CameraNode:
         values = {
             "source": capture.name,
             "published": self._published,
+            "rate_hz": self._rate.of(self._published),
+            "age_s": round(time.monotonic() - self._published_at, 3),
             "dropped": capture.dropped,
             "openings": capture.openings,
             "calibrated": self._calibrated,

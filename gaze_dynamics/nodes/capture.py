@@ -9,7 +9,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.video import VideoReader, is_live
-from gaze_dynamics.pipeline.config import Camera
+from gaze_dynamics.pipeline.sensors import Video
 
 RETRY_S = 0.5
 _LONGEST_DELAY = SECOND // 10
@@ -56,7 +56,7 @@ class Capture:
     `ready` is called, from the thread, when there is a frame to `take`.
     """
 
-    def __init__(self, camera: Camera, now: Callable[[], int], ready: Callable[[], None]) -> None:
+    def __init__(self, camera: Video, now: Callable[[], int], ready: Callable[[], None]) -> None:
         if camera.source is None:
             raise InputError("the camera has no source")
         self.name = public_name(camera.source)
@@ -121,7 +121,7 @@ class Capture:
             self._stopping.wait(due + 1 / reader.rate - time.monotonic())
 
 
-def _options(camera: Camera) -> dict[str, str]:
+def _options(camera: Video) -> dict[str, str]:
     if "://" in str(camera.source):
         return _STREAM_OPTIONS
     asked = {

@@ -7,24 +7,22 @@ from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.camera_node import CameraNode
 from gaze_dynamics.nodes.capture import public_name
 from gaze_dynamics.nodes.dds import image_profile
-from gaze_dynamics.nodes.parameters import declare, overridden, refuse_undeclared
+from gaze_dynamics.nodes.parameters import block_overrides, declare, overridden, refuse_undeclared
+from gaze_dynamics.nodes.sensor_settings import (
+    CAMERA_PARAMETERS,
+    SENSOR_BLOCKS,
+    for_live_use,
+    with_sensor,
+)
 from gaze_dynamics.nodes.session import STOP_SIGNALS, Session, ros_session
 from gaze_dynamics.nodes.stage_node import StageNode
-from gaze_dynamics.pipeline.config import Camera, Config, load_config
+from gaze_dynamics.pipeline.config import EYE, ROAD, Camera, Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
-
-# The settings of its camera that a node also takes as ROS parameters.
-_CAMERA_PARAMETERS = {
-    "camera": (
-        *("source", "topic", "camera_info", "loop"),
-        *("video_size", "frame_rate_hz", "input_format"),
-    ),
-    "face": ("topic", "camera_info", "time_offset_s"),
-}
 
 
 class NodeParameters(Parameters):
@@ -37,8 +35,8 @@ class NodeParameters(Parameters):
 
 
 def main(kind: str) -> int:
-    # The segment that the profile enlarges is the sender's, and only the camera sends images.
-    variables = image_profile() if kind == "camera" else {}
+    # The segment that the profile enlarges is the sender's, and only these send images.
+    variables = image_profile() if kind in ("camera", "overlay") else {}
     # These handlers come back after the session, when a second signal is likely: `ros2 launch`
     # passes on a Ctrl-C that the terminal has already sent.
     for number in STOP_SIGNALS:
@@ -59,31 +57,45 @@ def _start(session: Session, kind: str) -> None:
     refuse_undeclared(node)
     if kind == "camera":
         session.on_close(CameraNode(node, config, camera).stop)
-        return
-    graph = build_graph(config)
-    spec = next(spec for spec in graph if spec.kind == kind and spec.camera in ("", camera))
-    session.on_close(StageNode(node, spec, build_stage(spec, config), config).save)
+    elif kind == "overlay":
+        require_overlay()
+        from gaze_dynamics.nodes.overlay_node import OverlayNode
+
+        OverlayNode(node, config, camera)
+    else:
+        specs = [s for s in build_graph(config) if s.kind == kind and s.camera in ("", camera)]
+        if not specs:
+            raise InputError(f"no input: set {' or '.join(SENSOR_BLOCKS[kind])} in the settings")
+        session.on_close(StageNode(node, specs[0], build_stage(specs[0], config), config).save)
 
 
 def _configure(node: Node, kind: str) -> tuple[Config, str]:
     """The settings under the node's ROS parameters, and the name of its camera."""
     own = overridden(node, NodeParameters())
-    config = overridden(node, load_config(own.config), ["drive_side"])
-    name = own.camera or next(iter(config.cameras))
-    if not own.config:
+    config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
+    name = ROAD if kind == "lane" else own.camera or next(iter(config.cameras))
+    if kind in ("camera", "lane") and name in (ROAD, EYE):
+        config = with_sensor(config, f"{name}_camera", {})
+    elif not own.config:
         config = config.changed(cameras={name: Camera()})
-    if name not in config.cameras:
+    elif name not in config.cameras:
         raise InputError(f"{own.config}: no camera {name!r} among {', '.join(config.cameras)}")
     declare(node, NodeParameters(config=own.config, camera=name))
     declare(node, config, ["drive_side"])
 
-    names = _CAMERA_PARAMETERS.get(kind, ())
-    camera = overridden(node, config.cameras[name], names)
+    names = CAMERA_PARAMETERS.get(kind, ())
+    camera = overridden(node, config.videos[name], names)
     source = camera.source and public_name(camera.source)  # anyone can read a parameter
     declare(node, camera.model_copy(update={"source": source}), names)
-    config = config.changed(cameras=config.cameras | {name: camera})
+    config = config.with_video(name, camera)
 
-    if kind != "camera":
+    for block in SENSOR_BLOCKS.get(kind, ()):
+        if values := block_overrides(node, block):
+            config = with_sensor(config, block, values)
+        if sensor := getattr(config, block):
+            declare(node, sensor, prefix=f"{block}.")
+
+    if kind not in ("camera", "overlay"):
         config = config.changed(**{kind: overridden(node, getattr(config, kind))})
         declare(node, getattr(config, kind))
     return config, name

@@ -63,6 +63,17 @@ class Heartbeat:
                 self._node.get_logger().warning(status.message)
 
 
+class Rate:
+    """How fast a count has grown since the last heartbeat, in Hz."""
+
+    def __init__(self) -> None:
+        self._last = 0, time.monotonic()
+
+    def of(self, count: int) -> float:
+        (before, then), self._last = self._last, (count, time.monotonic())
+        return round((count - before) / (self._last[1] - then), 1)
+
+
 class Trouble:
     """A fault that may come with every message: logged once, and reported while it lasts."""
 

@@ -9,47 +9,76 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.video import VideoReader, is_live
+from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.publishers import check_topic_name
-from gaze_dynamics.pipeline.config import Camera, load_config
+from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS, with_sensor
+from gaze_dynamics.nodes.subscriptions import readable_types
+from gaze_dynamics.pipeline.config import EYE, ROAD, load_config
 from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.sensors import Camera, Video
 from gaze_dynamics.pipeline.stages import build_stages
 
 
 def plan_launch(
-    settings: Mapping[str, str], cameras: Mapping[str, Mapping[str, str]]
+    settings: Mapping[str, str],
+    cameras: Mapping[str, Mapping[str, str]],
+    sensors: Mapping[str, Mapping[str, str]] | None = None,
+    overlay: str | None = None,
 ) -> list[dict[str, Any]]:
     """Each node's `executable`, `name` and `parameters`.
 
-    `settings` may hold `config` and `drive_side`; `cameras` holds settings of cameras by name,
-    where "" is the first. Everything is checked here, as a respawning node would fail for ever.
+    `settings` may hold `config` and `drive_side`. `cameras` holds settings of cameras by name, and
+    `overlay` names one; "" is the first. `sensors` holds the blocks to turn on, such as `lidar`.
+    Everything is checked here, as a respawning node would fail for ever.
     """
-    config = load_config(settings.get("config"))
+    config, sensors = load_config(settings.get("config")), sensors or {}
     if "drive_side" in settings:
         config = config.changed(drive_side=settings["drive_side"])
-    given = {name or next(iter(config.cameras)): own for name, own in cameras.items() if own}
-    if unknown := given.keys() - config.cameras.keys():
-        raise InputError(f"{settings.get('config')}: has no camera {min(unknown)}")
+    for block, values in sensors.items():
+        config = with_sensor(config, block, values)
+    first = next(iter(config.cameras))
+    given = {name or first: own for name, own in cameras.items() if own}
+    for name, own in given.items():
+        if name in config.cameras:
+            camera = check_settings(
+                Camera, {**dict(config.cameras[name]), **own}, "launch arguments"
+            )
+            config = config.with_video(name, camera)
+        elif name in (ROAD, EYE):
+            config = with_sensor(config, f"{name}_camera", own)
+        else:
+            raise InputError(f"{settings.get('config')}: has no camera {name}")
 
-    def process(kind: str, name: str, camera: str = "", **own: Any) -> dict[str, Any]:
-        parameters = {**settings, **({"camera": camera} if camera else {}), **own}
+    def process(kind: str, name: str, camera: str = "") -> dict[str, Any]:
+        parameters: dict[str, Any] = dict(settings)
+        if camera:
+            changed = set(given.get(camera, ())) & set(CAMERA_PARAMETERS[kind])
+            parameters["camera"] = camera
+            parameters |= config.videos[camera].model_dump(mode="json", include=changed)
+        for block in sensors.keys() & SENSOR_BLOCKS.get(kind, ()):
+            values = getattr(config, block).model_dump(mode="json")
+            parameters |= {f"{block}.{key}": value for key, value in values.items()}
         return {"executable": kind, "name": name, "parameters": parameters}
 
     plan = []
-    for name, configured in config.cameras.items():
-        own = given.get(name, {})
-        camera = check_settings(Camera, {**dict(configured), **own}, "launch arguments")
-        _check(camera)
-        if camera.source:
-            values = camera.model_dump(mode="json", include=set(own))
-            plan.append(process("camera", f"{name}_camera", name, **values))
+    for name, video in config.videos.items():
+        _check(video)
+        if video.source:
+            plan.append(process("camera", f"{name}_camera", name))
     for spec in build_stages(build_graph(config), config):
-        own = given.get(spec.camera, {})
-        values = {key: own[key] for key in ("topic", "camera_info") if key in own}
-        plan.append(process(spec.kind, spec.name, spec.camera, **values))
+        for topic in spec.inputs:
+            check_topic_name(topic.name)
+            readable_types(topic)
+        plan.append(process(spec.kind, spec.name, spec.camera))
+    if overlay is not None:
+        require_overlay()
+        if overlay and overlay not in config.cameras:
+            raise InputError(f"overlay: no camera {overlay!r} among {', '.join(config.cameras)}")
+        plan.append(process("overlay", "overlay", overlay or first))
     return plan
 
 
-def _check(camera: Camera) -> None:
+def _check(camera: Video) -> None:
     if camera.source and not is_live(camera.source):
         VideoReader(camera.source).close()
     if camera.camera_info:

@@ -23,19 +23,50 @@ _CAMERA_SETTINGS = {
     "camera_info": "Standard ROS calibration file of the camera",
     "loop": "true plays a video file again when it ends",
 }
+# For each block of the settings: its launch arguments, with the key that each one sets.
+_SENSOR_SETTINGS = {
+    "can": {
+        "dbc": ("dbc", "DBC file of the CAN bus; with `vehicle` it starts the vehicle node"),
+        "vehicle": ("vehicle", "Vehicle file, or a shipped name such as rav4"),
+        "can_topic": ("topic", "Topic of classic or FD frames"),
+    },
+    "lidar": {"lidar_topic": ("topic", "PointCloud2 topic")},
+    "autoware": {
+        "status_namespace": ("status_namespace", "Where Autoware's vehicle reports are"),
+        "objects_topic": ("objects_topic", "PredictedObjects topic"),
+    },
+}
+_SWITCH = {"default_value": "false", "choices": ["true", "false", "True", "False"]}
 
 
-def monitor_launch(cameras: Sequence[str], config: str = "") -> LaunchDescription:
-    """Every node, with arguments for the named cameras. "" stands for the settings' first."""
+def monitor_launch(
+    cameras: Sequence[str],
+    sensors: Sequence[str] = (),
+    always: Sequence[str] = (),
+    config: str = "",
+) -> LaunchDescription:
+    """Every node, with arguments for the named cameras and sensors. "" is the first camera.
+
+    A sensor is on if the settings or one of its arguments say so, or if it is in `always`.
+    """
     described = _SETTINGS | {
         _argument(camera, key): text for camera in cameras for key, text in _CAMERA_SETTINGS.items()
     }
+    for sensor in sensors:
+        described |= {name: text for name, (_, text) in _SENSOR_SETTINGS[sensor].items()}
+    described["overlay_camera"] = "The cabin camera that the overlay shows; empty is the first"
 
     def nodes(context: LaunchContext) -> list[Node]:
         given = context.launch_configurations
         plan = _plan(
             settings={key: given[key] for key in _SETTINGS if given[key]},
             cameras={camera: _camera_settings(camera, given) for camera in cameras},
+            sensors={
+                sensor: values
+                for sensor in sensors
+                if (values := _sensor_settings(sensor, given)) or sensor in always
+            },
+            overlay=given["overlay_camera"] if given["overlay"].lower() == "true" else None,
         )
         sim_time = {"use_sim_time": given["use_sim_time"].lower() == "true"}
         return [
@@ -61,12 +92,8 @@ def monitor_launch(cameras: Sequence[str], config: str = "") -> LaunchDescriptio
                 for name, text in described.items()
             ),
             DeclareLaunchArgument("namespace", default_value="", description="Of nodes and topics"),
-            DeclareLaunchArgument(
-                "use_sim_time",
-                default_value="false",
-                choices=["true", "false", "True", "False"],
-                description="Follow /clock",
-            ),
+            DeclareLaunchArgument("use_sim_time", description="Follow /clock", **_SWITCH),
+            DeclareLaunchArgument("overlay", description="Start the overlay node", **_SWITCH),
             OpaqueFunction(function=nodes),
         ]
     )
@@ -78,6 +105,10 @@ def _argument(camera: str, key: str) -> str:
 
 def _camera_settings(camera: str, given: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key in _CAMERA_SETTINGS if (value := given[_argument(camera, key)])}
+
+
+def _sensor_settings(sensor: str, given: Mapping[str, str]) -> dict[str, str]:
+    return {key: given[name] for name, (key, _) in _SENSOR_SETTINGS[sensor].items() if given[name]}
 
 
 def _plan(**request: Any) -> Any:

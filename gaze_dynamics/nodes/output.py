@@ -1,11 +1,19 @@
-"""What `run` and the demo show: a line whenever the zone or the alarm changes."""
+"""What `run` and the demo show: a line whenever the zone, the alarm or the state changes."""
 
 import numpy as np
 
-from gaze_dynamics.core.records import GazeZone, Maneuver, Record, Zone
+from gaze_dynamics.core.records import (
+    DriverState,
+    GazeZone,
+    Maneuver,
+    Record,
+    TakeoverReadiness,
+    Zone,
+)
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.jobs.results import Results
 from gaze_dynamics.pipeline.graph import Topic
+from gaze_dynamics.report.wording import reasons_text, state_text
 
 _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a line
 
@@ -20,6 +28,8 @@ class Output:
         self._zone = ""
         self._forecast = "-"
         self._alarm = ""
+        self._state = DriverState(stamp=0)
+        self._verdict = state_text(self._state, TakeoverReadiness(stamp=0))
 
     def __call__(self, topic: Topic, record: Record) -> None:
         if self.results:
@@ -28,6 +38,10 @@ class Output:
             self._on_zone(record)
         elif isinstance(record, Maneuver):
             self._on_maneuver(record)
+        elif isinstance(record, DriverState):
+            self._state = record
+        elif isinstance(record, TakeoverReadiness):
+            self._on_readiness(record)
 
     def _on_zone(self, record: GazeZone) -> None:
         if self._origin is None:
@@ -48,10 +62,19 @@ class Output:
             self._alarm = record.alarm
             self._show(record.stamp)
 
+    def _on_readiness(self, record: TakeoverReadiness) -> None:
+        verdict = state_text(self._state, record)
+        if verdict != self._verdict:
+            self._verdict = verdict
+            why = reasons_text(self._state, record)
+            self._print(record.stamp, f"driver: {verdict}" + (f" ({why})" if why else ""))
+
     def _show(self, stamp: int) -> None:
-        elapsed = seconds(stamp - (self._origin or 0))
         alarm = f"  ALARM {self._alarm}" if self._alarm else ""
-        print(f"{elapsed:8.1f} s  {self._zone:<24} {self._forecast}{alarm}", flush=True)
+        self._print(stamp, f"{self._zone:<24} {self._forecast}{alarm}")
+
+    def _print(self, stamp: int, text: str) -> None:
+        print(f"{seconds(stamp - (self._origin or 0)):8.1f} s  {text}", flush=True)
 
 
 def _zone_text(record: GazeZone) -> str:

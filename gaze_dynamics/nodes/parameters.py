@@ -26,7 +26,18 @@ def overridden(node: Node, group: Group, names: Collection[str] | None = None) -
     return check_settings(type(group), values, _ORIGIN)
 
 
-def declare(node: Node, group: Parameters, names: Collection[str] | None = None) -> None:
+def block_overrides(node: Node, block: str) -> dict[str, Any]:
+    """The node's values for `block.NAME`, by name."""
+    return {
+        name.removeprefix(f"{block}."): value
+        for name, value in _overrides(node).items()
+        if name.startswith(f"{block}.") and value not in (None, "")
+    }
+
+
+def declare(
+    node: Node, group: Parameters, names: Collection[str] | None = None, prefix: str = ""
+) -> None:
     """Show the values in use. They are read-only, because a stage is built once."""
     values = group.model_dump(mode="json")
     for name, schema in _schemas(group, names).items():
@@ -35,7 +46,7 @@ def declare(node: Node, group: Parameters, names: Collection[str] | None = None)
             value = float(value)
         descriptor = _descriptor(schema)
         descriptor.dynamic_typing = value is None  # the only way to declare one that is unset
-        node.declare_parameter(name, value, descriptor, ignore_override=True)
+        node.declare_parameter(prefix + name, value, descriptor, ignore_override=True)
 
 
 def refuse_undeclared(node: Node) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Frame, Intrinsics, Record
+from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid, seconds
+from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.nodes.stage_node import StageNode
@@ -38,12 +39,13 @@ class Player:
         self._sink = sink
         self._sent: Counter[Topic] = Counter()
         node = session.create_node("player")
-        self._direct = [topic for topic in fed if topic.record in (Frame, Intrinsics)]
+        # Also those that the recording lacks: a live sensor has no place in its results.
+        direct = [topic for spec in stages for topic in spec.inputs if topic.record in SENSOR_TYPES]
         self._images = {
             topic: ImagePublisher(node, topic) for topic in fed if topic.record is Frame
         }
         self._records = {
-            topic: RecordPublisher(node, topic) for topic in fed if topic not in self._direct
+            topic: RecordPublisher(node, topic) for topic in fed if topic.record not in SENSOR_TYPES
         }
         self._nodes = [
             StageNode(
@@ -51,7 +53,7 @@ class Player:
                 spec,
                 stage,
                 config,
-                direct=self._direct,
+                direct=direct,
                 sink=self._on_published,
                 ticking=False,
             )
@@ -67,15 +69,14 @@ class Player:
         until = due + duration_s
         grid, previous, complete = TickGrid(), None, True
         for topic, record in records:
-            if not topic.optional:
-                gap_s = 0.0 if previous is None else max(0.0, seconds(record.stamp - previous))
-                due, previous = due + min(gap_s / speed, _LONGEST_PAUSE_S), record.stamp
-                self._session.spin(min(due, until) - time.monotonic())
-                if self._session.stopping or time.monotonic() >= until:
-                    complete = False
-                    break
-                for now in grid.before(record.stamp):
-                    self._tick(now)
+            gap_s = 0.0 if previous is None else max(0.0, seconds(record.stamp - previous))
+            due, previous = due + min(gap_s / speed, _LONGEST_PAUSE_S), record.stamp
+            self._session.spin(min(due, until) - time.monotonic())
+            if self._session.stopping or time.monotonic() >= until:
+                complete = False
+                break
+            for now in grid.before(record.stamp):
+                self._tick(now)
             self._push(topic, record)
         for node in self._nodes:
             node.finish()
@@ -111,7 +112,7 @@ class Player:
         if not self._session.spin_until(lambda: not self._waiting(), _DELIVERY_TIMEOUT_S):
             raise InputError(f"{self._waiting()[0]}: DDS does not deliver; check its profile")
         for item in self._inputs:
-            if item.received > self._sent[item.topic] and not item.topic.optional:
+            if item.received > self._sent[item.topic]:
                 raise InputError(
                     f"{item.name}: another process publishes it too, which would spoil the "
                     "results; choose another namespace or ROS_DOMAIN_ID"

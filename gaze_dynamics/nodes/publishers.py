@@ -3,6 +3,7 @@
 from array import array
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.exceptions import NameValidationException
 from rclpy.expand_topic_name import expand_topic_name
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.validate_full_topic_name import validate_full_topic_name
 from sensor_msgs.msg import CameraInfo, Image
 
@@ -30,6 +32,15 @@ def _message_class(name: str) -> Any:
     return getattr(import_module(module.replace("/", ".")), message)
 
 
+def installed_class(name: str) -> Any:
+    """The class of a type such as `can_msgs/msg/Frame`, or None without its package."""
+    return _message_class(name) if find_spec(package_of(name)) else None
+
+
+def package_of(name: str) -> str:
+    return name.partition("/")[0]
+
+
 MESSAGES = MessageMaker(_message_class, lambda values: array("f", values.tobytes()))
 
 
@@ -37,10 +48,14 @@ def message_class(record: type[Record]) -> Any:
     return _message_class(message_name(record))
 
 
-def create_publisher(node: Node, message: Any, topic: str, depth: int) -> Any:
+def create_publisher(node: Node, message: Any, topic: str, qos: QoSProfile | int) -> Any:
     """Reliable. Without rclpy's handlers for QoS events, which slow every wait of the executor."""
     events = PublisherEventCallbacks(use_default_callbacks=False)
-    return node.create_publisher(message, topic, depth, event_callbacks=events)
+    return node.create_publisher(message, topic, qos, event_callbacks=events)
+
+
+def latched(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 def check_topic_name(name: str) -> None:
@@ -53,11 +68,10 @@ def check_topic_name(name: str) -> None:
 class RecordPublisher:
     def __init__(self, node: Node, topic: Topic) -> None:
         self.topic = topic
-        self._publisher = create_publisher(
-            node, message_class(topic.record), topic.name, RECORD_DEPTH
-        )
+        qos = latched(1) if topic.latched else RECORD_DEPTH
+        self._publisher = create_publisher(node, message_class(topic.record), topic.name, qos)
 
-    def publish(self, record: Record) -> None:
+    def publish(self, record: Any) -> None:
         self._publisher.publish(MESSAGES.message(record))
 
 

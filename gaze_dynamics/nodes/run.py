@@ -1,4 +1,4 @@
-"""`run`: every node in one process, on cameras, on other nodes' images, or on a recording."""
+"""`run`: every node in one process, on cameras, on other nodes' topics, or on a recording."""
 
 import sys
 from collections.abc import Sequence
@@ -10,16 +10,18 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.jobs.cameras import with_cameras
-from gaze_dynamics.jobs.inputs import open_recording
+from gaze_dynamics.jobs.inputs import Role, open_recording
 from gaze_dynamics.jobs.results import Results, files_in, title_of
+from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.sources import Source
 from gaze_dynamics.nodes.capture import public_name
 from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.live import LiveGraph
 from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.player import Player
+from gaze_dynamics.nodes.sensor_settings import for_live_use, with_sensor
 from gaze_dynamics.nodes.session import one_process, ros_session
-from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.config import ROAD, Config
 from gaze_dynamics.pipeline.graph import build_graph, downstream
 from gaze_dynamics.pipeline.stages import build_stages
 from gaze_dynamics.report.tally import Warnings
@@ -30,6 +32,9 @@ def run(
     *,
     config: Config | Path | str | None = None,
     drive_side: DriveSide | None = None,
+    role: Role = "cabin",
+    vehicle: Path | str | None = None,
+    dbc: Path | str | None = None,
     record: Path | str | None = None,
     overwrite: bool = False,
     speed: float = 1.0,
@@ -40,22 +45,23 @@ def run(
 
     `inputs` are devices and streams, or files; without any, the settings' cameras are used. Files
     play at `speed` times real time, or slower if need be, and lose nothing. `record` is a folder
-    for the tables and the report.
+    for the tables and the report. `role`, `vehicle` and `dbc` are as for `analyze`.
     """
     if not speed > 0:
         raise InputError(f"the speed must be above 0, not {speed}")
-    settings = config if isinstance(config, Config) else load_config(config)
-    settings = settings.changed(drive_side=drive_side) if drive_side else settings
+    settings = run_settings(config, drive_side, vehicle, dbc)
     given = [inputs] if isinstance(inputs, Path | str) else inputs
-    settings, files = _sort_inputs(settings, list(map(str, given)))
+    settings, files = _sort_inputs(settings, list(map(str, given)), role)
     limit_s = inf if duration_s is None else duration_s
     warn = Warnings()
     with ExitStack() as stack:
         stack.callback(_print_warnings, warn)
-        recording = stack.enter_context(open_recording(files, settings, warn)) if files else None
+        recording = None
+        if files:
+            recording = stack.enter_context(open_recording(files, settings, warn, role))
         if recording and recording.is_stills:
             raise InputError(f"{files[0]}: stills cannot be played; `analyze` reads them")
-        settings = recording.config if recording else settings
+        settings = recording.config if recording else for_live_use(settings)
         graph = build_graph(settings)
         stages = build_stages(downstream(graph, recording.topics) if recording else graph, settings)
         session = stack.enter_context(ros_session(one_process(namespace), image_profile()))
@@ -87,28 +93,32 @@ def run(
         print(f"Report: {output.results.report}")
 
 
-def _sort_inputs(config: Config, inputs: list[str]) -> tuple[Config, list[Path]]:
+def _sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config, list[Path]]:
     """The settings with live inputs as their cameras' sources, or else the files to play."""
     if not inputs:
-        cameras = config.cameras.values()
+        cameras = config.videos.values()
         files = [Path(c.source) for c in cameras if c.source and not (c.loop or is_live(c.source))]
-        return config, files if len(files) == len(cameras) else []
+        live = config.can or config.lidar or config.autoware or config.eye_camera
+        return config, [] if live or len(files) < len(cameras) else files
     files = [Path(source) for source in inputs if not is_live(source)]
     if len(files) == len(inputs):
         return config, files
     if files:
         raise InputError(f"{files[0]}: a file cannot be played beside a device or a stream")
-    config = with_cameras(config, len(inputs))
-    if extra := inputs[len(config.cameras) :]:
-        names = ", ".join(config.cameras)
-        raise InputError(f"{public_name(extra[0])}: no camera is left; the settings have {names}")
+    names: list[str] = [ROAD]
+    if role == ROAD:
+        config = with_sensor(config, "road_camera", {})
+    else:
+        config = with_cameras(config, len(inputs))
+        names = list(config.cameras)
+    if extra := inputs[len(names) :]:
+        known = ", ".join(names)
+        raise InputError(f"{public_name(extra[0])}: no camera is left; the settings have {known}")
     for device in (source for source in inputs if "://" not in source):
         VideoReader(device).close()  # one in the settings is waited for; this may be a typing slip
-    fed = {
-        name: camera.model_copy(update={"source": source})
-        for (name, camera), source in zip(config.cameras.items(), inputs, strict=False)
-    }
-    return config.changed(cameras=config.cameras | fed), []
+    for name, source in zip(names, inputs, strict=False):
+        config = config.with_video(name, config.videos[name].model_copy(update={"source": source}))
+    return config, []
 
 
 def _print_warnings(warnings: Warnings) -> None:

@@ -12,9 +12,9 @@ from gaze_dynamics.core.stamps import Order, StampOrder
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe, steady_timer
 from gaze_dynamics.nodes.inputs import Input
-from gaze_dynamics.nodes.publishers import RecordPublisher
+from gaze_dynamics.nodes.outlets import open_outlet
 from gaze_dynamics.nodes.ticks import Ticker
-from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 from gaze_dynamics.pipeline.offline import Sink
 from gaze_dynamics.pipeline.stages import save_calibration
@@ -44,18 +44,16 @@ class StageNode:
         self._config = config
         self._sink = sink
         self._failure = Trouble(node)
-        self._publishers = {topic.record: RecordPublisher(node, topic) for topic in spec.outputs}
-        camera = config.cameras.get(spec.camera, Camera())
-        self.inputs = {
-            topic: Input(node, topic, self._step, camera.time_offset_s) for topic in spec.inputs
-        }
+        self._outlets = {topic.record: open_outlet(node, spec, topic) for topic in spec.outputs}
+        self.inputs = {topic: Input(node, topic, self._step) for topic in spec.inputs}
         self._required = [item for item in self.inputs.values() if not item.topic.optional]
         self._order = StampOrder()
         takes_ticks = type(stage).tick is not Stage.tick
         self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
+        camera_info = config.videos[spec.camera].camera_info if spec.camera else None
         for topic, item in self.inputs.items():
-            if topic.record is Intrinsics and camera.camera_info:  # it wins over a driver's
-                if intrinsics := read_camera_info(camera.camera_info).intrinsics():
+            if topic.record is Intrinsics and camera_info:  # it wins over a driver's
+                if intrinsics := read_camera_info(camera_info).intrinsics():
                     item.receive(intrinsics)
             elif topic not in direct:
                 item.subscribe()
@@ -81,16 +79,16 @@ class StageNode:
         # Of several inputs, one that goes unanswered may be on another clock. A lone one sets the
         # time regardless: were it refused for lagging behind the ticks, it could never catch up.
         lone = len(self._required) == 1 and self._order.check(record.stamp) is not Order.LATE
-        if answered or lone:
+        if answered or lone or topic.sensor:
             self._ticker.set(record.stamp)
 
     def _publish(self, work: Callable[[], Sequence[Record]]) -> bool:
         published = []
         try:
             for record in work():
-                publisher = self._publishers[type(record)]
-                publisher.publish(record)
-                published.append((publisher.topic, record))
+                outlet = self._outlets[type(record)]
+                outlet.publish(record)
+                published.append((outlet.topic, record))
         except Exception as error:  # a node outlives any message
             self._failure.note(describe(error))
         for topic, record in published:
@@ -101,7 +99,9 @@ class StageNode:
         failure = self._failure.current()
         health = Health(not failure and not all(item.silent for item in self._required), failure)
         for item in self.inputs.values():
-            health.problems += item.problems()
-            health.values |= item.counts()
+            item.report(health)
+        for outlet in self._outlets.values():
+            outlet.report(health)
+        health.values |= self._stage.status()
         health.values["failures"] = self._failure.count
         return health

@@ -5,82 +5,115 @@ from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from gaze_dynamics.core.records import Frame, Intrinsics, Record
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import CanFrame, Cloud, Frame, Intrinsics, Objects, Transforms
 from gaze_dynamics.io.messages import message_name
+from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.nodes.heartbeat import steady_timer
-from gaze_dynamics.nodes.publishers import RECORD_DEPTH, message_class
+from gaze_dynamics.nodes.publishers import RECORD_DEPTH, installed_class, package_of
 from gaze_dynamics.pipeline.graph import Topic
 
 _LOOK_FOR_PUBLISHERS_S = 0.25
-_SENSOR_TYPES: dict[type[Record], dict[str, Any]] = {
-    Frame: {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage},
-    Intrinsics: {"sensor_msgs/msg/CameraInfo": CameraInfo},
-}
+_NEWEST_WINS = Frame, Intrinsics, Cloud, Objects
+_BUSY = CanFrame, Transforms
+_BATCH = 200  # messages of a busy topic in one turn: a few milliseconds
+
+
+def readable_types(topic: Topic) -> dict[str, Any]:
+    """The class of each type that we read on the topic; None where its package is missing."""
+    names = SENSOR_TYPES.get(topic.record) or [message_name(topic.record)]
+    types = {name: installed_class(name) for name in names}
+    if not (topic.optional or any(types.values())):
+        raise InputError(f"{topic.name}: {_needs(types)}")
+    return types
+
+
+def _needs(types: Mapping[str, Any]) -> str:
+    packages = " or ".join(sorted(set(map(package_of, types))))
+    return f"needs the ROS package {packages}, which is not installed"
 
 
 class Subscription:
-    """Gives `receive` a topic's messages: of images only the newest, of the rest all.
+    """Gives `receive` a topic's messages and their type: of large ones the newest, of the rest all.
 
     Our own topics are reliable. One that others publish is followed: the type is what it carries,
     and it is reliable if every publisher offers that, since a reliable subscriber gets nothing
     from a best-effort publisher, and a best-effort one loses most large images.
     """
 
-    def __init__(self, node: Node, topic: Topic, receive: Callable[[Any], None]) -> None:
+    def __init__(self, node: Node, topic: Topic, receive: Callable[[Any, str], None]) -> None:
         self.dropped = 0
         self._node = node
         self._topic = topic
         self._receive = receive
-        self._types = _SENSOR_TYPES.get(topic.record) or {
-            message_name(topic.record): message_class(topic.record)
-        }
+        self._types = readable_types(topic)
+        self._type = ""
         self._subscription: Any = None
         self._sequence: int | None = None
-        if topic.record in _SENSOR_TYPES or topic.optional:
+        # Every node may publish transforms, so their numbers run in no one sequence.
+        self._shared = issubclass(topic.record, Transforms)
+        if topic.record in SENSOR_TYPES or topic.optional:
             self._follow()
             steady_timer(node, _LOOK_FOR_PUBLISHERS_S, self._follow)
         else:
-            self._subscribe(message_class(topic.record), QoSProfile(depth=RECORD_DEPTH))
+            self._subscribe(message_name(topic.record), QoSProfile(depth=RECORD_DEPTH))
 
     def mismatches(self) -> list[str]:
         """What is wrong with the topic's publishers."""
         publishers = self._publishers()
-        wrong = sorted({info.topic_type for info in publishers} - self._types.keys())
-        found = [f"carries {name}" for name in wrong]
-        return [*found, f"has {len(publishers)} publishers"] if len(publishers) > 1 else found
+        found = []
+        for name in sorted({info.topic_type for info in publishers}):
+            if name not in self._types:
+                found.append(f"carries {name}")
+            elif not self._types[name]:
+                found.append(_needs({name: None}))
+        if len(publishers) > 1 and not self._shared:
+            found.append(f"has {len(publishers)} publishers")
+        return found
 
     def _publishers(self) -> list[Any]:
         return list(self._node.get_publishers_info_by_topic(self._topic.name))
 
     def _follow(self) -> None:
-        publishers = [info for info in self._publishers() if info.topic_type in self._types]
+        publishers = [info for info in self._publishers() if self._types.get(info.topic_type)]
         if not publishers:
             return
-        message = self._types[min(info.topic_type for info in publishers)]
+        name = min(info.topic_type for info in publishers)
         offers = [info.qos_profile for info in publishers]
-        qos = QoSProfile(depth=1 if self._topic.record in _SENSOR_TYPES else RECORD_DEPTH)
+        qos = QoSProfile(depth=1 if self._topic.record in _NEWEST_WINS else RECORD_DEPTH)
         if any(offer.reliability != ReliabilityPolicy.RELIABLE for offer in offers):
             qos.reliability = ReliabilityPolicy.BEST_EFFORT
-        latched = all(offer.durability == DurabilityPolicy.TRANSIENT_LOCAL for offer in offers)
-        if latched and self._topic.record is Intrinsics:  # some drivers send it only once
+        kept = all(offer.durability == DurabilityPolicy.TRANSIENT_LOCAL for offer in offers)
+        # Some drivers send their calibration only once.
+        if self._topic.latched or (kept and self._topic.record is Intrinsics):
             qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
-        current = self._subscription
-        if current is None or (current.msg_type, current.qos_profile) != (message, qos):
-            self._subscribe(message, qos)
+        if name != self._type or self._subscription.qos_profile != qos:
+            self._subscribe(name, qos)
 
-    def _subscribe(self, message: Any, qos: QoSProfile) -> None:
+    def _subscribe(self, name: str, qos: QoSProfile) -> None:
         if self._subscription is not None:
             self._node.destroy_subscription(self._subscription)
-        self._sequence = None
+        self._type, self._sequence = name, None
+        take = self._take_batch if issubclass(self._topic.record, _BUSY) else self._take
         self._subscription = self._node.create_subscription(
-            message, self._topic.name, self._take, qos
+            self._types[name], self._topic.name, take, qos
         )
 
     def _take(self, message: Any, info: Mapping[str, Any]) -> None:
         sequence = info["publication_sequence_number"]  # None where the middleware has none
-        if sequence is not None and self._sequence is not None:
+        if sequence is not None and self._sequence is not None and not self._shared:
             self.dropped += max(0, sequence - self._sequence - 1)
         self._sequence = sequence
-        self._receive(message)
+        self._receive(message, self._type)
+
+    def _take_batch(self, message: Any, info: Mapping[str, Any]) -> None:
+        """The executor gives a topic one message a round, and rounds are too slow for a bus."""
+        self._take(message, info)
+        subscription = self._subscription
+        for _ in range(_BATCH):
+            with subscription.handle:
+                taken = subscription.handle.take_message(subscription.msg_type, False)
+            if taken is None:
+                return
+            self._take(*taken)

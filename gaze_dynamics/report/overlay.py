@@ -9,23 +9,28 @@ import numpy as np
 
 from gaze_dynamics.core.geometry import direction
 from gaze_dynamics.core.records import (
+    DriverState,
     EyeState,
     Face,
     FrontStatus,
     GazeBasis,
     GazeZone,
     Maneuver,
+    Readiness,
     Record,
+    TakeoverReadiness,
     Tracking,
     Zone,
 )
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.scanpath import Scanpath
 from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.wording import reasons_text, state_text
 
 _SIDES = (640, 1920)  # a picture's longer side is brought into this range
+_STATE_HEIGHT = 46
 _PANEL_HEIGHT = 92
 _WIDEST_PANEL = 800  # it is enlarged beyond this, so that its text grows with the picture
 _LARGE_FACE = 200  # pixels wide; its landmarks get larger dots
@@ -33,20 +38,39 @@ _MARGIN = 12
 _NOSE_TIP = 1
 _PANEL, _TRACK, _SOFT, _WHITE = "#151a21", "#2b333f", "#9aa5b4", "#ffffff"
 _MESH, _IRIS, _GAZE, _ALARM = "#9ff5d0", "#22e0ff", "#ffe14d", "#ff5a5a"
+_READY, _ALERTS = "#4ade80", ("#ffb020", _ALARM, _ALARM)
+_CURRENT = SECOND // 2  # an older state is from a node that has died
 
 
 class Overlay:
-    """`add` zones and forecasts as they come; `draw` shows the latest below a frame."""
+    """`add` zones, forecasts and states as they come; `draw` shows the latest below a frame."""
 
     def __init__(self) -> None:
         self._scanpath = Scanpath()
         self._maneuver: Maneuver | None = None
+        self._state = DriverState(stamp=0)
+        self._readiness = TakeoverReadiness(stamp=0)
 
     def add(self, record: Record) -> None:
         if isinstance(record, GazeZone):
             self._scanpath.add(record)
         elif isinstance(record, Maneuver):
             self._maneuver = record
+        elif isinstance(record, DriverState):
+            self._state = record
+        elif isinstance(record, TakeoverReadiness):
+            self._readiness = record
+
+    def verdict(self, stamp: int) -> tuple[str, str]:
+        """The driver's state at about that moment, in a few words, and its colour."""
+        state, readiness = self._current(stamp)
+        calm = _READY if readiness.readiness == Readiness.READY else _SOFT
+        return state_text(state, readiness), (calm, *_ALERTS)[min(state.alert, len(_ALERTS))]
+
+    def _current(self, stamp: int) -> tuple[DriverState, TakeoverReadiness]:
+        if abs(stamp - self._state.stamp) > _CURRENT:
+            return DriverState(stamp=stamp), TakeoverReadiness(stamp=stamp)
+        return self._state, self._readiness
 
     def draw(self, pixels: Pixels, face: Face) -> Pixels:
         """A new BGR picture. `face` is the one that a face stage found in `pixels`."""
@@ -56,10 +80,21 @@ class Overlay:
         colour = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
         picture = np.asarray(cv2.resize(colour, (width, height)), np.uint8)
         _draw_face(picture, face, scale)
-        panel = np.empty((_PANEL_HEIGHT, min(width, _WIDEST_PANEL), 3), np.uint8)
-        self._draw_panel(panel, face)
-        size = width, _PANEL_HEIGHT * width // panel.shape[1]
+        panel = np.empty((_STATE_HEIGHT + _PANEL_HEIGHT, min(width, _WIDEST_PANEL), 3), np.uint8)
+        self._draw_state(picture, panel[:_STATE_HEIGHT], face.stamp)
+        self._draw_panel(panel[_STATE_HEIGHT:], face)
+        size = width, len(panel) * width // panel.shape[1]
         return np.vstack((picture, cv2.resize(panel, size, interpolation=cv2.INTER_CUBIC)))
+
+    def _draw_state(self, picture: Pixels, band: Pixels, stamp: int) -> None:
+        state, readiness = self._current(stamp)
+        text, colour = self.verdict(stamp)
+        band[:] = _bgr(_TRACK)
+        _text(band, text, (_MARGIN, 20), colour, 0.55)
+        _text(band, _details(state, readiness), (_MARGIN, 38), _SOFT)
+        if state.alert:
+            corner = picture.shape[1] - 1, picture.shape[0] - 1
+            cv2.rectangle(picture, (0, 0), corner, _bgr(colour), 8 * min(state.alert, len(_ALERTS)))
 
     def _draw_panel(self, panel: Pixels, face: Face) -> None:
         right = panel.shape[1] - _MARGIN
@@ -84,6 +119,17 @@ def _caption(face: Face, sample: GazeZone) -> str:
     if sample.front == FrontStatus.PROVISIONAL and sample.zone != Zone.UNKNOWN:
         parts.append("provisional")
     return ", ".join(parts)
+
+
+def _details(state: DriverState, readiness: TakeoverReadiness) -> str:
+    parts = [reasons_text(state, readiness)]
+    if isfinite(readiness.takeover_time_p95):
+        parts.append(
+            f"takeover {readiness.takeover_time:.1f} s, 95% in {readiness.takeover_time_p95:.1f} s"
+        )
+    if readiness.look_next != Zone.UNKNOWN:
+        parts.append(f"look next: {readiness.look_next.label}")
+    return "; ".join(filter(None, parts))
 
 
 def _draw_forecast(panel: Pixels, maneuver: Maneuver, right: int) -> None:

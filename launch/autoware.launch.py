@@ -1,0 +1,7 @@
+"""One cabin camera beside Autoware, whose vehicle reports and objects the monitor reads."""
+
+from gaze_dynamics.nodes.launching import monitor_launch
+
+
+def generate_launch_description():
+    return monitor_launch(cameras=["", "road"], sensors=["autoware"], always=["autoware"])
