@@ -54,6 +54,8 @@ ENCODINGS = (*_PACKED, *_SUBSAMPLED, "nv24")
 _YUV_GAINS = np.array(((1.164, 2.018, 0.0), (1.164, -0.391, -0.813), (1.164, 0.0, 1.596)))
 _YUV_TO_BGR = np.column_stack((_YUV_GAINS, -_YUV_GAINS @ (16, 128, 128)))
 _RANGE_SAMPLES = 96  # along the shorter side, to find the range in use
+_SPOT_STRIDE = 7  # pixels; a median of 5x5 such samples drops a spot 20 wide, but no usable face
+_LEAST_RANGE = 32  # in steps between neighbouring pixels, so that noise stays faint
 
 
 def decode_image(message: Any) -> Pixels:
@@ -95,13 +97,33 @@ def decode_picture(content: Any) -> Pixels:
 
 
 def to_eight_bits(pixels: NDArray[Any]) -> Pixels:
-    """Scale 16-bit pixels to the range in use: sensors fill 10, 12 or all of the bits."""
+    """Scale 16-bit pixels to the range in use: sensors differ in bits and in black level."""
     if pixels.dtype == np.uint8:
         return pixels
     stride = max(1, min(pixels.shape[:2]) // _RANGE_SAMPLES)
-    # The median drops hot pixels and glints, yet keeps a small lit face in a dark cabin.
-    brightest = int(cv2.medianBlur(np.ascontiguousarray(pixels[::stride, ::stride]), 3).max())
-    return np.asarray(cv2.convertScaleAbs(pixels, alpha=255 / max(brightest, 1)), np.uint8)
+    low, high = _range_in_use(pixels, stride)
+    span = max(high - low, _LEAST_RANGE * _noise(pixels, stride))
+    above = np.maximum(pixels, np.uint16(low))
+    return np.asarray(cv2.convertScaleAbs(above, None, 255 / span, -255 / span * low), np.uint8)
+
+
+def _range_in_use(pixels: NDArray[Any], stride: int) -> tuple[int, int]:
+    """The darkest and brightest levels, but for spots that lie far outside those of broad areas."""
+    coarse = max(stride, _SPOT_STRIDE)
+    # Wrapped, since a repeated border would make a broad area of a spot in a corner.
+    padded = cv2.copyMakeBorder(pixels[::coarse, ::coarse], 2, 2, 2, 2, cv2.BORDER_WRAP)
+    broad = cv2.medianBlur(padded, 5)[2:-2, 2:-2]
+    low, high = int(broad.min()), int(broad.max())
+    fine = cv2.medianBlur(np.ascontiguousarray(pixels[::stride, ::stride]), 3)
+    near = fine[(fine >= max(2 * low - high, 0)) & (fine <= min(2 * high - low, 0xFFFF))]
+    return int(near.min(initial=low)), int(near.max(initial=high))
+
+
+def _noise(pixels: NDArray[Any], stride: int) -> int:
+    """The median step between neighbours in a row, and at least one count."""
+    left, right = pixels[::stride, : -1 : 2 * stride], pixels[::stride, 1 :: 2 * stride]
+    steps = np.abs(left.astype(np.int32) - right)
+    return max(int(np.median(steps)), 1) if steps.size else 1
 
 
 def _decode_packed(message: Any, data: Pixels, layout: _Packed) -> Pixels:

@@ -48,7 +48,8 @@ COLOUR_ENCODINGS = [name for name in ENCODINGS if "mono" not in name and "C1" no
 def test_every_colour_encoding_gives_the_same_picture(encoding, padding):
     pixels = decode_image(message_of(encoding, padding))
     assert pixels.shape == (HEIGHT, WIDTH, 3) and pixels.dtype == np.uint8
-    assert np.abs(pixels.astype(int) - COLOUR).max() <= 2
+    stretched = np.interp(COLOUR, (COLOUR.min(), COLOUR.max()), (0, 255))
+    assert np.abs(pixels.astype(int) - (stretched if "16" in encoding else COLOUR)).max() <= 2
 
 
 def test_a_step_that_counts_both_planes_is_understood():
@@ -122,7 +123,27 @@ def test_a_small_lit_face_in_a_dark_cabin_does_not_saturate():
     cabin = np.full((720, 1280), 50, np.uint16)
     cabin[300:340, 600:640] = 2000
     cabin[310:315, 610:630] = 1000
-    assert to_eight_bits(cabin)[312, 620] == pytest.approx(128, abs=1)
+    assert to_eight_bits(cabin)[312, 620] == pytest.approx(255 * 950 / 1950, abs=1)
+
+
+@pytest.mark.parametrize("black_level", [0, 20000])
+@pytest.mark.parametrize(("corner", "side"), [(0, 8), (5, 8), (0, 16), (100, 16)])
+@pytest.mark.parametrize("spot", [0, 60000, 65535])
+def test_a_spot_or_a_black_level_leaves_the_picture_as_it_was(
+    portrait, black_level, corner, side, spot
+):
+    clean = cv2.resize(portrait[..., 1], (320, 240)).astype(np.uint16) * 4
+    spoiled = clean + np.uint16(black_level)
+    spoiled[corner : corner + side, corner : corner + side] = spot
+    expected = to_eight_bits(clean)
+    assert np.ptp(expected) == 255
+    assert np.quantile(cv2.absdiff(to_eight_bits(spoiled), expected), 0.99) <= 6
+
+
+@pytest.mark.parametrize("sigma", [0, 0.3, 3, 300])
+def test_a_blank_frame_gains_no_contrast(sigma):
+    blank = np.random.default_rng(0).normal(20000, sigma, (240, 320)).astype(np.uint16)
+    assert to_eight_bits(blank).std() < 9
 
 
 def test_compressed_images_keep_colour_depth_and_mosaic():
@@ -130,7 +151,8 @@ def test_compressed_images_keep_colour_depth_and_mosaic():
         return decode_compressed(compressed(cv2.imencode(".png", pixels)[1], format=format))
 
     assert (png(tiled([[COLOUR]])) == COLOUR).all()
-    assert (png(tiled([[1023]], np.uint16)) == 255).all()
+    halves = np.tile(np.uint16([0, 1023]).repeat(40), (40, 1))
+    assert np.array_equal(png(halves), halves // 4)
     mosaic = decode_image(image(tiled([[255, 120], [120, 40]]), "mono8"))
     assert (png(mosaic, "bayer_rggb8; png compressed ") == COLOUR).all()
 
