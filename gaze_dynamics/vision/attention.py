@@ -67,20 +67,24 @@ def sample_region(
 @compiled
 def assemble_landmarks(
     mesh: Floats,
-    regions: NDArray[np.int64],
+    eye_regions: NDArray[np.int64],
+    lip_region: NDArray[np.int64],
     to_features: Floats,
-    outlines: tuple[Floats, Floats],
+    outlines: tuple[Floats, Floats, Floats],
     irises: tuple[Floats, Floats],
     to_image: Floats,
 ) -> Floats:
-    """The mesh with both eyes refined and their irises appended, in the image's pixels."""
+    """The mesh with eyes and lips refined and the irises appended, in the image's pixels.
+
+    `to_features` and `outlines` are the right eye's, the left eye's and the lips'.
+    """
     points = np.empty((_MESH_POINTS + 10, 3), np.float32)
     coarse = mesh.reshape(-1, 3)
     for index in range(_MESH_POINTS):
         for axis in range(3):
             points[index, axis] = coarse[index, axis]
     for eye in range(2):
-        region, m = regions[eye], to_features[eye]
+        region, m = eye_regions[eye], to_features[eye]
         outline, iris = outlines[eye].reshape(-1, 2), irises[eye].reshape(-1, 2)
         depth = 0.0
         for k in range(len(region)):
@@ -90,6 +94,9 @@ def assemble_landmarks(
         for k in range(5):
             _place(points[_MESH_POINTS + 5 * eye + k], iris[k], m)
             points[_MESH_POINTS + 5 * eye + k, 2] = depth
+    lips = outlines[2].reshape(-1, 2)
+    for k in range(len(lip_region)):
+        _place(points[lip_region[k]], lips[k], to_features[2])
     scale = hypot(to_image[0, 0], to_image[1, 0])
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]

@@ -30,9 +30,31 @@ class Crop(NamedTuple):
 
 
 def warp(pixels: Pixels, to_image: Floats, size: tuple[int, int], border: int) -> Pixels:
-    """Sample a picture of `size` (width, height), grey or BGR as the image is."""
+    """Sample a picture of `size` (width, height), grey or BGR as the image is.
+
+    Of a mirrored view, only the part that is needed is flipped. Mirroring the map instead would
+    round differently, and tracking makes such differences grow.
+    """
+    (a, b, x), (c, d, y) = to_image.tolist()
+    columns = _reach(x, a * size[0], b * size[1], pixels.shape[1])
+    rows = _reach(y, c * size[0], d * size[1], pixels.shape[0])
+    part = pixels[rows, columns]
+    source = cv2.flip(part[:, ::-1], 1) if is_mirrored(part) else part
+    to_part = np.array(((a, b, x - columns.start), (c, d, y - rows.start)))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpAffine(pixels, to_image, size, None, flags, border), np.uint8)
+    return np.asarray(cv2.warpAffine(source, to_part, size, None, flags, border), np.uint8)
+
+
+def is_mirrored(pixels: Pixels) -> bool:
+    """Whether this is a view like `image[:, ::-1]`, which OpenCV and `channels` would copy."""
+    return pixels.strides[1] < 0
+
+
+def _reach(origin: float, across: float, down: float, length: int) -> slice:
+    """The pixels along one axis that a parallelogram touches, or else the nearest one."""
+    first = int(origin + min(across, 0) + min(down, 0)) - 1
+    last = int(origin + max(across, 0) + max(down, 0)) + 2
+    return slice(min(max(first, 0), length - 1), max(last, 0) + 1)
 
 
 def channels(pixels: Pixels) -> Pixels:

@@ -1,6 +1,6 @@
 """Open or shut, on the scale of one driver's own eyes."""
 
-from math import exp, radians
+from math import exp, inf, radians
 
 import numpy as np
 
@@ -25,6 +25,8 @@ _THICKEST_LASHES = 0.24
 _LASH_BRIGHTNESS = 0.55
 _CLEAR_CONTRAST = 0.25  # only where the white lately stood out can its absence mean anything
 _CONTRAST_S = 0.5
+_LONGEST_BLINK_S = 0.4
+_REOPEN_S = 0.4  # for a few frames, the skin beside a line of lashes can pass for the white
 
 
 class Eyelids:
@@ -39,6 +41,7 @@ class Eyelids:
         self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
         self._unlearned_s = 0.0
         self._closed_s = 0.0
+        self._since_lashes_s = inf
 
     def judge(
         self, gap: float, iris: float, white: float, head_elevation: float, elapsed_s: float
@@ -48,7 +51,13 @@ class Eyelids:
         `iris` and `white` are the brightness of those parts of the eye against the skin's.
         """
         opening = max((gap / self._usual_gap - _SHUT_SHARE) / (1 - _SHUT_SHARE), 0.0)
-        if self._shows_only_lashes(gap, iris, white):
+        self._since_lashes_s += elapsed_s
+        narrowed = gap < min(_LASH_SHARE * self._usual_gap, _THICKEST_LASHES)
+        if narrowed and self._shows_only_lashes(iris, white):
+            if opening >= self._closed_below:
+                self._since_lashes_s = 0.0
+            opening = 0.0
+        elif self._lately_shut_behind_lashes() and (narrowed or white < _LASH_BRIGHTNESS):
             opening = 0.0
         if opening >= self._closed_below:
             share = min(elapsed_s, _LONGEST_STEP_S) / _CONTRAST_S
@@ -62,14 +71,16 @@ class Eyelids:
             return EyeState.UNKNOWN, opening
         return EyeState.CLOSED, opening
 
-    def _shows_only_lashes(self, gap: float, iris: float, white: float) -> bool:
+    def _shows_only_lashes(self, iris: float, white: float) -> bool:
         """The network can take the thick dark lashes of a shut eye for a slightly narrowed one."""
         return (
-            gap < min(_LASH_SHARE * self._usual_gap, _THICKEST_LASHES)
-            and white < _LASH_BRIGHTNESS
+            white < _LASH_BRIGHTNESS
             and self._usual_contrast > _CLEAR_CONTRAST
             and white - iris < self._usual_contrast / 2
         )
+
+    def _lately_shut_behind_lashes(self) -> bool:
+        return self._closed_s >= _LONGEST_BLINK_S and self._since_lashes_s < _REOPEN_S
 
     def _learn(self, gap: float, head_elevation: float, elapsed_s: float) -> None:
         self._unlearned_s += min(elapsed_s, _LONGEST_STEP_S)

@@ -44,3 +44,19 @@ class FaceParameters(Parameters):
         high=1.0,
         source="PERCLOS's 80% closure",
     )
+    frozen_after_s: float = parameter(
+        0.5,
+        "A camera that repeats one picture this long is frozen; four times as long if a lossy "
+        "codec retouches it",
+        unit="s",
+        low=0.1,
+        high=3600.0,
+    )
+    field_of_view_deg: float = parameter(
+        60.0,
+        "Along the image's longer side; assumed for the face's position if the camera is not "
+        "calibrated",
+        unit="deg",
+        low=5.0,
+        high=170.0,
+    )

@@ -1,7 +1,5 @@
 """The face stage: a frame in, the driver's head pose and eye cues out."""
 
-from math import atan, atan2, hypot, isfinite
-
 import numpy as np
 
 from gaze_dynamics.core.parameters import DriveSide
@@ -12,8 +10,10 @@ from gaze_dynamics.core.stamps import JUMP
 from gaze_dynamics.vision.eye_reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
-from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS
-from gaze_dynamics.vision.seat import Place, SeatRegion
+from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
+from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, is_usable
+from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
 
 __all__ = ["FaceParameters", "FaceStage"]
@@ -39,19 +39,23 @@ class FaceStage(Stage):
         self._intrinsics: Intrinsics | None = None
         self._tracker: DriverTracker | None = None
         self._eyes = EyeReader(parameters)
+        self._freeze = FreezeDetector(parameters.frozen_after_s)
         self._stamp = 0
 
     def step(self, record: Frame | Intrinsics) -> list[Face]:
         if isinstance(record, Intrinsics):
-            self._intrinsics = record if _is_usable(record) else None
+            self._intrinsics = record if is_usable(record) else None
             return []
         pixels = record.pixels
         if self._tracker is None or record.stamp < self._stamp - JUMP:
             self._tracker, self._eyes = self._new_tracker(pixels), EyeReader(self._parameters)
+            self._freeze = FreezeDetector(self._parameters.frozen_after_s)
         elif self._tracker.shape != pixels.shape[:2]:
             self._tracker = self._new_tracker(pixels)
         self._stamp = record.stamp
-        return [self._describe(record, self._tracker.track(pixels, record.stamp), self._eyes)]
+        face = self._describe(record, self._tracker.track(pixels, record.stamp), self._eyes)
+        face.frozen = self._freeze.is_frozen(pixels, record.stamp)
+        return [face]
 
     def still(self, frame: Frame) -> Face:
         """The face in a picture that has nothing to do with any other."""
@@ -68,26 +72,22 @@ class FaceStage(Stage):
         if driver is None:
             return face
         face.tracking, face.box = Tracking.COARSE, np.array(driver.box, np.float32)
-        face.head_azimuth, face.head_elevation, face.head_roll, face.quality = driver.pose
+        face.head_azimuth, face.head_elevation, face.head_roll, face.quality, scale = driver.pose
+        pinhole = self._pinhole(frame.pixels)
         if self._intrinsics:
-            sight = _line_of_sight(driver.place, frame.pixels, self._intrinsics)
+            sight = pinhole.line_of_sight(driver.place.x, driver.place.y)
             face.sight_azimuth, face.sight_elevation = sight
         if driver.landmarks is not None:
             face.tracking, face.landmarks = Tracking.MESH, driver.landmarks
             face.left_iris = driver.landmarks[LEFT_IRIS, :2]
             face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
+            face.position = pinhole.position(driver.landmarks[SELLION], scale)
+            face.mouth_opening = mouth_opening(driver.landmarks)
             eyes.read(frame.pixels, face)
         return face
 
-
-def _is_usable(camera: Intrinsics) -> bool:
-    finite = isfinite(camera.fx + camera.fy + camera.cx + camera.cy)
-    return finite and min(camera.fx, camera.fy, camera.width, camera.height) > 0
-
-
-def _line_of_sight(place: Place, pixels: Pixels, camera: Intrinsics) -> tuple[float, float]:
-    """From the face to the camera: a face on the image's right has the camera to its right."""
-    height, width = pixels.shape[:2]  # binning or resizing may have changed the calibrated size
-    across = (place.x * camera.width / width - camera.cx) / camera.fx
-    down = (place.y * camera.height / height - camera.cy) / camera.fy
-    return -atan(across), atan2(down, hypot(1, across))
+    def _pinhole(self, pixels: Pixels) -> Pinhole:
+        height, width = pixels.shape[:2]
+        if self._intrinsics:
+            return calibrated_pinhole(self._intrinsics, width, height)
+        return assumed_pinhole(self._parameters.field_of_view_deg, width, height)

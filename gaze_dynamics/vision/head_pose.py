@@ -1,6 +1,6 @@
 """Head pose from the 3-D layout of landmarks, or roughly from the detector's keypoints."""
 
-from math import radians, sqrt
+from math import nan, radians, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,7 @@ class HeadPose(NamedTuple):
     elevation: float
     roll: float
     quality: float
+    pixels_per_metre: float = nan  # at the face
 
 
 def fit_pose(landmarks: Floats, max_error: float) -> HeadPose | None:
@@ -67,7 +68,7 @@ def fit_pose(landmarks: Floats, max_error: float) -> HeadPose | None:
         return None
     fit = 1 - (error / max_error) ** 4
     size = scale**2 / (scale**2 + _HALF_QUALITY_SCALE**2)
-    return HeadPose(azimuth, elevation, roll, facing * fit * size)
+    return HeadPose(azimuth, elevation, roll, facing * fit * size, scale)
 
 
 def profile_pose(keypoints: Floats, size: float) -> HeadPose | None:

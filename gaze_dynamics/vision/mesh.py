@@ -1,6 +1,6 @@
 """478 landmarks from a crop, by MediaPipe's Attention Mesh cut into two plain networks."""
 
-from math import atan2
+from math import atan2, dist, nan
 
 import cv2
 import numpy as np
@@ -11,17 +11,19 @@ from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision import rewrites
 from gaze_dynamics.vision.attention import assemble_landmarks, sample_region
 from gaze_dynamics.vision.compiled import compiled
-from gaze_dynamics.vision.crop import Crop, as_bgr, channels, prefetch, warp
+from gaze_dynamics.vision.crop import Crop, as_bgr, channels, is_mirrored, prefetch, warp
 from gaze_dynamics.vision.model_graph import ModelGraph
 from gaze_dynamics.vision.network import Network
 
 RIGHT_IRIS, LEFT_IRIS = 468, 473  # the person's right and left
 RIGHT_OUTER_CORNER, LEFT_OUTER_CORNER = 33, 263
+SELLION = 168
+_INNER_LIPS, _MOUTH_CORNERS = (13, 14), (61, 291)
 
 _RESOLUTION = 192
-# Tensors in the pinned file; the right eye comes first in each pair.
+# Tensors in the pinned file; the regions are the right eye, the left eye and the lips.
 _IMAGE, _FEATURES, _MESH, _PRESENCE = 0, 35, 186, 710
-_EYE_MAPS, _EYE_WINDOWS, _OUTLINES, _IRISES = (197, 198), (200, 201), (687, 693), (690, 696)
+_MAPS, _WINDOWS, _OUTLINES, _IRISES = (197, 198, 196), (200, 201, 199), (687, 693, 684), (690, 696)
 
 
 class FaceMesh:
@@ -36,16 +38,18 @@ class FaceMesh:
         rewrites.round_narrow_blocks(graph)
         rewrites.round_wide_layers(graph)
         self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
-        self._eyes = Network(graph, _EYE_WINDOWS, _OUTLINES + _IRISES)
-        eyes = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _EYE_MAPS]
-        self._regions = np.array([eye["subset_idxs"] for eye in eyes])
-        self._axes = np.array([(e["left_rotation_idx"], e["right_rotation_idx"]) for e in eyes])
-        self._to_features = np.empty((2, 2, 3))
+        self._heads = Network(graph, _WINDOWS, _OUTLINES + _IRISES)
+        maps = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _MAPS]
+        self._regions = [np.array(region["subset_idxs"]) for region in maps]
+        self._eye_regions = np.array(self._regions[:2])
+        self._axes = np.array([(m["left_rotation_idx"], m["right_rotation_idx"]) for m in maps])
+        self._to_features = np.empty((len(maps), 2, 3))
 
     def locate(self, pixels: Pixels, crop: Crop) -> tuple[Floats, float] | None:
         """The landmarks of the face that fills the crop and its log odds; None if they are low."""
         trunk, to_image = self._trunk, crop.to_image(_RESOLUTION)
-        prefetch(channels(pixels), crop.x, crop.y, crop.side * 0.55)
+        if not is_mirrored(pixels):  # flipping reads the rows in order anyway
+            prefetch(channels(pixels), crop.x, crop.y, crop.side * 0.55)
         size = (_RESOLUTION, _RESOLUTION)
         trunk.inputs[0]()[0] = as_bgr(warp(pixels, to_image, size, cv2.BORDER_REPLICATE))
         trunk.run()
@@ -60,15 +64,23 @@ class FaceMesh:
         return self._refine(Crop(0.0, 0.0, _RESOLUTION).to_image(_RESOLUTION))
 
     def _refine(self, to_image: Floats) -> Floats:
-        eyes, maps = self._eyes, self._to_features
+        heads, maps, regions = self._heads, self._to_features, self._regions
         features, mesh = self._trunk.outputs[0](), self._trunk.outputs[1]()
-        for eye, window in enumerate(eyes.inputs):
-            sample_region(features, mesh, self._regions[eye], self._axes[eye], window(), maps[eye])
-        eyes.run()
-        right, left, right_iris, left_iris = eyes.outputs
+        for k, window in enumerate(heads.inputs):
+            sample_region(features, mesh, regions[k], self._axes[k], window(), maps[k])
+        heads.run()
+        right, left, lips, right_iris, left_iris = heads.outputs
+        outlines, irises = (right(), left(), lips()), (right_iris(), left_iris())
         return assemble_landmarks(
-            mesh, self._regions, maps, (right(), left()), (right_iris(), left_iris()), to_image
+            mesh, self._eye_regions, regions[2], maps, outlines, irises, to_image
         )
+
+
+def mouth_opening(landmarks: Floats) -> float:
+    """The inner lips' gap over the mouth's width. Only the width needs depth, for a turned head."""
+    upper, lower = (landmarks[index, :2].tolist() for index in _INNER_LIPS)
+    width = dist(*(landmarks[index].tolist() for index in _MOUTH_CORNERS))
+    return dist(upper, lower) / width if width > 0 else nan
 
 
 @compiled

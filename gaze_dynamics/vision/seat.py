@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import model_validator
 
-from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
+from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.stamps import SECOND
 
 # With no region set, this share of the image on the passenger's side starts no track.
@@ -31,6 +31,9 @@ class SeatRegion(Parameters):
             raise ValueError("left must be less than right, and top less than bottom")
         return self
 
+    def mirrored(self) -> "SeatRegion":
+        return self.model_copy(update={"left": 1 - self.right, "right": 1 - self.left})
+
 
 class Place(NamedTuple):
     """A face's centre and size in pixels."""
@@ -47,14 +50,11 @@ class Place(NamedTuple):
 class Seat:
     """Ranks the faces in one camera's images, and remembers where the other people sit.
 
-    A camera that looks back at a left-hand-drive cabin has the driver on the image's right.
+    The driver is on the image's right, as a camera sees a left-hand-drive cabin from the front.
     """
 
-    def __init__(
-        self, width: int, height: int, drive_side: DriveSide, region: SeatRegion | None
-    ) -> None:
+    def __init__(self, width: int, height: int, region: SeatRegion | None) -> None:
         self._width, self._height = width, height
-        self._toward_driver = 1 if drive_side == "left" else -1
         self._region = region
         self._others: list[tuple[Place, int]] = []
         self._driver: tuple[Place, int] | None = None
@@ -122,7 +122,7 @@ class Seat:
 
     def _driver_sidedness(self, place: Place) -> float:
         """From 0 at the passenger's edge of the image to 1 at the driver's."""
-        return 0.5 + self._toward_driver * (place.x / self._width - 0.5)
+        return place.x / self._width
 
     def _on_passenger_side(self, place: Place) -> bool:
         return self._region is None and self._driver_sidedness(place) < _PASSENGER_SHARE

@@ -10,6 +10,7 @@ from gaze_dynamics.vision.crop import Crop
 from gaze_dynamics.vision.detector import Detection, close_views, wide_views
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
+from gaze_dynamics.vision.mirror import mirror_sighting
 from gaze_dynamics.vision.seat import Seat, SeatRegion
 
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
@@ -20,7 +21,11 @@ _DRIVER_HALF_PATIENCE = 3  # a face in that half of the image is seldom a passen
 
 
 class DriverTracker:
-    """The driver in a stream of images of one size, whose stamps go forward."""
+    """The driver in a stream of images of one size, whose stamps go forward.
+
+    The networks are not symmetric. So a right-hand-drive cabin is tracked in its mirror image,
+    where it is a left-hand-drive one, and only the answer is mirrored back.
+    """
 
     def __init__(
         self,
@@ -32,7 +37,8 @@ class DriverTracker:
     ) -> None:
         self.shape = height, width = tuple(shape[:2])
         self._finder = finder
-        self._seat = Seat(width, height, drive_side, region)
+        self._mirrored = drive_side == "right"
+        self._seat = Seat(width, height, region.mirrored() if region and self._mirrored else region)
         self._wide_views, self._close_views = wide_views(width, height), close_views(width, height)
         self._wide_turns, self._close_turns = cycle(self._wide_views), cycle(self._close_views)
         self._check_interval = None if region else nanoseconds(parameters.seat_check_interval_s)
@@ -40,6 +46,7 @@ class DriverTracker:
         self._last: Sighting | None = None
 
     def track(self, pixels: Pixels, stamp: int) -> Sighting | None:
+        pixels = self._as_left_hand(pixels)
         driver = self._follow(pixels, stamp)
         if driver is None:
             self._checked = stamp
@@ -53,10 +60,17 @@ class DriverTracker:
             self._last, self._seen = driver, stamp
             if driver.sure:
                 self._sure = stamp
-        return driver
+        return self._as_true(driver)
 
     def still(self, pixels: Pixels) -> Sighting | None:
-        return self._search(pixels, 0, self._close_views, still=True)
+        pixels = self._as_left_hand(pixels)
+        return self._as_true(self._search(pixels, 0, self._close_views, still=True))
+
+    def _as_left_hand(self, pixels: Pixels) -> Pixels:
+        return pixels[:, ::-1] if self._mirrored else pixels
+
+    def _as_true(self, driver: Sighting | None) -> Sighting | None:
+        return mirror_sighting(driver, self.shape[1]) if driver and self._mirrored else driver
 
     def _follow(self, pixels: Pixels, stamp: int) -> Sighting | None:
         last, finder = self._last, self._finder

@@ -1,8 +1,11 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.evaluation.face_clips import score_cabin_clip, score_eye_state
+from gaze_dynamics.io.video import VideoReader
 from support.faces import clip_frames, new_stage, play
 
 
@@ -32,5 +35,21 @@ def test_blinks_and_a_long_closure(shared_data):
 def test_a_yawn_behind_dark_lashes_reads_as_closed(shared_data):
     frames = clip_frames(shared_data / "yawdd_clips/31-FemaleGlasses-Yawning.avi", zoom=1)[:280]
     closed = [face.eyes is EyeState.CLOSED for face in play(new_stage(), frames, rate=30)]
-    assert np.mean(closed[200:]) > 0.7
+    assert np.mean(closed[200:]) > 0.95
     assert not any(closed[70:115])
+
+
+def test_a_long_closure_has_no_break(shared_data):
+    frames = clip_frames(shared_data / "demo_clips/incluit_video2.mp4", zoom=1)
+    faces = play(new_stage(), frames, rate=20)
+    assert {face.eyes for face in faces[88:177]} == {EyeState.CLOSED}
+
+
+def test_yawns_outlast_talking_and_a_real_camera_is_never_frozen(shared_data):
+    stage = new_stage()
+    with VideoReader(str(shared_data / "yawdd_clips/11-FemaleGlasses.avi.avi"), print) as frames:
+        faces = [face for frame in frames for face in stage.step(frame)]
+    runs = groupby(faces, lambda face: face.mouth_opening > 0.3)
+    *talking, first, second, third = sorted(len(list(run)) / 30 for wide, run in runs if wide)
+    assert max(talking) < 0.5 < 1.5 < first <= second <= third
+    assert not any(face.frozen for face in faces)

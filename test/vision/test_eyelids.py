@@ -73,3 +73,13 @@ def test_a_shadow_or_a_lowered_lid_is_not_lashes(hold):
     hold(0.24, 20)
     assert hold(0.24, 0.1, white=0.4)[0] == {OPEN}
     assert hold(0.16, 2, iris=0.7, white=0.8)[0] == {OPEN}
+
+
+def test_a_glimpse_of_skin_breaks_no_closure_behind_lashes_and_lengthens_no_blink(hold):
+    hold(0.24, 5)
+    hold(0.2, 0.2, white=0.4)
+    assert hold(0.21, 1)[0] == {OPEN}
+    hold(0.2, 1, white=0.4)
+    assert hold(0.21, 0.1)[0] == {CLOSED}
+    hold(0.21, 0.35)
+    assert hold(0.21, 1)[0] == {OPEN}

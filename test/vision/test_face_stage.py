@@ -65,7 +65,7 @@ def test_black_frames_and_noise_show_no_face(portrait, shape):
     empty = [np.zeros(shape, np.uint8), *rng.integers(0, 256, (4, *shape), np.uint8)]
     for face in [*play(stage, [portrait, *empty])[1:], still(stage, empty[1])]:
         assert (face.tracking, face.eyes, face.quality) == (Tracking.UNKNOWN, EyeState.UNKNOWN, 0)
-        assert np.isnan([face.head_azimuth, *face.left_iris]).all()
+        assert np.isnan([face.head_azimuth, face.mouth_opening, *face.position]).all()
 
 
 @pytest.mark.parametrize("face_width", [110, 70])
@@ -110,3 +110,30 @@ def test_building_a_stage_prints_nothing():
     folder = Path(__file__).parents[1]
     result = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
+
+
+def test_a_frozen_camera_is_flagged_and_keeps_its_cues(portrait):
+    stage = new_stage()
+    faces = play(stage, [portrait] * 8, start=100)
+    assert [face.frozen for face in faces] == [False] * 5 + [True] * 3
+    assert faces[-1].eyes is EyeState.OPEN
+    assert not play(stage, [portrait], start=0)[0].frozen
+
+
+def test_the_mouth_opens_when_he_shouts(face_clip):
+    faces = play(new_stage(), clip_frames(face_clip), rate=30)
+    assert max(face.mouth_opening for face in faces[:30]) < 0.25
+    assert faces[59].mouth_opening > 0.6
+
+
+def test_the_position_follows_the_face_and_the_lens(portrait):
+    stage, scene = new_stage(), cabin(portrait, (0.75, 300))
+    assumed = still(stage, scene).position
+    assert assumed[0] / assumed[2] == pytest.approx(np.tan(np.radians(30)) / 2, abs=0.03)
+    stage.step(Intrinsics(stamp=0, width=640, height=360, fx=500.0, fy=500.0, cx=320.0, cy=100.0))
+    near, far = still(stage, scene), still(stage, cabin(portrait, (0.75, 150)))
+    x, y, z = near.position
+    assert (640 + 1000 * x / z, 200 + 1000 * y / z) == pytest.approx(near.landmarks[168, :2])
+    pupils = np.linalg.norm(near.left_iris - near.right_iris) * z / 1000
+    assert pupils == pytest.approx(0.063, abs=0.006)  # an adult's
+    assert far.position[2] == pytest.approx(2 * z, rel=0.05)

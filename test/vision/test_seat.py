@@ -12,13 +12,12 @@ def test_a_region_needs_an_area():
         SeatRegion(left=0.6, right=0.4)
 
 
-@pytest.mark.parametrize(("side", "first"), [("left", DRIVER), ("right", PASSENGER)])
-def test_the_drive_side_ranks_faces(side, first):
-    assert Seat(1000, 600, side, None).candidates({PASSENGER: True, DRIVER: True}, 0)[0] == first
+def test_the_face_furthest_right_comes_first():
+    assert Seat(1000, 600, None).candidates({PASSENGER: True, DRIVER: True}, 0)[0] == DRIVER
 
 
 def test_a_passenger_is_forgotten_once_long_unseen():
-    seat = Seat(1000, 600, "left", None)
+    seat = Seat(1000, 600, None)
     seat.note_driver(DRIVER, 0, [PASSENGER])
     assert seat.candidates({PASSENGER: True}, 10 * SECOND) == []
     assert seat.candidates({PASSENGER: True}, 60 * SECOND) == [PASSENGER]
@@ -26,10 +25,10 @@ def test_a_passenger_is_forgotten_once_long_unseen():
 
 def test_large_clutter_does_not_push_the_driver_into_the_background():
     clutter = Place(400, 300, 500)
-    assert DRIVER in Seat(1000, 600, "left", None).candidates({clutter: False, DRIVER: True}, 0)
+    assert DRIVER in Seat(1000, 600, None).candidates({clutter: False, DRIVER: True}, 0)
 
 
 def test_clutter_beside_the_head_does_not_lock_the_driver_out():
-    seat, ear, moved = Seat(1000, 600, "left", None), Place(650, 300, 140), Place(720, 300, 150)
+    seat, ear, moved = Seat(1000, 600, None), Place(650, 300, 140), Place(720, 300, 150)
     seat.note_driver(DRIVER, 0, [ear])
     assert seat.candidates({moved: True}, SECOND) == [moved]

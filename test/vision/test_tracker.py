@@ -56,19 +56,11 @@ def test_someone_outside_the_window_does_not_take_the_track(portrait):
     assert centres(play(new_stage(), [scene] * 12, rate=2)) == pytest.approx(0.45, abs=0.02)
 
 
-def test_right_hand_drive_mirrors_the_results(portrait):
-    scene = cabin(portrait, DRIVER, PASSENGER)
-    left = play(new_stage(), [scene] * 3)[-1]
-    right = play(new_stage(drive_side="right"), [scene[:, ::-1]] * 3)[-1]
-    assert centre(right) == pytest.approx(1 - centre(left), abs=0.005)
-    assert right.eyes is left.eyes
-    for angle, sign in {
-        "head_azimuth": -1,
-        "head_roll": -1,
-        "gaze_azimuth": -1,
-        "gaze_elevation": 1,
-    }.items():
-        assert getattr(right, angle) == pytest.approx(sign * getattr(left, angle), abs=0.1)
+def test_right_hand_drive_has_the_driver_on_the_left_and_a_region_where_it_is_drawn(portrait):
+    scene = cabin(portrait, (0.25, 170), (0.64, 300))
+    assert centre(play(new_stage(drive_side="right"), [scene])[0]) == pytest.approx(0.25, abs=0.02)
+    stage = new_stage(drive_side="right", seat_region=SeatRegion(left=0.5))
+    assert centre(play(stage, [scene])[0]) == pytest.approx(0.64, abs=0.02)
 
 
 def test_a_seat_region_overrides_the_side_and_needs_no_further_detection(portrait, monkeypatch):

@@ -1,0 +1,49 @@
+"""Where a point of the image lies before the camera."""
+
+from math import atan, atan2, hypot, isfinite, radians, tan
+from typing import NamedTuple
+
+import numpy as np
+
+from gaze_dynamics.core.records import Intrinsics
+from gaze_dynamics.core.records.base import Floats
+
+
+class Pinhole(NamedTuple):
+    """A camera's model, in the pixels of the frames that it sends."""
+
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+
+    def line_of_sight(self, x: float, y: float) -> tuple[float, float]:
+        """From a face to the camera: a face on the image's right has the camera to its right."""
+        across, down = self._ray(x, y)
+        return -atan(across), atan2(down, hypot(1, across))
+
+    def position(self, landmark: Floats, pixels_per_metre: float) -> Floats:
+        """Metres in the optical frame, for a landmark on a face that appears at this scale."""
+        x, y, _ = landmark.tolist()
+        across, down = self._ray(x, y)
+        depth = (self.fx + self.fy) / 2 / pixels_per_metre
+        return np.array((across * depth, down * depth, depth), np.float32)
+
+    def _ray(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.cx) / self.fx, (y - self.cy) / self.fy
+
+
+def is_usable(camera: Intrinsics) -> bool:
+    finite = isfinite(camera.fx + camera.fy + camera.cx + camera.cy)
+    return finite and min(camera.fx, camera.fy, camera.width, camera.height) > 0
+
+
+def calibrated_pinhole(camera: Intrinsics, width: int, height: int) -> Pinhole:
+    """Binning or resizing may have changed the size since the calibration."""
+    across, down = width / camera.width, height / camera.height
+    return Pinhole(camera.fx * across, camera.fy * down, camera.cx * across, camera.cy * down)
+
+
+def assumed_pinhole(field_of_view_deg: float, width: int, height: int) -> Pinhole:
+    focal = max(width, height) / 2 / tan(radians(field_of_view_deg) / 2)
+    return Pinhole(focal, focal, (width - 1) / 2, (height - 1) / 2)
