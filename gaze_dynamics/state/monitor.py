@@ -1,15 +1,46 @@
-"""The driver monitor."""
+"""The driver monitor: `DriverState` and `TakeoverReadiness`, whatever arrives or fails to."""
 
 from collections.abc import Sequence
+from math import nan
 
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import DriverState, Record, TakeoverReadiness
+from gaze_dynamics.core.records import (
+    Availability,
+    ControlMode,
+    DriverState,
+    Drowsiness,
+    Face,
+    FrontStatus,
+    GazeZone,
+    Readiness,
+    Record,
+    Surroundings,
+    TakeoverReadiness,
+    TimeSource,
+    VehicleState,
+    Zone,
+)
+from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.state import reasons
+from gaze_dynamics.state.alerts import Alerts
+from gaze_dynamics.state.history import History
+from gaze_dynamics.state.inputs import Inputs
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.takeover_time import TakeoverModel
+from gaze_dynamics.state.sample import FROZEN, MISSING, NO_FACE, Sample, sample_of
+from gaze_dynamics.state.takeover_time import TakeoverModel, TakeoverTime, takeover_times
+from gaze_dynamics.state.verdict import Verdict, judge
+
+_NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
 
 
 class DriverMonitor(Stage):
+    """Gives both records with one stamp, on every tick and at once on a change.
+
+    Only `GazeZone` and ticks move its clock, and only `GazeZone` is needed.
+    """
+
     def __init__(
         self,
         parameters: StateParameters,
@@ -18,9 +49,181 @@ class DriverMonitor(Stage):
         takeover_model: TakeoverModel | None = None,
     ) -> None:
         self._parameters = parameters
+        self._drive_side = drive_side
+        self._timeout = nanoseconds(parameters.timeout_s)
+        self._validity = nanoseconds(parameters.valid_s)
+        self._times = takeover_times(parameters, takeover_model)
+        self._inputs = Inputs(parameters, cameras)
+        self._alerts = Alerts(parameters)
+        self._face: Face | None = None
+        self._restart(0)
+        self._started = False
 
     def step(self, record: Record) -> Sequence[Record]:
+        if isinstance(record, GazeZone):
+            return self._take_zone(record)
+        if isinstance(record, Face):
+            return self._take_face(record)
+        if isinstance(record, VehicleState):
+            self._note_controls(record)
+        self._inputs.latest[type(record)] = record
         return ()
 
     def tick(self, now: int) -> Sequence[Record]:
-        return DriverState(stamp=now), TakeoverReadiness(stamp=now)
+        if not self._started or now < self._now - JUMP:
+            self._restart(now)
+        elif now == self._sent_at:  # a change has just reported this very moment
+            return ()
+        self._now = max(self._now, now)
+        if self._is_stale():
+            # Only up to the timeout is the input known to be missing; newer zones may yet come.
+            self._sample = MISSING
+            self._history.advance(MISSING, nan, self._now - self._timeout)
+        return self._report(self._judge())
+
+    def _restart(self, now: int) -> None:
+        self._started = True
+        self._now = now
+        self._history = History(self._parameters, self._drive_side, now)
+        self._order = StampOrder()
+        self._sample = MISSING
+        self._confirmed = False
+        self._sent_at: int | None = None
+        self._sent: tuple[int, ...] = ()
+        self._ready = False
+
+    def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
+        stamp, previous = zone.stamp, self._order.newest
+        if not stamp and previous is not None:  # unstamped, rather than a jump
+            return ()
+        order = self._order.check(stamp)
+        if order is not Order.NEXT or not self._started:
+            if order is Order.LATE:
+                return ()
+            self._restart(stamp)
+            self._order.check(stamp)
+        if previous is None or stamp - previous > self._timeout:
+            self._sample = MISSING
+        face, mouth_opening = self._face, nan
+        if face and not self._sample.loss and abs(stamp - face.stamp) <= self._timeout:
+            mouth_opening = face.mouth_opening
+        self._history.advance(self._sample, mouth_opening, stamp)
+        if stamp > self._now:
+            self._now = stamp
+        sample = MISSING if self._now - stamp > self._timeout else sample_of(zone)
+        self._sample = FROZEN if face and face.frozen and sample is not MISSING else sample
+        self._confirmed = zone.front == FrontStatus.CONFIRMED
+        return self._report_change()
+
+    def _take_face(self, face: Face) -> Sequence[Record]:
+        self._inputs.hear_camera(face)
+        if not face.selected:
+            return ()
+        self._face = face
+        if not face.frozen or self._sample is MISSING:
+            return ()
+        self._sample = FROZEN  # its zone may have come first
+        return self._report_change()
+
+    def _note_controls(self, vehicle: VehicleState) -> None:
+        before = self._inputs.latest.get(VehicleState)
+        if (
+            before
+            and vehicle.turn_signal != before.turn_signal
+            and vehicle.turn_signal
+            and before.turn_signal
+            and vehicle.control_mode != ControlMode.AUTOMATED
+        ):
+            self._history.signs.last["turn_signal"] = self._now
+
+    def _is_stale(self) -> bool:
+        newest = self._order.newest
+        return newest is None or self._now - newest > self._timeout
+
+    def _judge(self) -> Verdict:
+        history, alerts, sample = self._history, self._alerts, self._sample
+        findings = history.findings()
+        if findings or alerts.level:
+            vehicle = self._inputs.fresh(VehicleState, self._now)
+            alerts.update(findings, sample, history, vehicle)
+        if history.time > history.scanning.road_known_until:
+            findings.append(reasons.NO_ROAD_LOOK)
+        return judge(tuple(findings), frozenset(alerts.causes), self._doubts(sample))
+
+    def _doubts(self, sample: Sample) -> tuple[str, ...]:
+        sight = self._history.sight
+        doubts: tuple[str, ...] = (reasons.DEGRADED,) if sight.degraded else ()
+        if sample is NO_FACE and sight.no_driver:
+            doubts += (reasons.NO_DRIVER,)
+        if sample.loss:
+            return (*doubts, sample.loss)
+        # A frame or two without the eyes does not end readiness, but never starts it.
+        if not sample.eyes and not (self._ready and sight.eyes_hidden < self._timeout):
+            doubts += (reasons.EYES_NOT_VISIBLE,)
+        elif not sight.settled:
+            doubts += (reasons.SETTLING,)
+        return doubts if self._confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+
+    def _report_change(self) -> Sequence[Record]:
+        verdict = self._judge()
+        return () if (*verdict[:3], self._alerts.level) == self._sent else self._report(verdict)
+
+    def _report(self, verdict: Verdict) -> Sequence[Record]:
+        # Later than the last even while a tick steps back, or readers would drop it as a repeat.
+        stamp = self._now if self._sent_at is None else max(self._now, self._sent_at + 1)
+        self._sent_at, self._sent = stamp, (*verdict[:3], self._alerts.level)
+        self._ready = verdict.readiness is Readiness.READY
+        return self._state(verdict, stamp), self._readiness(verdict, stamp)
+
+    def _state(self, verdict: Verdict, stamp: int) -> DriverState:
+        history, missing = self._history, self._inputs.missing(stamp)
+        signs, seen = history.drowsiness, not self._sample.loss
+        eyes_seen = verdict.drowsiness is not Drowsiness.UNKNOWN
+        return DriverState(
+            stamp=stamp,
+            attention=verdict.attention,
+            drowsiness=verdict.drowsiness,
+            alert=self._alerts.level,
+            reasons=verdict.reasons,
+            missing_inputs=("cabin", *missing) if self._sample is MISSING else tuple(missing),
+            attention_buffer=seconds(history.buffer.level) if seen else nan,
+            off_road_time=seconds(history.glance.duration) if seen else nan,
+            time_sharing=seconds(history.time_sharing.sum.total) if seen else nan,
+            eyes_closed_time=seconds(history.closure.duration) if eyes_seen else nan,
+            perclos=signs.perclos.share(signs.watched),
+            blink_duration=signs.blinks.mean_s(signs.watched),
+            yawns=history.yawns.count.total,
+        )
+
+    def _readiness(self, verdict: Verdict, stamp: int) -> TakeoverReadiness:
+        scanning, time = self._history.scanning, self._takeover_time(verdict)
+        look_next, gap = scanning.look_next(self._inputs.fresh(Surroundings, stamp), stamp)
+        return TakeoverReadiness(
+            stamp=stamp,
+            readiness=verdict.readiness,
+            reasons=verdict.reasons,
+            takeover_time=time.expected_s,
+            takeover_time_p95=time.bound_s,
+            time_source=time.source,
+            availability=self._availability(verdict),
+            since_road=scanning.since(Zone.FRONT, stamp),
+            since_left_mirror=scanning.since(Zone.LEFT, stamp),
+            since_right_mirror=scanning.since(Zone.RIGHT, stamp),
+            since_rearview_mirror=scanning.since(Zone.REARVIEW, stamp),
+            look_next=look_next,
+            look_next_gap=gap,
+            valid_until=Stamp(stamp + self._validity),
+        )
+
+    def _takeover_time(self, verdict: Verdict) -> TakeoverTime:
+        if verdict.readiness is Readiness.UNKNOWN:
+            return _NO_TIME
+        waking = verdict.condition == "attentive" and self._now < self._history.waking_until
+        return self._times["drowsy" if waking else verdict.condition]
+
+    def _availability(self, verdict: Verdict) -> Availability:
+        if reasons.NO_DRIVER in verdict.reasons or verdict.drowsiness is Drowsiness.ASLEEP:
+            return Availability.UNAVAILABLE
+        if self._sample.loss:
+            return Availability.UNKNOWN
+        return self._history.signs.availability(self._now)

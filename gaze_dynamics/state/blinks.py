@@ -1,0 +1,35 @@
+"""Blink duration, which grows with drowsiness."""
+
+from math import nan
+
+from gaze_dynamics.core.stamps import nanoseconds, seconds
+from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.window import WindowSum
+
+
+class Blinks:
+    """The mean of the closures short of a microsleep, on the same clock as PERCLOS."""
+
+    def __init__(self, parameters: StateParameters) -> None:
+        window = nanoseconds(parameters.perclos_window_s)
+        self._limit = nanoseconds(parameters.slow_blink_s)
+        self._enough = parameters.slow_blinks
+        self._count, self._time = WindowSum(window), WindowSum(window)
+        self.slow = False
+
+    def advance(self, finished_blink: int, watched: int) -> None:
+        if finished_blink:
+            self._count.add(watched, 1)
+            self._time.add(watched, finished_blink)
+        if finished_blink or self.slow:
+            count = self._recent_count(watched)
+            self.slow = count >= self._enough and self._time.total >= count * self._limit
+
+    def mean_s(self, watched: int) -> float:
+        count = self._recent_count(watched)
+        return seconds(self._time.total) / count if count else nan
+
+    def _recent_count(self, watched: int) -> int:
+        self._count.expire(watched)
+        self._time.expire(watched)
+        return self._count.total

@@ -1,0 +1,59 @@
+"""One closure of the eyes: blink, microsleep, sleep or unresponsive. After Euro NCAP."""
+
+from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.state import reasons
+from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.spell import Spell
+
+
+class Closure:
+    """A yawn excuses a closure only for a while, since a sleeper's mouth may be open too."""
+
+    def __init__(self, parameters: StateParameters) -> None:
+        self._blink = nanoseconds(parameters.blink_s)
+        self._microsleep = nanoseconds(parameters.microsleep_s)
+        self._sleep = nanoseconds(parameters.sleep_s)
+        self._unresponsive = nanoseconds(parameters.unresponsive_s)
+        self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
+        self._spell = Spell(nanoseconds(parameters.flicker_s))
+        self._measurable = True
+        self.duration = 0
+        self.unexcused = 0  # the part of it that no yawn excuses
+        self.long = False  # more than a blink
+        self.findings: tuple[str, ...] = ()
+        self.finished_blink = 0  # the duration of one that ended in the last step
+
+    def advance(self, sample: Sample, elapsed: int, gaping: bool) -> None:
+        self.finished_blink = 0
+        if sample.shut:
+            growth = self._spell.extend(elapsed)
+            self.duration = self._spell.duration
+            if gaping:
+                self._measurable = False
+            else:
+                self.unexcused += growth
+            if self.unexcused >= self._microsleep or self.duration >= self._longest_excuse:
+                self.unexcused = self.duration
+            self.long = self.duration > self._blink
+            self.findings = self._judge()
+        # Hidden eyes end a blink, which must not grow into sleep, but they wake no sleeper.
+        elif self.duration and (sample.eyes or self.unexcused < self._microsleep):
+            self._measurable = self._measurable and sample.eyes
+            if self._spell.contradict(elapsed):
+                self._end()
+
+    def _judge(self) -> tuple[str, ...]:
+        if self.duration >= self._unresponsive:
+            return reasons.UNRESPONSIVE, reasons.ASLEEP
+        if self.unexcused >= self._sleep:
+            return (reasons.ASLEEP,)
+        if self.unexcused >= self._microsleep:
+            return (reasons.MICROSLEEP,)
+        return (reasons.EYES_CLOSED,) if self.long else ()
+
+    def _end(self) -> None:
+        if self._measurable and self.duration < self._microsleep:
+            self.finished_blink = self.duration
+        self.duration = self.unexcused = 0
+        self._measurable, self.long, self.findings = True, False, ()

@@ -1,0 +1,83 @@
+"""Every rule that remembers: all that a jump in time resets."""
+
+from math import inf
+
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.state import reasons
+from gaze_dynamics.state.attention_buffer import AttentionBuffer
+from gaze_dynamics.state.availability import SignsOfLife
+from gaze_dynamics.state.closure import Closure
+from gaze_dynamics.state.drowsiness import DrowsinessSigns
+from gaze_dynamics.state.lap import LapLooks
+from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.scanning import Scanning
+from gaze_dynamics.state.sight import Sight
+from gaze_dynamics.state.time_sharing import TimeSharing
+from gaze_dynamics.state.yawns import Yawns
+
+
+class History:
+    def __init__(self, parameters: StateParameters, drive_side: DriveSide, start: int) -> None:
+        self.time = start
+        self.sight = Sight(parameters)
+        self.yawns = Yawns(parameters)
+        self.closure = Closure(parameters)
+        self.drowsiness = DrowsinessSigns(parameters)
+        self.glance = LongGlance(parameters)
+        self.time_sharing = TimeSharing(parameters)
+        self.buffer = AttentionBuffer(parameters)
+        self.lap = LapLooks(parameters)
+        self.scanning = Scanning(parameters, drive_side)
+        self.signs = SignsOfLife(parameters, start)
+        self.waking_until: float = -inf
+        self._waking = nanoseconds(parameters.waking_s)
+
+    def advance(self, sample: Sample, mouth_opening: float, now: int) -> None:
+        """`sample` held from the last call until `now`."""
+        elapsed = now - self.time
+        if elapsed <= 0:
+            return
+        self.time = now
+        closure, glance, yawns = self.closure, self.glance, self.yawns
+        self.sight.advance(sample, elapsed)
+        yawns.advance(mouth_opening, elapsed, now)
+        closure.advance(sample, elapsed, yawns.gaping)
+        self.drowsiness.advance(sample, elapsed, closure, yawns.frequent)
+        glance.advance(sample, elapsed, closure.long)
+        self.time_sharing.advance(sample, glance, now)
+        self.buffer.advance(sample, elapsed, glance, closure.long)
+        self.lap.advance(glance, now)
+        self.scanning.advance(sample, elapsed, glance, now)
+        if closure.findings and not reasons.SLEEP.isdisjoint(closure.findings):
+            self.waking_until = now + self._waking
+        self._note_signs(sample, now)
+
+    def findings(self) -> list[str]:
+        """What is wrong with the driver now, as last seen."""
+        found = [*self.closure.findings, *self.drowsiness.findings]
+        if self.glance.too_long:
+            found.append(reasons.LONG_DISTRACTION)
+        if self.time_sharing.too_much:
+            found.append(reasons.SHORT_DISTRACTION)
+        if self.buffer.empty:
+            found.append(reasons.BUFFER_EMPTY)
+        if self.lap.repeated:
+            found.append(reasons.REPEATED_LAP_LOOKS)
+        if self.lap.looking:
+            found.append(reasons.LOOKING_AT_LAP)
+        return found
+
+    def _note_signs(self, sample: Sample, now: int) -> None:
+        last, glance = self.signs.last, self.glance
+        if sample.eyes and not self.closure.duration:
+            last["open_eyes"] = now
+        if self.closure.finished_blink:
+            last["blink"] = now
+        if sample.road:
+            last["road_look"] = now
+        # Only as it sets out: a head that stays down is not moving.
+        elif glance.away and not glance.too_long and sample.off_road:
+            last["movement"] = now

@@ -1,0 +1,53 @@
+"""The words in `reasons`. They are stable: planners match on them."""
+
+UNRESPONSIVE = "unresponsive"
+ASLEEP = "asleep"
+MICROSLEEP = "microsleep"
+LONG_DISTRACTION = "long_distraction"
+SHORT_DISTRACTION = "short_distraction"
+BUFFER_EMPTY = "attention_buffer_empty"
+REPEATED_LAP_LOOKS = "repeated_lap_looks"
+LOOKING_AT_LAP = "looking_at_lap"
+HIGH_PERCLOS = "high_perclos"
+SLOW_BLINKS = "slow_blinks"
+FREQUENT_YAWNS = "frequent_yawns"
+EYES_CLOSED = "eyes_closed"
+NO_ROAD_LOOK = "no_recent_road_look"
+NO_CABIN_INPUT = "no_cabin_input"
+FROZEN_CAMERA = "frozen_camera"
+NO_DRIVER = "no_driver"
+NO_FACE = "no_face"
+LEARNING_FRONT = "learning_front"
+DEGRADED = "degraded"
+EYES_NOT_VISIBLE = "eyes_not_visible"
+FRONT_PROVISIONAL = "front_provisional"
+SETTLING = "settling"
+
+GRAVEST_FIRST = (
+    UNRESPONSIVE,
+    ASLEEP,
+    MICROSLEEP,
+    LONG_DISTRACTION,
+    SHORT_DISTRACTION,
+    BUFFER_EMPTY,
+    REPEATED_LAP_LOOKS,
+    LOOKING_AT_LAP,
+    HIGH_PERCLOS,
+    SLOW_BLINKS,
+    FREQUENT_YAWNS,
+    EYES_CLOSED,
+    NO_ROAD_LOOK,
+    NO_CABIN_INPUT,
+    FROZEN_CAMERA,
+    NO_DRIVER,
+    NO_FACE,
+    LEARNING_FRONT,
+    DEGRADED,
+    EYES_NOT_VISIBLE,
+    FRONT_PROVISIONAL,
+    SETTLING,
+)
+
+SLEEP = frozenset({ASLEEP, MICROSLEEP})
+DISTRACTION = frozenset({LONG_DISTRACTION, SHORT_DISTRACTION, BUFFER_EMPTY, REPEATED_LAP_LOOKS})
+DROWSINESS = frozenset({HIGH_PERCLOS, SLOW_BLINKS, FREQUENT_YAWNS})

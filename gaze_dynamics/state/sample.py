@@ -1,0 +1,55 @@
+"""One moment of the cabin input, reduced to what the rules need."""
+
+from dataclasses import dataclass
+
+from gaze_dynamics.core.records import GazeBasis, GazeZone, Zone, ZoneReason
+from gaze_dynamics.state import reasons
+
+_ROAD = Zone.FRONT, Zone.LEFT_WINDSHIELD, Zone.RIGHT_WINDSHIELD
+_CHECKS = (
+    Zone.LEFT,
+    Zone.RIGHT,
+    Zone.REARVIEW,
+    Zone.LEFT_SHOULDER,
+    Zone.RIGHT_SHOULDER,
+    Zone.SPEEDOMETER,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Exactly one of `road`, `off_road`, `shut` and `loss` holds."""
+
+    zone: Zone = Zone.UNKNOWN
+    road: bool = False
+    off_road: bool = False
+    check: bool = False  # off the road, but part of driving
+    shut: bool = False
+    eyes: bool = False  # they are visible, open or shut
+    loss: str = ""  # why the driver is not seen
+
+
+def _seen(zone: Zone, eyes: bool) -> Sample:
+    road, shut = zone in _ROAD, zone == Zone.EYES_CLOSED
+    return Sample(zone, road, not road and not shut, zone in _CHECKS, shut, eyes or shut)
+
+
+MISSING = Sample(loss=reasons.NO_CABIN_INPUT)
+FROZEN = Sample(loss=reasons.FROZEN_CAMERA)
+NO_FACE = Sample(loss=reasons.NO_FACE)
+_LOSSES = {
+    ZoneReason.NO_INPUT: MISSING,
+    ZoneReason.NO_FACE: NO_FACE,
+    ZoneReason.LEARNING_FRONT: Sample(loss=reasons.LEARNING_FRONT),
+}
+_SEEN = {
+    (zone, basis): _seen(zone, basis == GazeBasis.EYES)
+    for zone in Zone
+    for basis in (GazeBasis.HEAD, GazeBasis.EYES)
+    if zone != Zone.UNKNOWN
+}
+
+
+def sample_of(record: GazeZone) -> Sample:
+    """A record that contradicts itself, or names no basis, is missing input."""
+    return _LOSSES.get(record.reason) or _SEEN.get((record.zone, record.basis), MISSING)

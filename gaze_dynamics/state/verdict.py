@@ -1,0 +1,70 @@
+"""From reasons to attention, drowsiness and readiness."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gaze_dynamics.core.records import Attention, Drowsiness, Readiness
+from gaze_dynamics.state import reasons
+from gaze_dynamics.state.takeover_time import Condition
+
+
+class Verdict(NamedTuple):
+    attention: Attention
+    drowsiness: Drowsiness
+    readiness: Readiness
+    reasons: tuple[str, ...]
+    condition: Condition
+
+
+_LOSSES = frozenset(
+    {reasons.NO_CABIN_INPUT, reasons.FROZEN_CAMERA, reasons.NO_FACE, reasons.LEARNING_FRONT}
+)
+
+
+@lru_cache(maxsize=1024)
+def judge(findings: tuple[str, ...], held: frozenset[str], doubts: tuple[str, ...]) -> Verdict:
+    """`findings` are about the driver now, `held` are the causes of the active alert, and `doubts`
+    are about the sensing. The driver is ready only if all three are empty."""
+    found, against = set(findings), {*findings, *held}
+    if not _LOSSES.isdisjoint(doubts):
+        words = _in_order({*held, *doubts})
+        return Verdict(Attention.UNKNOWN, Drowsiness.UNKNOWN, Readiness.UNKNOWN, words, "asleep")
+    # At the start, and after a jump in time, nothing has been seen yet.
+    unseen = reasons.SETTLING in doubts and found <= {reasons.NO_ROAD_LOOK}
+    if against and not unseen:
+        readiness = Readiness.NOT_READY
+    else:
+        readiness = Readiness.UNKNOWN if doubts else Readiness.READY
+    drowsiness = Drowsiness.UNKNOWN if reasons.EYES_NOT_VISIBLE in doubts else _drowsiness(found)
+    words = _in_order({*against, *doubts})
+    return Verdict(_attention(found), drowsiness, readiness, words, _condition(against))
+
+
+def _in_order(words: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(words, key=reasons.GRAVEST_FIRST.index))
+
+
+def _attention(found: set[str]) -> Attention:
+    if reasons.UNRESPONSIVE in found:
+        return Attention.UNRESPONSIVE
+    if found & reasons.DISTRACTION:
+        return Attention.DISTRACTED
+    if found & {*reasons.SLEEP, reasons.EYES_CLOSED, reasons.NO_ROAD_LOOK}:
+        return Attention.UNKNOWN
+    return Attention.ATTENTIVE
+
+
+def _drowsiness(found: set[str]) -> Drowsiness:
+    if reasons.ASLEEP in found:
+        return Drowsiness.ASLEEP
+    if reasons.MICROSLEEP in found:
+        return Drowsiness.MICROSLEEP
+    return Drowsiness.DROWSY if found & reasons.DROWSINESS else Drowsiness.AWAKE
+
+
+def _condition(against: set[str]) -> Condition:
+    if against & {reasons.UNRESPONSIVE, reasons.ASLEEP}:
+        return "asleep"
+    if against & {*reasons.DROWSINESS, reasons.MICROSLEEP, reasons.EYES_CLOSED}:
+        return "drowsy"
+    return "distracted" if against else "attentive"

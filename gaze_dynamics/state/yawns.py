@@ -1,0 +1,35 @@
+"""Yawns: a mouth held wider, and for longer, than in speech."""
+
+from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.spell import Spell
+from gaze_dynamics.state.window import WindowSum
+
+
+class Yawns:
+    def __init__(self, parameters: StateParameters) -> None:
+        self._opening = parameters.yawn_opening
+        self._peak = parameters.yawn_peak
+        self._shortest = nanoseconds(parameters.yawn_s)
+        self._longest = nanoseconds(parameters.longest_yawn_s)
+        self._many = parameters.drowsy_yawns
+        self._spell = Spell(nanoseconds(parameters.flicker_s))
+        self._wide = self._counted = False
+        self.count = WindowSum(nanoseconds(parameters.yawn_window_s))
+        self.gaping = False  # what may be a yawn is under way
+        self.frequent = False
+
+    def advance(self, mouth_opening: float, elapsed: int, now: int) -> None:
+        spell = self._spell
+        if mouth_opening >= self._opening:
+            spell.extend(elapsed)
+            self._wide = self._wide or mouth_opening >= self._peak
+            self.gaping = self._wide and spell.duration <= self._longest
+            if self._wide and not self._counted and spell.duration >= self._shortest:
+                self._counted = True
+                self.count.add(now, 1)
+        elif spell.duration and spell.contradict(elapsed):
+            self.gaping = self._wide = self._counted = False
+        if self.count.total:
+            self.count.expire(now)
+            self.frequent = self.count.total >= self._many
