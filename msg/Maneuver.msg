@@ -1,7 +1,7 @@
 # What the driver is about to do, from their glances and, where present, the vehicle's context.
 # Left and right are the vehicle's.
 
-uint8 UNCHECKED_SIDE_UNKNOWN=0  # the surroundings are not known
+uint8 UNCHECKED_SIDE_UNKNOWN=0  # the surroundings, or the side in question, are not seen
 uint8 UNCHECKED_SIDE_NEITHER=1
 uint8 UNCHECKED_SIDE_LEFT=2
 uint8 UNCHECKED_SIDE_RIGHT=3

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ class Drive:
     stamps: NDArray[np.int64]
     zones: NDArray[np.uint8]
     events: tuple[Event, ...]
+    speeds: Floats | None = None  # m/s at each stamp, or NaN
 
     def samples(self) -> Iterator[GazeZone]:
         zones = list(Zone)
@@ -44,10 +45,11 @@ class WindowedDrive:
     times: Floats
     flat: Floats  # see `features.flatten`
     known: Floats  # see `features.known_share`
+    speeds: Floats
     events: tuple[Event, ...]
 
 
-def latest_at(times: Floats, moments: Floats) -> NDArray[np.intp]:
+def latest_at(times: NDArray[Any], moments: NDArray[Any]) -> NDArray[np.intp]:
     """The last of `times` at or before each moment; the first, for a moment before them all."""
     return np.maximum(np.searchsorted(times, moments, side="right") - 1, 0)
 
@@ -57,10 +59,13 @@ def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
     windower = Windower(parameters)
     records = (record for sample in drive.samples() for record in windower.step(sample))
     dynamics = [record for record in records if isinstance(record, GazeDynamics)]
+    stamps = np.array([record.stamp for record in dynamics])
+    speeds = np.full(len(drive.stamps), np.nan) if drive.speeds is None else drive.speeds
     return WindowedDrive(
         drive.driver,
-        np.array([record.stamp for record in dynamics]) / SECOND,
+        stamps / SECOND,
         np.array([flatten(record) for record in dynamics]),
         np.array([known_share(record) for record in dynamics]),
+        speeds[latest_at(drive.stamps, stamps)],
         drive.events,
     )

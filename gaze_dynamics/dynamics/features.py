@@ -42,6 +42,20 @@ def flatten(dynamics: GazeDynamics) -> Floats:
     )
 
 
+def eyes_ahead() -> Floats:
+    """What `flatten` gives for a driver who has long looked nowhere but at the road."""
+    front = np.eye(len(Zone))[Zone.FRONT]
+    dynamics = GazeDynamics(
+        stamp=0,
+        accumulation=front,
+        frequency=0 * front,
+        duration=LONG_AGO_S * front,
+        recent=np.tile(front, (len(RECENT), 1)),
+        since_seen=LONG_AGO_S * (1 - front),
+    )
+    return flatten(dynamics)
+
+
 def known_share(dynamics: GazeDynamics) -> float:
     """How much of the window shows where the driver looked."""
     shares = dynamics.accumulation.tolist()

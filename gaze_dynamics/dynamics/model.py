@@ -8,6 +8,7 @@ from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.behaviours import Behaviours
 from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.speed import SpeedEffect
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class ManeuverModel:
     behaviours: Behaviours
     threshold: float  # the probability at which a label alarms
     drive_side: DriveSide  # of the cars that it was trained in
+    speed_effect: SpeedEffect | None = None  # scaled so that the same threshold serves
     card: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -1,18 +1,41 @@
-"""The stage that forecasts maneuvers from gaze dynamics."""
+"""The stage that forecasts maneuvers from gaze dynamics, sharpened by the vehicle's context."""
+
+from math import nan
+from typing import Any
 
 import numpy as np
 
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
-from gaze_dynamics.core.records import GazeDynamics, LaneState, Maneuver, Surroundings, VehicleState
+from gaze_dynamics.core.records import (
+    GazeDynamics,
+    LaneState,
+    Maneuver,
+    Side,
+    Surroundings,
+    VehicleState,
+    Zone,
+)
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.dynamics.alarms import alarming
-from gaze_dynamics.dynamics.features import Features, flatten, known_share
+from gaze_dynamics.dynamics.context import SIDES, Context, Cues
+from gaze_dynamics.dynamics.features import Features, eyes_ahead, flatten, known_share
 from gaze_dynamics.dynamics.model import ManeuverModel
-from gaze_dynamics.dynamics.sides import mirror_label
+from gaze_dynamics.dynamics.sides import mirror_label, side_of
+from gaze_dynamics.dynamics.speed import reweighted
+
+# The rear-view mirror does not show a vehicle alongside.
+_SHOWS_SIDE = {"left": (Zone.LEFT, Zone.LEFT_SHOULDER), "right": (Zone.RIGHT, Zone.RIGHT_SHOULDER)}
+
+
+def _odds(default: float, when: str) -> Any:
+    description = f"Factor on the odds of a maneuver to a side {when}; 1 switches it off"
+    return parameter(default, description, low=1e-6, high=1e6, source="A prior; not fitted")
 
 
 class PredictorParameters(Parameters):
-    """When to forecast, and when to alarm."""
+    """When to forecast, when to alarm, and what the context counts for."""
 
     threshold: float | None = parameter(
         None,
@@ -22,12 +45,34 @@ class PredictorParameters(Parameters):
         high=1,
     )
     min_known: float = parameter(
-        0.3, "Share of the window that must hold known gaze; with less, no forecast", low=0, high=1
+        0.3,
+        "Share of the window that must hold known gaze; with less, no forecast from gaze",
+        low=0,
+        high=1,
+    )
+    context_timeout_s: float = parameter(
+        1.0, "Older vehicle, lane or surroundings input is left out", unit="s", low=0, high=60
+    )
+    use_speed: bool = parameter(True, "Apply the model's fitted effect of speed")
+    signal_odds: float = _odds(200.0, "that the turn signal shows")
+    opposite_signal_odds: float = _odds(0.1, "while the turn signal shows the other")
+    drift_odds: float = _odds(60.0, "that the vehicle drifts toward")
+    solid_marking_odds: float = _odds(0.3, "with a solid marking")
+    occupied_odds: float = _odds(0.4, "whose lane or blind spot is occupied")
+    drift_horizon_s: float = parameter(
+        1.5, "A drift counts once the marking is this near", unit="s", low=0, high=10
+    )
+    checked_within_s: float = parameter(
+        5.0,
+        "A side counts as checked for this long after a glance at its mirror or shoulder",
+        unit="s",
+        low=0,
+        high=60,
     )
 
 
 class ManeuverPredictor(Stage):
-    """Gives one Maneuver per GazeDynamics, and keeps no state.
+    """Gives one Maneuver per GazeDynamics. The other inputs are kept for it, and answer nothing.
 
     In a car of the other drive side the model sees the cabin in a mirror, and its answer is
     mirrored back, so left and right stay the vehicle's.
@@ -40,29 +85,97 @@ class ManeuverPredictor(Stage):
         names = tuple(map(mirror_label, model.labels)) if mirrored else model.labels
         self.labels = model.labels if set(names) == set(model.labels) else names
         self._columns = np.array([names.index(label) for label in self.labels])
-        self._names = names  # of the model's columns
+        self._sides = ("", *map(side_of, self.labels[1:]))
         self._model = model
+        self._parameters = parameters
         self._features = Features(model.features + model.fitness_features, mirrored)
-        self._min_known = parameters.min_known
         self._threshold = model.threshold if parameters.threshold is None else parameters.threshold
+        self._speed_effect = model.speed_effect if parameters.use_speed else None
+        self._context = Context(
+            nanoseconds(parameters.context_timeout_s), parameters.drift_horizon_s
+        )
+        self._without_checks, _ = self._score(self._features(eyes_ahead()))
 
     def step(
         self, record: GazeDynamics | VehicleState | LaneState | Surroundings
     ) -> list[Maneuver]:
         if not isinstance(record, GazeDynamics):
+            self._context.add(record)
             return []
-        forecast = Maneuver(stamp=record.stamp, frame_id=record.frame_id, labels=self.labels)
+        cues = self._context.at(record.stamp)
+        if self._speed_effect is None:
+            cues.speed = nan
         features = self._features(flatten(record))
-        if not (known_share(record) >= self._min_known and np.isfinite(features).all()):
-            forecast.probabilities = forecast.fitness = np.full(len(self.labels), np.nan, "f4")
-            forecast.gaze_probabilities = forecast.probabilities
-            return [forecast]
+        if known_share(record) >= self._parameters.min_known and np.isfinite(features).all():
+            gaze, fitness = self._score(features)
+            start = gaze
+        else:
+            gaze = fitness = np.full(len(self.labels), np.nan)
+            start = self._without_checks if cues.signal or cues.drift else gaze
+        gaze_alarm, names = self._alarm(gaze), cues.names()
+        intended, likely = self._sharpen(start, cues) if names else (gaze, gaze)
+        alarm = self._alarm(likely) if names else gaze_alarm
+        return [
+            Maneuver(
+                stamp=record.stamp,
+                frame_id=record.frame_id,
+                labels=self.labels,
+                probabilities=likely.astype(np.float32),
+                fitness=fitness.astype(np.float32),
+                alarm=alarm,
+                gaze_probabilities=gaze.astype(np.float32),
+                gaze_alarm=gaze_alarm,
+                cues=names,
+                unchecked_side=self._unchecked(record, cues, intended, (alarm, gaze_alarm)),
+            )
+        ]
+
+    def _score(self, features: Floats) -> tuple[Floats, Floats]:
+        """Probabilities and fitness, in the order of `labels`."""
         split = len(self._model.features)
         probabilities = self._model.trees.probabilities(features[:split])
         fitness = self._model.behaviours.fitness(features[split:])
-        forecast.probabilities = probabilities[self._columns].astype(np.float32)
-        forecast.fitness = fitness[self._columns].astype(np.float32)
-        if column := alarming(probabilities, self._threshold):
-            forecast.alarm = self._names[column]
-        forecast.gaze_probabilities, forecast.gaze_alarm = forecast.probabilities, forecast.alarm
-        return [forecast]
+        return probabilities[self._columns], fitness[self._columns]
+
+    def _alarm(self, probabilities: Floats) -> str:
+        column = alarming(probabilities, self._threshold)
+        return self.labels[column] if column else ""
+
+    def _sharpen(self, probabilities: Floats, cues: Cues) -> tuple[Floats, Floats]:
+        """What the driver means to do, and what is likely given what stands in the way."""
+        if self._speed_effect:
+            probabilities = self._speed_effect.apply(probabilities, cues.speed)
+        intent, obstacles = np.array([self._factors(side, cues) for side in self._sides]).T
+        intended = reweighted(probabilities, intent)
+        return intended, reweighted(intended, obstacles)
+
+    def _factors(self, side: str, cues: Cues) -> tuple[float, float]:
+        odds, intent, obstacles = self._parameters, 1.0, 1.0
+        if side and cues.signal:
+            intent *= odds.signal_odds if side == cues.signal else odds.opposite_signal_odds
+        if side and side == cues.drift:
+            intent *= odds.drift_odds
+        if side in cues.solid:
+            obstacles *= odds.solid_marking_odds
+        if side in cues.occupied:
+            obstacles *= odds.occupied_odds
+        return intent, obstacles
+
+    def _unchecked(
+        self, dynamics: GazeDynamics, cues: Cues, intended: Floats, alarms: tuple[str, ...]
+    ) -> Side:
+        """Goes by intent, since an occupied side lowers the very forecast that should flag it."""
+        if not (cues.occupied or cues.free):
+            return Side.UNKNOWN
+        forecast = map(side_of, (self._alarm(intended), *alarms))
+        within = self._parameters.checked_within_s
+        unchecked = [
+            side
+            for side in (cues.drift, cues.signal, *forecast)
+            if side in SIDES
+            and not any(dynamics.since_seen[zone] <= within for zone in _SHOWS_SIDE[side])
+        ]
+        for side in unchecked:
+            if side in cues.occupied:
+                return Side[side.upper()]
+        return Side.NEITHER if set(unchecked) <= set(cues.free) else Side.UNKNOWN

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
@@ -18,12 +19,14 @@ from gaze_dynamics.dynamics.features import RECENT, Features, feature_name
 from gaze_dynamics.dynamics.model import ManeuverModel
 from gaze_dynamics.dynamics.predictor import PredictorParameters
 from gaze_dynamics.dynamics.sides import mirror_label, side_of
+from gaze_dynamics.dynamics.speed import SpeedEffect
 
 LANE_CHANGES = ("keep", "left", "right")
 FALSE_ALARMS_PER_HOUR = 20.0
 FOLDS = 3
 WARNING_S = 3.0  # the trees learn to raise a maneuver this long before it
 BEHAVIOUR_LEAD_S = 1.0  # a behaviour's windows end this long before its maneuver
+SPEEDS = (0.0, 20 / 3.6, 40 / 3.6)  # m/s; where the effect of speed is fitted
 
 # The paper's three ways to describe a window.
 Descriptor = Literal["accumulation", "duration", "duration+frequency"]
@@ -60,14 +63,16 @@ def fit_model(
 ) -> ManeuverModel:
     """The first label is ordinary driving; the others are labels of the drives' events."""
     forecasts = out_of_fold(drives, tree_learner(labels))
+    threshold = lowest_threshold(forecasts, labels, false_per_hour)
     return ManeuverModel(
         labels=tuple(labels),
         features=TREE_FEATURES,
         trees=fit_trees(drives, labels),
         fitness_features=fitness_features(descriptor),
         behaviours=fit_behaviours(drives, labels, descriptor, checked_only=True),
-        threshold=lowest_threshold(forecasts, labels, false_per_hour),
+        threshold=threshold,
         drive_side="left",
+        speed_effect=fit_speed_effect(drives, forecasts, labels, threshold, false_per_hour),
     )
 
 
@@ -77,17 +82,55 @@ def forecast(drive: WindowedDrive, scorer: Scorer) -> Forecast:
     return Forecast(drive.times, scores, drive.events)
 
 
-def out_of_fold(drives: Sequence[WindowedDrive], learn: Learner) -> list[Forecast]:
-    """Each drive's forecast by a model that has not seen its driver."""
+def with_speed(forecast: Forecast, drive: WindowedDrive, effect: SpeedEffect | None) -> Forecast:
+    if effect is None:
+        return forecast
+    return forecast._replace(scores=effect.apply(forecast.scores, drive.speeds))
+
+
+def fold_scorers(drives: Sequence[WindowedDrive], learn: Learner) -> dict[str, Scorer]:
+    """For each driver, a model that has not seen them."""
     drivers = sorted({drive.driver for drive in drives})
     if len(drivers) < 2:
         raise InputError("setting the alarm threshold takes drives by at least two drivers")
-    forecasts = []
+    scorers: dict[str, Scorer] = {}
     for fold in range(min(FOLDS, len(drivers))):
         held_out = drivers[fold::FOLDS]
         scorer = learn([drive for drive in drives if drive.driver not in held_out])
-        forecasts += [forecast(drive, scorer) for drive in drives if drive.driver in held_out]
-    return forecasts
+        scorers |= dict.fromkeys(held_out, scorer)
+    return scorers
+
+
+def out_of_fold(drives: Sequence[WindowedDrive], learn: Learner) -> list[Forecast]:
+    """Each drive's forecast by a model that has not seen its driver."""
+    scorers = fold_scorers(drives, learn)
+    return [forecast(drive, scorers[drive.driver]) for drive in drives]
+
+
+def fit_speed_effect(
+    drives: Sequence[WindowedDrive],
+    forecasts: Sequence[Forecast],
+    labels: Sequence[str],
+    threshold: float,
+    false_per_hour: float,
+) -> SpeedEffect | None:
+    """How much commoner each speed is before a maneuver than in ordinary driving.
+
+    It never falls with speed, and is scaled so that `forecasts`, the drives' own from out of
+    fold, meet the budget at the threshold that was set without it.
+    """
+    ordinary = np.concatenate([d.speeds[_ordinary_rows(d, labels)] for d in drives])
+    before = np.concatenate([d.speeds[_warning_rows(d, x)] for d in drives for x in labels[1:]])
+    if np.isnan(ordinary).all() or np.isnan(before).all():
+        return None
+    usual = _speed_shares(ordinary)
+    ratios = isotonic_regression(_speed_shares(before) / usual, sample_weight=usual)
+    unscaled = SpeedEffect(SPEEDS, tuple(ratios))
+    sharpened = [with_speed(f, d, unscaled) for f, d in zip(forecasts, drives, strict=True)]
+    needed = lowest_threshold(sharpened, labels, false_per_hour)
+    if max(threshold, needed) < 1:
+        ratios *= threshold / (1 - threshold) * (1 - needed) / needed
+    return SpeedEffect(SPEEDS, tuple(ratios.round(4).tolist()))
 
 
 def tree_learner(labels: Sequence[str]) -> Learner:
@@ -162,6 +205,14 @@ def _booster(side: str) -> HistGradientBoostingClassifier:
         early_stopping=False,
         random_state=0,
     )
+
+
+def _speed_shares(speeds: Floats) -> Floats:
+    """Each speed is shared between its neighbours in SPEEDS; one is added to every count."""
+    known = speeds[np.isfinite(speeds)]
+    counts = np.array([np.interp(known, SPEEDS, only).sum() + 1 for only in np.eye(len(SPEEDS))])
+    shares: Floats = counts / counts.sum()
+    return shares
 
 
 def _swap_sides(features: Floats) -> Floats:

@@ -4,7 +4,8 @@ Neither a model nor its threshold ever sees the driver that it is scored on.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,20 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.dynamics.alarms import Forecast, Tally, lowest_threshold, tally
 from gaze_dynamics.dynamics.drives import WindowedDrive, latest_at
 from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.speed import SpeedEffect
 from gaze_dynamics.dynamics.training import (
     FALSE_ALARMS_PER_HOUR,
     LANE_CHANGES,
     Learner,
     Scorer,
     fit_behaviours,
+    fit_speed_effect,
     fitness_features,
+    fold_scorers,
     forecast,
     out_of_fold,
     tree_learner,
+    with_speed,
 )
 
 TICK_S = 0.2
@@ -30,6 +35,7 @@ FIRST_TICK_S = 5.0
 LAST_TICK_S = 299.0  # DR(eye)VE's drives last five minutes
 BUDGETS = (FALSE_ALARMS_PER_HOUR, 60.0)
 _BEST_FIT = 0.5  # the margin at which a maneuver fits as well as ordinary driving
+_Rows = Iterator[tuple[str, Tally]]
 
 
 def evaluate_lane_changes(
@@ -37,30 +43,60 @@ def evaluate_lane_changes(
 ) -> dict[str, dict[str, Any]]:
     """Figures by model and setting. `variants` are the same drives read another way, by name.
 
-    The trees are also scored on each variant, with no refitting and the same threshold.
+    The trees are also scored on each variant, with no refitting: at the same threshold, and at
+    one reset for the variant.
     """
     results: dict[str, dict[str, Tally]] = defaultdict(dict)
-    learners = {"trees": tree_learner(LANE_CHANGES), "paper": _margin_learner(checked_only=False)}
     for driver in sorted({drive.driver for drive in drives}):
-        rest = [drive for drive in drives if drive.driver != driver]
-        scorers = {name: learn(rest) for name, learn in learners.items()}
-        scorers["fitness"] = _margin_learner(checked_only=True)(rest)
-        live = {name: _forecasts(drives, driver, scorer) for name, scorer in scorers.items()}
-        for name in ("paper", "fitness"):
-            results[f"{name}, best fit"][driver] = _on_ticks(live[name], _BEST_FIT)
-        thresholds = {}
-        for name, learn in learners.items():
-            inner = out_of_fold(rest, learn)
-            for budget in BUDGETS:
-                thresholds[name, budget] = threshold = lowest_threshold(inner, LANE_CHANGES, budget)
-                results[f"{name}, set for {budget:g}/h"][driver] = _on_ticks(live[name], threshold)
-        threshold = thresholds["trees", FALSE_ALARMS_PER_HOUR]
-        shipped = f"trees, set for {FALSE_ALARMS_PER_HOUR:g}/h"
-        results[f"{shipped}, every message"][driver] = tally(live["trees"], LANE_CHANGES, threshold)
-        for name, variant in variants.items():
-            forecasts = _forecasts(variant, driver, scorers["trees"])
-            results[f"{shipped}, {name}"][driver] = _on_ticks(forecasts, threshold)
+        rest, own = _split(drives, driver)
+        for name, counts in chain(_paper_rows(rest, own), _tree_rows(driver, drives, variants)):
+            results[name][driver] = counts
     return {name: _figures(by_driver) for name, by_driver in results.items()}
+
+
+def _paper_rows(rest: Sequence[WindowedDrive], own: Sequence[WindowedDrive]) -> _Rows:
+    learn = _margin_learner(checked_only=False)
+    live, inner = _forecasts(own, learn(rest)), out_of_fold(rest, learn)
+    yield "paper, best fit", _on_ticks(live, _BEST_FIT)
+    fitness = _forecasts(own, _margin_learner(checked_only=True)(rest))
+    yield "fitness, best fit", _on_ticks(fitness, _BEST_FIT)
+    for budget in BUDGETS:
+        threshold = lowest_threshold(inner, LANE_CHANGES, budget)
+        yield f"paper, set for {budget:g}/h", _on_ticks(live, threshold)
+
+
+def _tree_rows(
+    driver: str, drives: Sequence[WindowedDrive], variants: Mapping[str, Sequence[WindowedDrive]]
+) -> _Rows:
+    rest, own = _split(drives, driver)
+    learn, budget = tree_learner(LANE_CHANGES), FALSE_ALARMS_PER_HOUR
+    scorer, inner_scorers = learn(rest), fold_scorers(rest, learn)
+
+    def inner(others: Sequence[WindowedDrive], effect: SpeedEffect | None) -> list[Forecast]:
+        return [with_speed(forecast(d, inner_scorers[d.driver]), d, effect) for d in others]
+
+    gaze_only, live = inner(rest, None), _forecasts(own, scorer)
+    thresholds = {each: lowest_threshold(gaze_only, LANE_CHANGES, each) for each in BUDGETS}
+    for each, threshold in thresholds.items():
+        yield f"trees, set for {each:g}/h", _on_ticks(live, threshold)
+    shipped, threshold = f"trees, set for {budget:g}/h", thresholds[budget]
+    yield f"{shipped}, every message", tally(live, LANE_CHANGES, threshold)
+    fitted = fit_speed_effect(rest, gaze_only, LANE_CHANGES, threshold, budget)
+    yield f"{shipped}, with speed", _on_ticks(_forecasts(own, scorer, fitted), threshold)
+    for name, variant in variants.items():
+        rest, own = _split(variant, driver)
+        for suffix, effect in (("", None), (", with speed", fitted)):
+            live = _forecasts(own, scorer, effect)
+            yield f"{shipped}, {name}{suffix}", _on_ticks(live, threshold)
+            reset = lowest_threshold(inner(rest, effect), LANE_CHANGES, budget)
+            yield f"trees, reset for {budget:g}/h, {name}{suffix}", _on_ticks(live, reset)
+
+
+def _split(
+    drives: Sequence[WindowedDrive], driver: str
+) -> tuple[list[WindowedDrive], list[WindowedDrive]]:
+    """The others' drives, and the driver's own."""
+    return [d for d in drives if d.driver != driver], [d for d in drives if d.driver == driver]
 
 
 def _margin_learner(checked_only: bool) -> Learner:
@@ -80,8 +116,10 @@ def _margin_learner(checked_only: bool) -> Learner:
     return learn
 
 
-def _forecasts(drives: Sequence[WindowedDrive], driver: str, scorer: Scorer) -> list[Forecast]:
-    return [forecast(drive, scorer) for drive in drives if drive.driver == driver]
+def _forecasts(
+    drives: Sequence[WindowedDrive], scorer: Scorer, effect: SpeedEffect | None = None
+) -> list[Forecast]:
+    return [with_speed(forecast(drive, scorer), drive, effect) for drive in drives]
 
 
 def _on_ticks(forecasts: Sequence[Forecast], threshold: float) -> Tally:

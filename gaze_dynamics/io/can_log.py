@@ -101,8 +101,17 @@ def _other_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
                     data=bytes(message.data),
                     bus="" if message.channel is None else str(message.channel),
                 )
-    # That reader takes a cut for the end of the file.
-    if isinstance(reader, can.BLFReader) and path.suffix.lower() == ".blf":
-        size = path.stat().st_size
-        if size < reader.file_size:
-            warn(f"{path}: cut short at {size:,} of {reader.file_size:,} bytes")
+    # These two readers take a cut for the end of the file. In an archive, gzip notices it.
+    suffix, size = path.suffix.lower(), path.stat().st_size
+    if suffix == ".blf" and isinstance(reader, can.BLFReader) and size < reader.file_size:
+        warn(f"{path}: cut short at {size:,} of {reader.file_size:,} bytes")
+    if suffix == ".asc" and _block_is_left_open(path, size):
+        warn(f"{path}: cut short, as it lacks the line `End TriggerBlock`")
+
+
+def _block_is_left_open(path: Path, size: int) -> bool:
+    with path.open("rb") as file:
+        head = file.read(_HEAD_LENGTH)
+        file.seek(max(size - _HEAD_LENGTH, 0))
+        tail = file.read()
+    return b"begin triggerblock" in head.lower() and b"end triggerblock" not in tail.lower()

@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import webencodings
-from cantools.database import Database, Error, Message, Signal
+from cantools.database import Database, Message, Signal
+from cantools.errors import Error
 
 from gaze_dynamics.core.errors import InputError
 
@@ -39,14 +40,17 @@ class Dbc:
         return [self._cut_down(self._messages[carrier], names) for carrier in carriers]
 
     def _cut_down(self, message: Message, names: Collection[str]) -> Message:
-        # Multiplexed signals all stay, since they tell which multiplexer values exist.
         signals = [
             signal
             for signal in message.signals
-            if f"{message.name}.{signal.name}" in names
-            or signal.is_multiplexer
-            or signal.multiplexer_ids
+            if f"{message.name}.{signal.name}" in names or signal.is_multiplexer
         ]
+        # One signal stays on every other page, or its multiplexer value would count as unknown.
+        pages = {page for signal in signals for page in _pages(signal)}
+        for signal in message.signals:
+            if not _pages(signal) <= pages:
+                pages |= _pages(signal)
+                signals.append(signal)
         try:
             return Message(
                 message.frame_id,
@@ -58,6 +62,10 @@ class Dbc:
             )
         except Error as error:
             raise InputError(f"{self.path}: {error}") from error
+
+
+def _pages(signal: Signal) -> set[tuple[str | None, int]]:
+    return {(signal.multiplexer_signal, value) for value in signal.multiplexer_ids or ()}
 
 
 def _parse(path: Path) -> Database:

@@ -49,7 +49,7 @@ def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
     )
     for number, driver in zip(drives["drive"], drives["driver"], strict=True):
         path = folder / "drives" / f"{number:02}.csv.gz"
-        samples = _read(path, t=float, scene_x=float, event=str, zone=str)
+        samples = _read(path, t=float, scene_x=float, event=str, zone=str, speed_kmh=float)
         times = samples["t"].to_numpy()
         if len(times) < 2 or not (np.diff(times) > 0).all() or times[-1] < SHORTEST_DRIVE_S:
             raise InputError(f"{path}: t must rise from row to row, past {SHORTEST_DRIVE_S:g} s")
@@ -59,7 +59,8 @@ def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
         )
         blink = samples["event"].eq("blink").to_numpy()
         zones = _fill_holes(times, _fixated_zones(samples, side_windows), blink)
-        yield Drive(driver, np.round(times * SECOND).astype(np.int64), zones, events)
+        stamps = np.round(times * SECOND).astype(np.int64)
+        yield Drive(driver, stamps, zones, events, samples["speed_kmh"].to_numpy() / 3.6)
 
 
 def _read(path: Path, **columns: type) -> Any:

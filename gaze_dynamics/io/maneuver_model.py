@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.dynamics.behaviours import Behaviours
 from gaze_dynamics.dynamics.model import ManeuverModel
+from gaze_dynamics.dynamics.speed import SpeedEffect
 from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import check_settings
@@ -19,6 +20,7 @@ class _Settings(BaseModel):
     fitness_features: tuple[str, ...] = Field(min_length=1)
     threshold: float = Field(ge=0, le=1)
     drive_side: DriveSide
+    speed_effect: SpeedEffect | None = None
 
 
 def load_maneuver_model(path: Path | None = None) -> ManeuverModel:
@@ -34,7 +36,7 @@ def load_maneuver_model(path: Path | None = None) -> ManeuverModel:
             trees=stored.trees(),
             behaviours=Behaviours(arrays["behaviours.means"], arrays["behaviours.covariances"]),
             card=stored.card,
-            **settings.model_dump(),
+            **dict(settings),
         )
 
 

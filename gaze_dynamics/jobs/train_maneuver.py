@@ -32,13 +32,14 @@ def train_maneuver(
         "method": (
             "Probabilities: monotonic boosted trees on mirror and shoulder checks, alarming at a "
             f"threshold set out of fold for {FALSE_ALARMS_PER_HOUR:g} false alarms an hour. "
+            "Speed: a fitted factor on the odds, which never falls as speed rises. "
             "Fitness: Mahalanobis distance of gaze accumulation (Martin et al.)."
         ),
         "command": "gaze-dynamics train maneuver DATA --out FILE",
         "held_out": evaluate_lane_changes(drives, variants),
         "limits": (
-            "Trained and scored on eye-tracker zones, not a camera's. It knows no speed, so side "
-            "looks at junctions alarm too. A lane change without a check is missed. "
+            "Trained and scored on eye-tracker zones, not a camera's. Side looks at junctions "
+            "alarm too, though less with speed known. A lane change without a check is missed. "
             "Research software, certified to no standard."
         ),
     }

@@ -69,10 +69,18 @@ def test_what_is_scored_is_what_the_live_stage_says():
     assert [f.alarm or "keep" for f in live] == [model.labels[column] for column in columns]
 
 
+def test_speed_is_fitted_where_the_drives_have_it(drives):
+    assert fit_model(drives).speed_effect is None
+    waiting_at_first = [replace(d, speeds=np.where(d.times < 15, 0.0, 20.0)) for d in drives]
+    factors = fit_model(waiting_at_first).speed_effect.factors
+    assert factors[0] < factors[-1] / 10 and list(factors) == sorted(factors)
+
+
 def test_the_shipped_model_is_what_training_gives(shared_data):
     drives = [run_windower(d, WindowerParameters()) for d in read_dreyeve(shared_data / "dreyeve")]
     fresh, shipped = fit_model(drives), load_maneuver_model()
     assert fresh.threshold == approx(shipped.threshold, abs=0.02)
+    assert fresh.speed_effect.factors == approx(shipped.speed_effect.factors, rel=0.1)
     samples = scanpath((Zone.FRONT, 5), (Zone.LEFT, 1), (Zone.FRONT, 3), (Zone.REARVIEW, 1))
     for ours, theirs in zip(predict(fresh, samples), predict(shipped, samples), strict=True):
         assert ours.probabilities == approx(theirs.probabilities, abs=0.03, nan_ok=True)

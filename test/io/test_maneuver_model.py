@@ -51,6 +51,10 @@ def test_loading_needs_no_training_library():
         ({"labels": ("keep", "keep")}, "repeated"),
         ({"settings": STORED.settings | {"threshold": 7}}, "threshold"),
         ({"settings": STORED.settings | {"fitness_features": ["duration:lap"] * 2}}, "behaviours"),
+        (
+            {"settings": STORED.settings | {"speed_effect": {"speeds": [0], "factors": [-1]}}},
+            "speed effect",
+        ),
         ({"arrays": {}}, "is missing"),
         ({"arrays": STORED.arrays | {"trees.roots": np.array([3], np.int32)}}, "out of range"),
         ({"arrays": STORED.arrays | {"trees.children": np.zeros((3, 2), np.int32)}}, "cycle"),

@@ -1,0 +1,102 @@
+"""What the vehicle, the lane and the surroundings say about a lane change to each side."""
+
+from collections import deque
+from dataclasses import dataclass
+from math import isfinite, nan
+from typing import Generic, TypeVar
+
+from gaze_dynamics.core.records import (
+    LaneState,
+    Marking,
+    Occupancy,
+    Record,
+    Surroundings,
+    VehicleState,
+)
+from gaze_dynamics.core.stamps import JUMP
+
+SIDES = ("left", "right")
+_Kept = TypeVar("_Kept", bound=Record)
+_MAX_KEPT = 2000  # 2 s of the fastest vehicle bus, for gaze that arrives later than its context
+
+
+@dataclass(slots=True)
+class Cues:
+    """The context at one moment. A side is `left`, `right` or empty."""
+
+    speed: float = nan
+    signal: str = ""
+    drift: str = ""
+    solid: tuple[str, ...] = ()
+    occupied: tuple[str, ...] = ()
+    free: tuple[str, ...] = ()  # a side that is neither free nor occupied is not seen
+
+    def names(self) -> tuple[str, ...]:
+        sided = {
+            "signal": [self.signal],
+            "drift": [self.drift],
+            "solid": self.solid,
+            "occupied": self.occupied,
+        }
+        names = [f"{cue}_{side}" for cue, sides in sided.items() for side in sides if side]
+        return ("speed", *names) if isfinite(self.speed) else tuple(names)
+
+
+class Context:
+    """Answers for a moment with each input's latest record at or before it, unless it is stale."""
+
+    def __init__(self, timeout: int, drift_horizon_s: float) -> None:
+        self._vehicle = _Stream[VehicleState](timeout)
+        self._lane = _Stream[LaneState](timeout)
+        self._surroundings = _Stream[Surroundings](timeout)
+        self._drift_horizon_s = drift_horizon_s
+
+    def add(self, record: VehicleState | LaneState | Surroundings) -> None:
+        if isinstance(record, VehicleState):
+            self._vehicle.add(record)
+        elif isinstance(record, LaneState):
+            self._lane.add(record)
+        else:
+            self._surroundings.add(record)
+
+    def at(self, stamp: int) -> Cues:
+        cues = Cues()
+        if vehicle := self._vehicle.at(stamp):
+            cues.speed = vehicle.speed
+            cues.signal = _side(vehicle.turn_signal.label)
+        if lane := self._lane.at(stamp):
+            if lane.time_to_crossing <= self._drift_horizon_s:
+                cues.drift = _side(lane.drift.label)
+            markings = zip(SIDES, (lane.left_marking, lane.right_marking), strict=True)
+            cues.solid = tuple(side for side, marking in markings if marking == Marking.SOLID)
+        if around := self._surroundings.at(stamp):
+            seen = {
+                "left": {around.left_lane, around.left_blind_spot},
+                "right": {around.right_lane, around.right_blind_spot},
+            }
+            cues.occupied = tuple(side for side in SIDES if Occupancy.OCCUPIED in seen[side])
+            cues.free = tuple(side for side in SIDES if seen[side] == {Occupancy.FREE})
+        return cues
+
+
+def _side(label: str) -> str:
+    return label if label in SIDES else ""
+
+
+class _Stream(Generic[_Kept]):
+    def __init__(self, timeout: int) -> None:
+        self._timeout = timeout
+        self._records: deque[_Kept] = deque(maxlen=_MAX_KEPT)
+
+    def add(self, record: _Kept) -> None:
+        records = self._records
+        if records and record.stamp < records[-1].stamp - JUMP:
+            records.clear()
+        if not records or record.stamp >= records[-1].stamp:
+            records.append(record)
+
+    def at(self, stamp: int) -> _Kept | None:
+        records = self._records
+        while len(records) > 1 and records[1].stamp <= stamp:
+            records.popleft()
+        return records[0] if records and 0 <= stamp - records[0].stamp <= self._timeout else None
