@@ -1,45 +1,46 @@
-"""Print the lane stage's accuracy and cost, with default settings, on the public sets under DATA."""
+"""Print the lane stage's accuracy and cost, at default settings, on the public sets under DATA."""
 
 import argparse
 import time
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from gaze_dynamics.context.lane import LaneStage
 from gaze_dynamics.context.lane_parameters import LaneParameters
-from gaze_dynamics.core.records import Frame, Marking, Side
+from gaze_dynamics.core.records import Frame, LaneState, Side
 from gaze_dynamics.evaluation.lane import (
+    CLIP_MARKINGS,
+    CLIP_SHEAR,
     VARIANTS,
-    Shear,
-    follow,
+    Markings,
     has_markings,
+    read_road_clip,
+    read_road_stills,
     score_crossing,
     touches,
 )
-from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
 
-DASHED_SOLID = Marking.DASHED, Marking.SOLID
-# Model-labelled, by looking at each. The other eleven are solid on the left, dashed on the right.
-DASHED_SOLID_STILLS = {"solidWhiteCurve", "solidWhiteRight", "straight_lines2"}
-# Where the clip's markings meet, and the height at which its lane is 3.6 m wide.
-CLIP_SHEAR = Shear(horizon=305.0, camera_height_m=1.22)
+
+def timed(frames: Iterable[Frame]) -> tuple[list[LaneState], float]:
+    """With the CPU seconds of all threads, spent in the stage alone."""
+    stage, states, spent = LaneStage(LaneParameters()), [], 0.0
+    for frame in frames:
+        began = time.process_time()
+        states += stage.step(frame)
+        spent += time.process_time() - began
+    return states, spent
 
 
-def show_markings(clip: list[Frame], stills: dict[str, Frame]) -> None:
+def show_markings(clip: list[Frame], stills: dict[str, tuple[Frame, Markings]]) -> None:
     for name, variant in VARIANTS.items():
-        stage, states, spent = LaneStage(LaneParameters()), [], 0.0
-        for frame in map(variant.of, clip):
-            began = time.process_time()
-            states += stage.step(frame)
-            spent += time.process_time() - began
-        right = np.mean([has_markings(state, variant.markings(DASHED_SOLID)) for state in states])
+        states, spent = timed(map(variant.of, clip))
+        right = np.mean([has_markings(state, variant.markings(CLIP_MARKINGS)) for state in states])
         missed = []
-        for stem, still in stills.items():
-            label = DASHED_SOLID if stem in DASHED_SOLID_STILLS else DASHED_SOLID[::-1]
-            state = stage.still(variant.of(still))
+        for stem, (still, label) in stills.items():
+            state = LaneStage(LaneParameters()).still(variant.of(still))
             if not has_markings(state, variant.markings(label)):
                 missed.append(f"{stem} ({state.left_marking.label}, {state.right_marking.label})")
         print(
@@ -68,10 +69,8 @@ def show_cabins(data: Path) -> None:
     for folder in ("night_drives", "yawdd_clips", "demo_clips"):
         for path in sorted(p for p in data.glob(f"{folder}/*") if p.suffix in (".mp4", ".avi")):
             with VideoReader(path) as video:
-                frames = list(islice(video, 150))
-            began = time.process_time()
-            states = follow(frames)
-            spent += time.process_time() - began
+                states, cost_s = timed(video)
+            spent += cost_s
             found += sum(state.touching != Side.UNKNOWN for state in states)
             count += len(states)
     if count:
@@ -83,10 +82,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     data = parser.parse_args().data
-    with VideoReader(data / "road/solidWhiteRight.mp4") as video:
-        clip = list(video)
-    paths = sorted(data.glob("road/frames_*/*.jpg"))
-    show_markings(clip, {path.stem: Frame(stamp=0, pixels=read_still(path)) for path in paths})
+    clip = read_road_clip(data / "road")
+    show_markings(clip, read_road_stills(data / "road"))
     show_crossings(clip)
     show_cabins(data)
 

@@ -109,6 +109,7 @@ class LaneStage(Stage):
             self._searched = frame.stamp
             found = find_lane(stripes, camera)
             if found and (track is None or track.is_bettered_by(found)):
+                camera.reconsider(found)
                 track = LaneTrack(found, stripes, image.shape[1], self._parameters.coast_s)
                 self._touch = Touch(self._parameters)
         self._track = track

@@ -14,9 +14,9 @@ from gaze_dynamics.core.records.image import Pixels
 
 _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280
-_ANY_TURN = radians(25)  # of an unconfigured camera, in pitch or yaw
+_ANY_PITCH = radians(25)  # of an unconfigured camera
 _PITCH_PLAY = radians(4)  # braking, load, slopes and a rough measurement
-_YAW_PLAY = radians(12)
+_YAW_PLAY = radians(14)  # the heading, and all of an unconfigured camera's yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _MEMORY_S = 60.0
@@ -78,13 +78,19 @@ class RoadCamera:
         lens, mount = self.lens, self._parameters
         pitch = np.arctan((lens.cy - horizon) / lens.focal)
         yaw = np.arctan((column - lens.cx) / lens.focal)
-        level = _is_near(pitch, mount.camera_pitch_deg, _PITCH_PLAY)
-        return np.asarray(level & _is_near(yaw, mount.camera_yaw_deg, _YAW_PLAY))
+        pitch_play = _ANY_PITCH if mount.camera_pitch_deg is None else _PITCH_PLAY
+        level = np.abs(pitch - radians(mount.camera_pitch_deg or 0)) < pitch_play
+        return np.asarray(level & (np.abs(yaw - radians(mount.camera_yaw_deg or 0)) < _YAW_PLAY))
 
     def could_see(self, lane: LaneModel) -> bool:
         narrowest, widest = self.lane_widths()
         ahead = self.could_vanish_at(lane.state[COLUMN], lane.state[HORIZON])
         return bool(ahead) and narrowest < lane.width < widest
+
+    def reconsider(self, found: LaneModel) -> None:
+        """Forget a mount by which a newly found lane would be absurdly narrow or wide."""
+        if not _LANE_WIDTHS_M[0] < self.pose(found).width < _LANE_WIDTHS_M[1]:
+            self._height, self._yaw = _Average(), _Average()
 
     def learn(self, lane: LaneModel, elapsed_s: float, speed: float) -> None:
         """From a lane with both markings in view. `speed` is NaN if unknown."""
@@ -139,12 +145,6 @@ class _Average:
         self.value = (
             value if first else self.value + (value - self.value) * elapsed_s / self._span_s
         )
-
-
-def _is_near(angle: Any, configured_deg: float | None, play: float) -> Any:
-    if configured_deg is None:
-        return np.abs(angle) < _ANY_TURN
-    return np.abs(angle - radians(configured_deg)) < play
 
 
 def _is_usable(camera: Intrinsics) -> bool:

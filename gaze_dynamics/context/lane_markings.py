@@ -12,7 +12,7 @@ SOLID_ABOVE = 0.72
 _HYSTERESIS = 0.05
 _SMOOTHING_S = 0.4
 _NARROWEST_LANE = 70.0  # columns; about 30 m ahead, beyond which paint fades
-_MIN_ROWS = 10
+_MIN_SPAN = 1.5  # the farthest distance judged, over the nearest
 _MIN_REACH = 3.0  # times the nearest paint's distance, so that one dash is not a solid line
 
 
@@ -37,7 +37,7 @@ def painted_shares(lane: LaneModel, stripes: Stripes, columns: int) -> list[floa
         painted[found[(found >= 0) & (found < len(rows))].astype(np.intp)] = True
         # A row's length of road goes with the inverse square; far rows are trusted less than that.
         weight = in_view * depth**-1.5
-        enough = in_view.sum() >= _MIN_ROWS
+        enough = in_view.any() and depth[in_view].max() >= _MIN_SPAN * depth[in_view].min()
         shares.append(float((weight * painted[:-1]).sum() / weight.sum()) if enough else None)
     return shares
 
@@ -45,8 +45,8 @@ def painted_shares(lane: LaneModel, stripes: Stripes, columns: int) -> list[floa
 class MarkingHistory:
     """One marking: when it was last seen, and its type over the last moments."""
 
-    def __init__(self) -> None:
-        self.unseen_s = 0.0
+    def __init__(self, unseen_s: float = 0.0) -> None:
+        self.unseen_s = unseen_s
         self.kind = Marking.UNKNOWN
         self._share = 0.0
         self._weight = 0.0

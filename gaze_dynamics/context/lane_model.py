@@ -17,7 +17,7 @@ from gaze_dynamics.context.lane_paint import Stripes
 from gaze_dynamics.core.records.base import Floats
 
 LEFT, RIGHT, COLUMN, HORIZON, BEND, RATE = range(6)  # RATE is that of both places, per second
-_FIRST_DEVIATION = np.array((0.3, 0.3, 25.0, 15.0, 500.0, 0.5))
+_FIRST_DEVIATION = np.array((0.3, 0.3, 25.0, 15.0, 900.0, 0.5))
 _WANDER = np.diag(np.array((0.03, 0.03, 12.0, 12.0, 120.0, 0.45)) ** 2)  # variance per second
 _NEAREST_HORIZON = 8.0  # rows
 _NARROWEST_LANE = 45.0  # columns; about 45 m ahead. Beyond it dashes merge and hills matter.
@@ -76,6 +76,15 @@ class LaneModel:
         place, depth = self.places(stripes)
         return np.asarray(np.abs(place - self.state[side]) * depth < _gate(depth))
 
+    def evidence(self, stripes: Stripes) -> tuple[list[float], float]:
+        """The rows of paint on each marking, and those of all other strokes on the lane."""
+        along = self.along_road(stripes)
+        rows = [float(along.worth[self.on_marking(along, side)].sum()) for side in (LEFT, RIGHT)]
+        place, _ = self.places(stripes)
+        middle = (self.state[LEFT] + self.state[RIGHT]) / 2
+        on_lane = (np.abs(place - middle) < 0.6 * self.width) & (stripes.y > self.top)
+        return rows, float(stripes.worth[on_lane & np.isfinite(stripes.slope)].sum()) - sum(rows)
+
     def correct(self, stripes: Stripes, gates: Sequence[float]) -> None:
         """Fit the stripes, once for each of the narrowing `gates` around the markings."""
         prior, prior_information = self.state, np.linalg.inv(self._covariance)
@@ -87,7 +96,7 @@ class LaneModel:
             miss = (place - marking) * depth
             # Tukey's weights. Neighbouring rows err together, hence the generous deviation.
             weight = np.maximum(1 - (miss / (gate * _gate(depth))) ** 2, 0) ** 2
-            weight /= (1.5 + 0.015 * depth) ** 2
+            weight *= stripes.worth / (1.5 + 0.015 * depth) ** 2
             slopes = np.zeros((6, len(depth)))
             slopes[LEFT], slopes[RIGHT] = depth * ~right, depth * right
             slopes[COLUMN], slopes[BEND] = 1.0, 1 / depth

@@ -14,12 +14,13 @@ _WIDEST = np.ones((1, 41), np.uint8)
 _AROUND = np.ones((1, 9), np.uint8)
 MIN_CONTRAST = 0.15  # a share of the road's brightness, so that shade and dusk change nothing
 _NOISE_FLOOR = 4  # grey levels
+_CLEAR = 1.8  # times the least contrast; tyre tracks and seams stay below it
 _MAX_SLOPE = 5.0  # columns per row
 _STROKE_ROWS = 24  # a bend is straight over this many
 _MIN_STROKE_ROWS = 3
 _MAX_WOBBLE = 0.6
 _CELL = 8
-_CROWD = 25.0  # stripes nearby, besides one marking's own, that halve `alone`
+_CROWD = 25.0  # stripes nearby, besides one marking's own, that halve a stripe's worth
 
 Indices = NDArray[np.intp]
 
@@ -33,7 +34,7 @@ class Stripes(NamedTuple):
     stroke: Indices
     slope: Floats  # the stroke's, in columns per row; NaN if it is too short or crooked
     rows: Indices  # the stroke's length
-    alone: Floats  # 1 on bare road, toward 0 among many others, as in foliage
+    worth: Floats  # 1 if clear and on bare road; less if faint, or one of a crowd as in foliage
 
     def where(self, chosen: NDArray[Any]) -> "Stripes":
         return Stripes._make(column[chosen] for column in self)
@@ -41,30 +42,33 @@ class Stripes(NamedTuple):
 
 def find_stripes(image: Pixels, top: int = 0) -> Stripes:
     """Those from row `top` down."""
-    paint = _paint(image[top:])
+    road, relief = _paint(image[top:])
+    # Half the local peak gives a stripe the same width at any contrast.
+    half_peak = cv2.convertScaleAbs(cv2.dilate(relief, _AROUND), alpha=0.5)
+    least = cv2.convertScaleAbs(road, alpha=MIN_CONTRAST, beta=_NOISE_FLOOR)
+    paint = relief > cv2.max(half_peak, least)
     paint[:, [0, -1]] = False
     flat = paint.ravel()
     edges = np.flatnonzero(flat[1:] != flat[:-1])
     y, before = np.divmod(edges[::2], paint.shape[1])
     width = (edges[1::2] - edges[::2]).astype(float)
     x = before + (width + 1) / 2
-    stroke = _strokes(x, y, paint.shape[1])
+    stroke = _strokes(x, y, width, paint.shape[1])
     slope, rows = _directions(x, y, width, stroke)
-    return Stripes(x, y + float(top), width, stroke, slope, rows, _alone(x, y, paint.shape))
+    middle = y, x.astype(np.intp)
+    clear = np.minimum(relief[middle] / (_CLEAR * least[middle]), 1.0) ** 2
+    worth = clear * _alone(x, y, paint.shape)
+    return Stripes(x, y + float(top), width, stroke, slope, rows, worth)
 
 
-def _paint(image: Pixels) -> NDArray[np.bool_]:
+def _paint(image: Pixels) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The road's brightness, and how far each pixel stands out from it."""
     if image.ndim == 2:
-        road, relief = _relief(image)
-    else:
-        blue, green, red = cv2.split(image)
-        bright = cv2.addWeighted(red, 0.5, green, 0.5, 0)  # yellow is as bright as white in these
-        road, relief = _relief(bright)
-        relief = cv2.max(relief, _relief(cv2.subtract(bright, blue))[1])
-    # Half the local peak gives a stripe the same width at any contrast.
-    half_peak = cv2.convertScaleAbs(cv2.dilate(relief, _AROUND), alpha=0.5)
-    least = cv2.convertScaleAbs(road, alpha=MIN_CONTRAST, beta=_NOISE_FLOOR)
-    return np.asarray(relief > cv2.max(half_peak, least))
+        return _relief(image)
+    blue, green, red = cv2.split(image)
+    bright = cv2.addWeighted(red, 0.5, green, 0.5, 0)  # yellow is as bright as white in these
+    road, relief = _relief(bright)
+    return road, cv2.max(relief, _relief(cv2.subtract(bright, blue))[1])
 
 
 def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -82,7 +86,7 @@ def _alone(x: Floats, y: Indices, shape: tuple[int, ...]) -> Floats:
     return np.asarray(1 / (1 + (np.maximum(near - 3 * _CELL, 0) / _CROWD) ** 2))
 
 
-def _strokes(x: Floats, y: Indices, columns: int) -> Indices:
+def _strokes(x: Floats, y: Indices, width: Floats, columns: int) -> Indices:
     """Chains stripes that are each other's nearest in adjacent rows; names each by its first."""
     own = np.arange(len(x))
     row = 2.0 * columns
@@ -90,6 +94,7 @@ def _strokes(x: Floats, y: Indices, columns: int) -> Indices:
     between = (place[1:] + place[:-1]) / 2
     above, below = np.searchsorted(between, place - row), np.searchsorted(between, place + row)
     linked = (below[above] == own) & (np.abs(place[above] + row - place) <= _MAX_SLOPE)
+    linked &= np.abs(width - width[above]) <= 2 + 0.25 * np.minimum(width, width[above])
     chain = _first(np.where(linked, above, own))
     return _first(np.where((y - y[chain]) % _STROKE_ROWS > 0, above, own))
 

@@ -2,47 +2,70 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import exp, log
+from typing import NamedTuple
 
 import numpy as np
 
 from gaze_dynamics.context.lane_camera import RoadCamera
-from gaze_dynamics.context.lane_model import LEFT, RIGHT, LaneModel
+from gaze_dynamics.context.lane_model import LaneModel
 from gaze_dynamics.context.lane_paint import Stripes
 
-MIN_ROWS = 5  # of stripes, for a marking to count as seen
-_MIN_LANE_ROWS = 40
-_MIN_PURITY = 0.5  # of the strokes on the lane, the share that is its markings
+_MIN_ROWS = 8  # of stripes, for a marking to count as seen
+_MIN_LANE_ROWS = 24  # for both together, beyond the rows of any other strokes on the lane
+_MIN_PROPORTION = 0.1  # allows paint from 8 to 27 cm wide on a lane of 3.6 m
+_SOME_CLUTTER = 40  # rows
 _SEEDS = 32
 _TRIES = 4
 _DISTINCT = 8.0  # pixels between vanishing points
 _BIN = 0.05  # camera heights
 _REACH = 6.0
 _APART = 0.35  # nearer lines are one marking
+_BLUR = 0.5, 0.9, 1.0, 0.9, 0.5
+_PAINT_SHARE = 0.15 / 3.6  # of a lane's width
+
+
+class Line(NamedTuple):
+    place: float
+    rows: float
+    width: float  # of its paint, in camera heights
 
 
 def find_lane(stripes: Stripes, camera: RoadCamera) -> LaneModel | None:
     strokes = stripes.where(np.isfinite(stripes.slope))
     best, most = None, 0.0
     for column, horizon in _vanishing_points(strokes, camera):
-        lane = _lane_toward(strokes, column, horizon, camera)
-        if lane and camera.could_see(lane) and (rows := _support(lane, strokes)) > most:
-            best, most = lane, rows
+        if found := _lane_toward(strokes, column, horizon, camera):
+            lane, proportion = found
+            if camera.could_see(lane) and (score := proportion * _support(lane, strokes)) > most:
+                best, most = lane, score
     return best
 
 
-def find_lines(lane: LaneModel, along: Stripes) -> list[tuple[float, float]]:
-    """The place and the number of rows of each line parallel to the lane, from the left."""
-    place, _ = lane.places(along)
+def find_lines(lane: LaneModel, along: Stripes) -> list[Line]:
+    """Those parallel to the lane, from the left."""
+    place, depth = lane.places(along)
     near = np.abs(place) < _REACH
     bins = np.rint((place[near] + _REACH) / _BIN).astype(np.intp)
-    rows = np.convolve(
-        np.bincount(bins, along.alone[near], minlength=5), (0.5, 0.9, 1, 0.9, 0.5), "same"
+    rows, widths, depths = (
+        np.convolve(np.bincount(bins, (along.worth * v)[near], len(_BLUR)), _BLUR, "same")
+        for v in (1.0, along.width - 0.5, depth)
     )
     lines, apart = [], round(_APART / _BIN)
-    while rows[peak := int(rows.argmax())] >= MIN_ROWS:
-        lines.append((peak * _BIN - _REACH, float(rows[peak])))
+    while rows[peak := int(rows.argmax())] >= _MIN_ROWS:
+        lines.append(Line(peak * _BIN - _REACH, rows[peak], widths[peak] / depths[peak]))
         rows[max(peak - apart, 0) : peak + apart + 1] = 0
     return sorted(lines)
+
+
+def _is_divided(left: float, right: float, lines: list[Line]) -> bool:
+    """Whether two lanes lie between these places. An arrow is too bold to pass for a divider."""
+    width = right - left
+    return any(
+        0.35 < (line.place - left) / width < 0.65
+        and 0.3 < line.width / (_PAINT_SHARE * width) < 0.75
+        for line in lines
+    )
 
 
 def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[float, float]]:
@@ -50,7 +73,7 @@ def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[fl
     _, first, member = np.unique(strokes.stroke, return_index=True, return_inverse=True)
     rows, slope = strokes.rows[first], strokes.slope[first]
     x, y, width = (np.bincount(member, v) / rows for v in (strokes.x, strokes.y, strokes.width))
-    worth = np.bincount(member, strokes.alone)
+    worth = np.bincount(member, strokes.worth)
     # Trunks and poles are many and upright; at most one marking is.
     seeds = np.argsort(-worth * np.minimum(0.3 + np.abs(slope), 1.5), kind="stable")[:_SEEDS]
     pairs = [pair for pair in combinations(seeds, 2) if abs(slope[pair[0]] - slope[pair[1]]) > 0.7]
@@ -67,6 +90,9 @@ def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[fl
     # One long line agrees with every point along it, so both sides must vote.
     split = (slope[a] + slope[b])[possible, None] / 2
     score = (votes * (place < split)).sum(axis=1) * (votes * (place >= split)).sum(axis=1)
+    # Foliage agrees with any point above it now and then, but the road ahead is bare.
+    clutter = (rows * (~agree & (depth > 12) & (np.abs(place) < 1.5))).sum(axis=1)
+    score = score / (_SOME_CLUTTER + clutter) ** 2
     for _ in range(_TRIES):
         if not score.any():
             return
@@ -77,40 +103,38 @@ def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[fl
 
 def _lane_toward(
     strokes: Stripes, column: float, horizon: float, camera: RoadCamera
-) -> LaneModel | None:
+) -> tuple[LaneModel, float] | None:
+    """The likeliest pair of lines around the camera, and how well its paint suits its width."""
     rough = LaneModel(column, horizon, -1.0, 1.0)
     along = rough.along_road(strokes, slack=1.5)
     narrowest, widest = camera.lane_widths()
     lines = find_lines(rough, along)
     around = [
-        (left_rows * right_rows, left, right)
-        for (left, left_rows), (right, right_rows) in combinations(lines, 2)
-        if left <= 0 < right
-        and narrowest < right - left < widest
-        # Two lanes are not one.
-        and not any(
-            left + narrowest / 2 < place < right - narrowest / 2
-            and rows > 0.3 * min(left_rows, right_rows)
-            for place, rows in lines
-        )
+        (left, right)
+        for left, right in combinations(lines, 2)
+        if left.place <= 0 < right.place
+        and narrowest < right.place - left.place < widest
+        and _proportion(left, right) > _MIN_PROPORTION
+        and not _is_divided(left.place, right.place, lines)
     ]
     if not around:
         return None
-    _, left, right = max(around)
-    guess = LaneModel(column, horizon, left, right)
-    guess.correct(along, (3.0, 2.0))
+    left, right = max(around, key=lambda pair: pair[0].rows * pair[1].rows * _proportion(*pair))
+    lane = LaneModel(column, horizon, left.place, right.place)
+    lane.correct(along, (3.0, 2.0))
     # Now that the bend is roughly known, the far strokes line up too.
-    guess.correct(guess.along_road(strokes), (2.0, 1.5, 1.0))
-    return guess
+    lane.correct(lane.along_road(strokes, slack=1.5), (2.5, 1.5, 1.0))
+    return lane, _proportion(left, right)
+
+
+def _proportion(left: Line, right: Line) -> float:
+    """1 if the thinner marking has the usual share of the lane's width, else less."""
+    share = min(left.width, right.width) / (right.place - left.place)
+    return exp(-((log(share / _PAINT_SHARE) / 0.4) ** 2))
 
 
 def _support(lane: LaneModel, strokes: Stripes) -> float:
     """The product of its markings' rows of paint, or 0 if this does not look like a lane."""
-    along = lane.along_road(strokes)
-    rows = [float(along.alone[lane.on_marking(along, side)].sum()) for side in (LEFT, RIGHT)]
-    place, _ = lane.places(strokes)
-    margin = 0.1 * lane.width
-    inside = (place > lane.state[LEFT] - margin) & (place < lane.state[RIGHT] + margin)
-    clutter = np.count_nonzero(inside & (strokes.y > lane.top))
-    enough = min(rows) >= MIN_ROWS and sum(rows) >= max(_MIN_LANE_ROWS, _MIN_PURITY * clutter)
+    rows, clutter = lane.evidence(strokes)
+    enough = min(rows) >= _MIN_ROWS and sum(rows) >= _MIN_LANE_ROWS + clutter
     return rows[0] * rows[1] if enough else 0.0

@@ -1,17 +1,20 @@
 """Following one lane from frame to frame, and into the next lane."""
 
-from math import inf
+from copy import deepcopy
 
 from gaze_dynamics.context.lane_markings import MarkingHistory, painted_shares
-from gaze_dynamics.context.lane_model import HORIZON, LEFT, RIGHT, LaneModel
+from gaze_dynamics.context.lane_model import HORIZON, LaneModel
 from gaze_dynamics.context.lane_paint import Stripes
-from gaze_dynamics.context.lane_search import MIN_ROWS, find_lines
+from gaze_dynamics.context.lane_search import find_lines
 from gaze_dynamics.core.records import Marking
 
-_GATES = 3.0, 1.5, 1.0
+_GATE, _GATE_PER_S = 2.5, 10.0  # the first gate widens with the time since paint was seen
+_ONE_SIDED_S = 5.0  # one line alone is a lane for this long
 _MISSED_S = 0.2  # after this a marking is looked for elsewhere
 _WIDTH_CHANGE = 0.3  # between neighbouring lanes
-_MIN_ROWS_ALONE = 12
+_MIN_ROWS = 4  # fewer than a search needs, because the marking's place is known
+_MIN_LANE_ROWS = 10
+_CLUTTER_COST = 0.2
 _SAME_HORIZON = 5.0  # rows
 _TWO_LANES = 0.65
 
@@ -23,7 +26,7 @@ class LaneTrack:
         self._columns = columns
         self._coast_s = coast_s
         self._markings = [MarkingHistory(), MarkingHistory()]
-        self._note(stripes, model.along_road(stripes))
+        self._accept(model, stripes)
 
     @property
     def sees_both(self) -> bool:
@@ -31,7 +34,8 @@ class LaneTrack:
 
     @property
     def lost(self) -> bool:
-        return all(marking.unseen_s > self._coast_s for marking in self._markings)
+        latest, other = sorted(marking.unseen_s for marking in self._markings)
+        return latest > self._coast_s or other > _ONE_SIDED_S
 
     def kind(self, side: int) -> Marking:
         marking = self._markings[side]
@@ -42,12 +46,14 @@ class LaneTrack:
         self.model.predict(elapsed_s)
         along = self.model.along_road(stripes, slack=1.5)
         for side, marking in enumerate(self._markings):
-            if marking.unseen_s > _MISSED_S and not self._markings[1 - side].unseen_s:
+            if marking.unseen_s >= _MISSED_S and not self._markings[1 - side].unseen_s:
                 self._look_for(side, along)
         for marking in self._markings:
             marking.unseen_s += elapsed_s
-        self.model.correct(along, _GATES)
-        self._note(stripes, self.model.along_road(along))
+        unseen_s = min(marking.unseen_s for marking in self._markings)
+        fitted = deepcopy(self.model)
+        fitted.correct(along, (_GATE + _GATE_PER_S * unseen_s, 2.0, 1.0))
+        self._accept(fitted, stripes)
 
     def is_bettered_by(self, found: LaneModel) -> bool:
         """Whether what is being followed is two lanes, whose dividing line was hidden at first."""
@@ -58,21 +64,22 @@ class LaneTrack:
     def cross(self, side: int) -> None:
         self.model.cross(side)
         self._markings.reverse()
-        self._markings[side] = MarkingHistory()
-        self._markings[side].unseen_s = inf
+        self._markings[side] = MarkingHistory(max(self._markings[1 - side].unseen_s, _MISSED_S))
 
     def _look_for(self, side: int, along: Stripes) -> None:
         expected, reach = self.model.state[side], _WIDTH_CHANGE * self.model.width
         lines = find_lines(self.model, along)
-        near = [(rows, place) for place, rows in lines if abs(place - expected) < reach]
+        near = [(line.rows, line.place) for line in lines if abs(line.place - expected) < reach]
         if near:
             self.model.move(side, max(near)[1])
 
-    def _note(self, stripes: Stripes, along: Stripes) -> None:
-        rows = [int(self.model.on_marking(along, side).sum()) for side in (LEFT, RIGHT)]
-        if sum(rows) < _MIN_ROWS_ALONE:
+    def _accept(self, fitted: LaneModel, stripes: Stripes) -> None:
+        """Unless it rests on a few chance strokes, which must not steer a coasting lane."""
+        rows, clutter = fitted.evidence(stripes)
+        if sum(rows) < _MIN_LANE_ROWS + _CLUTTER_COST * clutter:
             return
+        self.model = fitted
         shares = painted_shares(self.model, stripes, self._columns)
         for marking, count, share in zip(self._markings, rows, shares, strict=True):
-            if count >= MIN_ROWS / 2:
+            if count >= _MIN_ROWS:
                 marking.see(share)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from math import nan
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -15,8 +16,28 @@ from gaze_dynamics.core.records import Frame, LaneState, Marking, Side
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.stills import read_still
+from gaze_dynamics.io.video import VideoReader
 
 Markings = tuple[Marking, Marking]
+# Udacity's course material has no labels. These are model-labelled, by looking at each picture.
+CLIP_MARKINGS = Marking.DASHED, Marking.SOLID
+_STILLS_LIKE_CLIP = {"solidWhiteCurve", "solidWhiteRight", "straight_lines2"}  # others: reversed
+
+
+def read_road_clip(folder: Path) -> list[Frame]:
+    with VideoReader(folder / "solidWhiteRight.mp4") as video:
+        return list(video)
+
+
+def read_road_stills(folder: Path) -> dict[str, tuple[Frame, Markings]]:
+    return {
+        path.stem: (
+            Frame(stamp=0, pixels=read_still(path)),
+            CLIP_MARKINGS if path.stem in _STILLS_LIKE_CLIP else CLIP_MARKINGS[::-1],
+        )
+        for path in sorted(folder.glob("frames_*/*.jpg"))
+    }
 
 
 class Variant(NamedTuple):
@@ -95,6 +116,10 @@ class Shear(NamedTuple):
             size = road.shape[1], road.shape[0]
             road[:] = cv2.warpAffine(road, matrix, size, borderMode=cv2.BORDER_REPLICATE)
             yield replace(frame, pixels=pixels)
+
+
+# Where the clip's markings meet, and the height at which its lane is 3.6 m wide.
+CLIP_SHEAR = Shear(horizon=305.0, camera_height_m=1.2)
 
 
 class Crossing(NamedTuple):

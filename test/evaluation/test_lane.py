@@ -1,0 +1,54 @@
+from math import radians, tan
+
+import numpy as np
+import pytest
+
+from gaze_dynamics.context.lane import LaneStage
+from gaze_dynamics.context.lane_parameters import LaneParameters
+from gaze_dynamics.core.records import Frame, Side
+from gaze_dynamics.evaluation.lane import (
+    CLIP_MARKINGS,
+    CLIP_SHEAR,
+    Shear,
+    follow,
+    has_markings,
+    read_road_clip,
+    read_road_stills,
+    score_crossing,
+    touches,
+)
+from support.roads import Camera, render
+
+
+@pytest.fixture(scope="module")
+def clip(shared_data):
+    return read_road_clip(shared_data / "road")
+
+
+def test_a_shear_shows_what_a_moved_camera_would_see():
+    camera = Camera()
+    lens = camera.intrinsics
+    shear = Shear(lens.cy - lens.fy * tan(radians(camera.pitch_deg)), camera.height)
+    (warped,) = shear.frames([Frame(stamp=0, pixels=render(travelled=5))], np.array([0.5]))
+    moved = render(offset=0.5, travelled=5)
+    assert np.mean(np.abs(warped.pixels.astype(int) - moved)[:, 100:] > 60) < 0.001
+
+
+def test_the_real_clip_keeps_its_lane(clip):
+    states = follow(clip)
+    assert np.mean([has_markings(state, CLIP_MARKINGS) for state in states]) >= 0.95
+    assert not touches(states)
+
+
+def test_the_real_stills_show_their_markings(shared_data):
+    stage, stills = LaneStage(LaneParameters()), read_road_stills(shared_data / "road")
+    assert len(stills) == 14
+    assert sum(has_markings(stage.still(frame), label) for frame, label in stills.values()) >= 12
+
+
+@pytest.mark.parametrize(("speed", "side"), [(1.0, Side.LEFT), (-1.5, Side.RIGHT)])
+def test_the_real_clip_warped_sideways_touches_once(clip, speed, side):
+    crossing = score_crossing(clip[:130], CLIP_SHEAR, speed, 1.0)
+    assert crossing.sides == [side]
+    assert abs(crossing.error_s) < 0.1
+    assert crossing.known == 1
