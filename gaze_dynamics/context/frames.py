@@ -15,6 +15,7 @@ from gaze_dynamics.core.stamps import JUMP, SECOND, nanoseconds
 MAX_FRAMES = 1000  # of each kind
 _HISTORY = 256  # poses of a moving frame; objects arrive a few tenths of a second after theirs
 _SAME_MOMENT = SECOND // 50
+_LEVER = 25  # extrapolating over more spacings than this would mostly amplify noise
 
 
 class UnrelatedFrames(Exception):
@@ -90,7 +91,7 @@ class FrameTree:
         before, after = history[max(index - 1, 0)], history[index]
         nearest = min(before, after, key=lambda link: abs(link.stamp - stamp))
         distance, spacing = abs(nearest.stamp - stamp), after.stamp - before.stamp
-        if distance <= self._timeout and 0 < spacing <= 2 * self._timeout:
+        if distance <= min(self._timeout, _LEVER * spacing) and 0 < spacing <= 2 * self._timeout:
             pose = before.pose + (after.pose - before.pose) * ((stamp - before.stamp) / spacing)
             left, _, right = np.linalg.svd(pose[:3, :3])
             pose[:3, :3] = left @ right

@@ -5,6 +5,7 @@ outward row by row, while each column keeps its own offset for camber and kerbs.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.compiled import compiled
@@ -16,13 +17,14 @@ _MOUNT_ERROR_M, _MOUNT_TILT = 0.5, 0.06  # how far the road may be from where th
 _ROUGHNESS_M = 0.05
 _GRADE_DRIFT = 0.005  # standard deviation of the change of grade over a metre
 _KERB_M = 0.15
-_MOST_DOUBT_M = 0.5
+_MOST_DOUBT_M = 0.15
+_WIDEST_VEHICLE_M = 3.0
 
 
 @compiled
 def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
     """Height at the origin, grade and cross slope; NaN if the road is not where it should be."""
-    flat = np.isfinite(low) & (high - low < _FLAT_M)
+    flat = _flat(low, high)
     nearest = np.inf
     for row in range(len(xs)):
         if flat[row].any():
@@ -64,6 +66,7 @@ def follow_road(
 ) -> tuple[Floats, Floats]:
     """The road's height in each cell, and for each row how much higher it might be."""
     road, doubt = np.empty_like(low), np.empty(len(xs))
+    flat = _flat(low, high)
     errors = np.empty(len(ys))
     origin = np.argmin(np.abs(xs))
     for stop, direction in ((len(xs), 1), (-1, -1)):
@@ -72,17 +75,18 @@ def follow_road(
         height_variance, covariance, grade_variance = _ROUGHNESS_M**2, 0.0, 0.01**2
         offsets = plane[2] * ys
         for row in range(origin, stop, direction):
-            doubt[row] = min(2 * np.sqrt(height_variance), _MOST_DOUBT_M)
+            spread = 2 * np.sqrt(height_variance)
+            doubt[row] = min(spread, _MOST_DOUBT_M)
             count = 0
             for column in range(len(ys)):
                 error = low[row, column] - height - offsets[column]
-                flat = high[row, column] - low[row, column] < _FLAT_M
                 # The road may fall away faster than it rises: no obstacle is below it.
-                if flat and -_KERB_M - 3 * np.sqrt(height_variance) < error < _KERB_M + doubt[row]:
+                if flat[row, column] and -_KERB_M - 1.5 * spread < error < _KERB_M + spread:
                     errors[count] = error
                     count += 1
-            if count >= 2:
-                surprise = np.median(errors[:count])
+            surprise = np.median(errors[:count]) if count >= 2 else np.nan
+            # One far beam across a car looks like a rise in the road, but is narrower.
+            if surprise < _KERB_M + doubt[row] or count * (ys[1] - ys[0]) > _WIDEST_VEHICLE_M:
                 variance = height_variance + _ROUGHNESS_M**2 * (1 + 8 / count)
                 height_gain, grade_gain = height_variance / variance, covariance / variance
                 height += height_gain * surprise
@@ -92,9 +96,7 @@ def follow_road(
                 height_variance *= 1 - height_gain
             for column in range(len(ys)):
                 error = low[row, column] - height - offsets[column]
-                if abs(error) < _KERB_M + _ROUGHNESS_M and (
-                    high[row, column] - low[row, column] < _FLAT_M
-                ):
+                if flat[row, column] and abs(error) < _KERB_M + _ROUGHNESS_M:
                     offsets[column] += 0.2 * error
                 road[row, column] = height + offsets[column]
             height += grade * step
@@ -102,3 +104,8 @@ def follow_road(
             covariance += step * grade_variance
             grade_variance += _GRADE_DRIFT**2 * abs(step)
     return road, doubt
+
+
+@compiled
+def _flat(low: Floats, high: Floats) -> NDArray[np.bool_]:
+    return np.isfinite(low) & (high - low < _FLAT_M)

@@ -20,7 +20,7 @@ class Sectors:
     def __init__(self, parameters: SurroundingsParameters) -> None:
         self._front = front = parameters.front_m
         self._rear = rear = -parameters.rear_m
-        edge, body = parameters.lane_width_m / 2, parameters.body_half_width
+        edge, body = parameters.lane_width_m / 2, parameters.width_m / 2
         own, left, right = (-edge, edge), (edge, 3 * edge), (-3 * edge, -edge)
         first, last = rear - parameters.range_m, front + parameters.range_m
         blind = rear - parameters.blind_spot_m
@@ -56,4 +56,4 @@ class Sectors:
         least = np.where(inside, self.gap(x0, x1), inf).min(axis=1, initial=inf)
         gaps = np.full(len(Sector), inf)
         np.minimum.at(gaps, self._owners, least)
-        return np.maximum(gaps, self.starts)
+        return np.asarray(np.maximum(gaps, self.starts))

@@ -1,6 +1,6 @@
 """The surroundings stage: gaps, closing speeds and occupancy from sweeps or tracked objects."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -35,6 +35,8 @@ class SurroundingsStage(Stage):
         self._sectors = Sectors(parameters)
         self._sweeps = SweepReader(parameters, self._sectors)
         self._order = StampOrder()
+        self._calibration = "none" if self._mount is None else "settings"
+        self._problem = ""
         self._closing = [
             ClosingSpeed(parameters.closing_window_s, parameters.timeout_s) for _ in Sector
         ]
@@ -53,9 +55,11 @@ class SurroundingsStage(Stage):
             advice = "; publish it on /tf_static or set mount_z_m" * isinstance(record, Cloud)
             return (self._unknown(record, SurroundingsReason.NO_TRANSFORM, f"{error}{advice}"),)
 
+    def status(self) -> Mapping[str, object]:
+        return {"calibration": self._calibration, "problem": self._problem or "none"}
+
     def _from_cloud(self, cloud: Cloud) -> Surroundings:
-        in_base_frame = cloud.frame_id.lstrip("/") == self._parameters.base_frame.lstrip("/")
-        pose = self._pose(cloud) if self._mount is None or in_base_frame else self._mount
+        pose = self._pose(cloud) if self._mount is None else self._mount
         sweep = self._sweeps.read(cloud, pose)
         if sweep is None:
             detail = "no road in the sweep: the LIDAR is blocked or its mount is wrong"
@@ -68,16 +72,21 @@ class SurroundingsStage(Stage):
         return self._observed(objects.stamp, patches, self._sectors.ends)
 
     def _pose(self, record: Cloud | Objects) -> Floats:
-        return self._frames.pose(record.frame_id, self._parameters.base_frame, record.tf_stamp)
+        self._calibration = "none"
+        pose = self._frames.pose(record.frame_id, self._parameters.base_frame, record.tf_stamp)
+        self._calibration = "transforms"
+        return pose
 
     def _unknown(
         self, record: Cloud | Objects, reason: SurroundingsReason, detail: str
     ) -> Surroundings:
         self._closing_speeds(record.stamp, np.full(len(Sector), np.nan))
+        self._problem = detail
         frame = self._parameters.base_frame
         return Surroundings(stamp=record.stamp, frame_id=frame, reason=reason, detail=detail)
 
     def _observed(self, stamp: int, patches: Floats, views: Floats) -> Surroundings:
+        self._problem = ""
         gaps = self._sectors.nearest(patches)
         seen = views >= np.minimum(self._parameters.min_view_m, self._sectors.ends)
         gaps[np.isinf(gaps) & ~seen] = np.nan

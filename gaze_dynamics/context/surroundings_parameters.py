@@ -29,8 +29,16 @@ class SurroundingsParameters(Parameters):
     width_m: float = parameter(
         1.85, "The vehicle's width without mirrors", unit="m", low=0.3, high=4, source=_CAR
     )
-    body_margin_m: float = parameter(
-        0.25, "Returns this near the body are its mirrors and fittings", unit="m", low=0, high=1
+    bumper_margin_m: float = parameter(
+        0.25, "Returns this near a bumper are the vehicle's own", unit="m", low=0, high=2
+    )
+    side_margin_m: float = parameter(
+        0.7,
+        "Returns this near a side are the vehicle's own",
+        unit="m",
+        low=0,
+        high=2,
+        source="KITTI's car has stray returns up to 0.62 m beside it",
     )
     mount_x_m: float = parameter(0.0, "LIDAR ahead of the base frame", unit="m", low=-25, high=25)
     mount_y_m: float = parameter(0.0, "LIDAR left of the base frame", unit="m", low=-3, high=3)
@@ -89,13 +97,9 @@ class SurroundingsParameters(Parameters):
             raise ValueError("a mount needs mount_z_m")
         if max(self.min_view_m, self.lane_change_gap_m) > self.range_m:
             raise ValueError("min_view_m and lane_change_gap_m cannot exceed range_m")
-        if self.body_half_width >= self.lane_width_m / 2:
-            raise ValueError("width_m, with body_margin_m on each side, must fit in lane_width_m")
+        if self.width_m >= self.lane_width_m:
+            raise ValueError("width_m must be less than lane_width_m")
         return self
-
-    @property
-    def body_half_width(self) -> float:
-        return self.width_m / 2 + self.body_margin_m
 
     def mount(self) -> Floats | None:
         """The 4x4 matrix from the LIDAR's coordinates to the base frame's, if it is set."""

@@ -20,11 +20,11 @@ class SweepReader:
     def __init__(self, parameters: SurroundingsParameters, sectors: Sectors) -> None:
         self._parameters = parameters
         self._sectors = sectors
-        margin, lane = parameters.body_margin_m, parameters.lane_width_m
+        margin, lane = parameters.bumper_margin_m, parameters.lane_width_m
         self._body = (
             -parameters.rear_m - margin,
             parameters.front_m + margin,
-            parameters.body_half_width,
+            parameters.width_m / 2 + parameters.side_margin_m,
         )
         least_x = -parameters.rear_m - parameters.range_m
         rows = ceil((parameters.front_m + parameters.range_m - least_x) / _CELL_M)

@@ -13,7 +13,7 @@ from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.io.transforms import pose_matrix
 
 MAX_OBJECTS = 2000
-MAX_CORNERS = 1000
+MAX_CORNERS = 100_000  # of all polygons together
 MAX_SIZE_M = 1000.0
 _BOUNDING_BOX, _CYLINDER, _POLYGON = range(3)
 _PASSABLE = (10, 11)  # OVER_DRIVABLE and UNDER_DRIVABLE
@@ -25,6 +25,9 @@ _CIRCLE = np.column_stack((np.cos(_TURN), np.sin(_TURN))) / 2
 def decode_objects(message: Any) -> Objects:
     if len(message.objects) > MAX_OBJECTS:
         raise InputError(f"{len(message.objects)} objects; the limit is {MAX_OBJECTS}")
+    corners = sum(len(item.shape.footprint.points) for item in message.objects)
+    if corners > MAX_CORNERS:
+        raise InputError(f"the objects have {corners} corners; the limit is {MAX_CORNERS}")
     bodies = tuple(_body(item, f"object {index}") for index, item in enumerate(message.objects))
     stamp = stamp_of(message)
     return Objects(stamp=stamp, tf_stamp=stamp, frame_id=message.header.frame_id, bodies=bodies)
@@ -53,8 +56,6 @@ def _footprint(shape: Any, name: str) -> Floats:
         return np.asarray(_CIRCLE * size.x)
     if shape.type == _BOUNDING_BOX or not corners:
         return np.asarray(_SQUARE * (size.x, size.y))
-    if len(corners) > MAX_CORNERS:
-        raise InputError(f"{name} has {len(corners)} corners; the limit is {MAX_CORNERS}")
     footprint = np.array([(corner.x, corner.y) for corner in corners], np.float64)
     if not (np.abs(footprint) < MAX_SIZE_M).all():
         raise InputError(f"{name} has no valid footprint")
