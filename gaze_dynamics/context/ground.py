@@ -11,9 +11,10 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.compiled import compiled
 
 _FLAT_M = 0.15  # a cell whose returns differ by more holds something upright
-_NEAR_M = 12.0  # the plane's cells lie this far beyond the nearest one
-_FEWEST_CELLS = 12
-_MOUNT_ERROR_M, _MOUNT_TILT = 0.5, 0.06  # how far the road may be from where the mount puts it
+_NEAR_M = 12.0
+_FEWEST_CELLS, _ENOUGH_CELLS = 12, 150
+_VOTE_M = 0.1
+_MOUNT_ERROR_M, _MOUNT_TILT = 0.6, 0.08  # how far the road may be from where the mount puts it
 _ROUGHNESS_M = 0.05
 _GRADE_DRIFT = 0.005  # standard deviation of the change of grade over a metre
 _KERB_M = 0.15
@@ -24,40 +25,30 @@ _WIDEST_VEHICLE_M = 3.0
 @compiled
 def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
     """Height at the origin, grade and cross slope; NaN if the road is not where it should be."""
-    flat = _flat(low, high)
-    nearest = np.inf
-    for row in range(len(xs)):
-        if flat[row].any():
-            nearest = min(nearest, abs(xs[row]))
-    plane = np.zeros(3)
-    for share in (1.0, 0.5, 0.25, 0.0, 0.0):
+    cells = _nearest_cells(low, _flat(low, high), xs, ys)
+    plane = _likeliest_plane(cells)
+    for _ in range(2):
         # The sums start from a weak belief in a level road, for when one ring is all there is.
         n = sx = sy = sz = sxy = sxz = syz = 0.0
         sxx = syy = 5.0
         below = 0
-        for row, x in enumerate(xs):
-            if abs(x) > nearest + _NEAR_M:
-                continue
-            gate = _FLAT_M + share * (_MOUNT_ERROR_M + _MOUNT_TILT * abs(x))
-            for column, y in enumerate(ys):
-                if not flat[row, column]:
-                    continue
-                z = low[row, column]
-                error = z - (plane[0] + plane[1] * x + plane[2] * y)
-                below += error < -_MOUNT_ERROR_M
-                if abs(error) < gate:
-                    n, sx, sy, sz = n + 1, sx + x, sy + y, sz + z
-                    sxx, sxy, syy = sxx + x * x, sxy + x * y, syy + y * y
-                    sxz, syz = sxz + x * z, syz + y * z
-        if n < _FEWEST_CELLS:
+        for i in range(len(cells)):
+            x, y, z = cells[i, 0], cells[i, 1], cells[i, 2]
+            error = z - (plane[0] + plane[1] * x + plane[2] * y)
+            below += error < -_MOUNT_ERROR_M
+            if abs(error) < _FLAT_M:
+                n, sx, sy, sz = n + 1, sx + x, sy + y, sz + z
+                sxx, sxy, syy = sxx + x * x, sxy + x * y, syy + y * y
+                sxz, syz = sxz + x * z, syz + y * z
+        # With more beneath it than on it, the plane runs through roofs.
+        if n < max(_FEWEST_CELLS, below):
             return plane + np.nan
         sxx, sxy, syy = sxx - sx * sx / n, sxy - sx * sy / n, syy - sy * sy / n
         sxz, syz = sxz - sx * sz / n, syz - sy * sz / n
         plane[1] = (sxz * syy - syz * sxy) / (sxx * syy - sxy * sxy)
         plane[2] = (syz * sxx - sxz * sxy) / (sxx * syy - sxy * sxy)
         plane[0] = (sz - plane[1] * sx - plane[2] * sy) / n
-    # With more beneath it than on it, the plane runs through roofs.
-    return plane + np.nan if below > n else plane
+    return plane if abs(plane[0]) < _MOUNT_ERROR_M else plane + np.nan
 
 
 @compiled
@@ -109,3 +100,40 @@ def follow_road(
 @compiled
 def _flat(low: Floats, high: Floats) -> NDArray[np.bool_]:
     return np.isfinite(low) & (high - low < _FLAT_M)
+
+
+@compiled
+def _nearest_cells(low: Floats, flat: NDArray[np.bool_], xs: Floats, ys: Floats) -> Floats:
+    """Rows of (x, y, z): the flat cells near the vehicle, and farther ones if those are few."""
+    cells = np.empty((low.size, 3))
+    count = 0
+    for row in np.argsort(np.abs(xs)):
+        if abs(xs[row]) > _NEAR_M and count >= _ENOUGH_CELLS:
+            break
+        for column, y in enumerate(ys):
+            if flat[row, column]:
+                cells[count, 0], cells[count, 1], cells[count, 2] = xs[row], y, low[row, column]
+                count += 1
+    return cells[:count]
+
+
+@compiled
+def _likeliest_plane(cells: Floats) -> Floats:
+    """By votes, which unlike least squares are not swayed by a beam along the side of a car."""
+    plane, most = np.zeros(3), 0.0
+    votes = np.empty(round(2 * _MOUNT_ERROR_M / _VOTE_M))
+    for grade in np.linspace(-_MOUNT_TILT, _MOUNT_TILT, 17):
+        for bank in np.linspace(-_MOUNT_TILT, _MOUNT_TILT, 7):
+            votes[:] = 0
+            for i in range(len(cells)):
+                height = cells[i, 2] - grade * cells[i, 0] - bank * cells[i, 1]
+                place = (height + _MOUNT_ERROR_M) / _VOTE_M
+                if 0 <= place < len(votes):
+                    votes[int(place)] += 1
+            for edge in range(1, len(votes)):
+                # Of two equal planes the more level one wins.
+                score = votes[edge - 1] + votes[edge] - abs(grade) - abs(bank)
+                if score > most:
+                    most = score
+                    plane[0], plane[1], plane[2] = edge * _VOTE_M - _MOUNT_ERROR_M, grade, bank
+    return plane

@@ -188,6 +188,13 @@ def test_byte_order_strides_and_rows_do_not_matter():
     assert seen.lead_gap == pytest.approx(10, abs=0.1)
 
 
+@pytest.mark.parametrize("error", [-0.4, 0.4])
+def test_a_mount_need_not_be_exact(error):
+    rough = CAR.model_copy(update={"mount_z_m": 1.8 + error, "mount_pitch_deg": 5 * error})
+    seen = observe(scan(ahead(30), ahead(4, LEFT), beams=32), rough)
+    assert seen.gaps[1:4] == pytest.approx((30, 4, inf), abs=0.3)
+
+
 def test_a_turned_mount_from_the_settings():
     angles = {"mount_yaw_deg": 90, "mount_pitch_deg": 10, "mount_roll_deg": -20}
     points = scan(ahead(10)) @ rotation(radians(90), radians(-10), radians(-20))

@@ -2,7 +2,10 @@ from math import inf
 
 import numpy as np
 import pytest
+from rosbags.highlevel import AnyReader
 
+from gaze_dynamics.context.surroundings import SurroundingsStage
+from gaze_dynamics.context.surroundings_parameters import SurroundingsParameters
 from gaze_dynamics.core.records import Occupancy, Sector
 from gaze_dynamics.evaluation.surroundings import (
     TOLERANCE_M,
@@ -11,6 +14,7 @@ from gaze_dynamics.evaluation.surroundings import (
     passing,
     read_sweeps,
 )
+from gaze_dynamics.io.clouds import decode_cloud
 
 
 @pytest.fixture(scope="module")
@@ -50,3 +54,18 @@ def test_a_shifted_truck_passes_through_the_blind_spot(sweeps):
     answers = list(passing(sweeps["lidar_"], "truck", (0, -10, -15, -20, -30)))
     outside, inside = (False, Occupancy.FREE), (True, Occupancy.OCCUPIED)
     assert answers == [outside, inside, inside, inside, outside]
+
+
+@pytest.mark.parametrize("height", [2.7, 3.1, 3.4])
+def test_a_sparse_sweep_from_a_lorry_does_not_take_a_car_for_the_road(shared_data, height):
+    """Model-labelled from plots: the sensor is about 3.1 m up, and a car passes on the left."""
+    mount = SurroundingsParameters(mount_x_m=2, mount_z_m=height, mount_yaw_deg=-90)
+    stage = SurroundingsStage(mount)
+    with AnyReader([shared_data / "rosbags" / "ros1" / "pointcloud_laserscan.bag"]) as reader:
+        clouds = [
+            decode_cloud(reader.deserialize(raw, connection.msgtype))
+            for connection, _, raw in reader.messages()
+            if connection.topic == "/luminar_pointcloud"
+        ]
+    seen = [stage.step(cloud)[0] for cloud in clouds]
+    assert [(s.lead_gap, s.gaps[Sector.AHEAD_LEFT] < 6) for s in seen] == [(inf, True)] * 5
