@@ -18,6 +18,7 @@ from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import read_settings
 
 _TO_SI = {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704, "rad": 1.0, "deg": pi / 180}
+_AnyCase = BeforeValidator(lambda unit: str(unit).lower())
 _OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 # For each signal, the values that it may have: numbers, or their names in the DBC.
 _Condition = Annotated[
@@ -54,11 +55,11 @@ class _Number(_Block):
 
 
 class _Speed(_Number):
-    unit: Literal["m/s", "km/h", "mph"]
+    unit: Annotated[Literal["m/s", "km/h", "mph"], _AnyCase]
 
 
 class _Steering(_Number):
-    unit: Literal["deg", "rad"]
+    unit: Annotated[Literal["deg", "rad"], _AnyCase]
 
 
 class _Choices(_Block):

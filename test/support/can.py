@@ -45,7 +45,7 @@ steering_wheel_angle:
   signals: [STEERING.COARSE, STEERING.FINE]
   scale: -1
   offset: 2
-  unit: deg
+  unit: Deg
   timeout_s: 1
 turn_signal:
   off: {LAMPS.LEFT: 0, LAMPS.RIGHT: 0}
