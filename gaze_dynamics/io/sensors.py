@@ -29,5 +29,6 @@ SENSOR_TYPES: dict[type[records.Record], Mapping[str, Decoder]] = {
     records.VehicleReport: autoware_reports.DECODERS,
     records.Cloud: clouds.DECODERS,
     records.Objects: autoware_objects.DECODERS,
+    records.StaticTransforms: transforms.STATIC_DECODERS,
     records.Transforms: transforms.DECODERS,
 }

@@ -45,7 +45,7 @@ TAKEOVER_READINESS = Topic("driver/takeover_readiness", records.TakeoverReadines
 VEHICLE_STATE = Topic("vehicle/state", records.VehicleState, optional=True)
 SURROUNDINGS = Topic("vehicle/surroundings", records.Surroundings, optional=True)
 LANE = Topic("vehicle/lane", records.LaneState, optional=True)
-STATIC_TRANSFORMS = Topic("/tf_static", records.Transforms, optional=True, latched=True)
+STATIC_TRANSFORMS = Topic("/tf_static", records.StaticTransforms, optional=True, latched=True)
 TRANSFORMS = Topic("/tf", records.Transforms, optional=True)
 
 
@@ -111,8 +111,7 @@ def _context_nodes(config: Config) -> Iterator[NodeSpec]:
         yield NodeSpec("surroundings", (sweeps, STATIC_TRANSFORMS), (SURROUNDINGS,))
     elif autoware:
         objects = sensor_topic(autoware.objects_topic, records.Objects, autoware)
-        poses = replace(TRANSFORMS, time_offset_s=autoware.time_offset_s)
-        yield NodeSpec("surroundings", (objects, STATIC_TRANSFORMS, poses), (SURROUNDINGS,))
+        yield NodeSpec("surroundings", (objects, STATIC_TRANSFORMS, TRANSFORMS), (SURROUNDINGS,))
     if config.road_camera:
         yield NodeSpec("lane", (*_camera_topics(config, ROAD), VEHICLE_STATE), (LANE,), ROAD)
 

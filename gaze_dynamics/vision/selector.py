@@ -69,7 +69,7 @@ class PerspectiveSelector(Stage):
         )
         if not view.take(record, may_stand_in):
             return ()
-        if view.grade[0]:
+        if view.is_placed and not record.frozen:
             self._placed_at = record.stamp
         selected = self._selected
         if abs(record.stamp - self._now) <= JUMP:

@@ -46,9 +46,13 @@ class View:
         return self._recent[-1]
 
     @property
-    def grade(self) -> tuple[bool, Tracking]:
-        """What outranks any score: a pose in the common frame, and then a mesh."""
-        return has_pose(self.face) and self.face.frame_id == self._frame, self.face.tracking
+    def grade(self) -> tuple[bool, bool, Tracking]:
+        """What outranks any score: a live picture, a pose in the common frame, and a mesh."""
+        return not self.face.frozen, self.is_placed, self.face.tracking
+
+    @property
+    def is_placed(self) -> bool:
+        return has_pose(self.face) and self.face.frame_id == self._frame
 
     def take(self, face: Face, may_stand_in: bool) -> bool:
         """Add this camera's next face; False if it came late.
@@ -76,7 +80,7 @@ class View:
 
     def align(self, face: Face, reference: "View") -> None:
         """Learn an unconfigured mount from what another camera saw at the same moment."""
-        if self.learned is None or not has_pose(face):
+        if self.learned is None or face.frozen or not has_pose(face):
             return
         other = reference.seen_at(face.stamp)
         if other is None or other.frame_id != self._frame:
@@ -92,7 +96,9 @@ class View:
     def _in_cabin(self, face: Face, may_stand_in: bool) -> Face:
         to_cabin = self.to_cabin
         if not has_pose(face) or (to_cabin is None and not may_stand_in):
-            return Face(stamp=face.stamp, frame_id=self._frame, camera=face.camera)
+            return Face(
+                stamp=face.stamp, frame_id=self._frame, camera=face.camera, frozen=face.frozen
+            )
         if to_cabin is None:
             return replace(face, frame_id=camera_frame(face.camera))
         if face.sight_azimuth or face.sight_elevation:

@@ -96,8 +96,8 @@ class FrontTracker:
             return
         duration_s = frame_duration_s(self._previous, face.stamp)
         self._previous = face.stamp
-        if face.tracking == Tracking.UNKNOWN:
-            return
+        if face.tracking == Tracking.UNKNOWN or (face.frozen and (driving or self._anchor)):
+            return  # a frozen picture must confirm nothing
         absent_s = 0.0 if self._last_seen is None else seconds(face.stamp - self._last_seen)
         self._last_seen = face.stamp
         if absent_s >= self._parameters.driver_change_s:

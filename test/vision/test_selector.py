@@ -166,3 +166,11 @@ def test_an_unaligned_camera_stands_in_only_while_the_others_see_nobody():
     together = play(stage, both(frames(2, 4)))
     assert {face.frame_id for face in together} == {"cabin"}
     assert max(abs(face.head_azimuth) for face in together) < 0.01
+
+
+def test_a_frozen_camera_is_left_however_good_its_picture():
+    faces = both(frames(0, 2), -30)
+    for face in faces[60::2]:
+        face.frozen = True
+    chosen = play(selector(), faces)
+    assert [face.camera for face in chosen] == ["mirror"] * 30 + ["pillar"] * 30

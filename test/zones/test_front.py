@@ -151,3 +151,8 @@ def test_a_camera_that_stands_in_learns_a_front_of_its_own():
     assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.PROVISIONAL)
     zone = story.look(0.1)
     assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.CONFIRMED)
+
+
+def test_a_frozen_picture_confirms_nothing():
+    zone = drive().look(2 * DEFAULTS.confirm_s, speed=20.0, frozen=True)
+    assert zone.front != FrontStatus.CONFIRMED
