@@ -21,6 +21,7 @@ from gaze_dynamics.evaluation.lane import (
     score_crossing,
     touches,
 )
+from gaze_dynamics.io.stills import is_still, read_still
 from gaze_dynamics.io.video import VideoReader
 
 
@@ -78,6 +79,14 @@ def show_cabins(data: Path) -> None:
         print(f"{1000 * spent / count:.2f} ms a frame")
 
 
+def show_portraits(data: Path) -> None:
+    stage = LaneStage(LaneParameters())
+    paths = [path for name in ("bioid", "pointing04") for path in data.glob(f"{name}/**/*")]
+    states = [stage.still(Frame(stamp=0, pixels=read_still(p))) for p in paths if is_still(p)]
+    found = sum(state.touching != Side.UNKNOWN for state in states)
+    print(f"portraits: a lane in {found} of {len(states)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
@@ -86,6 +95,7 @@ def main() -> None:
     show_markings(clip, read_road_stills(data / "road"))
     show_crossings(clip)
     show_cabins(data)
+    show_portraits(data)
 
 
 if __name__ == "__main__":

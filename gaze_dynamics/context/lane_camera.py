@@ -16,7 +16,7 @@ _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280
 _ANY_PITCH = radians(25)  # of an unconfigured camera
 _PITCH_PLAY = radians(4)  # braking, load, slopes and a rough measurement
-_YAW_PLAY = radians(14)  # the heading, and all of an unconfigured camera's yaw
+_YAW_PLAY = radians(12)  # the heading, and all of an unconfigured camera's yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _MEMORY_S = 60.0
@@ -109,19 +109,20 @@ class RoadCamera:
         if not isfinite(height):
             height = mount.nominal_lane_width_m / (lane.width * stretch)
         yaw = self._yaw.value if mount.camera_yaw_deg is None else radians(mount.camera_yaw_deg)
-        heading, scale = turn - yaw, height * stretch
+        curvature = -2 * lane.state[BEND] * (cos(pitch) * cos(turn)) ** 3 / self.lens.focal**2
+        curvature /= height
+        heading, scale, lever = turn - yaw, height * stretch, mount.camera_behind_axle_m
         # Places are measured where the image plane meets the road, behind a camera that looks down.
         offset = scale * (lane.state[LEFT] + lane.state[RIGHT]) / 2
         offset += height * tan(pitch) * sin(turn) - mount.camera_left_m
         if isfinite(heading):
-            offset += mount.camera_behind_axle_m * sin(heading)
-        curvature = -2 * lane.state[BEND] * (cos(pitch) * cos(turn)) ** 3 / self.lens.focal**2
+            offset += lever * sin(heading)
         return Pose(
             float(offset),
-            heading,
+            float(heading - lever * curvature),
             float(scale * lane.state[RATE]),
             scale * lane.width,
-            float(curvature / height),
+            float(curvature),
         )
 
     def _view(self, lane: LaneModel) -> tuple[float, float, float]:

@@ -8,13 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gaze_dynamics.context.lane_camera import RoadCamera
-from gaze_dynamics.context.lane_model import LaneModel
+from gaze_dynamics.context.lane_model import LEFT, RIGHT, LaneModel
 from gaze_dynamics.context.lane_paint import Stripes
 
 _MIN_ROWS = 8  # of stripes, for a marking to count as seen
 _MIN_LANE_ROWS = 24  # for both together, beyond the rows of any other strokes on the lane
 _MIN_PROPORTION = 0.1  # allows paint from 8 to 27 cm wide on a lane of 3.6 m
+_MAX_TAPER_ERROR = 0.14  # of a stripe's width
+_MIN_NEARNESS = 0.2  # a dash lies within five times the distance of the nearest paint
 _SOME_CLUTTER = 40  # rows
+_MAX_STRIPES = 15_000  # trees give a third of this; more is noise, and slow to search
 _SEEDS = 32
 _TRIES = 4
 _DISTINCT = 8.0  # pixels between vanishing points
@@ -33,6 +36,8 @@ class Line(NamedTuple):
 
 def find_lane(stripes: Stripes, camera: RoadCamera) -> LaneModel | None:
     strokes = stripes.where(np.isfinite(stripes.slope))
+    if len(strokes.x) > _MAX_STRIPES:
+        return None
     best, most = None, 0.0
     for column, horizon in _vanishing_points(strokes, camera):
         if found := _lane_toward(strokes, column, horizon, camera):
@@ -136,5 +141,21 @@ def _proportion(left: Line, right: Line) -> float:
 def _support(lane: LaneModel, strokes: Stripes) -> float:
     """The product of its markings' rows of paint, or 0 if this does not look like a lane."""
     rows, clutter = lane.evidence(strokes)
-    enough = min(rows) >= _MIN_ROWS and sum(rows) >= _MIN_LANE_ROWS + clutter
-    return rows[0] * rows[1] if enough else 0.0
+    # A marking right ahead stands upright in the image, as any pole does, so it needs more.
+    least = _MIN_ROWS * np.maximum(4 - 6 * np.abs(lane.state[[LEFT, RIGHT]]), 1)
+    enough = (least <= rows).all() and sum(rows) >= _MIN_LANE_ROWS + clutter
+    return rows[0] * rows[1] if enough and _is_paint(lane, lane.along_road(strokes)) else 0.0
+
+
+def _is_paint(lane: LaneModel, along: Stripes) -> bool:
+    """Whether both markings taper with distance, and are more than a speck near the horizon."""
+    depths, errors = [], []
+    for side in (LEFT, RIGHT):
+        marking = along.where(lane.on_marking(along, side))
+        _, depth = lane.places(marking)
+        expected = np.median(marking.width / depth) * depth
+        depths.append(depth.max())
+        errors.append(np.abs(marking.width - expected) / (1 + expected))
+    return bool(np.median(np.concatenate(errors)) < _MAX_TAPER_ERROR) and (
+        min(depths) > _MIN_NEARNESS * max(depths)
+    )

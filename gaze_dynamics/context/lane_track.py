@@ -9,7 +9,7 @@ from gaze_dynamics.context.lane_search import find_lines
 from gaze_dynamics.core.records import Marking
 
 _GATE, _GATE_PER_S = 2.5, 10.0  # the first gate widens with the time since paint was seen
-_ONE_SIDED_S = 5.0  # one line alone is a lane for this long
+_ONE_SIDED_S = 5.0  # one line carries a lane this long, if both were seen for half as long
 _MISSED_S = 0.2  # after this a marking is looked for elsewhere
 _WIDTH_CHANGE = 0.3  # between neighbouring lanes
 _MIN_ROWS = 4  # fewer than a search needs, because the marking's place is known
@@ -23,6 +23,7 @@ class LaneTrack:
     def __init__(self, model: LaneModel, stripes: Stripes, columns: int, coast_s: float) -> None:
         self.model = model
         self.age_s = 0.0
+        self._both_seen_s = 0.0
         self._columns = columns
         self._coast_s = coast_s
         self._markings = [MarkingHistory(), MarkingHistory()]
@@ -35,7 +36,9 @@ class LaneTrack:
     @property
     def lost(self) -> bool:
         latest, other = sorted(marking.unseen_s for marking in self._markings)
-        return latest > self._coast_s or other > _ONE_SIDED_S
+        return latest > self._coast_s or other > min(
+            self._coast_s + 2 * self._both_seen_s, _ONE_SIDED_S
+        )
 
     def kind(self, side: int) -> Marking:
         marking = self._markings[side]
@@ -54,6 +57,7 @@ class LaneTrack:
         fitted = deepcopy(self.model)
         fitted.correct(along, (_GATE + _GATE_PER_S * unseen_s, 2.0, 1.0))
         self._accept(fitted, stripes)
+        self._both_seen_s += elapsed_s * self.sees_both
 
     def is_bettered_by(self, found: LaneModel) -> bool:
         """Whether what is being followed is two lanes, whose dividing line was hidden at first."""

@@ -215,6 +215,12 @@ def test_the_lane_coasts_briefly_then_is_unknown_until_it_returns(cruise, pictur
     assert not touches(states)
 
 
+def test_one_line_and_a_pole_are_no_lane():
+    pixels = render(Road((Line(1.8),)))
+    cv2.line(pixels, (331, 205), (334, 220), (235, 235, 235), 3)
+    assert is_unknown(still(pixels))
+
+
 def test_a_cabin_is_no_lane(face_clip):
     with VideoReader(face_clip) as video:
         assert all(map(is_unknown, follow(video)))
@@ -222,10 +228,10 @@ def test_a_cabin_is_no_lane(face_clip):
 
 def test_one_marking_carries_the_lane_for_some_seconds():
     one = Road((Line(-1.8),))
-    later = drive(lambda t: min(0.2 * t, 0.4), 6, one, rate_hz=10, start_s=2)
-    states = follow([*drive(centred, 1, rate_hz=10), *later])
-    assert has_markings(states[40], (Marking.UNKNOWN, SOLID))
-    assert states[40].offset == pytest.approx(0.4, abs=0.06)
+    later = drive(lambda t: min(0.2 * t, 0.4), 6, one, rate_hz=10, start_s=4)
+    states = follow([*drive(centred, 3, rate_hz=10), *later])
+    assert has_markings(states[70], (Marking.UNKNOWN, SOLID))
+    assert states[70].offset == pytest.approx(0.4, abs=0.06)
     assert is_unknown(states[-1])
 
 
