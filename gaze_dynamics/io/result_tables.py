@@ -65,6 +65,11 @@ def _numbers(values: Iterable[float]) -> list[str]:
     return [(f"{value:.6g}" if isfinite(value) else "") if value else "0" for value in values]
 
 
+def _unbounded(value: float) -> str:
+    """For a gap or a time in which infinity is an answer."""
+    return "inf" if value == inf else _numbers((value,))[0]
+
+
 def _degrees(*angles: float) -> list[str]:
     return [f"{degrees(angle):.3f}" if isfinite(angle) else "" for angle in angles]
 
@@ -164,16 +169,17 @@ def _lane(lane: LaneState, source: str) -> Sequence[str]:
         *_numbers((lane.offset, degrees(lane.heading), lane.lateral_speed, lane.width)),
         _known(lane.left_marking),
         _known(lane.right_marking),
-        *_numbers((lane.time_to_crossing,)),
+        _unbounded(lane.time_to_crossing),
         _known(lane.drift),
         _known(lane.touching),
+        _time(lane.touched_at) if lane.touched_at else "",
     )
 
 
 def _surroundings(around: Surroundings, _: str) -> Sequence[str]:
     lanes = around.left_lane, around.right_lane, around.left_blind_spot, around.right_blind_spot
-    gap = ["inf"] if around.lead_gap == inf else _numbers((around.lead_gap,))
-    return _time(around.stamp), *gap, *_numbers((around.lead_closing_speed,)), *map(_known, lanes)
+    gap = _unbounded(around.lead_gap)
+    return _time(around.stamp), gap, *_numbers((around.lead_closing_speed,)), *map(_known, lanes)
 
 
 def _state(readiness: TakeoverReadiness, state: DriverState) -> Sequence[str]:
@@ -219,7 +225,7 @@ TABLES: dict[type[Record], Table] = {
         "lanes.csv",
         _fixed(
             "t source found offset_m heading_deg lateral_speed_mps width_m left_marking "
-            "right_marking time_to_crossing_s drift touching"
+            "right_marking time_to_crossing_s drift touching touched_at"
         ),
         _lane,
     ),
