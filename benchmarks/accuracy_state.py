@@ -31,18 +31,19 @@ def dreyeve(data: Path) -> None:
         print(
             f"DR(eye)VE, {name}: {counts['alerts']} alerts in {hours:.2f} h "
             f"({counts['alerts'] / hours:.2f} an hour); "
-            f"{caught} of {glances} injected glances alert ({caught / glances:.1%})"
+            f"{caught} of {glances} injected glances start an alert ({caught / glances:.1%}), "
+            f"and {counts['alerting'] - caught} more fall within one"
         )
 
 
 def hundred_car(data: Path) -> None:
-    epochs = score_epochs(data / "100car", StateParameters())
-    print("100-Car epochs:", epochs["severity"].value_counts().to_dict())
-    for severities in (("Crash",), ("Crash", "Near-Crash")):
-        areas = ", ".join(
-            f"{name} {auc:.3f}" for name, auc in separation(epochs, severities).items()
-        )
-        print(f"  AUC, {' and '.join(severities)}: {areas}")
+    for after_s in (0, 1):
+        epochs = score_epochs(data / "100car", StateParameters(), 10 * after_s)
+        counts = epochs["severity"].value_counts().to_dict()
+        print(f"100-Car, 6 s that end {after_s} s into the event: {counts}")
+        for severities in (("Crash",), ("Crash", "Near-Crash")):
+            areas = (f"{name} {auc:.3f}" for name, auc in separation(epochs, severities).items())
+            print(f"  AUC, {' and '.join(severities)}: {', '.join(areas)}")
 
 
 def clips(data: Path) -> None:

@@ -35,10 +35,10 @@ _ZONES = _ROAD | {
 }
 
 
-def score_epochs(folder: Path, parameters: StateParameters) -> Any:
+def score_epochs(folder: Path, parameters: StateParameters, syncs_after: int = 0) -> Any:
     """A row for each epoch that is coded throughout: its `severity`, and each score.
 
-    An event's epoch ends as its precipitating event begins. A higher score is less attentive.
+    An event's epoch ends `syncs_after` its start. A higher score is less attentive.
     """
     events = pd.read_csv(folder / "events.csv", index_col="id")
     rows = []
@@ -51,7 +51,8 @@ def score_epochs(folder: Path, parameters: StateParameters) -> Any:
         if kind == "baseline":
             first, severity = min(coded), "Baseline"
         elif number in events.index:
-            first, severity = events["start_sync"][number] - SYNCS, events["severity"][number]
+            first = events["start_sync"][number] + syncs_after - SYNCS
+            severity = events["severity"][number]
         else:
             continue
         zones = [zone for sync in range(first, first + SYNCS) if (zone := coded.get(sync))]

@@ -52,12 +52,15 @@ def score_drive(drive: Any, parameters: StateParameters) -> Counter[str]:
     injected = drive.copy()
     for start in starts:
         injected.loc[_during(drive["t"], start), "zone"] = int(Zone.LAP)
-    onsets = _onsets(_states(injected, parameters))
+    replayed = _states(injected, parameters)
+    onsets = _onsets(replayed)
+    alerting = np.array([seconds(state.stamp) for state in replayed if state.alert])
     return Counter(
         seconds=round(drive["t"].iloc[-1]),
         alerts=len(_onsets(states)),
         glances=len(starts),
         caught=sum(bool(_during(onsets, start).any()) for start in starts),
+        alerting=sum(bool(_during(alerting, start).any()) for start in starts),
     )
 
 

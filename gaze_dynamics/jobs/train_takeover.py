@@ -35,6 +35,14 @@ def train_takeover(
         most = max(map(len, samples.values()))
         raise InputError(f"{table}: a condition needs {MIN_TAKEOVERS} takeovers; found {most}")
     model = TakeoverModel({name: fit_takeover_time(times) for name, times in enough.items()})
+    given = takeover_times(StateParameters(), model)
+    for name in samples.keys() - enough.keys():
+        if max(samples[name], default=0) > given[name].bound_s:
+            raise InputError(
+                f"{table}: `{name}` has too few takeovers to fit, yet one is beyond its bound of "
+                f"{given[name].bound_s:.1f} s; give {MIN_TAKEOVERS}, or drop them and raise "
+                f"driver_state.{name}_bound_s"
+            )
     result: dict[str, dict[str, Any]] = {
         name: {
             "takeovers": len(samples[name]),
@@ -42,7 +50,7 @@ def train_takeover(
             "p95_s": round(time.bound_s, 2),
             "source": time.source.label,
         }
-        for name, time in takeover_times(StateParameters(), model).items()
+        for name, time in given.items()
     }
     card = {
         "method": "Mean; the larger of a log-normal prediction limit and an order statistic",

@@ -17,6 +17,8 @@ class Closure:
         self._unresponsive = nanoseconds(parameters.unresponsive_s)
         self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
         self._spell = Spell(nanoseconds(parameters.flicker_s))
+        self._bridge = nanoseconds(parameters.bridge_s)
+        self._hidden = 0  # since the eyes were last seen in a sleep
         self._measurable = True
         self.duration = 0
         self.unexcused = 0  # the part of it that no yawn excuses
@@ -27,7 +29,8 @@ class Closure:
     def advance(self, sample: Sample, elapsed: int, gaping: bool) -> None:
         self.finished_blink = 0
         if sample.shut:
-            growth = self._spell.extend(elapsed)
+            bridged = self._hidden if self._hidden <= self._bridge else 0
+            growth, self._hidden = self._spell.extend(elapsed + bridged), 0
             self.duration = self._spell.duration
             if gaping:
                 self._measurable = False
@@ -37,8 +40,9 @@ class Closure:
                 self.unexcused = self.duration
             self.long = self.duration > self._blink
             self.findings = self._judge()
-        # Hidden eyes end a blink, which must not grow into sleep, but they wake no sleeper.
-        elif self.duration and (sample.eyes or self.unexcused < self._microsleep):
+        elif not sample.eyes and self.unexcused >= self._microsleep:
+            self._hidden += elapsed  # hidden eyes wake no sleeper
+        elif self.duration:  # but they end a blink, which must not grow into sleep
             self._measurable = self._measurable and sample.eyes
             if self._spell.contradict(elapsed):
                 self._end()
@@ -55,5 +59,5 @@ class Closure:
     def _end(self) -> None:
         if self._measurable and self.duration < self._microsleep:
             self.finished_blink = self.duration
-        self.duration = self.unexcused = 0
+        self.duration = self.unexcused = self._hidden = 0
         self._measurable, self.long, self.findings = True, False, ()

@@ -17,6 +17,12 @@ class DrowsinessSigns:
         self._hidden = 0
         self._forget()
 
+    def _forget(self) -> None:
+        self.watched = 0  # time with visible eyes
+        self.perclos = Perclos(self._parameters)
+        self.blinks = Blinks(self._parameters)
+        self.findings: dict[str, int] = {}  # each sign, and when it last held
+
     def advance(self, sample: Sample, elapsed: int, closure: Closure, yawning_often: bool) -> None:
         if not sample.eyes:
             self._hidden += elapsed
@@ -36,9 +42,3 @@ class DrowsinessSigns:
         if self.findings:
             oldest = watched - self._hold
             self.findings = {sign: at for sign, at in self.findings.items() if at > oldest}
-
-    def _forget(self) -> None:
-        self.watched = 0  # time with visible eyes
-        self.perclos = Perclos(self._parameters)
-        self.blinks = Blinks(self._parameters)
-        self.findings: dict[str, int] = {}  # each sign, and when it last held

@@ -59,6 +59,17 @@ class DriverMonitor(Stage):
         self._restart(0)
         self._started = False
 
+    def _restart(self, now: int) -> None:
+        self._started = True
+        self._now = now
+        self._history = History(self._parameters, self._drive_side, now)
+        self._order = StampOrder()
+        self._sample = MISSING
+        self._confirmed = False
+        self._sent_at: int | None = None
+        self._sent: tuple[int, ...] = ()
+        self._ready = False
+
     def step(self, record: Record) -> Sequence[Record]:
         if isinstance(record, GazeZone):
             return self._take_zone(record)
@@ -80,17 +91,6 @@ class DriverMonitor(Stage):
             self._sample = MISSING
             self._history.advance(MISSING, nan, self._now - self._timeout)
         return self._report(self._judge())
-
-    def _restart(self, now: int) -> None:
-        self._started = True
-        self._now = now
-        self._history = History(self._parameters, self._drive_side, now)
-        self._order = StampOrder()
-        self._sample = MISSING
-        self._confirmed = False
-        self._sent_at: int | None = None
-        self._sent: tuple[int, ...] = ()
-        self._ready = False
 
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
         stamp, previous = zone.stamp, self._order.newest

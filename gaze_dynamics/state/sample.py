@@ -42,7 +42,7 @@ _LOSSES = {
     ZoneReason.NO_FACE: NO_FACE,
     ZoneReason.LEARNING_FRONT: Sample(loss=reasons.LEARNING_FRONT),
 }
-_SEEN = {
+_SEEN: dict[tuple[Zone, GazeBasis], Sample] = {
     (zone, basis): _seen(zone, basis == GazeBasis.EYES)
     for zone in Zone
     for basis in (GazeBasis.HEAD, GazeBasis.EYES)

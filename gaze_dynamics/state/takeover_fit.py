@@ -11,17 +11,21 @@ from gaze_dynamics.state.takeover_time import TakeoverTime
 
 MIN_TAKEOVERS = 10
 _PERCENT = 95
+_CAUTIOUS_PERCENT = 99
 
 
 def fit_takeover_time(times_s: Sequence[float]) -> TakeoverTime:
     """The bound is for the next takeover, so it widens as the sample shrinks.
 
     It is the larger of the log-normal prediction limit and an order statistic, which from 19
-    takeovers up covers 95% whatever the distribution.
+    takeovers up covers 95% whatever the distribution. Fewer may hold none of the slow takeovers, so
+    their limit is taken further out.
     """
     count, logs = len(times_s), np.log(times_s)
+    rank = -(-(count + 1) * _PERCENT // 100)
+    percent = _PERCENT if rank <= count else _CAUTIOUS_PERCENT
     spread = logs.std(ddof=1) * sqrt(1 + 1 / count)
-    log_normal = exp(logs.mean() + stdtrit(count - 1, _PERCENT / 100) * spread)
-    rank = min(-(-(count + 1) * _PERCENT // 100), count)
+    log_normal = exp(logs.mean() + stdtrit(count - 1, percent / 100) * spread)
+    ranked = sorted(times_s)[min(rank, count) - 1]
     mean = float(np.mean(times_s))
-    return TakeoverTime(mean, max(log_normal, sorted(times_s)[rank - 1], mean), TimeSource.FIT)
+    return TakeoverTime(mean, max(log_normal, ranked, mean), TimeSource.FIT)

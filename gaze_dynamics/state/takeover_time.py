@@ -40,7 +40,6 @@ def takeover_times(
     for condition, (expected, bound, source) in times.items():
         if condition != "attentive":
             bound = max(bound, parameters.least_fitted_bound_s)
-        if attentive.source in (TimeSource.FIT, source):
-            expected, bound = max(expected, attentive.expected_s), max(bound, attentive.bound_s)
-        times[condition] = TakeoverTime(expected, max(bound, expected), source)
+        expected = max(expected, attentive.expected_s)
+        times[condition] = TakeoverTime(expected, max(bound, attentive.bound_s, expected), source)
     return times
