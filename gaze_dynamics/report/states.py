@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from gaze_dynamics.core.records import DriverState, TakeoverReadiness
+from gaze_dynamics.core.records import DriverState, Drowsiness, TakeoverReadiness
 from gaze_dynamics.core.stamps import seconds
 
 MAX_LISTED_ALERTS = 1000
@@ -119,3 +119,5 @@ class StateTally:
             alert.end = state.stamp
             if state.alert > alert.level:
                 alert.level, alert.reasons = state.alert, state.reasons
+            elif state.alert == alert.level and state.drowsiness == Drowsiness.ASLEEP:
+                alert.reasons = state.reasons  # it began as a microsleep, at the same level
