@@ -62,7 +62,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
                 **_ANY_TAGS,
             )
         except av.FFmpegError as error:
-            raise InputError(f"{source}: cannot be read as a video: {error.strerror}") from None
+            raise InputError(f"{source}: cannot be read as a video: {_cause(error)}") from None
         streams = [s for s in self._container.streams.video if s.codec_context is not None]
         if not streams:
             self.close()
@@ -123,7 +123,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
                     yield from self._decode(packet)
         except av.FFmpegError as error:
             if self.live:
-                raise InputError(f"{self._name}: {error.strerror}") from None
+                raise InputError(f"{self._name}: {_cause(error)}") from None
             self._warn(f"{self._name}: unreadable after {self._reached_s:.1f} s: {error.strerror}")
         yield from self._decode(None)
 
@@ -169,6 +169,12 @@ class VideoReader(AbstractContextManager["VideoReader"]):
             self._warn(f"{self._name}: missing frames: {self._skipped}")
         elif self._gaps:
             self._warn(f"{self._name}: gaps of over {_GAP_FRAMES} frames: {self._gaps}")
+
+
+def _cause(error: av.FFmpegError) -> str:
+    # PyAV ends a wait by asking FFmpeg to exit, which is then the error's text.
+    timed_out = isinstance(error, av.error.ExitError)
+    return f"no data for {LIVE_TIMEOUT_S:g} s" if timed_out else str(error.strerror)
 
 
 def _device(source: Path | str) -> str | None:

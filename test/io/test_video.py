@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import av
@@ -99,6 +100,14 @@ def test_a_colon_in_a_file_name_is_no_protocol(tmp_path, monkeypatch):
     write_video(tmp_path / "drive10:30.mp4", NOISE[:2])
     monkeypatch.chdir(tmp_path)
     assert len(read("drive10:30.mp4")[0]) == 2
+
+
+def test_a_stream_that_sends_nothing_says_how_long_it_was_waited_for(monkeypatch):
+    monkeypatch.setattr("gaze_dynamics.io.video.LIVE_TIMEOUT_S", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(InputError, match=r"no data for 0\.2 s"):
+            VideoReader(url)
 
 
 def test_devices_and_streams_are_live():
