@@ -8,7 +8,7 @@ from typing import Any
 
 from rclpy.node import Node
 
-from gaze_dynamics.core.records import CanFrame, Intrinsics, Record
+from gaze_dynamics.core.records import CanFrame, Intrinsics, Record, StaticTransforms
 from gaze_dynamics.core.stamps import InputClock, seconds
 from gaze_dynamics.io.messages import record_from
 from gaze_dynamics.io.sensors import SENSOR_TYPES
@@ -75,6 +75,8 @@ class Input:
     def _values(self) -> dict[str, object]:
         if self.topic.record is Intrinsics:
             return {"calibrated": self._stamp is not None}
+        if self.topic.record is StaticTransforms:  # sent once, with any stamp
+            return {"received": self.received, "rejected": self._rejected.count}
         age = inf if self._stamp is None else seconds(self._now().nanoseconds - self._stamp)
         values: dict[str, object] = {
             "rate_hz": self._rate.of(self._taken),

@@ -6,7 +6,7 @@ from typing import Any
 from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from rclpy.node import Node
 
-from gaze_dynamics.core.records import Face, GazeZone, Surroundings, TakeoverReadiness
+from gaze_dynamics.core.records import Face, Surroundings, TakeoverReadiness
 from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.nodes.heartbeat import Health
@@ -49,18 +49,6 @@ class FaceOutlet(Outlet):
         health.values["tf"] = "on" if self._tf else "off: tf2_msgs is not installed"
 
 
-class ZoneOutlet(Outlet):
-    _last = GazeZone(stamp=0)
-
-    def publish(self, record: GazeZone) -> None:
-        super().publish(record)
-        self._last = record
-
-    def report(self, health: Health) -> None:
-        health.values["calibration"] = self._last.front.label
-        health.values["calibration_progress"] = round(self._last.calibration_progress, 2)
-
-
 class SurroundingsOutlet(Outlet):
     _detail = ""
 
@@ -76,8 +64,9 @@ class SurroundingsOutlet(Outlet):
 class ReadinessOutlet(Outlet):
     """The planner's topic and service. Both are judged by the node's clock, as a planner does."""
 
-    def __init__(self, node: Node, topic: Topic) -> None:
+    def __init__(self, node: Node, topic: Topic, live: bool = True) -> None:
         super().__init__(node, topic)
+        self._live = live  # a recording's readiness is rightly expired
         self._clock = node.get_clock()
         self._last: TakeoverReadiness | None = None
         self._sent_at = 0
@@ -92,7 +81,7 @@ class ReadinessOutlet(Outlet):
 
     def report(self, health: Health) -> None:
         last = self._last
-        if last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
+        if self._live and last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
             health.problems.append(
                 f"readiness is expired when sent: its stamp is "
                 f"{seconds(last.stamp - self._sent_at):+.2f} s from this node's clock; "
@@ -106,15 +95,12 @@ class ReadinessOutlet(Outlet):
         return response
 
 
-def open_outlet(node: Node, spec: NodeSpec, topic: Topic) -> Outlet:
+def open_outlet(node: Node, spec: NodeSpec, topic: Topic, live: bool) -> Outlet:
     if spec.kind == "face":
         return FaceOutlet(node, topic)
-    special = {
-        GazeZone: ZoneOutlet,
-        Surroundings: SurroundingsOutlet,
-        TakeoverReadiness: ReadinessOutlet,
-    }
-    return special.get(topic.record, Outlet)(node, topic)
+    if topic.record is TakeoverReadiness:
+        return ReadinessOutlet(node, topic, live)
+    return (SurroundingsOutlet if topic.record is Surroundings else Outlet)(node, topic)
 
 
 def _transforms(face: Face) -> list[TransformStamped]:

@@ -6,7 +6,7 @@ from functools import partial
 from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Intrinsics, Record
+from gaze_dynamics.core.records import GazeZone, Intrinsics, Record, ZoneReason
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import Order, StampOrder
 from gaze_dynamics.io.camera_info import read_camera_info
@@ -44,7 +44,9 @@ class StageNode:
         self._config = config
         self._sink = sink
         self._failure = Trouble(node)
-        self._outlets = {topic.record: open_outlet(node, spec, topic) for topic in spec.outputs}
+        self._outlets = {
+            topic.record: open_outlet(node, spec, topic, ticking) for topic in spec.outputs
+        }
         self.inputs = {topic: Input(node, topic, self._step) for topic in spec.inputs}
         self._required = [item for item in self.inputs.values() if not item.topic.optional]
         self._order = StampOrder()
@@ -79,7 +81,9 @@ class StageNode:
         # Of several inputs, one that goes unanswered may be on another clock. A lone one sets the
         # time regardless: were it refused for lagging behind the ticks, it could never catch up.
         lone = len(self._required) == 1 and self._order.check(record.stamp) is not Order.LATE
-        if answered or lone or topic.sensor:
+        if isinstance(record, GazeZone) and record.reason == ZoneReason.NO_INPUT:
+            self._ticker.set_roughly(record.stamp)  # silence is only known after a timeout
+        elif answered or lone or topic.sensor:
             self._ticker.set(record.stamp)
 
     def _publish(self, work: Callable[[], Sequence[Record]]) -> bool:

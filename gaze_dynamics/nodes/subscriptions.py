@@ -1,5 +1,6 @@
 """Messages in: subscriptions that suit whoever publishes."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -7,7 +8,15 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import CanFrame, Cloud, Frame, Intrinsics, Objects, Transforms
+from gaze_dynamics.core.records import (
+    CanFrame,
+    Cloud,
+    Frame,
+    Intrinsics,
+    Objects,
+    Transforms,
+    VehicleState,
+)
 from gaze_dynamics.io.messages import message_name
 from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.nodes.heartbeat import steady_timer
@@ -16,8 +25,8 @@ from gaze_dynamics.pipeline.graph import Topic
 
 _LOOK_FOR_PUBLISHERS_S = 0.25
 _NEWEST_WINS = Frame, Intrinsics, Cloud, Objects
-_BUSY = CanFrame, Transforms
-_BATCH = 200  # messages of a busy topic in one turn: a few milliseconds
+_BUSY = CanFrame, Transforms, VehicleState  # they may come faster than a node's images or sweeps
+_BATCH_S = 0.01  # the longest that a busy topic keeps timers and other topics waiting
 
 
 def readable_types(topic: Topic) -> dict[str, Any]:
@@ -108,10 +117,10 @@ class Subscription:
         self._receive(message, self._type)
 
     def _take_batch(self, message: Any, info: Mapping[str, Any]) -> None:
-        """The executor gives a topic one message a round, and rounds are too slow for a bus."""
+        """The executor gives a topic one message a round, and rounds may be too slow."""
         self._take(message, info)
-        subscription = self._subscription
-        for _ in range(_BATCH):
+        subscription, until = self._subscription, time.monotonic() + _BATCH_S
+        while time.monotonic() < until:
             with subscription.handle:
                 taken = subscription.handle.take_message(subscription.msg_type, False)
             if taken is None:

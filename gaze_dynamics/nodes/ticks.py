@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rclpy.node import Node
 
-from gaze_dynamics.core.stamps import TICK, seconds
+from gaze_dynamics.core.stamps import JUMP, TICK, seconds
 
 
 class Ticker:
@@ -21,6 +21,13 @@ class Ticker:
 
     def set(self, stamp: int) -> None:
         self._stamp, self._read_at = stamp, self._running_time()
+
+    def set_roughly(self, stamp: int) -> None:
+        """For a stamp that is on the right clock, but may lag."""
+        if self._stamp is None:
+            self.set(self._clock.now().nanoseconds)
+        if not 0 <= (self._stamp or 0) + self._running_time() - self._read_at - stamp <= JUMP:
+            self.set(stamp)
 
     def _fire(self) -> None:
         running = self._running_time()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Face, GazeZone, Glance, Zone
+from gaze_dynamics.core.records import Face, GazeZone, Glance, Sector, Surroundings, Zone
 from gaze_dynamics.core.records.base import Choice, Stamp
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages import MessageMaker, message_name, record_from
@@ -71,6 +71,8 @@ def test_constants_are_the_records_choices_with_zero_unknown(kind):
             assert hint(0).name == "UNKNOWN"
             if hint is not Zone or kind is not Glance:  # that one refers to GazeZone's
                 expected |= {f"{field.name.upper()}_{item.name}": item.value for item in hint}
+    if kind is Surroundings:  # they index its arrays
+        expected |= {f"SECTOR_{item.name}": item.value for item in Sector}
     assert constants(kind) == expected
 
 

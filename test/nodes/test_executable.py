@@ -14,27 +14,16 @@ from gaze_dynamics.pipeline.graph import build_graph
 from support.streams import mjpeg_camera
 
 
-def call(ros, service, name, **request):
-    client = ros.node.create_client(service, name)
-    ros.wait(client.service_is_ready)
-    futures = []
-    ros.wait(
-        lambda: any(future.done() for future in futures),
-        lambda: futures.append(client.call_async(service.Request(**request))),
-        every_s=1,
-    )
-    return next(future.result() for future in futures if future.done())
-
-
 def values(ros, node, *names):
-    response = call(ros, GetParameters, f"{node}/get_parameters", names=names)
+    response = ros.call(GetParameters, f"{node}/get_parameters", names=names)
     return list(map(parameter_value_to_python, response.values))
 
 
 def test_every_node_of_the_graph_is_installed_as_an_executable():
     cmake = (Path(__file__).parents[2] / "CMakeLists.txt").read_text()
-    installed = re.search(r"set\(NODES (.*)\)", cmake)[1].split()
-    assert set(installed) == {"camera", *(spec.kind for spec in build_graph(Config()))}
+    installed = re.search(r"set\(NODES([^)]*)", cmake)[1].split()
+    graph = build_graph(Config.model_validate({"autoware": {}, "road_camera": {}}))
+    assert set(installed) == {"camera", "overlay", *(spec.kind for spec in graph)}
 
 
 def test_parameters_come_from_their_definitions_the_file_and_the_command_line(ros, tmp_path):
@@ -45,14 +34,14 @@ def test_parameters_come_from_their_definitions_the_file_and_the_command_line(ro
     ros.report(node)
     assert values(ros, node, "drive_side", "margin", "dwell_s") == ["right", 0.4, 2.0]
 
-    response = call(ros, DescribeParameters, f"{node}/describe_parameters", names=["dwell_s"])
+    response = ros.call(DescribeParameters, f"{node}/describe_parameters", names=["dwell_s"])
     definition = type(Config().perspective_selector).model_json_schema()["properties"]["dwell_s"]
     (limits,) = response.descriptors[0].floating_point_range
     assert response.descriptors[0].description == f"{definition['description']} [s]"
     assert (limits.from_value, limits.to_value) == (definition["minimum"], definition["maximum"])
 
     change = [Parameter("margin", value=0.5).to_parameter_msg()]
-    response = call(ros, SetParameters, f"{node}/set_parameters", parameters=change)
+    response = ros.call(SetParameters, f"{node}/set_parameters", parameters=change)
     assert not response.results[0].successful
 
     process.send_signal(signal.SIGINT)
@@ -85,6 +74,9 @@ def test_a_streams_password_stays_out_of_parameters_and_logs(ros):
         ("camera", "source:=gone.mp4", "gone.mp4: cannot be read"),
         ("face", "topic:=no//topic", "Invalid topic name"),
         ("face", "camera:=9lives", "9lives"),
+        ("vehicle", "max_rate_hz:=20", "no input: set can or autoware"),
+        ("vehicle", "can.dbc:=car.dbc", "can.vehicle: missing"),
+        ("surroundings", "lidar.topc:=points", "lidar.topc: unknown key"),
         ("face", "no_value", "ROS cannot start"),
     ],
 )

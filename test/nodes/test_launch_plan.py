@@ -1,9 +1,13 @@
+import sys
+
 import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.nodes.launch_plan import plan_launch
 from gaze_dynamics.pipeline.config import load_config
+from support.interfaces import messages_of
+from support.sensors import can_settings
 
 TESTBED = str(shipped("config/testbed.yaml"))
 
@@ -24,8 +28,36 @@ def test_one_camera_with_a_source(face_clip):
 def test_the_testbed_starts_a_camera_node_only_where_there_is_a_source():
     cameras = {"mirror": {"source": "/dev/video0"}, "a_pillar": {"topic": "/pillar/image"}}
     plan = by_name(plan_launch({"config": TESTBED}, cameras))
-    assert list(plan)[:3] == ["mirror_camera", "mirror_face", "a_pillar_face"]
+    assert [name for name in plan if name.endswith("camera")] == ["mirror_camera"]
     assert plan["a_pillar_face"][1]["topic"] == "/pillar/image"
+
+
+def test_each_sensor_of_the_testbed_gets_its_arguments(tmp_path):
+    messages_of("can_msgs")
+    cameras = {"road": {"source": "/dev/video4", "topic": "front/image"}, "eye": {"source": "6"}}
+    sensors = {"can": can_settings(tmp_path) | {"topic": "bus"}, "lidar": {"topic": "roof/points"}}
+    plan = by_name(plan_launch({"config": TESTBED}, cameras, sensors))
+    assert plan["eye_camera"] == ("camera", {"config": TESTBED, "camera": "eye", "source": "6"})
+    assert plan["road_camera"][1]["topic"] == plan["lane"][1]["topic"] == "front/image"
+    assert plan["vehicle"][1]["can.topic"] == "bus"
+    assert plan["surroundings"][1]["lidar.topic"] == "roof/points"
+    assert plan["driver_state"][1] == {"config": TESTBED}
+
+
+def test_autoware_needs_no_argument():
+    messages_of("autoware_vehicle_msgs"), messages_of("autoware_perception_msgs")
+    plan = by_name(plan_launch({}, {"": {}, "road": {}}, {"autoware": {}}))
+    assert plan["vehicle"][1]["autoware.status_namespace"] == "/vehicle/status"
+    assert "surroundings" in plan and "lane" not in plan
+
+
+def test_a_missing_package_is_refused(monkeypatch):
+    for package in ("cv_bridge", "autoware_vehicle_msgs"):
+        monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(InputError, match="overlay needs a standard ROS install, with cv_bridge"):
+        plan_launch({}, {}, overlay="")
+    with pytest.raises(InputError, match="needs the ROS package autoware_vehicle_msgs"):
+        plan_launch({}, {}, {"autoware": {}})
 
 
 def test_the_example_settings_confirm_no_front():

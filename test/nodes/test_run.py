@@ -18,10 +18,12 @@ from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.launch_plan import plan_launch
 from gaze_dynamics.nodes.run import run
 from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.srv import CanTakeOver
 from support.ros import image
+from support.sensors import SPEED_ID, can_settings, speed_bytes, speed_frame
 from support.streams import mjpeg_camera
 
-TABLES = ("zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv")
+TABLES = ("zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv", "state.csv")
 
 
 def rows(path):
@@ -34,7 +36,10 @@ def summary(folder):
 
 
 def tables(folder):
-    return {name: rows(folder / name) for name in TABLES}
+    found = {name: rows(folder / name) for name in TABLES}
+    for row in found["state.csv"]:  # at a start it depends on which of two equal stamps came first
+        del row["missing_inputs"]
+    return found
 
 
 @pytest.fixture
@@ -90,6 +95,46 @@ def test_a_zone_log_gives_what_analyze_gives(ros, zone_log, tmp_path, capsys):
     assert "1.3 s  left" in printed.out
     assert printed.out.endswith(f"Report: {tmp_path / 'run' / 'report.html'}\n")
     assert "time jumped back" in printed.err
+
+
+def test_a_can_log_joins_a_zone_log_as_in_analyze(ros, tmp_path):
+    zones, frames = tmp_path / "zones.csv", tmp_path / "can.log"
+    looks = [f"{t / 10},{'lap' if 30 <= t < 70 or t >= 110 else 'front'}" for t in range(160)]
+    zones.write_text("\n".join(["t,zone", *looks]))
+    speeds = {t / 50: speed_bytes(0 if t < 400 else 25).hex() for t in range(1, 800)}
+    frames.write_text("".join(f"({t:.6f}) can0 {SPEED_ID:03X}#{d}\n" for t, d in speeds.items()))
+    can = can_settings(tmp_path)
+    analyze([zones, frames], tmp_path / "analyze", **can)
+    run([zones, frames], record=tmp_path / "run", speed=inf, namespace=ros.namespace, **can)
+    assert tables(tmp_path / "run") == tables(tmp_path / "analyze")
+    assert rows(tmp_path / "run" / "vehicle.csv") == rows(tmp_path / "analyze" / "vehicle.csv")
+    alerts = [
+        float(row["t"]) for row in rows(tmp_path / "run" / "state.csv") if row["alert"] != "0"
+    ]
+    assert alerts and min(alerts) > 11  # not while the car stood
+
+
+def test_live_sensors_and_the_planners_service(ros, face_clip, tmp_path):
+    clip = {"source": str(face_clip), "loop": True}
+    cabin = clip | {"mount": {"azimuth_deg": 0, "elevation_deg": 0}}
+    settings = tmp_path / "car.yaml"
+    can = can_settings(tmp_path)
+    settings.write_text(
+        json.dumps(
+            {"cameras": {"cabin": cabin}, "road_camera": clip, "eye_camera": clip, "can": can}
+        )
+    )
+    frame = speed_frame(0, 20)
+    states = ros.listen(msg.VehicleState, "vehicle/state")
+    lanes, eyes = ros.listen(msg.LaneState, "vehicle/lane"), ros.listen(Image, "eye/image_raw")
+    code = "import sys; from gaze_dynamics.nodes.run import run\n"
+    ros.python(code + "run(config=sys.argv[1], namespace=sys.argv[2])", settings, ros.namespace)
+    bus = ros.publisher(type(frame), "from_can_bus")
+    ros.wait(
+        lambda: lanes and eyes and states and states[-1].speed == 20, lambda: bus.publish(frame)
+    )
+    ros.wait(lambda: ros.call(CanTakeOver, "driver/can_take_over", budget=60.0).can_take_over)
+    assert not ros.call(CanTakeOver, "driver/can_take_over", budget=0.1).can_take_over
 
 
 def test_a_recording_that_is_stopped_says_so(ros, zone_log, tmp_path):

@@ -27,6 +27,7 @@ from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, GAZE_ZONE, VEHICLE_STATE, build_graph
 from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.vision.mount import camera_frame
 from gaze_dynamics.zones.simulated import simulated_face
 from support.ros import BEST_EFFORT
 
@@ -170,6 +171,21 @@ def test_an_input_that_lags_behind_the_ticks_catches_up(ros):
     assert answers(zones)
 
 
+def test_zones_that_tell_of_silence_do_not_hold_the_drivers_state_back(ros):
+    """Their stamps lag by a timeout, which would make every readiness expire as it is sent."""
+    node = ros.session.create_node("driver_state")
+    node.set_parameters([Parameter("use_sim_time", value=True)])
+    spec = build_graph(CONFIG)[-1]
+    states = ros.listen(msg.DriverState, "driver/state")
+    zones = StageNode(node, spec, build_stage(spec, CONFIG), CONFIG).inputs[GAZE_ZONE]
+    clock = SimulatedTime(ros, 500 * SECOND)
+    for _ in range(10):
+        zones.receive(GazeZone(stamp=clock.now - TIMEOUT, reason=ZoneReason.NO_INPUT))
+        clock.advance(TICK)
+    ros.wait(lambda: stamp_of(states[-1]) >= clock.now - TICK)
+    assert stamp_of(states[-1]) <= clock.now
+
+
 def test_a_front_that_driving_confirmed_is_saved(ros, tmp_path):
     config = Config(calibration=tmp_path / "front.yaml")
     node = StageNode(ros.session.create_node("zones"), SPEC, build_stage(SPEC, config), config)
@@ -180,7 +196,9 @@ def test_a_front_that_driving_confirmed_is_saved(ros, tmp_path):
     for stamp in range(0, 90 * SECOND, TICK):
         driving = VehicleState(stamp=stamp, speed=25.0, control_mode=ControlMode.MANUAL)
         node.inputs[VEHICLE_STATE].receive(driving)
-        node.inputs[DRIVER_FACE].receive(simulated_face(Zone.FRONT, stamp, rng))
+        node.inputs[DRIVER_FACE].receive(
+            simulated_face(Zone.FRONT, stamp, rng, camera_frame("cabin"))
+        )
     ros.wait(lambda: any(zone.front == FrontStatus.CONFIRMED for zone in zones))
     node.save()
     assert read_calibration(config.calibration).confirmed

@@ -1,8 +1,15 @@
 import numpy as np
 import pytest
 
-from gaze_dynamics.core.records import Face, Maneuver, Zone
-from gaze_dynamics.core.stamps import TICK
+from gaze_dynamics.core.records import (
+    DriverState,
+    Face,
+    Maneuver,
+    Readiness,
+    TakeoverReadiness,
+    Zone,
+)
+from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.io.zone_log import logged_zone
 from gaze_dynamics.report.overlay import Overlay
 from gaze_dynamics.report.style import ZONE_COLOURS
@@ -32,6 +39,22 @@ def test_the_strip_shows_the_recent_zones_in_order():
     strip = overlay.draw(BLACK, Face(stamp=0))[-18]
     colours = ["#" + bytes(strip[x][::-1]).hex() for x in (160, 480)]
     assert colours == [ZONE_COLOURS[Zone.FRONT], ZONE_COLOURS[Zone.LAP]]
+
+
+def test_an_alert_frames_the_picture():
+    overlay = Overlay()
+    assert not overlay.draw(BLACK, Face(stamp=0))[2].any()
+    overlay.add(DriverState(stamp=0, alert=3, reasons=("eyes_closed",)))
+    blue, _, red = overlay.draw(BLACK, Face(stamp=0))[2, 320].tolist()
+    assert red - blue > 100
+    assert overlay.verdict(0)[0].startswith("ALERT 3")
+
+
+def test_the_last_word_of_a_dead_monitor_is_not_shown_as_ready():
+    overlay = Overlay()
+    overlay.add(DriverState(stamp=0))
+    overlay.add(TakeoverReadiness(stamp=0, readiness=Readiness.READY))
+    assert [overlay.verdict(stamp)[0] for stamp in (TICK, SECOND)] == ["ready", "readiness unknown"]
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900, 3), (900, 2), (2160, 3840, 3)])

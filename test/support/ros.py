@@ -1,11 +1,14 @@
 """A test's own node, and the nodes that it starts in this process or in others."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 import time
 import uuid
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -16,6 +19,7 @@ from gaze_dynamics.nodes.publishers import image_message
 from gaze_dynamics.nodes.session import one_process, ros_session
 
 PATIENCE_S = 120  # reached only by a failing test, however loaded the machine
+_PLANNER = Path(__file__).parents[2] / "examples" / "planner.py"
 BEST_EFFORT = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
@@ -95,6 +99,32 @@ class Probe:
         for key, value in (parameters or {}).items():
             arguments += ["-p", f"{key}:={json.dumps(value)}"]
         return self.python(code, *arguments)
+
+    def kill(self, process):
+        """At once. Its shared memory, which it holds a lock file for, goes when the test ends."""
+        for handle in Path(f"/proc/{process.pid}/fd").iterdir():
+            lock = os.path.realpath(handle)
+            if re.fullmatch(r"/dev/shm/fast(rtps|dds)_[0-9a-f]+_el", lock):
+                for file in (lock, lock.removesuffix("_el")):
+                    self._cleanup.callback(Path(file).unlink, missing_ok=True)
+        process.kill()
+        process.wait()
+
+    def start_planner(self):
+        code = f"import runpy; runpy.run_path({str(_PLANNER)!r}, run_name='__main__')"
+        return self.python(code, "--ros-args", "-r", f"__ns:=/{self.namespace}")
+
+    def call(self, service, name, **request):
+        client = self.node.create_client(service, name)
+        self.wait(client.service_is_ready)
+        futures = []
+        self.wait(
+            lambda: any(future.done() for future in futures),
+            lambda: futures.append(client.call_async(service.Request(**request))),
+            every_s=1,
+        )
+        self.node.destroy_client(client)
+        return next(future.result() for future in futures if future.done())
 
     def python(self, code, *arguments):
         log = self._folder / f"{uuid.uuid4().hex}.log"

@@ -1,0 +1,73 @@
+from math import nan
+
+import pytest
+from std_msgs.msg import Float64, String
+
+from gaze_dynamics import msg
+from gaze_dynamics.core.records import ControlMode, Readiness, TakeoverReadiness, VehicleState
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.nodes.publishers import MESSAGES, latched
+
+LONG_S = 1000
+
+
+class Bench:
+    """The example in its own process, with this test as the monitor and the vehicle."""
+
+    def __init__(self, ros):
+        self._ros = ros
+        self._decisions = ros.listen(String, "planner/decision")
+        ros.start_planner()
+        self._driver = ros.publisher(msg.TakeoverReadiness, "driver/takeover_readiness", latched(1))
+        self.vehicle = ros.publisher(msg.VehicleState, "vehicle/state")
+        self.time_left = ros.publisher(Float64, "planner/time_left")
+        self.expect("drive")
+
+    def driver(self, readiness, bound_s, valid_s=LONG_S):
+        now = self._ros.node.get_clock().now().nanoseconds
+        record = TakeoverReadiness(
+            stamp=now,
+            readiness=readiness,
+            takeover_time_p95=bound_s,
+            valid_until=now + round(valid_s * SECOND),
+        )
+        self._driver.publish(MESSAGES.message(record))
+        self._ros.wait(self._driver.wait_for_all_acked)
+
+    def expect(self, decision):
+        self._decisions.clear()
+        self._ros.wait(lambda: self._decisions and self._decisions[-1].data == decision)
+
+
+@pytest.fixture
+def bench(ros):
+    bench = Bench(ros)
+    bench.driver(Readiness.NOT_READY, 12.0)
+    bench.time_left.publish(Float64(data=float(LONG_S)))
+    bench.expect("request_takeover")
+    return bench
+
+
+def test_a_driver_who_gets_ready_in_time_takes_over(bench):
+    bench.driver(Readiness.READY, 4.0)
+    bench.expect("offer_control")
+    bench.vehicle.publish(MESSAGES.message(VehicleState(stamp=1, control_mode=ControlMode.MANUAL)))
+    bench.expect("manual")
+
+
+@pytest.mark.parametrize(
+    ("readiness", "bound_s", "valid_s"),
+    [
+        (Readiness.NOT_READY, 2.0 * LONG_S, LONG_S),
+        (Readiness.UNKNOWN, nan, LONG_S),
+        (Readiness.READY, 4.0, 0.2),
+    ],
+    ids=["too slow", "unknown", "expired"],
+)
+def test_otherwise_the_car_stops_and_stays_with_that(ros, bench, readiness, bound_s, valid_s):
+    bench.driver(readiness, bound_s, valid_s)
+    bench.expect("minimum_risk_stop")
+    bench.driver(Readiness.READY, 4.0)
+    later = ros.listen(String, "planner/decision")
+    ros.wait(lambda: len(later) >= 4)
+    assert {decision.data for decision in later} == {"minimum_risk_stop"}
