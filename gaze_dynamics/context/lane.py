@@ -15,6 +15,7 @@ from gaze_dynamics.core.records import Frame, Intrinsics, LaneState, VehicleStat
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, seconds
+from gaze_dynamics.vision.freeze import FreezeDetector
 
 _MAX_GAP_S = 0.6  # in a longer one the vehicle could have gone anywhere
 _SEARCH_INTERVAL = SECOND // 10  # a search costs several times as much as following
@@ -22,6 +23,8 @@ _CHECK_INTERVAL = SECOND
 _SETTLING_S = 0.3  # before the lateral speed means anything
 _PAST_MARKING_M = 0.05  # driving astride a marking must not swap lanes in every frame
 _SPEED_TIMEOUT = SECOND
+_FROZEN_AFTER_S = 0.5
+_STANDING = 0.5  # m/s
 
 
 class LaneStage(Stage):
@@ -38,6 +41,7 @@ class LaneStage(Stage):
         self._track: LaneTrack | None = None
         self._touch = Touch(parameters)
         self._searched = 0
+        self._freeze = FreezeDetector(_FROZEN_AFTER_S)
 
     def step(self, record: Frame | Intrinsics | VehicleState) -> list[LaneState]:
         if isinstance(record, Frame):
@@ -59,6 +63,12 @@ class LaneStage(Stage):
         if not frame.pixels.size:
             return LaneState(stamp=stamp, frame_id=frame.frame_id)
         order = self._order.check(stamp)
+        if order is Order.JUMP:
+            self._freeze = FreezeDetector(_FROZEN_AFTER_S)
+        # A standing car's picture may well be still.
+        if self._freeze.is_frozen(frame.pixels, stamp) and not abs(self._speed(stamp)) < _STANDING:
+            self._track = None
+            return LaneState(stamp=stamp, frame_id=frame.frame_id)
         camera = self._camera_of(frame.pixels)
         if order is not Order.LATE:
             elapsed_s = nan if previous is None else seconds(stamp - previous)

@@ -16,6 +16,7 @@ from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.stills import is_still, stills_in
 from gaze_dynamics.jobs.cameras import Feed, is_road_video, match_cameras, match_road, with_cameras
 from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
+from gaze_dynamics.jobs.settings import patient_enough
 from gaze_dynamics.jobs.sources import (
     BagSource,
     CameraSource,
@@ -38,7 +39,6 @@ class Recording(AbstractContextManager["Recording"]):
     """Iterates once over `(topic, record)`. `topics` are those fed; `cameras`, the cabin's."""
 
     def __init__(self, config: Config, sources: Iterable[Source]) -> None:
-        self.config = config
         with ExitStack() as stack:
             self.sources = [stack.enter_context(source) for source in sources]
             streams = [iter(source) for source in self.sources]
@@ -54,10 +54,13 @@ class Recording(AbstractContextManager["Recording"]):
             if isinstance(s, CameraSource) and s.camera in config.cameras
         ]
         self.is_stills = isinstance(self.sources[0], StillsSource)
+        self.config = patient_enough(config, self.sources[-1].interval_s)  # the cabin's comes last
 
     def __iter__(self) -> Iterator[Fed]:
         if len(self._streams) == 1:
             return self._streams[0]
+        if not all(isinstance(source, BagSource) for source in self.sources):
+            return heapq.merge(*self._streams, key=lambda fed: fed[1].stamp)
         merged = heapq.merge(*map(_timed, self.sources, self._streams), key=lambda item: item[0])
         return (fed for _, fed in merged)
 

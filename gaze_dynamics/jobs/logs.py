@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice, pairwise
 from pathlib import Path
+from statistics import median_low
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import CanFrame, GazeZone
@@ -12,6 +14,8 @@ from gaze_dynamics.io.zone_log import read_zone_log
 from gaze_dynamics.jobs.sources import Fed, Source, Warn
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
 from gaze_dynamics.pipeline.sensors import CanBus
+
+_RATE_SAMPLE = 100
 
 
 class ZoneLogSource(Source):
@@ -25,7 +29,9 @@ class ZoneLogSource(Source):
         self._path = path
         # Reading it through first refuses a bad row before any result is written or replaced.
         stamps = (record.stamp for record in read_zone_log(path) if isinstance(record, GazeZone))
-        self.expected, self._duration_s = _extent(stamps)
+        opening = list(islice(stamps, _RATE_SAMPLE))
+        self.expected, self._duration_s = _extent(chain(opening, stamps))
+        self.interval_s = seconds(median_low([b - a for a, b in pairwise(opening)] or [0]))
 
     @property
     def duration_s(self) -> float:

@@ -6,6 +6,19 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.pipeline.config import Config, load_config
 
+_MISSED_SAMPLES = 1.4
+_SLOWEST_S = 2.0
+
+
+def patient_enough(config: Config, interval_s: float) -> Config:
+    """Lengthen default timeouts that would take each step of a slow recording for a dropout."""
+    needed_s = _MISSED_SAMPLES * min(interval_s, _SLOWEST_S)
+    for name in ("zone_classifier", "driver_state"):
+        block = getattr(config, name)
+        if needed_s > block.timeout_s and "timeout_s" not in block.model_fields_set:
+            config = config.changed(**{name: block.model_copy(update={"timeout_s": needed_s})})
+    return config
+
 
 def run_settings(
     config: Config | Path | str | None,

@@ -32,6 +32,7 @@ class Source(AbstractContextManager["Source"]):
     kind: str
     topics: tuple[Topic, ...]
     expected: int | None = None  # frames or rows, for a progress bar
+    interval_s = 0.0  # between them, usually; 0 if unknown
 
     def __init__(self, name: str, warn: Warn, offset_s: float = 0.0) -> None:
         self.name = name
@@ -119,6 +120,7 @@ class VideoSource(CameraSource):
     def __init__(self, path: Path, config: Config, camera: str, warn: Warn) -> None:
         super().__init__(str(path), config, camera, warn)
         self._reader = VideoReader(path, warn)
+        self.interval_s = 1 / self._reader.rate
         self.expected = round(self.duration_s * self._reader.rate) if self.duration_s else None
 
     @property

@@ -19,13 +19,14 @@ from gaze_dynamics.core.records import (
     Zone,
 )
 from gaze_dynamics.core.records.base import Choice
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.scanpath import Scanpath
 from gaze_dynamics.report.states import StateTally
 from gaze_dynamics.report.timeline import Timeline
 
 MAX_LISTED_ALARMS = 1000
 MAX_DRAWN_ALARMS = 50
+_SILENCE = 2 * SECOND
 _FIRST_WARNINGS = 100
 _LAST_WARNINGS = 20  # readers tell what they missed at the end
 
@@ -68,6 +69,7 @@ class Tally:
         self.states = StateTally()
         self.front = FrontStatus.UNKNOWN
         self._timed = timed
+        self._filler: GazeZone | None = None
         self._scanpath = Scanpath()
         self._eyes: dict[str, Counter[Choice]] = defaultdict(Counter)
         self._found: Counter[str] = Counter()
@@ -86,6 +88,7 @@ class Tally:
         elif isinstance(record, Maneuver):
             self._add_forecast(record)
         elif isinstance(record, DriverState | TakeoverReadiness):
+            self._outlast_zones(record.stamp)
             self.states.add(record, self.timeline.position(record.stamp))
 
     def summary(self) -> dict[str, Any]:
@@ -118,6 +121,14 @@ class Tally:
         self._bases[sample.basis] += 1
         if self._timed:
             for stretch in self._scanpath.add(sample):
+                self.timeline.add_stretch(stretch)
+
+    def _outlast_zones(self, stamp: int) -> None:
+        """A zone log does not report its own silence, but that time belongs on the axis."""
+        latest = self._scanpath.latest
+        if latest and stamp > latest.stamp + (0 if latest is self._filler else _SILENCE):
+            self._filler = GazeZone(stamp=stamp)
+            for stretch in self._scanpath.add(self._filler):
                 self.timeline.add_stretch(stretch)
 
     def _add_forecast(self, maneuver: Maneuver) -> None:

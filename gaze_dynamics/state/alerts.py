@@ -16,6 +16,7 @@ _LEVELS = {
     **dict.fromkeys(reasons.SLEEP, 2),
     reasons.UNRESPONSIVE: 3,
 }
+_FREEZE_UNNOTICED = nanoseconds(3.0)
 _NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS
 
 
@@ -27,6 +28,8 @@ class Alerts:
         self._hold = nanoseconds(parameters.alert_hold_s)
         self._patience = nanoseconds(parameters.unanswered_s)
         self._warned_at: int | None = None  # how long this look away had lasted by then
+        self._released: set[str] = set()
+        self._released_at = 0
         self.causes: set[str] = set()
         self.level = 0
 
@@ -43,12 +46,21 @@ class Alerts:
         elif glance.duration - self._warned_at >= self._patience:
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
-        if sample.road and glance.on_road >= self._hold:
+        if sample.road and glance.steady >= self._hold:
+            before = set(self.causes)
             self._release(findings, sample.eyes and history.sight.settled)
+            if before != self.causes:
+                self._released, self._released_at = before, history.time
         self.causes |= raised
         if reasons.ASLEEP in self.causes:
             self.causes.discard(reasons.MICROSLEEP)
         self.level = max((_LEVELS[cause] for cause in self.causes), default=0)
+
+    def distrust(self, now: int) -> None:
+        """The picture turns out to be frozen, so the attention that just ended an alert was not."""
+        if 0 <= now - self._released_at <= _FREEZE_UNNOTICED:
+            self.causes |= self._released
+        self._released = set()
 
     def _release(self, findings: list[str], eyes_visible: bool) -> None:
         kept = set(findings)

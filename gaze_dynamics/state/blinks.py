@@ -15,12 +15,19 @@ class Blinks:
         self._limit = nanoseconds(parameters.slow_blink_s)
         self._enough = parameters.slow_blinks
         self._count, self._time = WindowSum(window), WindowSum(window)
+        recent = nanoseconds(parameters.closures_window_s)
+        self._lately, self._too_much = WindowSum(recent), parameters.closures_limit * recent
         self.slow = False
+        self.frequent = False  # each is short, yet together they hide much of the road
 
     def advance(self, finished_blink: int, watched: int) -> None:
         if finished_blink:
             self._count.add(watched, 1)
             self._time.add(watched, finished_blink)
+            self._lately.add(watched, finished_blink)
+        if finished_blink or self.frequent:
+            self._lately.expire(watched)
+            self.frequent = self._lately.total >= self._too_much
         if finished_blink or self.slow:
             count = self._recent_count(watched)
             self.slow = count >= self._enough and self._time.total >= count * self._limit

@@ -18,7 +18,7 @@ class Closure:
         self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
         self._spell = Spell(nanoseconds(parameters.flicker_s))
         self._bridge = nanoseconds(parameters.bridge_s)
-        self._hidden = 0  # since the eyes were last seen in a sleep
+        self._hidden = 0  # since the eyes were last seen
         self._measurable = True
         self.duration = 0
         self.unexcused = 0  # the part of it that no yawn excuses
@@ -40,11 +40,16 @@ class Closure:
                 self.unexcused = self.duration
             self.long = self.duration > self._blink
             self.findings = self._judge()
-        elif not sample.eyes and self.unexcused >= self._microsleep:
-            self._hidden += elapsed  # hidden eyes wake no sleeper
-        elif self.duration:  # but they end a blink, which must not grow into sleep
-            self._measurable = self._measurable and sample.eyes
+        elif self.duration and sample.eyes:
+            self._hidden = 0
             if self._spell.contradict(elapsed):
+                self._end()
+        elif self.duration:
+            self._hidden += elapsed
+            self._measurable = False
+            # A long loss ends a blink, which must not grow into sleep, but it wakes no sleeper.
+            if self._hidden > self._bridge and self.unexcused < self._microsleep:
+                self._spell.clear()
                 self._end()
 
     def _judge(self) -> tuple[str, ...]:

@@ -37,6 +37,8 @@ class DrowsinessSigns:
             self.findings[reasons.HIGH_PERCLOS] = watched
         if self.blinks.slow:
             self.findings[reasons.SLOW_BLINKS] = watched
+        if self.blinks.frequent:
+            self.findings[reasons.FREQUENT_CLOSURES] = watched
         if yawning_often:
             self.findings[reasons.FREQUENT_YAWNS] = watched
         if self.findings:

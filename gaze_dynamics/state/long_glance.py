@@ -20,6 +20,8 @@ class LongGlance:
         self._stare = nanoseconds(parameters.check_s)
         self._chain = nanoseconds(parameters.check_chain_s)
         self._spell = Spell(self._flicker)
+        enough = max(parameters.alert_hold_s, parameters.time_sharing_reset_s)
+        self._most_steady = nanoseconds(enough + parameters.bridge_s)
         self._lost = 0
         self._in_check = False
         self.dwell: dict[Zone, int] = {}  # time in each zone during this look
@@ -29,6 +31,7 @@ class LongGlance:
         self.away = False  # for longer than a flicker
         self.too_long = False
         self.on_road = 0  # time seen on the road since the last look away, closure or loss
+        self.steady = 0  # the same, worn down by flicker and blinks: mere snatches never add up
 
     def advance(self, sample: Sample, elapsed: int, long_closure: bool) -> None:
         self.growth = 0
@@ -47,6 +50,8 @@ class LongGlance:
                 self._extend(elapsed)
         elif long_closure or self._lost > self._bridge:
             self.on_road = 0
+        change = elapsed * (sample.road - sample.shut - 2 * sample.off_road)
+        self.steady = max(min(self.steady + change, self.on_road, self._most_steady), 0)
 
     def _dwell_in(self, sample: Sample, elapsed: int) -> None:
         dwell = self.dwell[sample.zone] = self.dwell.get(sample.zone, 0) + elapsed

@@ -143,12 +143,18 @@ class DriverMonitor(Stage):
     def _judge(self) -> Verdict:
         history, alerts, sample = self._history, self._alerts, self._sample
         findings = history.findings()
-        if findings or alerts.level:
+        if sample is FROZEN:
+            alerts.distrust(history.time)
+        if findings or alerts.causes:
             vehicle = self._inputs.fresh(VehicleState, self._now)
             alerts.update(findings, sample, history, vehicle)
         if history.time > history.scanning.road_known_until:
             findings.append(reasons.NO_ROAD_LOOK)
-        return judge(tuple(findings), frozenset(alerts.causes), self._doubts(sample))
+        verdict = judge(tuple(findings), frozenset(alerts.causes), self._doubts(sample))
+        # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
+        if verdict.readiness is Readiness.READY and not (self._ready or sample.road):
+            return judge((), frozenset(), (reasons.SETTLING,))
+        return verdict
 
     def _doubts(self, sample: Sample) -> tuple[str, ...]:
         sight = self._history.sight

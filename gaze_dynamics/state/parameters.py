@@ -64,6 +64,10 @@ class StateParameters(Parameters):
     )
     slow_blink_s: float = _seconds(0.5, "Mean blink duration that is drowsy", _OURS)
     slow_blinks: int = _count(5, "Blinks needed to judge their mean")
+    closures_window_s: float = _seconds(10.0, "Window in which short closures are summed", _OURS)
+    closures_limit: float = parameter(
+        0.35, "Their share of it that is drowsy", low=0.05, high=1, source=_OURS
+    )
     yawn_opening: float = parameter(
         0.3, "Gap between the lips in a yawn, over the mouth's width", low=0.1, high=3, source=_OURS
     )

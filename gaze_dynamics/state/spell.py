@@ -28,5 +28,8 @@ class Spell:
         if self._doubt < min(self._flicker, self._settled):
             return 0
         finished = self.duration
-        self._doubt = self._settled = self.duration = 0
+        self.clear()
         return finished
+
+    def clear(self) -> None:
+        self._doubt = self._settled = self.duration = 0

@@ -9,6 +9,12 @@ from gaze_dynamics.state.parameters import StateParameters
 
 Condition = Literal["attentive", "distracted", "drowsy", "asleep"]
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
+_MILDER: dict[Condition, tuple[Condition, ...]] = {
+    "attentive": (),
+    "distracted": ("attentive",),
+    "drowsy": ("attentive",),
+    "asleep": ("distracted", "drowsy"),
+}
 
 
 class TakeoverTime(NamedTuple):
@@ -27,7 +33,7 @@ class TakeoverModel:
 def takeover_times(
     parameters: StateParameters, model: TakeoverModel | None
 ) -> dict[Condition, TakeoverTime]:
-    """The time in each condition. None is quicker than the attentive driver's."""
+    """The time in each condition. None is quicker than in a milder one."""
     prior: dict[Condition, tuple[float, float]] = {
         "attentive": (parameters.attentive_time_s, parameters.attentive_bound_s),
         "distracted": (parameters.distracted_time_s, parameters.distracted_bound_s),
@@ -36,10 +42,12 @@ def takeover_times(
     }
     times = {name: TakeoverTime(*pair, TimeSource.LITERATURE) for name, pair in prior.items()}
     times |= model.fitted if model else {}
-    attentive = times["attentive"]
-    for condition, (expected, bound, source) in times.items():
-        if condition != "attentive":
-            bound = max(bound, parameters.least_fitted_bound_s)
-        expected = max(expected, attentive.expected_s)
-        times[condition] = TakeoverTime(expected, max(bound, attentive.bound_s, expected), source)
+    for condition, milder in _MILDER.items():
+        expected, bound, source = times[condition]
+        for other in map(times.__getitem__, milder):
+            if other.expected_s > expected or other.bound_s > bound:
+                source = max(source, other.source)  # a fit, if any of it is
+            expected, bound = max(expected, other.expected_s), max(bound, other.bound_s)
+        floor = parameters.least_fitted_bound_s if milder else 0.0
+        times[condition] = TakeoverTime(expected, max(bound, floor, expected), source)
     return times

@@ -31,7 +31,7 @@ class TimeSharing:
                 self._discounted += discount
             self.sum.add(now, amount)
         if self.sum.total:
-            if sample.road and glance.on_road >= self._reset:
+            if sample.road and glance.steady >= self._reset:
                 self.sum.clear()
             self.sum.expire(now)
             self.too_much = self.sum.total >= self._limit

@@ -317,3 +317,12 @@ def test_a_real_cabin_at_night_is_no_lane(shared_data):
     for path in sorted(shared_data.glob("night_drives/*.mp4")):
         with VideoReader(path) as video:
             assert all(map(is_unknown, follow(islice(video, 60))))
+
+
+@pytest.mark.parametrize(("speed", "unknown"), [(SPEED, True), (0.0, False)])
+def test_a_frozen_picture_is_unknown_unless_the_car_stands(cruise, speed, unknown):
+    stage = LaneStage(LaneParameters())
+    for frame in showing(cruise, cruise[0].pixels):
+        stage.step(VehicleState(stamp=frame.stamp, speed=speed))
+        (state,) = stage.step(frame)
+    assert is_unknown(state) == unknown

@@ -89,3 +89,25 @@ def test_real_road_stills_each_get_a_row(shared_data, tmp_path):
     assert len(lanes) == 6
     assert sum(row["found"] == "1" for row in lanes) >= 5
     assert all(row["source"].endswith(".jpg") for row in lanes)
+
+
+@pytest.mark.parametrize("rate", [1, 2, 3])
+def test_a_slow_zone_log_still_alerts(tmp_path, rate):
+    zones = (f"{n / rate},{'front' if n < 10 * rate else 'lap'}\n" for n in range(15 * rate))
+    (tmp_path / "zones.csv").write_text("t,zone\n" + "".join(zones))
+    (alert,) = analyze(tmp_path / "zones.csv", tmp_path / "out")["alerts"]
+    assert alert["start"] == pytest.approx(13, abs=1 / rate)
+
+
+def test_the_can_log_still_serves_after_the_zones_step_back(drive, tmp_path):
+    times = [*range(150), *range(90, 450)]
+    zones = "".join(f"{n / 30},{'front' if n < 300 else 'lap'}\n" for n in times)
+    (tmp_path / "zones.csv").write_text(f"t,zone\n{zones}")
+    assert drive(speed=0)["alerts"] == []
+
+
+def test_time_after_the_zones_end_counts_as_unknown(drive, tmp_path):
+    zones = "".join(f"{n / 30},front\n" for n in range(150))
+    (tmp_path / "zones.csv").write_text(f"t,zone\n{zones}")
+    shares = drive(speed=25)["state_shares"]["readiness"]
+    assert shares["ready"] == pytest.approx(3 / 15, abs=0.03)

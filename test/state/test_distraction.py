@@ -97,7 +97,7 @@ def test_blinks_are_no_look_back(rate):
 
 
 def test_flicker_on_the_road_keeps_no_alert_alive(rate):
-    story = Story(rate).look("lap", 4).repeat(6, ("front", 0.5), ("lap", 1 / rate))
+    story = Story(rate).look("lap", 4).repeat(9, ("front", 0.5), ("lap", 1 / rate))
     assert story.readiness.readiness.label == "ready"
 
 

@@ -258,3 +258,28 @@ def test_bad_cabin_input_never_yields_ready_or_lowers_an_alert(looks, events):
 def test_every_reason_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "driver_state.md").read_text(encoding="utf-8")
     assert [reason for reason in GRAVEST_FIRST if f"`{reason}`" not in manual] == []
+
+
+@pytest.mark.parametrize("rate", [10, 30])
+def test_brief_losses_do_not_hide_sleep(rate):
+    story = Story(rate).mark().repeat(5, ("eyes_closed", 0.8), ("no_face", 0.3))
+    assert story.first("microsleep") == pytest.approx(1.1, abs=0.2)
+    assert story.first("asleep") == pytest.approx(3, abs=0.4)
+    assert story.seen("readiness").count("ready") == 1  # only as the closure began
+
+
+def test_eyes_that_flutter_mostly_shut_are_drowsy_and_end_no_alert():
+    flutter = ("eyes_closed", 0.45), ("front", 0.3)
+    assert Story(60).mark().repeat(12, *flutter).first("frequent_closures") < 7
+    assert Story(60).look("eyes_closed", 7).mark().repeat(40, *flutter).seen("alert") == [3]
+
+
+def test_snatches_of_the_road_between_looks_at_the_lap_add_up():
+    story = Story().mark().repeat(70, ("lap", 0.2), ("front", 0.3))
+    assert story.first("short_distraction") < 30
+
+
+def test_an_alert_that_a_frozen_picture_ended_returns():
+    story = Story().look("eyes_closed", 4).look("front", 2.5, frozen=False)
+    assert story.state.alert == 0
+    assert story.look("front", 5, frozen=True).state.alert == 2
