@@ -87,9 +87,9 @@ class Car:
         self._ros.wait(lambda: found, search, every_s=0.1)
         return found[0]
 
-    def await_recovery(self, since, *names):
-        for name in names:
-            since = self.await_state(since, lambda missing, _, name=name: name not in missing)
+    def await_recovery(self, since):
+        for name in dict.fromkeys(NAMED.values()):
+            since = self.await_state(since, lambda missing, _, name=name: name not in missing) - 1
         return self.await_state(since, lambda _, ready: ready)
 
     def last_ready(self):
@@ -117,7 +117,7 @@ def trusting_planner(ros):
 def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
     car = Car(ros, face_clip, tmp_path)
     assert {*NAMED, "driver_state"} == set(car.plan)
-    car.await_recovery(0, *NAMED.values())
+    car.await_recovery(0)
     for name, lost in NAMED.items():
         killed = car.kill(name)
         named = car.await_state(killed, lambda missing, _, lost=lost: lost in missing)
@@ -131,7 +131,7 @@ def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
         else:
             car.await_state(named, lambda missing, ready, lost=lost: ready and lost in missing)
         started = car.start(name)
-        print(f"{line}, back after {seconds(car.await_recovery(started, lost) - started):.1f} s")
+        print(f"{line}, back after {seconds(car.await_recovery(started) - started):.1f} s")
 
     decisions = trusting_planner(ros)
     killed = car.kill("driver_state")

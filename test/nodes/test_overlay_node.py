@@ -18,7 +18,7 @@ from support.ros import BEST_EFFORT, image
 pytest.importorskip("message_filters", reason="message_filters is not among the ROS wheels")
 pytest.importorskip("cv_bridge", reason="cv_bridge is not among the ROS wheels")
 
-GREY = np.full((48, 64), 200, np.uint8)
+GREY = np.pad(np.full((32, 48), 200, np.uint8), 8)
 
 
 def raw(stamp):
@@ -32,7 +32,7 @@ def compressed(stamp):
 
 def ten_bit(stamp):
     message = raw(stamp)
-    message.encoding, message.step, message.data = "mono16", 128, (GREY * np.uint16(4)).tobytes()
+    message.encoding, message.step, message.data = "mono16", 128, (GREY.astype("<u2") * 4).tobytes()
     return message
 
 
@@ -65,7 +65,7 @@ def test_an_image_is_paired_with_its_face_and_shows_the_alert(ros, make):
     ros.wait(lambda: viewer.pictures and markers)
     assert list(map(stamp_of, viewer.pictures)) == [15 * SECOND]
     picture = decode_image(viewer.pictures[0]).astype(int)
-    assert np.abs(picture[240, 320] - 200).max() <= 2
+    assert picture[240, 320].min() >= 198 and picture[240, 40].max() <= 2
     assert picture[2, 320, 2] - picture[2, 320, 0] > 100  # a red frame
     assert "ALERT 2" in markers[0].markers[1].text
 
