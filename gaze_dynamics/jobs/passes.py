@@ -86,7 +86,7 @@ def run_twice(
 
 
 def run_road_stills(records: Iterable[Fed], stages: Stages, results: Results) -> None:
-    finder = cast("LaneStage", *stages.values())
+    finder = cast("LaneStage", next(iter(stages.values())))
     for topic, record in records:
         if isinstance(record, Frame):
             results(topic, record)

@@ -24,6 +24,7 @@ _NAMES: dict[type[Record], str] = {
     Surroundings: "surroundings",
     LaneState: "lane",
 }
+_MISSED_RECORDS = 2.5
 
 
 class Inputs:
@@ -31,9 +32,20 @@ class Inputs:
 
     def __init__(self, parameters: StateParameters, cameras: Sequence[str]) -> None:
         self._timeout = nanoseconds(parameters.context_timeout_s)
-        self._camera_timeout = nanoseconds(parameters.timeout_s)
+        self._silence = nanoseconds(parameters.timeout_s)
         self._cameras: dict[str, int | None] = dict.fromkeys(cameras)
         self.latest: dict[type[Record], Any] = {}
+        self._intervals: dict[type[Record], int] = {}
+        self._due: dict[type[Record], int] = {}  # by when the next must have arrived
+
+    def hear(self, record: Record, now: int) -> None:
+        """Silence is timed from arrival, so that a sensor's delay does not pass for it."""
+        kind = type(record)
+        before = self.latest.get(kind)
+        interval = abs(record.stamp - before.stamp) if before else self._timeout
+        usual = min(interval, self._intervals.get(kind, interval))  # an outage is no slow rate
+        self._due[kind] = now + max(round(_MISSED_RECORDS * usual), self._silence)
+        self.latest[kind], self._intervals[kind] = record, interval
 
     def hear_camera(self, face: Face) -> None:
         if face.camera in self._cameras:
@@ -47,11 +59,12 @@ class Inputs:
         names = [
             f"{camera}_camera"
             for camera, stamp in self._cameras.items()
-            if stamp is None or not -self._timeout <= now - stamp <= self._camera_timeout
+            if stamp is None or not -self._timeout <= now - stamp <= self._silence
         ]
         for kind, name in _NAMES.items():
             record = self.fresh(kind, now)
             # The vehicle node carries on when the bus falls silent.
-            if record is None or (isinstance(record, VehicleState) and isnan(record.speed)):
+            blank = isinstance(record, VehicleState) and isnan(record.speed)
+            if record is None or blank or now > self._due[kind]:
                 names.append(name)
         return names

@@ -77,7 +77,7 @@ class DriverMonitor(Stage):
             return self._take_face(record)
         if isinstance(record, VehicleState):
             self._note_controls(record)
-        self._inputs.latest[type(record)] = record
+        self._inputs.hear(record, self._now if self._started else record.stamp)
         return ()
 
     def tick(self, now: int) -> Sequence[Record]:

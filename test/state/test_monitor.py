@@ -283,3 +283,15 @@ def test_an_alert_that_a_frozen_picture_ended_returns():
     story = Story().look("eyes_closed", 4).look("front", 2.5, frozen=False)
     assert story.state.alert == 0
     assert story.look("front", 5, frozen=True).state.alert == 2
+
+
+def test_an_input_that_stops_is_named_within_half_a_second_even_just_after_an_outage():
+    def lane(stamp):
+        return [LaneState(stamp=stamp - 200_000_000)]
+
+    story = Story().look("front", 1, context=lane).look("front", 3)
+    assert (
+        "lane"
+        not in story.look("front", 1 / 30, context=lane).look("front", 0.2).state.missing_inputs
+    )
+    assert "lane" in story.look("front", 0.3).state.missing_inputs
