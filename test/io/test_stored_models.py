@@ -1,0 +1,26 @@
+"""Files of format version 1, which every later release must open. Never regenerate them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.io.takeover_model import load_takeover_model
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.stages import build_zone_classifier
+from support.drivers import Drive
+
+HERE = Path(__file__).parent
+
+
+def test_a_zone_forest_that_splits_at_17_degrees_to_the_right():
+    story = Drive(build_zone_classifier(Config(zone_model=HERE / "zones_v1.safetensors")))
+    cues = {"eye_azimuth": 0.0, "eye_elevation": 0.0, "eye_descriptor": np.zeros(72, np.float32)}
+    assert story.look(5, **cues).zone == Zone.FRONT
+    assert story.look(1, -33, **cues).zone == Zone.CENTER_STACK
+
+
+def test_takeover_times_fitted_to_2_to_4_seconds():
+    (attentive,) = load_takeover_model(HERE / "takeover_v1.safetensors").fitted.values()
+    assert (attentive.expected_s, attentive.bound_s) == pytest.approx((3, 4.3), abs=0.1)
