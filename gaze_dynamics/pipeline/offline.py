@@ -34,17 +34,19 @@ class OfflineRunner:
         for now in self._ticks.before(record.stamp):
             for stage, outputs in self._stages:
                 self._route(stage.tick(now), outputs)
-        self._deliver(topic, record)
+        self._deliver([(topic, record)])
 
     def finish(self) -> None:
         for stage, outputs in self._stages:
             self._route(stage.finish(), outputs)
 
     def _route(self, records: Iterable[Record], outputs: _Outputs) -> None:
-        for record in records:
-            self._deliver(outputs[type(record)], record)
+        self._deliver([(outputs[type(record)], record) for record in records])
 
-    def _deliver(self, topic: Topic, record: Record) -> None:
-        self._sink(topic, record)
-        for stage, outputs in self._readers.get(topic.name, ()):
-            self._route(stage.step(record), outputs)
+    def _deliver(self, queue: list[tuple[Topic, Record]]) -> None:
+        """As on a topic, every reader gets a record before any gets what follows from it."""
+        for topic, record in queue:  # it grows meanwhile
+            self._sink(topic, record)
+            for stage, outputs in self._readers.get(topic.name, ()):
+                for result in stage.step(record):
+                    queue.append((outputs[type(result)], result))

@@ -42,3 +42,12 @@ def test_a_leap_of_years_costs_a_bounded_number_of_ticks():
     zones = results([1, 1.8e9])
     assert len(zones) < 1000
     assert zones[-1].zone == Zone.FRONT
+
+
+def test_the_drivers_state_hears_a_face_before_that_faces_zone():
+    entry, heard = face_topic("cabin"), []
+    stages = build_stages(downstream(build_graph(CONFIG), [entry]), CONFIG)
+    monitor = list(stages.values())[-1]
+    monitor.step = lambda record: heard.append(type(record).__name__) or ()
+    OfflineRunner(stages, lambda *_: None).push(entry, looking(1))
+    assert heard[:2] == ["Face", "GazeZone"]
