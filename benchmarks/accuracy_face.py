@@ -6,7 +6,8 @@ from pathlib import Path
 from gaze_dynamics.evaluation.face_clips import score_cabin_clip, score_eye_state
 from gaze_dynamics.evaluation.face_stills import score_bioid, score_columbia, score_pointing04
 from gaze_dynamics.io.weights import load_face_weights
-from gaze_dynamics.vision.face_stage import FaceParameters, FaceStage
+from gaze_dynamics.vision.face_parameters import FaceParameters
+from gaze_dynamics.vision.face_stage import FaceStage
 
 
 def new_stage() -> FaceStage:

@@ -79,7 +79,6 @@ class VehicleStage(Stage):
         }
 
     def problems(self) -> list[str]:
-        """What has gone wrong with the CAN input so far, a line each."""
         problems = []
         if self._decoder and self._decoder.bad_frames:
             problems.append(

@@ -24,3 +24,7 @@ class Stage:
     def status(self) -> Mapping[str, object]:
         """Values for diagnostics, such as what it has skipped, or whether its mount is known."""
         return {}
+
+    def problems(self) -> Sequence[str]:
+        """What has gone wrong with its input so far, a line each."""
+        return ()

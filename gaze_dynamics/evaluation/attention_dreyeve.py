@@ -11,21 +11,16 @@ import pandas as pd
 from gaze_dynamics.core.records import DriverState, Zone
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.evaluation.attention_replay import replay
+from gaze_dynamics.io.dreyeve import IN_CABIN
 from gaze_dynamics.state.parameters import StateParameters
 
 BRIDGED_S = 0.3
 GLANCE_S = 4.0
 GLANCE_EVERY_S = 20.0
 LEAST_SPEED_KMH = 20.0
-_ZONES = {
+_ZONES = IN_CABIN | {
     "scene": Zone.FRONT,
     "out_of_frame": Zone.OTHER,  # the strictest reading: never excused as a check
-    "left_mirror": Zone.LEFT,
-    "right_mirror": Zone.RIGHT,
-    "rearview_mirror": Zone.REARVIEW,
-    "speedometer": Zone.SPEEDOMETER,
-    "dashboard": Zone.CENTER_STACK,
-    "other_in_vehicle": Zone.OTHER,
 }
 
 

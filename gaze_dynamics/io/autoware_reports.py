@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleReport
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.io.messages import nanoseconds_of
 
 _TURN_SIGNALS = {1: TurnSignal.OFF, 2: TurnSignal.LEFT, 3: TurnSignal.RIGHT}
 # With only the steering or only the speed automated, a person still drives. That stays unknown,
@@ -31,8 +31,7 @@ def control_mode(message: Any) -> VehicleReport:
 
 
 def _report(time: Any, signal: str, value: float) -> VehicleReport:
-    stamp = int(time.sec) * SECOND + int(time.nanosec)
-    return VehicleReport(stamp=stamp, signal=signal, value=float(value))
+    return VehicleReport(stamp=nanoseconds_of(time), signal=signal, value=float(value))
 
 
 DECODERS: dict[str, Callable[[Any], VehicleReport | None]] = {

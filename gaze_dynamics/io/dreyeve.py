@@ -26,7 +26,7 @@ SHORTEST_DRIVE_S = 10.0
 LONGEST_SACCADE_S = 0.3
 LONGEST_BLINK_S = 0.5  # the tracker also calls lost tracking a blink
 _LABELS = {"lane_change_left": "left", "lane_change_right": "right"}
-_IN_CABIN = {
+IN_CABIN = {
     "left_mirror": Zone.LEFT,
     "right_mirror": Zone.RIGHT,
     "rearview_mirror": Zone.REARVIEW,
@@ -78,7 +78,7 @@ def _fixated_zones(samples: Any, side_windows: bool) -> NDArray[np.uint8]:
     road = label.eq("scene") | outside
     left, right = road & (x < 1 / 3), road & (x >= 2 / 3)
     rules = [  # the first that holds wins
-        *((label.eq(name), zone) for name, zone in _IN_CABIN.items()),
+        *((label.eq(name), zone) for name, zone in IN_CABIN.items()),
         (outside & left & side_windows, Zone.LEFT),
         (outside & right & side_windows, Zone.RIGHT),
         (left, Zone.LEFT_WINDSHIELD),

@@ -13,17 +13,18 @@ from gaze_dynamics.io.messages import stamp_of
 Decoder = Callable[[Any], records.Record | None]
 
 
-def _frame_decoder(decode: Callable[[Any], Any]) -> Decoder:
+def _frame_decoder(decode: Callable[[Any], Any]) -> Callable[[Any], records.Frame]:
     return lambda message: records.Frame(
         stamp=stamp_of(message), frame_id=message.header.frame_id, pixels=decode(message)
     )
 
 
+FRAME_DECODERS = {
+    "sensor_msgs/msg/Image": _frame_decoder(decode_image),
+    "sensor_msgs/msg/CompressedImage": _frame_decoder(decode_compressed),
+}
 SENSOR_TYPES: dict[type[records.Record], Mapping[str, Decoder]] = {
-    records.Frame: {
-        "sensor_msgs/msg/Image": _frame_decoder(decode_image),
-        "sensor_msgs/msg/CompressedImage": _frame_decoder(decode_compressed),
-    },
+    records.Frame: FRAME_DECODERS,
     records.Intrinsics: {"sensor_msgs/msg/CameraInfo": intrinsics_from},
     records.CanFrame: can_messages.DECODERS,
     records.VehicleReport: autoware_reports.DECODERS,

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
     FrontStatus,
@@ -15,6 +13,7 @@ from gaze_dynamics.core.records import (
     Zone,
     ZoneReason,
 )
+from gaze_dynamics.core.records.gaze import CERTAIN
 from gaze_dynamics.io.tables import read_rows
 
 ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
@@ -22,8 +21,6 @@ _TURN_SIGNALS = {signal.label: signal for signal in TurnSignal} | {
     "none": TurnSignal.OFF,
     "": TurnSignal.UNKNOWN,
 }
-_CERTAIN = np.eye(len(Zone), dtype=np.float32)
-_CERTAIN.flags.writeable = False
 
 
 def read_zone_log(path: Path) -> Iterator[GazeZone | VehicleState]:
@@ -46,7 +43,7 @@ def logged_zone(stamp: int, zone: Zone) -> GazeZone:
         zone=zone,
         reason=ZoneReason.OBSERVED if zone else ZoneReason.NO_INPUT,
         basis=GazeBasis.EYES if zone else GazeBasis.UNKNOWN,
-        probabilities=_CERTAIN[int(zone)],
+        probabilities=CERTAIN[int(zone)],
         front=FrontStatus.CONFIRMED,
         calibration_progress=1.0,
     )

@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from tqdm import tqdm
 
-from gaze_dynamics.context.vehicle import VehicleStage
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Frame
@@ -93,7 +92,7 @@ def analyze(
         else:
             run_once(records, stages, results, *viewers)
         for stage in stages.values():
-            for problem in stage.problems() if isinstance(stage, VehicleStage) else ():
+            for problem in stage.problems():
                 warnings(problem)
     return results.summary
 

@@ -32,4 +32,4 @@ def run_settings(
     given = {key: str(value) for key, value in (("vehicle", vehicle), ("dbc", dbc)) if value}
     if len(given) == 1 and not settings.can:
         raise InputError("--vehicle and --dbc go together")
-    return settings.changed(can=dict(settings.can or {}) | given) if given else settings
+    return settings.with_sensor("can", given) if given else settings

@@ -9,10 +9,9 @@ from typing import Any
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame, Intrinsics, Record
 from gaze_dynamics.core.stamps import SECOND, InputClock
-from gaze_dynamics.io.bags import CAMERA_INFO, IMAGE, BagReader, absolute
+from gaze_dynamics.io.bags import CAMERA_INFO, BagReader, absolute
 from gaze_dynamics.io.camera_info import intrinsics_from, read_camera_info
-from gaze_dynamics.io.images import decode_compressed, decode_image
-from gaze_dynamics.io.messages import stamp_of
+from gaze_dynamics.io.sensors import FRAME_DECODERS
 from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.pipeline.config import Config
@@ -178,7 +177,7 @@ class BagSource(CameraSource):
 
     def _frames(self) -> Iterator[tuple[Frame, int]]:
         bag, topics = self._bag, [self._topic]
-        decode = decode_image if bag.topics[self._topic].type == IMAGE else decode_compressed
+        decode = FRAME_DECODERS[bag.topics[self._topic].type]
         info_topic = absolute(intrinsics_topic(Topic(self._topic, Frame)).name)
         if info_topic in bag.topics_of(CAMERA_INFO) and not self._intrinsics:
             topics.append(info_topic)
@@ -188,9 +187,8 @@ class BagSource(CameraSource):
                 if raw.topic == info_topic:
                     self._intrinsics = intrinsics_from(message)
                     continue
-                pixels = decode(message)
+                frame = decode(message)
             except InputError as error:
                 self._drop(f"{bag.path}: {raw.topic}: {error}")
                 continue
-            frame = Frame(stamp=stamp_of(message), frame_id=message.header.frame_id, pixels=pixels)
             yield frame, raw.arrival

@@ -16,7 +16,6 @@ from gaze_dynamics.nodes.sensor_settings import (
     CAMERA_PARAMETERS,
     SENSOR_BLOCKS,
     for_live_use,
-    with_sensor,
 )
 from gaze_dynamics.nodes.session import STOP_SIGNALS, Session, ros_session
 from gaze_dynamics.nodes.stage_node import StageNode
@@ -75,7 +74,7 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
     config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
     name = ROAD if kind == "lane" else own.camera or next(iter(config.cameras))
     if kind in ("camera", "lane") and name in (ROAD, EYE):
-        config = with_sensor(config, f"{name}_camera", {})
+        config = config.with_sensor(f"{name}_camera", {})
     elif not own.config:
         config = config.changed(cameras={name: Camera()})
     elif name not in config.cameras:
@@ -91,7 +90,7 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
 
     for block in SENSOR_BLOCKS.get(kind, ()):
         if values := block_overrides(node, block):
-            config = with_sensor(config, block, values)
+            config = config.with_sensor(block, values)
         if sensor := getattr(config, block):
             declare(node, sensor, prefix=f"{block}.")
 

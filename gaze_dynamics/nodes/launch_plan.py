@@ -11,7 +11,7 @@ from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.publishers import check_topic_name
-from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS, with_sensor
+from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS
 from gaze_dynamics.nodes.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import EYE, ROAD, load_config
 from gaze_dynamics.pipeline.graph import build_graph
@@ -35,7 +35,7 @@ def plan_launch(
     if "drive_side" in settings:
         config = config.changed(drive_side=settings["drive_side"])
     for block, values in sensors.items():
-        config = with_sensor(config, block, values)
+        config = config.with_sensor(block, values)
     first = next(iter(config.cameras))
     given = {name or first: own for name, own in cameras.items() if own}
     for name, own in given.items():
@@ -45,7 +45,7 @@ def plan_launch(
             )
             config = config.with_video(name, camera)
         elif name in (ROAD, EYE):
-            config = with_sensor(config, f"{name}_camera", own)
+            config = config.with_sensor(f"{name}_camera", own)
         else:
             raise InputError(f"{settings.get('config')}: has no camera {name}")
 

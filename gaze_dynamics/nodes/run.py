@@ -19,7 +19,7 @@ from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.live import LiveGraph
 from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.player import Player
-from gaze_dynamics.nodes.sensor_settings import for_live_use, with_sensor
+from gaze_dynamics.nodes.sensor_settings import for_live_use
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import ROAD, Config
 from gaze_dynamics.pipeline.graph import build_graph, downstream
@@ -107,7 +107,7 @@ def _sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config,
         raise InputError(f"{files[0]}: a file cannot be played beside a device or a stream")
     names: list[str] = [ROAD]
     if role == ROAD:
-        config = with_sensor(config, "road_camera", {})
+        config = config.with_sensor("road_camera", {})
     else:
         config = with_cameras(config, len(inputs))
         names = list(config.cameras)

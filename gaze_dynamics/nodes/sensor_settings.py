@@ -1,8 +1,5 @@
 """The sensors' settings in live use, and which of them each node takes as ROS parameters."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from gaze_dynamics.context.vehicle_parameters import LIVE_RATE_HZ
 from gaze_dynamics.pipeline.config import Config
 
@@ -23,8 +20,3 @@ SENSOR_BLOCKS = {"vehicle": ("can", "autoware"), "surroundings": ("lidar", "auto
 def for_live_use(config: Config) -> Config:
     rate = {"max_rate_hz": config.vehicle.max_rate_hz or LIVE_RATE_HZ}
     return config.changed(vehicle=config.vehicle.model_copy(update=rate))
-
-
-def with_sensor(config: Config, block: str, values: Mapping[str, Any]) -> Config:
-    """`config` with that block set, and `values` over what it held."""
-    return config.changed(**{block: {**dict(getattr(config, block) or {}), **values}})

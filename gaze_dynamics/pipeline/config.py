@@ -1,5 +1,6 @@
 """The user's settings file: the car, its cameras, and each stage's parameters."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -75,6 +76,10 @@ class Config(Parameters):
         if name in self.cameras:
             return self.changed(cameras=self.cameras | {name: video})
         return self.changed(**{f"{name}_camera": video})
+
+    def with_sensor(self, block: str, values: Mapping[str, Any]) -> "Config":
+        """A copy with that block set, and `values` over what it held."""
+        return self.changed(**{block: {**dict(getattr(self, block) or {}), **values}})
 
     @property
     def mounts(self) -> dict[str, Mount]:

@@ -16,8 +16,6 @@ from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pi
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
 
-__all__ = ["FaceParameters", "FaceStage"]
-
 
 class FaceStage(Stage):
     """Gives one `Face` for each `Frame` of one camera, whether or not the driver is in it."""

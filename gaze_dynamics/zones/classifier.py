@@ -18,6 +18,7 @@ from gaze_dynamics.core.records import (
     Zone,
     ZoneReason,
 )
+from gaze_dynamics.core.records.gaze import CERTAIN
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
 from gaze_dynamics.vision.mount import CABIN_FRAME
@@ -28,8 +29,6 @@ from gaze_dynamics.zones.habit import gaze_angles, head_angles
 from gaze_dynamics.zones.layout import ZoneMap
 from gaze_dynamics.zones.look import LookParameters, look_of
 
-_CERTAIN = np.eye(len(Zone), dtype=np.float32)
-_CERTAIN.flags.writeable = False
 _VEHICLE_TIMEOUT = SECOND
 _MAX_FRAMES = 32
 
@@ -142,7 +141,7 @@ class ZoneClassifier(Stage):
             zone=zone,
             reason=reason,
             basis=basis,
-            probabilities=_CERTAIN[zone],
+            probabilities=CERTAIN[zone],
             front=self._in_use.status,
             calibration_progress=self._in_use.progress,
         )

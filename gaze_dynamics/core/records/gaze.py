@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import nan
 
+import numpy as np
+
 from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
 
 
@@ -30,6 +32,11 @@ class Zone(Choice):
         if "LEFT" in self.name:
             return Zone[self.name.replace("LEFT", "RIGHT")]
         return Zone[self.name.replace("RIGHT", "LEFT")]
+
+
+# Row `zone` holds the probabilities of a zone that is beyond doubt. Records share the rows.
+CERTAIN = np.eye(len(Zone), dtype=np.float32)
+CERTAIN.flags.writeable = False
 
 
 class GazeBasis(Choice):
