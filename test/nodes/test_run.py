@@ -36,10 +36,7 @@ def summary(folder):
 
 
 def tables(folder):
-    found = {name: rows(folder / name) for name in TABLES}
-    for row in found["state.csv"]:  # at a start it depends on which of two equal stamps came first
-        del row["missing_inputs"]
-    return found
+    return {name: rows(folder / name) for name in TABLES}
 
 
 @pytest.fixture
