@@ -4,7 +4,7 @@ project(gaze_dynamics)
 
 set(NODES
   camera face perspective_selector zone_classifier windower maneuver_predictor
-  vehicle surroundings lane driver_state overlay)
+  pupil eye_events task_classifier vehicle surroundings lane driver_state overlay)
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)

@@ -7,8 +7,8 @@ outward row by row, while each column keeps its own offset for camber and kerbs.
 import numpy as np
 from numpy.typing import NDArray
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.compiled import compiled
 
 _FLAT_M = 0.15  # a cell whose returns differ by more holds something upright
 _NEAR_M = 12.0

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.compiled import compiled
 
 BEARINGS = 360
 _LOW_RETURN_M = 1.0  # a beam that ends higher may have passed over a car

@@ -8,8 +8,8 @@ from math import floor, hypot
 import numpy as np
 from numpy.typing import NDArray
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.compiled import compiled
 
 _FEATURE_STRIDE = 4  # crop pixels per feature cell
 _WINDOW = 16

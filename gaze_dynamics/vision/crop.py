@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.compiled import compiled
 
 _CACHE_LINE = 64
 FACE_MARGIN = 1.5  # the landmark network expects a crop of this many face sizes

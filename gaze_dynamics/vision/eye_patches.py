@@ -4,9 +4,9 @@ from math import atan2, hypot, pi, sqrt
 
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.compiled import compiled
 from gaze_dynamics.vision.eye_shape import CORNERS
 
 ROWS, COLUMNS = 16, 24

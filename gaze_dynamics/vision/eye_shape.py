@@ -3,8 +3,8 @@
 from math import hypot
 from typing import NamedTuple
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.compiled import compiled
 
 # Per eye, the person's right first: the corners from the image's left, the middle of the upper
 # and of the lower lid, and the iris.

@@ -7,9 +7,9 @@ from math import hypot
 
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.compiled import compiled
 from gaze_dynamics.vision.eye_patches import COLUMNS, ROWS, brightness
 from gaze_dynamics.vision.eye_shape import CORNERS, IRISES
 

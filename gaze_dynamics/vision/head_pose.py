@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.geometry import rotation_angles
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.compiled import compiled
 
 # The rigid points of MediaPipe's canonical face (Google, Apache-2.0): the landmark on the left,
 # its twin on the right, centimetres forward, left and up, and the weight of each in the fit.

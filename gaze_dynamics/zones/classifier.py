@@ -12,6 +12,8 @@ from gaze_dynamics.core.records import (
     Face,
     GazeBasis,
     GazeSample,
+    GazeSource,
+    GazeUnit,
     GazeZone,
     Record,
     VehicleState,
@@ -148,12 +150,15 @@ class ZoneClassifier(Stage):
 
 
 def _sample(face: Face) -> GazeSample:
-    values = np.array((0.0, *(gaze_angles(face) or (nan, nan)), face.eye_opening), np.float32)
+    values = np.array((0.0, *(gaze_angles(face) or (nan, nan)), face.eye_opening, nan), np.float32)
     return GazeSample(
         stamp=face.stamp,
         frame_id=face.frame_id,
+        source=GazeSource.CABIN,
+        unit=GazeUnit.RADIAN,
         offsets=values[0:1],
         azimuth=values[1:2],
         elevation=values[2:3],
         eye_opening=values[3:4],
+        confidence=values[4:5],
     )

@@ -73,11 +73,26 @@ class GazeZone(Record):
     calibration_progress: float = 0.0  # 0 to 1; 1 only once Front is confirmed
 
 
+class GazeSource(Choice):
+    UNKNOWN = 0
+    CABIN = 1  # in the cabin frame; no `eye_opening` means that no eye was seen
+    EYE_CAMERA = 2  # the pupil's place in a head-worn camera's image
+    TRACKER = 3  # an eye tracker's own gaze; it may not tell a blink from a loss
+
+
+class GazeUnit(Choice):
+    UNKNOWN = 0  # any one linear unit for both axes, such as pixels
+    RADIAN = 1
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class GazeSample(Record):
-    """A block of gaze samples. `stamp` is the last one's time."""
+    """A block of gaze samples; the arrays have one length. `stamp` is the last one's time."""
 
-    offsets: Floats = floats(-1)  # seconds from `stamp`, so never positive
-    azimuth: Floats = floats(-1)  # in the cabin frame; NaN unless the eyes are open
-    elevation: Floats = floats(-1)
-    eye_opening: Floats = floats(-1)
+    source: GazeSource = GazeSource.UNKNOWN
+    unit: GazeUnit = GazeUnit.UNKNOWN
+    offsets: Floats = floats(-1)  # seconds from `stamp`, so never positive; float64 in long blocks
+    azimuth: Floats = floats(-1)  # positive to the driver's left; NaN unless the eyes are open
+    elevation: Floats = floats(-1)  # positive up
+    eye_opening: Floats = floats(-1)  # 0 shut, 1 as usual
+    confidence: Floats = floats(-1)  # the tracker's own, 0 to 1

@@ -1,4 +1,4 @@
-"""Compiling the per-frame glue, where NumPy's cost per call would rival the networks'."""
+"""Compiling the loops where NumPy's cost per call would outweigh the work."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

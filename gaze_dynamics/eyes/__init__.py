@@ -1,0 +1,1 @@
+"""Blinks, saccades and pursuits, and the secondary task that they reveal."""
