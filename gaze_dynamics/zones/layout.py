@@ -70,6 +70,7 @@ class ZoneMap:
             if layout.drive_side != drive_side:
                 zone, right, left = zone.mirrored, -left, -right
             self._regions.append((zone, right, left, low, high, density))
+        self.placed = frozenset(region[0] for region in self._regions)
 
     def probabilities(self, angles: Angles, noise: Angles) -> Floats:
         azimuth, elevation = angles

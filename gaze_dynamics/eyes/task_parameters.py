@@ -1,0 +1,69 @@
+"""Every number in the secondary task that is not in its model."""
+
+from typing import Literal
+
+from gaze_dynamics.core.parameters import Parameters, parameter
+
+_OURS = "Our choice"
+
+
+class TaskParameters(Parameters):
+    # Eye movements
+    contrary_probability: float = parameter(
+        0.9,
+        "Probability that a task needs while the zones show the eyes on the road",
+        low=0,
+        high=1,
+        source=_OURS,
+    )
+    timeout_s: float = parameter(
+        5.0, "Time without an eye event that ends their use", unit="s", low=1, high=60, source=_OURS
+    )
+
+    # Zones
+    zone_window_s: float = parameter(
+        10.0, "Window of the zones' estimate", unit="s", low=2, high=600, source=_OURS
+    )
+    visual_share: float = parameter(
+        0.5,
+        "Share of it on the centre stack, the lap or elsewhere inside that is a visual task",
+        low=0.05,
+        high=1,
+        source=_OURS,
+    )
+
+    # Control glances
+    correct_by_control_glances: bool = parameter(
+        True, "Whether control glances turn none into watching", source="Braunagel et al., 4.3"
+    )
+    display: Literal["center_stack", "lap", "speedometer"] = parameter(
+        "center_stack", "The zone where films are shown", source="Braunagel et al., 4.1"
+    )
+    control_window_s: float = parameter(
+        120.0,
+        "Window in which control glances are sought",
+        unit="s",
+        low=10,
+        high=600,
+        source="Braunagel et al., 4.3",
+    )
+    control_glance_s: float = parameter(
+        2.0,
+        "Longest control glance; a longer look at the road ends the task",
+        unit="s",
+        low=0.3,
+        high=10,
+        source="Euro NCAP: ends a distraction",
+    )
+    direction_tolerance_deg: float = parameter(
+        25.0,
+        "How far a control glance may turn from the cabin's direction",
+        unit="deg",
+        low=1,
+        high=90,
+        source=_OURS,
+    )
+    cluster_radius: float = parameter(
+        0.2, "DBSCAN's eps, over the way from display to road", low=0.01, high=1, source=_OURS
+    )
+    cluster_saccades: int = parameter(3, "DBSCAN's least points", low=2, high=100, source=_OURS)
