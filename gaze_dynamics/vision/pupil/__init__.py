@@ -1,0 +1,1 @@
+"""The pupil in the picture of a head-worn eye camera."""
