@@ -1,0 +1,1 @@
+"""Models that tell the secondary task from a window of eye events."""
