@@ -1,0 +1,1 @@
+"""Gaze samples to fixations, saccades, pursuits, blinks, closures and loss."""

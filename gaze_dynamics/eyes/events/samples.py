@@ -1,0 +1,162 @@
+"""Samples as the kernels hold them, and their way in: put in order and sorted by what is seen."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.compiled import compiled
+from gaze_dynamics.core.records import GazeSample, GazeSource
+from gaze_dynamics.core.stamps import JUMP, SECOND
+from gaze_dynamics.eyes.events.parameters import EventParameters
+
+Table = NDArray[Any]  # a structured array; a kernel's state is one with a single row
+
+# Kinds of sample. Those with a position come first; a labeller turns SEEN into another kind.
+SEEN, FIXATION, SACCADE, PURSUIT = 0, 1, 2, 3
+HIDDEN = 4  # no usable position, which may be the lid's doing
+SHUT = 5
+UNSEEN = 6  # a camera saw no eye
+SILENT = 7  # stands where a sample was due and none came
+
+SAMPLE = np.dtype(
+    [
+        ("stamp", "i8"),
+        ("x", "f8"),
+        ("y", "f8"),
+        ("confidence", "f4"),
+        ("pursuit", "f4"),  # the labeller's evidence: positive for pursuit, negative for fixation
+        ("kind", "i8"),
+    ]
+)
+
+DONE, FULL, PAUSED, JUMPED = range(4)  # why `Intake.take` stopped
+
+SHORTEST_STEP = SECOND // 10_000
+LONGEST_STEP = SECOND // 4
+_SHORTEST_PAUSE = SECOND // 20
+_PAUSE_PERIODS = 3.5  # two frames in a row may be dropped
+_LONGEST_BLOCK_S = 1e6
+_LARGEST_POSITION = 1e15
+_CABIN, _EYE_CAMERA = int(GazeSource.CABIN), int(GazeSource.EYE_CAMERA)
+_STATE = np.dtype(
+    [
+        ("shut_below", "f8"),
+        ("least_confidence", "f8"),
+        ("newest", "i8"),
+        ("started", "?"),
+        ("paused", "?"),
+        ("steps", "i8"),
+        ("period", "f8"),
+        ("skipped", "i8"),
+    ],
+    align=True,
+)
+
+
+class Labeller(Protocol):
+    def label(self, samples: Table, fresh: int, flush: bool) -> int:
+        """Label in place, and return how many leading samples are settled: all, with `flush`.
+
+        Those before `fresh` are the ones that the last call left unsettled.
+        """
+
+
+def new_state(dtype: np.dtype[Any], **values: float) -> Table:
+    state = np.zeros(1, dtype)
+    for name, value in values.items():
+        state[name] = value
+    return state
+
+
+def columns_of(block: GazeSample) -> NDArray[np.float64]:
+    """One type and layout, so that the kernel is compiled once. Ragged arrays raise ValueError."""
+    arrays = block.offsets, block.azimuth, block.elevation, block.eye_opening, block.confidence
+    return np.array(arrays, np.float64).reshape(5, len(block.offsets))
+
+
+class Intake:
+    """Admits the samples of one stream. Late ones, and any beyond 10 kHz, are skipped."""
+
+    def __init__(self, parameters: EventParameters) -> None:
+        self._state = new_state(
+            _STATE,
+            shut_below=parameters.shut_below,
+            least_confidence=parameters.least_confidence,
+            period=SECOND / 30,
+        )
+        self._row = self._state[0]
+
+    @property
+    def skipped(self) -> int:
+        return int(self._row["skipped"])
+
+    def take(
+        self, block: GazeSample, columns: NDArray[np.float64], first: int, out: Table
+    ) -> tuple[int, int, int]:
+        """Copy from column `first` on. Returns the next column, the count, and why it stopped."""
+        return _take(self._state, block.stamp, int(block.source), columns, first, out)
+
+    def is_silent(self, now: int) -> bool:
+        return now - int(self._row["newest"]) > _pause(self._row["period"])
+
+    def pause(self, out: Table) -> int:
+        """Mark where the next sample was due, unless that is done. Returns the count written."""
+        row = self._row
+        if row["paused"] or not row["started"]:
+            return 0
+        row["paused"] = True
+        row["newest"] += min(int(row["period"]), LONGEST_STEP // 2)
+        out[0] = row["newest"], np.nan, np.nan, np.nan, 0, SILENT
+        return 1
+
+
+@compiled
+def _pause(period: float) -> float:
+    return min(max(_PAUSE_PERIODS * period, _SHORTEST_PAUSE), LONGEST_STEP)
+
+
+@compiled
+def _take(
+    state: Table, stamp: int, source: int, columns: NDArray[np.float64], first: int, out: Table
+) -> tuple[int, int, int]:
+    s = state[0]
+    camera = source == _CABIN or source == _EYE_CAMERA  # noqa: SIM109
+    count = 0
+    for i in range(first, columns.shape[1]):
+        if count == len(out):
+            return i, count, FULL
+        if not abs(columns[0, i]) < _LONGEST_BLOCK_S:
+            s.skipped += 1
+            continue
+        now = stamp + int(np.rint(columns[0, i] * SECOND))
+        if s.started:
+            step = now - s.newest
+            if step < -JUMP:
+                return i, count, JUMPED
+            if step < SHORTEST_STEP:
+                s.skipped += 1
+                continue
+            if not s.paused and step > (_pause(s.period) if s.steps else LONGEST_STEP):
+                return i, count, PAUSED
+            s.steps += 1
+            usual = min(step, 4 * s.period, LONGEST_STEP)
+            s.period += (usual - s.period) / min(s.steps, 20)
+        s.newest, s.started, s.paused = now, True, False
+
+        x, y, opening = columns[1, i], columns[2, i], columns[3, i]
+        confidence = np.nan if camera else columns[4, i]
+        placed = abs(x) < _LARGEST_POSITION and abs(y) < _LARGEST_POSITION
+        sample = out[count]
+        sample.stamp, sample.x, sample.y, sample.confidence = now, x, y, confidence
+        sample.pursuit = 0
+        if opening < s.shut_below:
+            sample.kind = SHUT
+        elif camera and np.isnan(opening) and (source == _CABIN or not placed):
+            sample.kind = UNSEEN
+        elif not placed or confidence < s.least_confidence:
+            sample.kind = HIDDEN
+        else:
+            sample.kind = SEEN
+        count += 1
+    return columns.shape[1], count, DONE
