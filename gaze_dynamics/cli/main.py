@@ -27,7 +27,7 @@ DriveSide = Annotated[
     typer.Option(case_sensitive=False, help="Where the driver sits; left if unset."),
 ]
 Role = Annotated[
-    Literal["cabin", "road"],
+    Literal["cabin", "eye", "road"],
     typer.Option("--as", case_sensitive=False, help="What the pictures show."),
 ]
 Vehicle = Annotated[
@@ -43,7 +43,7 @@ ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to 
 def analyze(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT...", help="Videos, bags, stills or logs of one drive."),
+        typer.Argument(metavar="INPUT...", help="Videos, bags, stills, gaze or logs of one drive."),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Folder for the tables and the report.")],
     config: Settings = None,

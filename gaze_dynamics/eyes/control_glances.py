@@ -125,7 +125,7 @@ def _pairs(
     moves: Sequence[EyeEvent], clusters: NDArray[np.int8], longest: int
 ) -> list[tuple[int, int]]:
     glances, arrived = [], None
-    for index in np.flatnonzero(clusters):
+    for index in np.flatnonzero(clusters).tolist():
         move = moves[index]
         if clusters[index] == RETURN and arrived is not None and move.start - arrived <= longest:
             glances.append((arrived, int(move.start)))

@@ -2,19 +2,23 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
-from math import degrees, inf, isfinite
+from math import degrees, inf, isfinite, nan
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gaze_dynamics.core.records import (
     DriverState,
+    EyeEvent,
     Face,
     GazeDynamics,
+    GazeUnit,
     GazeZone,
     Glance,
     LaneState,
     Maneuver,
+    Pupil,
     Record,
+    SecondaryTask,
     Surroundings,
     TakeoverReadiness,
     Tracking,
@@ -152,6 +156,39 @@ def _maneuver(maneuver: Maneuver, _: str) -> Sequence[str]:
     )
 
 
+def _pupil(pupil: Pupil, source: str) -> Sequence[str]:
+    return (
+        _time(pupil.stamp),
+        _text(source),
+        "1" if pupil.found else "0",
+        *_numbers((pupil.x, pupil.y, pupil.confidence, pupil.major_axis, pupil.minor_axis)),
+        *_degrees(pupil.angle),
+        pupil.eye.label,
+    )
+
+
+def _eye_event(event: EyeEvent, _: str) -> Sequence[str]:
+    in_degrees = event.unit is GazeUnit.RADIAN
+    change = -event.azimuth_change, event.elevation_change
+    return (
+        _time(event.start),
+        _time(event.stamp),
+        event.event.label,
+        *_numbers(map(degrees, change) if in_degrees else change),
+        "deg" if in_degrees else "",
+    )
+
+
+def _task(task: SecondaryTask, _: str) -> Sequence[str]:
+    chances = dict(zip(task.labels, task.probabilities.tolist(), strict=True))
+    return (
+        _time(task.stamp),
+        _text(task.task),
+        _known(task.basis),
+        *_numbers((chances.get(task.task, nan), task.control_glances, task.since_control_glance)),
+    )
+
+
 def _vehicle(state: VehicleState, _: str) -> Sequence[str]:
     return (
         _time(state.stamp),
@@ -218,6 +255,17 @@ TABLES: dict[type[Record], Table] = {
     Glance: Table("glances.csv", _fixed("start end zone"), _glance),
     GazeDynamics: Table("dynamics.csv", _dynamics_columns, _dynamics),
     Maneuver: Table("maneuvers.csv", _maneuver_columns, _maneuver),
+    Pupil: Table(
+        "pupils.csv",
+        _fixed("t source found x y confidence major_axis minor_axis angle_deg eye"),
+        _pupil,
+    ),
+    EyeEvent: Table("eye_events.csv", _fixed("start end event dx dy unit"), _eye_event),
+    SecondaryTask: Table(
+        "tasks.csv",
+        _fixed("t task basis probability control_glances since_control_glance_s"),
+        _task,
+    ),
     VehicleState: Table(
         "vehicle.csv", _fixed("t speed_mps steering_wheel_deg turn_signal control_mode"), _vehicle
     ),

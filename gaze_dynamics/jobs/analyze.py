@@ -15,8 +15,8 @@ from gaze_dynamics.jobs.annotate import AnnotatedVideos, video_file
 from gaze_dynamics.jobs.inputs import Recording, Role, open_recording
 from gaze_dynamics.jobs.passes import (
     CALIBRATION_FILE,
+    run_lone_stills,
     run_once,
-    run_road_stills,
     run_stills,
     run_twice,
 )
@@ -83,8 +83,8 @@ def analyze(
             viewers.append(stack.enter_context(AnnotatedVideos(results.folder, frames)))
         bar = partial(tqdm, disable=None if progress else True, leave=False, unit="")
         records = stack.enter_context(closing(_with_progress(recording, bar)))
-        if recording.is_stills and role == "road":
-            run_road_stills(records, stages, results)
+        if recording.is_stills and role != "cabin":
+            run_lone_stills(records, stages, results)
         elif recording.is_stills:
             run_stills(records, stages, settings, results)
         elif estimating:

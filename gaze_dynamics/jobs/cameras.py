@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.bags import COMPRESSED_IMAGE, IMAGE, BagReader, absolute
-from gaze_dynamics.pipeline.config import MAX_CAMERAS, ROAD, Camera, Config
+from gaze_dynamics.pipeline.config import MAX_CAMERAS, Camera, Config
 from gaze_dynamics.pipeline.graph import image_topic
 
 _LISTED_TOPICS = 20
@@ -29,7 +29,7 @@ def with_cameras(config: Config, count: int) -> Config:
 
 def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) -> dict[str, Feed]:
     """Match by topic or name first; what remains goes to the remaining cameras in order."""
-    cameras = [name for name in config.videos if name in config.cameras or name == ROAD]
+    cameras = list(config.videos)
     feeds: dict[str, Feed] = {}
     unnamed: list[Feed] = []
     for path in bags:
@@ -56,21 +56,24 @@ def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) 
     return {camera: feeds[camera] for camera in cameras if camera in feeds}
 
 
-def match_road(videos: Sequence[Path], bags: Sequence[Path], config: Config) -> dict[str, Feed]:
+def match_only(
+    camera: str, videos: Sequence[Path], bags: Sequence[Path], config: Config
+) -> dict[str, Feed]:
+    """For pictures that the user says are the road camera's, or the eye camera's."""
     feeds = [Feed(video) for video in videos]
     for path in bags:
         topics = _image_topics(path)
-        topic = _topic_of(ROAD, config, topics)
-        if not topic and (wanted := config.videos[ROAD].topic):
+        topic = _topic_of(camera, config, topics)
+        if not topic and (wanted := config.videos[camera].topic):
             raise InputError(f"{path}: no images on {wanted}; it has {_listed(topics)}")
-        feeds.append(Feed(path, topic or _only_topic(path, topics, "road_camera")))
+        feeds.append(Feed(path, topic or _only_topic(path, topics, f"{camera}_camera")))
     if feeds[1:]:
-        raise InputError(f"{feeds[1].path}: a recording has only one road camera")
-    return {ROAD: feeds[0]} if feeds else {}
+        raise InputError(f"{feeds[1].path}: a recording has only one {camera} camera")
+    return {camera: feeds[0]} if feeds else {}
 
 
-def is_road_video(video: Path, config: Config) -> bool:
-    return bool(config.road_camera) and _camera_named(video, config, list(config.videos)) == ROAD
+def is_cabin_video(video: Path, config: Config) -> bool:
+    return _camera_named(video, config, list(config.videos)) in (None, *config.cameras)
 
 
 def _image_topics(path: Path) -> list[str]:

@@ -14,7 +14,9 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.stills import is_still, stills_in
-from gaze_dynamics.jobs.cameras import Feed, is_road_video, match_cameras, match_road, with_cameras
+from gaze_dynamics.io.trackers.open import is_gaze_file
+from gaze_dynamics.jobs.cameras import Feed, is_cabin_video, match_cameras, match_only, with_cameras
+from gaze_dynamics.jobs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.settings import patient_enough
 from gaze_dynamics.jobs.sources import (
@@ -26,10 +28,9 @@ from gaze_dynamics.jobs.sources import (
     VideoSource,
     Warn,
 )
-from gaze_dynamics.pipeline.config import ROAD, Config
-from gaze_dynamics.pipeline.sensors import Video
+from gaze_dynamics.pipeline.config import EYE, ROAD, Config
 
-Role = Literal["cabin", "road"]
+Role = Literal["cabin", "eye", "road"]
 Kinds = dict[str, list[Path]]
 _BAG_SUFFIXES = (".bag", ".mcap", ".db3")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
@@ -69,33 +70,57 @@ class Recording(AbstractContextManager["Recording"]):
 
 
 def open_recording(
-    paths: Sequence[Path | str], config: Config, warn: Warn = lambda _: None, role: Role = "cabin"
+    paths: Sequence[Path | str],
+    config: Config,
+    warn: Warn = lambda _: None,
+    role: Role = "cabin",
+    paced: bool = False,
 ) -> Recording:
     """Check the inputs and open them. `warn` hears of damage and dropped records.
 
-    `role` says what the pictures show. With "cabin", the settings may still name a road camera.
+    `role` says what the pictures show. With "cabin", the settings may still name the others.
+    Gaze comes in long blocks, unless it has company or is `paced` like a live sensor.
     """
     kinds: dict[str, list[Path]] = defaultdict(list)
     for path in map(Path, paths):
-        kinds[_kind_of(path)].append(path)
+        kinds[_kind_of(path, config)].append(path)
     if not kinds:
-        raise InputError("no input: give a video, a bag, stills, a zone log or a CAN log")
-    if role == ROAD:
-        config = config.with_video(ROAD, config.road_camera or Video())
+        raise InputError("no input: give a video, a bag, stills, an eye tracker's file or a log")
+    if role == EYE and kinds.get("gaze") and not kinds.keys() & {"video", "bag", "stills"}:
+        role = "cabin"  # there are no pictures for it to describe
+    config = with_role(config, role)
     if stills := kinds.get("stills"):
         if len(kinds) > 1:
             raise InputError(f"{stills[0]}: stills have no clock, so they cannot join other inputs")
-        camera = ROAD if role == ROAD else next(iter(config.cameras))
+        camera = next(iter(config.cameras)) if role == "cabin" else role
         return Recording(config, [_stills(stills, config, camera, warn)])
     videos, bags = kinds["video"], kinds["bag"]
-    if role == ROAD:
-        feeds = match_road(videos, bags, config)
+    if role != "cabin":
+        feeds = match_only(role, videos, bags, config)
     else:
-        in_cabin = len(bags) + sum(not is_road_video(video, config) for video in videos)
+        in_cabin = len(bags) + sum(is_cabin_video(video, config) for video in videos)
         config = with_cameras(config, in_cabin)
         feeds = match_cameras(videos, bags, config)
     _check_logs(kinds, feeds, config, warn)
-    return Recording(config, _sources(kinds, feeds, config, warn))
+    config = _with_gaze_at_hand(config, kinds, feeds)
+    return Recording(config, _sources(kinds, feeds, config, warn, paced or len(paths) > 1))
+
+
+def with_role(config: Config, role: Role) -> Config:
+    """`config`, with the camera that `role` names."""
+    if role == EYE:
+        config = config.changed(eye_tracker=None)
+    return config if role == "cabin" else config.with_sensor(f"{role}_camera", {})
+
+
+def _with_gaze_at_hand(config: Config, kinds: Kinds, feeds: Mapping[str, Feed]) -> Config:
+    """Eye events come from the gaze that the recording has, whatever the car's settings name."""
+    if EYE in feeds:
+        return config
+    config = config.changed(eye_camera=None)
+    if kinds["gaze"]:
+        return config.with_sensor("eye_tracker", {})
+    return config.changed(eye_tracker=None)
 
 
 def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn) -> None:
@@ -103,6 +128,8 @@ def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: W
     for kind in ("zone log", "CAN log"):
         if extra := kinds[kind][1:]:
             raise InputError(f"{extra[0]}: a recording has only one {kind}")
+    if extra := kinds["gaze"][0 if EYE in feeds else 1 :]:
+        raise InputError(f"{extra[0]}: a recording has only one eye tracker's file or eye camera")
     if kinds["zone log"] and filmed:
         raise InputError(f"{kinds['zone log'][0]}: a zone log replaces cabin video; give just one")
     if kinds["CAN log"] and not config.can:
@@ -111,6 +138,8 @@ def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: W
         warn(f"no input for camera {', '.join(absent)}")
     unfed = {
         "road_camera": ROAD not in feeds,
+        "eye_camera": EYE not in feeds,
+        "eye_tracker": not kinds["gaze"],
         "can": not kinds["CAN log"],
         "lidar": True,
         "autoware": True,
@@ -120,11 +149,12 @@ def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: W
 
 
 def _sources(
-    kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn
+    kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn, paced: bool
 ) -> Iterator[Source]:
     """Context first, so that of records with one stamp, the cabin's finds it there."""
     if config.can:
         yield from (CanLogSource(path, config.can, warn) for path in kinds["CAN log"])
+    yield from (GazeFileSource(path, config, warn, paced) for path in kinds["gaze"])
     for camera, (path, topic) in sorted(feeds.items(), key=lambda feed: feed[0] in config.cameras):
         if topic:
             yield BagSource(path, topic, config, camera, warn)
@@ -133,11 +163,13 @@ def _sources(
     yield from (ZoneLogSource(path, warn, not kinds["CAN log"]) for path in kinds["zone log"])
 
 
-def _kind_of(path: Path) -> str:
+def _kind_of(path: Path, config: Config) -> str:
     try:
         size = path.stat().st_size
         if not os.access(path, os.R_OK):
             raise InputError(f"{path}: Permission denied")
+        if is_gaze_file(path, config.gaze_columns):
+            return "gaze"
         if path.is_dir():
             is_bag = (path / "metadata.yaml").exists() or any(
                 file.suffix in (".mcap", ".db3") for file in path.iterdir()

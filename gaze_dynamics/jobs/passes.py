@@ -15,7 +15,6 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import (
     DRIVER_FACE,
     GAZE_ZONE,
-    LANE,
     NodeSpec,
     Topic,
     downstream,
@@ -29,6 +28,7 @@ from gaze_dynamics.zones.habit import estimate_front
 if TYPE_CHECKING:
     from gaze_dynamics.context.lane import LaneStage
     from gaze_dynamics.vision.face_stage import FaceStage
+    from gaze_dynamics.vision.pupil.stage import PupilStage
 
 CALIBRATION_FILE = "calibration.yaml"
 Stages = Mapping[NodeSpec, Stage]
@@ -85,14 +85,16 @@ def run_twice(
             run_once(parked, build_stages(later, config, front), resume, *viewers)
 
 
-def run_road_stills(records: Iterable[Fed], stages: Stages, results: Results) -> None:
-    finder = cast("LaneStage", next(iter(stages.values())))
+def run_lone_stills(records: Iterable[Fed], stages: Stages, results: Results) -> None:
+    """Pictures of the road or of an eye, of which only their first stage can say anything."""
+    spec, stage = next(iter(stages.items()))
+    finder = cast("LaneStage | PupilStage", stage)
     for topic, record in records:
         if isinstance(record, Frame):
             results(topic, record)
-            results(LANE, finder.still(record))
-        else:
-            finder.step(cast(Intrinsics, record))
+            results(spec.outputs[0], finder.still(record))
+        elif topic in spec.inputs:
+            stage.step(record)
 
 
 def run_stills(records: Iterable[Fed], stages: Stages, config: Config, results: Results) -> None:

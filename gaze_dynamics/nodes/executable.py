@@ -23,6 +23,8 @@ from gaze_dynamics.pipeline.config import EYE, ROAD, Camera, Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
 
+_CAMERA_OF = {"lane": ROAD, "pupil": EYE}
+
 
 class NodeParameters(Parameters):
     """What every node takes."""
@@ -72,8 +74,8 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
     """The settings under the node's ROS parameters, and the name of its camera."""
     own = overridden(node, NodeParameters())
     config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
-    name = ROAD if kind == "lane" else own.camera or next(iter(config.cameras))
-    if kind in ("camera", "lane") and name in (ROAD, EYE):
+    name = _CAMERA_OF.get(kind) or own.camera or next(iter(config.cameras))
+    if kind in ("camera", "eye_events", *_CAMERA_OF) and name in (ROAD, EYE):
         config = config.with_sensor(f"{name}_camera", {})
     elif not own.config:
         config = config.changed(cameras={name: Camera()})

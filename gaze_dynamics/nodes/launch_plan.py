@@ -14,7 +14,7 @@ from gaze_dynamics.nodes.publishers import check_topic_name
 from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS
 from gaze_dynamics.nodes.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import EYE, ROAD, load_config
-from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.graph import PUPIL_SAMPLE, build_graph
 from gaze_dynamics.pipeline.sensors import Camera, Video
 from gaze_dynamics.pipeline.stages import build_stages
 
@@ -52,7 +52,7 @@ def plan_launch(
     def process(kind: str, name: str, camera: str = "") -> dict[str, Any]:
         parameters: dict[str, Any] = dict(settings)
         if camera:
-            changed = set(given.get(camera, ())) & set(CAMERA_PARAMETERS[kind])
+            changed = set(given.get(camera, ())) & set(CAMERA_PARAMETERS.get(kind, ()))
             parameters["camera"] = camera
             parameters |= config.videos[camera].model_dump(mode="json", include=changed)
         for block in sensors.keys() & SENSOR_BLOCKS.get(kind, ()):
@@ -69,7 +69,8 @@ def plan_launch(
         for topic in spec.inputs:
             check_topic_name(topic.name)
             readable_types(topic)
-        plan.append(process(spec.kind, spec.name, spec.camera))
+        on_pupils = PUPIL_SAMPLE in spec.inputs and config.eye_camera
+        plan.append(process(spec.kind, spec.name, EYE if on_pupils else spec.camera))
     if overlay is not None:
         require_overlay()
         if overlay and overlay not in config.cameras:

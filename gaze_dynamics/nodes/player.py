@@ -9,10 +9,10 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid, seconds
-from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.nodes.subscriptions import is_foreign
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 from gaze_dynamics.pipeline.offline import Sink
@@ -40,12 +40,12 @@ class Player:
         self._sent: Counter[Topic] = Counter()
         node = session.create_node("player")
         # Also those that the recording lacks: a live sensor has no place in its results.
-        direct = [topic for spec in stages for topic in spec.inputs if topic.record in SENSOR_TYPES]
+        direct = [topic for spec in stages for topic in spec.inputs if is_foreign(topic)]
         self._images = {
             topic: ImagePublisher(node, topic) for topic in fed if topic.record is Frame
         }
         self._records = {
-            topic: RecordPublisher(node, topic) for topic in fed if topic.record not in SENSOR_TYPES
+            topic: RecordPublisher(node, topic) for topic in fed if not is_foreign(topic)
         }
         self._nodes = [
             StageNode(

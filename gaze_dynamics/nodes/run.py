@@ -10,7 +10,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.jobs.cameras import with_cameras
-from gaze_dynamics.jobs.inputs import Role, open_recording
+from gaze_dynamics.jobs.inputs import Role, open_recording, with_role
 from gaze_dynamics.jobs.results import Results, files_in, title_of
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.sources import Source
@@ -21,7 +21,7 @@ from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.player import Player
 from gaze_dynamics.nodes.sensor_settings import for_live_use
 from gaze_dynamics.nodes.session import one_process, ros_session
-from gaze_dynamics.pipeline.config import ROAD, Config
+from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, downstream
 from gaze_dynamics.pipeline.stages import build_stages
 from gaze_dynamics.report.tally import Warnings
@@ -58,7 +58,7 @@ def run(
         stack.callback(_print_warnings, warn)
         recording = None
         if files:
-            recording = stack.enter_context(open_recording(files, settings, warn, role))
+            recording = stack.enter_context(open_recording(files, settings, warn, role, paced=True))
         if recording and recording.is_stills:
             raise InputError(f"{files[0]}: stills cannot be played; `analyze` reads them")
         settings = recording.config if recording else for_live_use(settings)
@@ -98,17 +98,16 @@ def _sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config,
     if not inputs:
         cameras = config.videos.values()
         files = [Path(c.source) for c in cameras if c.source and not (c.loop or is_live(c.source))]
-        live = config.can or config.lidar or config.autoware or config.eye_camera
+        live = config.can or config.lidar or config.autoware or config.eye_tracker
         return config, [] if live or len(files) < len(cameras) else files
     files = [Path(source) for source in inputs if not is_live(source)]
     if len(files) == len(inputs):
         return config, files
     if files:
         raise InputError(f"{files[0]}: a file cannot be played beside a device or a stream")
-    names: list[str] = [ROAD]
-    if role == ROAD:
-        config = config.with_sensor("road_camera", {})
-    else:
+    config = with_role(config, role)
+    names: list[str] = [role]
+    if role == "cabin":
         config = with_cameras(config, len(inputs))
         names = list(config.cameras)
     if extra := inputs[len(names) :]:

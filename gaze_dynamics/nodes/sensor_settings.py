@@ -11,10 +11,15 @@ CAMERA_PARAMETERS = {
     ),
     "face": _READER,
     "lane": _READER,
+    "pupil": ("topic", "time_offset_s"),
     "overlay": ("topic", "time_offset_s"),
 }
 # Every key of these blocks, as `BLOCK.KEY`.
-SENSOR_BLOCKS = {"vehicle": ("can", "autoware"), "surroundings": ("lidar", "autoware")}
+SENSOR_BLOCKS = {
+    "vehicle": ("can", "autoware"),
+    "surroundings": ("lidar", "autoware"),
+    "eye_events": ("eye_tracker",),
+}
 
 
 def for_live_use(config: Config) -> Config:

@@ -12,6 +12,7 @@ from gaze_dynamics.core.records import (
     CanFrame,
     Cloud,
     Frame,
+    GazeSample,
     Intrinsics,
     Objects,
     Transforms,
@@ -25,8 +26,13 @@ from gaze_dynamics.pipeline.graph import Topic
 
 _LOOK_FOR_PUBLISHERS_S = 0.25
 _NEWEST_WINS = Frame, Intrinsics, Cloud, Objects
-_BUSY = CanFrame, Transforms, VehicleState  # they may come faster than a node's images or sweeps
+_BUSY = CanFrame, GazeSample, Transforms, VehicleState  # they may outpace a node's other inputs
 _BATCH_S = 0.01  # the longest that a busy topic keeps timers and other topics waiting
+
+
+def is_foreign(topic: Topic) -> bool:
+    """Whether another package's node publishes it."""
+    return topic.sensor or topic.record in SENSOR_TYPES
 
 
 def readable_types(topic: Topic) -> dict[str, Any]:
@@ -62,7 +68,7 @@ class Subscription:
         self._sequence: int | None = None
         # Every node may publish transforms, so their numbers run in no one sequence.
         self._shared = issubclass(topic.record, Transforms)
-        if topic.record in SENSOR_TYPES or topic.optional:
+        if is_foreign(topic) or topic.optional:
             self._follow()
             steady_timer(node, _LOOK_FOR_PUBLISHERS_S, self._follow)
         else:

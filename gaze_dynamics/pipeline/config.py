@@ -12,11 +12,15 @@ from gaze_dynamics.context.vehicle_parameters import VehicleParameters
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.dynamics.predictor import PredictorParameters
 from gaze_dynamics.dynamics.windower import WindowerParameters
+from gaze_dynamics.eyes.events.parameters import EventParameters
+from gaze_dynamics.eyes.task_parameters import TaskParameters
 from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
-from gaze_dynamics.pipeline.sensors import Autoware, Camera, CanBus, Lidar, Video
+from gaze_dynamics.io.trackers.columns import Columns
+from gaze_dynamics.pipeline.sensors import Autoware, Camera, CanBus, EyeTracker, Lidar, Video
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.vision.pupil.parameters import PupilParameters
 from gaze_dynamics.vision.selector import SelectorParameters
 from gaze_dynamics.zones.classifier import ZoneParameters
 
@@ -36,9 +40,8 @@ class Config(Parameters):
         parameter({"cabin": Camera()}, "The cabin cameras, by name")
     )
     road_camera: Video | None = parameter(None, "Starts the lane node; its name is road")
-    eye_camera: Video | None = parameter(
-        None, "A head-worn camera, only published; its name is eye"
-    )
+    eye_camera: Video | None = parameter(None, "Head-worn; starts the pupil node; its name is eye")
+    eye_tracker: EyeTracker | None = parameter(None, "Stands in for an eye camera")
     can: CanBus | None = parameter(None, "Starts the vehicle node on CAN frames")
     lidar: Lidar | None = parameter(None, "Starts the surroundings node on point clouds")
     autoware: Autoware | None = parameter(None, "Starts those two nodes on Autoware's topics")
@@ -48,19 +51,26 @@ class Config(Parameters):
     )
     zone_model: SettingsPath | None = parameter(None, "Random forest from `train zones`")
     maneuver_model: SettingsPath | None = parameter(None, "Replaces the shipped maneuver model")
+    event_model: SettingsPath | None = parameter(None, "Replaces the shipped eye-event model")
+    task_model: SettingsPath | None = parameter(None, "Replaces the shipped task model")
     takeover_model: SettingsPath | None = parameter(None, "Times from `train takeover`")
     face: FaceParameters = FaceParameters()
     perspective_selector: SelectorParameters = SelectorParameters()
     zone_classifier: ZoneParameters = ZoneParameters()
     windower: WindowerParameters = WindowerParameters()
     maneuver_predictor: PredictorParameters = PredictorParameters()
+    pupil: PupilParameters = PupilParameters()
+    eye_events: EventParameters = EventParameters()
+    task_classifier: TaskParameters = TaskParameters()
     vehicle: VehicleParameters = VehicleParameters()
     surroundings: SurroundingsParameters = SurroundingsParameters()
     lane: LaneParameters = LaneParameters()
     driver_state: StateParameters = StateParameters()
 
     @model_validator(mode="after")
-    def _distinct_names(self) -> "Config":
+    def _distinct_sensors(self) -> "Config":
+        if self.eye_camera and self.eye_tracker:
+            raise ValueError("set eye_camera or eye_tracker, not both")
         for name, other in ((ROAD, self.road_camera), (EYE, self.eye_camera)):
             if other and name in self.cameras:
                 raise ValueError(f"a cabin camera cannot be named {name} beside {name}_camera")
@@ -80,6 +90,10 @@ class Config(Parameters):
     def with_sensor(self, block: str, values: Mapping[str, Any]) -> "Config":
         """A copy with that block set, and `values` over what it held."""
         return self.changed(**{block: {**dict(getattr(self, block) or {}), **values}})
+
+    @property
+    def gaze_columns(self) -> Columns | None:
+        return self.eye_tracker.columns if self.eye_tracker else None
 
     @property
     def mounts(self) -> dict[str, Mount]:

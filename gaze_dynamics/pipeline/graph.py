@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from gaze_dynamics.core import records
-from gaze_dynamics.pipeline.config import ROAD, Config
+from gaze_dynamics.pipeline.config import EYE, ROAD, Config
 from gaze_dynamics.pipeline.sensors import Sensor
 
 _AUTOWARE_REPORTS = ("velocity_status", "steering_status", "turn_indicators_status", "control_mode")
@@ -40,6 +40,10 @@ GAZE_SAMPLE = Topic("driver/gaze_sample", records.GazeSample)
 GLANCE = Topic("driver/glance", records.Glance)
 GAZE_DYNAMICS = Topic("driver/gaze_dynamics", records.GazeDynamics)
 MANEUVER = Topic("driver/maneuver", records.Maneuver)
+PUPIL = Topic("eye/pupil", records.Pupil)
+PUPIL_SAMPLE = Topic("eye/gaze_sample", records.GazeSample)
+EYE_EVENT = Topic("driver/eye_event", records.EyeEvent)
+SECONDARY_TASK = Topic("driver/secondary_task", records.SecondaryTask)
 DRIVER_STATE = Topic("driver/state", records.DriverState)
 TAKEOVER_READINESS = Topic("driver/takeover_readiness", records.TakeoverReadiness, latched=True)
 VEHICLE_STATE = Topic("vehicle/state", records.VehicleState, optional=True)
@@ -68,12 +72,19 @@ def face_topic(camera: str) -> Topic:
     return Topic(f"{camera}/face", records.Face)
 
 
+def gaze_topic(config: Config) -> Topic:
+    """The gaze that eye events are found in: the finest there is."""
+    if tracker := config.eye_tracker:
+        return sensor_topic(tracker.topic, records.GazeSample, tracker)
+    return PUPIL_SAMPLE if config.eye_camera else GAZE_SAMPLE
+
+
 def build_graph(config: Config) -> list[NodeSpec]:
     """Every stage, each after those that feed it. A sensor that is not set has no stage."""
     faces = tuple(map(face_topic, config.cameras))
     context = VEHICLE_STATE, SURROUNDINGS, LANE
     # With several cameras the driver's state hears each, so that it can name one that dies.
-    watched = DRIVER_FACE, GAZE_DYNAMICS, MANEUVER, *(faces if faces[1:] else ())
+    watched = DRIVER_FACE, GAZE_DYNAMICS, MANEUVER, SECONDARY_TASK, *(faces if faces[1:] else ())
     return [
         *_context_nodes(config),
         *(
@@ -84,6 +95,7 @@ def build_graph(config: Config) -> list[NodeSpec]:
         NodeSpec("zone_classifier", (DRIVER_FACE, VEHICLE_STATE), (GAZE_ZONE, GAZE_SAMPLE)),
         NodeSpec("windower", (GAZE_ZONE,), (GLANCE, GAZE_DYNAMICS)),
         NodeSpec("maneuver_predictor", (GAZE_DYNAMICS, *context), (MANEUVER,)),
+        *_eye_nodes(config),
         NodeSpec(
             "driver_state",
             (GAZE_ZONE, *(replace(topic, optional=True) for topic in watched), *context),
@@ -95,6 +107,14 @@ def build_graph(config: Config) -> list[NodeSpec]:
 def _camera_topics(config: Config, camera: str) -> tuple[Topic, Topic]:
     image = image_topic(config, camera)
     return image, intrinsics_topic(image)
+
+
+def _eye_nodes(config: Config) -> Iterator[NodeSpec]:
+    if config.eye_camera:
+        yield NodeSpec("pupil", (image_topic(config, EYE),), (PUPIL, PUPIL_SAMPLE), EYE)
+    yield NodeSpec("eye_events", (gaze_topic(config),), (EYE_EVENT,))
+    # A glance is known only once it has ended; the zones show the one under way.
+    yield NodeSpec("task_classifier", (EYE_EVENT, GLANCE, GAZE_ZONE), (SECONDARY_TASK,))
 
 
 def _context_nodes(config: Config) -> Iterator[NodeSpec]:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records import GazeSample, Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import TickGrid
+from gaze_dynamics.core.stamps import TickGrid, nanoseconds
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 
 Sink = Callable[[Topic, Record], None]
@@ -31,9 +31,14 @@ class OfflineRunner:
 
     def push(self, topic: Topic, record: Record) -> None:
         """Feed the next record. Inputs must come merged by stamp."""
-        for now in self._ticks.before(record.stamp):
+        start = record.stamp
+        if isinstance(record, GazeSample) and len(record.offsets):
+            start += nanoseconds(float(record.offsets[0]))
+        for now in self._ticks.before(start):
             for stage, outputs in self._stages:
                 self._route(stage.tick(now), outputs)
+        if start < record.stamp:
+            self._ticks.before(record.stamp)  # within a block, its samples tell the time
         self._deliver([(topic, record)])
 
     def finish(self) -> None:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, StringConstraints, ValidationInfo
 
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.io.settings import SettingsPath, VideoSource, beside_file
+from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.vision.seat import SeatRegion
 
@@ -50,6 +51,13 @@ class Camera(Video):
     seat_region: SeatRegion | None = parameter(
         None, "Where the driver's face can be in the image; unset follows the drive side"
     )
+
+
+class EyeTracker(Sensor):
+    """Gaze from a tracker of the user's own, as a file or as a topic."""
+
+    topic: str = parameter("eye/gaze_sample", "GazeSample topic")
+    columns: Columns | None = parameter(None, "What a table of no known format holds where")
 
 
 class CanBus(Sensor):

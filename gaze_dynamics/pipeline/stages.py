@@ -8,6 +8,8 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.dynamics.predictor import ManeuverPredictor
 from gaze_dynamics.dynamics.windower import Windower
+from gaze_dynamics.eyes.control_glances import way_to_road
+from gaze_dynamics.eyes.task_stage import TaskClassifier
 from gaze_dynamics.io.calibration_file import read_calibration, write_calibration
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.io.resources import shipped
@@ -59,6 +61,21 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
         case "maneuver_predictor":
             model = load_maneuver_model(config.maneuver_model)
             return ManeuverPredictor(model, config.maneuver_predictor, config.drive_side)
+        case "pupil":
+            from gaze_dynamics.io.pupil_model import load_pupil_model
+            from gaze_dynamics.vision.pupil.stage import PupilStage
+
+            return PupilStage(config.pupil, load_pupil_model())
+        case "eye_events":
+            from gaze_dynamics.eyes.events.stage import EyeEventStage
+            from gaze_dynamics.io.event_model import load_event_model
+
+            return EyeEventStage(config.eye_events, load_event_model(config.event_model))
+        case "task_classifier":
+            from gaze_dynamics.io.task_model import load_task_model
+
+            way = way_to_road(load_zone_map(config), config.task_classifier)
+            return TaskClassifier(config.task_classifier, load_task_model(config.task_model), way)
         case "vehicle":
             from gaze_dynamics.io.vehicle_file import load_can_decoder
 

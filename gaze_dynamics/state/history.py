@@ -15,6 +15,7 @@ from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sample import Sample
 from gaze_dynamics.state.scanning import Scanning
 from gaze_dynamics.state.sight import Sight
+from gaze_dynamics.state.task_hold import TaskHold
 from gaze_dynamics.state.time_sharing import TimeSharing
 from gaze_dynamics.state.yawns import Yawns
 
@@ -30,6 +31,7 @@ class History:
         self.time_sharing = TimeSharing(parameters)
         self.buffer = AttentionBuffer(parameters)
         self.lap = LapLooks(parameters)
+        self.task = TaskHold(parameters)
         self.scanning = Scanning(parameters, drive_side)
         self.signs = SignsOfLife(parameters, start)
         self.waking_until: float = -inf
@@ -50,6 +52,7 @@ class History:
         self.time_sharing.advance(sample, glance, now)
         self.buffer.advance(sample, elapsed, glance, closure.long)
         self.lap.advance(glance, now)
+        self.task.advance(sample, elapsed, glance, now)
         self.scanning.advance(sample, elapsed, glance, now)
         if closure.findings and not reasons.SLEEP.isdisjoint(closure.findings):
             self.waking_until = now + self._waking

@@ -10,6 +10,7 @@ from gaze_dynamics.core.records import (
     LaneState,
     Maneuver,
     Record,
+    SecondaryTask,
     Surroundings,
     VehicleState,
 )
@@ -20,6 +21,7 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 _NAMES: dict[type[Record], str] = {
     GazeDynamics: "gaze_dynamics",
     Maneuver: "maneuver",
+    SecondaryTask: "secondary_task",
     VehicleState: "vehicle",
     Surroundings: "surroundings",
     LaneState: "lane",

@@ -14,6 +14,7 @@ from gaze_dynamics.core.records import (
     GazeZone,
     Readiness,
     Record,
+    SecondaryTask,
     Surroundings,
     TakeoverReadiness,
     TimeSource,
@@ -77,6 +78,8 @@ class DriverMonitor(Stage):
             return self._take_face(record)
         if isinstance(record, VehicleState):
             self._note_controls(record)
+        elif isinstance(record, SecondaryTask):
+            self._history.task.hear(record, self._now)
         self._inputs.hear(record, self._now if self._started else record.stamp)
         return ()
 
@@ -150,7 +153,8 @@ class DriverMonitor(Stage):
             alerts.update(findings, sample, history, vehicle)
         if history.time > history.scanning.road_known_until:
             findings.append(reasons.NO_ROAD_LOOK)
-        verdict = judge(tuple(findings), frozenset(alerts.causes), self._doubts(sample))
+        found, absorbed = (*findings, *history.task.findings), history.task.absorbed
+        verdict = judge(found, frozenset(alerts.causes), self._doubts(sample), absorbed)
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
         if verdict.readiness is Readiness.READY and not (self._ready or sample.road):
             return judge((), frozenset(), (reasons.SETTLING,))

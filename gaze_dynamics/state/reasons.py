@@ -8,6 +8,9 @@ SHORT_DISTRACTION = "short_distraction"
 BUFFER_EMPTY = "attention_buffer_empty"
 REPEATED_LAP_LOOKS = "repeated_lap_looks"
 LOOKING_AT_LAP = "looking_at_lap"
+SECONDARY_TASK = "secondary_task"
+TASK = "task:"  # followed by its label
+NO_CONTROL_GLANCE = "no_control_glance"
 HIGH_PERCLOS = "high_perclos"
 SLOW_BLINKS = "slow_blinks"
 FREQUENT_CLOSURES = "frequent_closures"
@@ -33,6 +36,9 @@ GRAVEST_FIRST = (
     BUFFER_EMPTY,
     REPEATED_LAP_LOOKS,
     LOOKING_AT_LAP,
+    SECONDARY_TASK,
+    TASK,
+    NO_CONTROL_GLANCE,
     HIGH_PERCLOS,
     SLOW_BLINKS,
     FREQUENT_CLOSURES,
@@ -49,6 +55,11 @@ GRAVEST_FIRST = (
     FRONT_PROVISIONAL,
     SETTLING,
 )
+
+
+def rank(reason: str) -> int:
+    return GRAVEST_FIRST.index(TASK if reason.startswith(TASK) else reason)
+
 
 SLEEP = frozenset({ASLEEP, MICROSLEEP})
 DISTRACTION = frozenset({LONG_DISTRACTION, SHORT_DISTRACTION, BUFFER_EMPTY, REPEATED_LAP_LOOKS})

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from gaze_dynamics.core.records import GazeBasis, GazeZone, Zone, ZoneReason
+from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.state import reasons
 
-_ROAD = Zone.FRONT, Zone.LEFT_WINDSHIELD, Zone.RIGHT_WINDSHIELD
 _CHECKS = (
     Zone.LEFT,
     Zone.RIGHT,
@@ -30,7 +30,7 @@ class Sample:
 
 
 def _seen(zone: Zone, eyes: bool) -> Sample:
-    road, shut = zone in _ROAD, zone == Zone.EYES_CLOSED
+    road, shut = zone in ROAD_ZONES, zone == Zone.EYES_CLOSED
     return Sample(zone, road, not road and not shut, zone in _CHECKS, shut, eyes or shut)
 
 

@@ -22,9 +22,14 @@ _LOSSES = frozenset(
 
 
 @lru_cache(maxsize=1024)
-def judge(findings: tuple[str, ...], held: frozenset[str], doubts: tuple[str, ...]) -> Verdict:
+def judge(
+    findings: tuple[str, ...], held: frozenset[str], doubts: tuple[str, ...], absorbed: bool = False
+) -> Verdict:
     """`findings` are about the driver now, `held` are the causes of the active alert, and `doubts`
-    are about the sensing. The driver is ready only if all three are empty."""
+    are about the sensing. The driver is ready only if all three are empty.
+
+    `absorbed` says that the eye movements show a task, wherever the zones place it.
+    """
     found, against = set(findings), {*findings, *held}
     if not _LOSSES.isdisjoint(doubts):
         words = _in_order({*held, *doubts})
@@ -37,17 +42,17 @@ def judge(findings: tuple[str, ...], held: frozenset[str], doubts: tuple[str, ..
         readiness = Readiness.UNKNOWN if doubts else Readiness.READY
     drowsiness = Drowsiness.UNKNOWN if reasons.EYES_NOT_VISIBLE in doubts else _drowsiness(found)
     words = _in_order({*against, *doubts})
-    return Verdict(_attention(found), drowsiness, readiness, words, _condition(against))
+    return Verdict(_attention(found, absorbed), drowsiness, readiness, words, _condition(against))
 
 
 def _in_order(words: set[str]) -> tuple[str, ...]:
-    return tuple(sorted(words, key=reasons.GRAVEST_FIRST.index))
+    return tuple(sorted(words, key=reasons.rank))
 
 
-def _attention(found: set[str]) -> Attention:
+def _attention(found: set[str], absorbed: bool) -> Attention:
     if reasons.UNRESPONSIVE in found:
         return Attention.UNRESPONSIVE
-    if found & reasons.DISTRACTION:
+    if absorbed or found & reasons.DISTRACTION:
         return Attention.DISTRACTED
     if found & {*reasons.SLEEP, reasons.EYES_CLOSED, reasons.NO_ROAD_LOOK}:
         return Attention.UNKNOWN

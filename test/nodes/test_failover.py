@@ -24,6 +24,7 @@ NAMED = {
     **dict.fromkeys(CABIN_PATH, "cabin"),
     "windower": "gaze_dynamics",
     "maneuver_predictor": "maneuver",
+    "task_classifier": "secondary_task",
     "vehicle": "vehicle",
     "surroundings": "surroundings",
     "road_camera": "lane",
@@ -116,7 +117,7 @@ def trusting_planner(ros):
 
 def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
     car = Car(ros, face_clip, tmp_path)
-    assert {*NAMED, "driver_state"} == set(car.plan)
+    assert {*NAMED, "eye_events", "driver_state"} == set(car.plan)
     car.await_recovery(0)
     for name, lost in NAMED.items():
         killed = car.kill(name)

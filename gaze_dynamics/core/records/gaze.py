@@ -1,11 +1,13 @@
 """Where the driver looks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+from gaze_dynamics.core.stamps import SECOND
 
 
 class Zone(Choice):
@@ -34,6 +36,7 @@ class Zone(Choice):
         return Zone[self.name.replace("RIGHT", "LEFT")]
 
 
+ROAD_ZONES = frozenset({Zone.FRONT, Zone.LEFT_WINDSHIELD, Zone.RIGHT_WINDSHIELD})
 # Row `zone` holds the probabilities of a zone that is beyond doubt. Records share the rows.
 CERTAIN = np.eye(len(Zone), dtype=np.float32)
 CERTAIN.flags.writeable = False
@@ -96,3 +99,19 @@ class GazeSample(Record):
     elevation: Floats = floats(-1)  # positive up
     eye_opening: Floats = floats(-1)  # 0 shut, 1 as usual
     confidence: Floats = floats(-1)  # the tracker's own, 0 to 1
+
+    def stamps(self) -> NDArray[np.int64]:
+        return self.stamp + np.rint(self.offsets.astype(float) * SECOND).astype(np.int64)
+
+    def pick(self, index: slice | NDArray[np.intp]) -> "GazeSample":
+        """A block of some of the samples, at least one."""
+        offsets = np.rint(self.offsets[index].astype(float) * SECOND)
+        return replace(
+            self,
+            stamp=self.stamp + int(offsets[-1]),
+            offsets=(offsets - offsets[-1]) / SECOND,
+            azimuth=self.azimuth[index],
+            elevation=self.elevation[index],
+            eye_opening=self.eye_opening[index],
+            confidence=self.confidence[index],
+        )
