@@ -25,6 +25,7 @@ class Results(AbstractContextManager["Results"]):
     Leaving on an exception keeps the rows and marks the results as partial. Until then a job may
     add to `facts`, which join the summary, and to `marks`, the maneuvers known to be true.
     `extra_files` are those it will write through `folder.claim`; `inputs` are never touched.
+    `config` gives the cabin in which the report looks for control glances.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Results(AbstractContextManager["Results"]):
         inputs: Iterable[Path] = (),
         extra_files: Collection[str] = (),
         warnings: Warnings | None = None,
+        config: Config | None = None,
     ) -> None:
         with writing(Path(out)):
             self.folder = ResultFolder(Path(out), (*_FILES, *extra_files), inputs, overwrite)
@@ -49,7 +51,7 @@ class Results(AbstractContextManager["Results"]):
         self._stills = stills
         self._source = ""
         self._state = DriverState(stamp=0)
-        self._tally = Tally(timed=not stills)
+        self._tally = Tally(timed=not stills, config=config)
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
         self._features: FeatureWriter | None = None

@@ -4,10 +4,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.style import MOVEMENT_COLOURS, ZONE_COLOURS, maneuver_colour
 from gaze_dynamics.report.timeline import Timeline
 
 WIDTH = 900
@@ -36,12 +37,20 @@ def x_of(timeline: Timeline, position: float) -> float:
 
 def lanes(timeline: Timeline) -> list[Lane]:
     """A lane for each zone that occurs, the darker the more of a bin's time it took."""
-    totals = np.maximum(timeline.zones.sum(axis=1, keepdims=True), 1)
-    shades = np.ceil(_SHADES * timeline.zones / totals).astype(int)
+    shades = _shades(timeline.zones)
     return [
         Lane(zone.label, colour, _strokes(shades[:, zone].tolist()))
         for zone, colour in ZONE_COLOURS.items()
         if zone == Zone.FRONT or shades[:, zone].any()
+    ]
+
+
+def movement_lanes(timeline: Timeline) -> list[Lane]:
+    shades = _shades(timeline.movements)
+    return [
+        Lane(movement.label, colour, _strokes(shades[:, movement].tolist()))
+        for movement, colour in MOVEMENT_COLOURS.items()
+        if shades[:, movement].any()
     ]
 
 
@@ -72,6 +81,12 @@ def clock_time(elapsed_s: float) -> str:
     minutes, second = divmod(int(elapsed_s), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def _shades(times: NDArray[np.int64]) -> NDArray[np.int64]:
+    totals = np.maximum(times.sum(axis=1, keepdims=True), 1)
+    shades: NDArray[np.int64] = np.ceil(_SHADES * times / totals).astype(np.int64)
+    return shades
 
 
 def _strokes(shades: list[int]) -> list[tuple[float, str]]:

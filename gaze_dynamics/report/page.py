@@ -7,9 +7,15 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.report import charts
+from gaze_dynamics.report import charts, gaze_charts
 from gaze_dynamics.report.scanpath import RECENT_S
-from gaze_dynamics.report.style import STATE_COLOURS, ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.style import (
+    MOVEMENT_COLOURS,
+    STATE_COLOURS,
+    ZONE_COLOURS,
+    maneuver_colour,
+    task_colour,
+)
 from gaze_dynamics.report.tally import MAX_DRAWN_ALARMS, Tally
 
 REPORT_FILE = "report.html"
@@ -39,7 +45,22 @@ def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark])
         lanes=charts.lanes(timeline),
         curves=charts.curves(timeline),
         ticks=charts.ticks(timeline),
-        tracks=tally.states.tracks,
+        tracks={
+            name: track
+            for name, track in tally.states.tracks.items()
+            if timeline.has_zones or track.held.keys() - {"unknown", "none"}
+        },
+        movement_lanes=charts.movement_lanes(timeline),
+        trace_height=gaze_charts.TRACE_HEIGHT,
+        overview=gaze_charts.overview(timeline),
+        close_up=gaze_charts.close_up(tally.events.close_up),
+        scatter=gaze_charts.scatter(tally.events.saccades),
+        scatter_radius=gaze_charts.SCATTER_RADIUS,
+        movement_colours={movement.label: colour for movement, colour in MOVEMENT_COLOURS.items()},
+        task_runs=tally.tasks.track.runs,
+        task_colours={
+            label: task_colour(label, index) for index, label in enumerate(tally.tasks.track.labels)
+        },
         alerts=tally.states.alerts,
         state_colours=STATE_COLOURS,
         alarms=tally.alarms,

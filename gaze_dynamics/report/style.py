@@ -1,6 +1,7 @@
 """The colours that the report and the annotated video share."""
 
-from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records import Movement, Zone
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
 
 # In the order of a scanpath's lanes: the vehicle's left above Front, its right below.
 ZONE_COLOURS = {
@@ -32,7 +33,21 @@ STATE_COLOURS = {
     "unknown": ZONE_COLOURS[Zone.UNKNOWN],
     "none": "none",
 }
+MOVEMENT_COLOURS = {
+    Movement.FIXATION: "#3b82f6",
+    Movement.SACCADE: "#f08c1c",
+    Movement.PURSUIT: "#22a06b",
+    Movement.BLINK: "#a78bfa",
+    Movement.CLOSURE: ZONE_COLOURS[Zone.EYES_CLOSED],
+    Movement.LOSS: ZONE_COLOURS[Zone.UNKNOWN],
+    Movement.UNKNOWN: ZONE_COLOURS[Zone.OTHER],
+}
+_TASK_COLOURS = {NO_TASK: ZONE_COLOURS[Zone.FRONT], UNKNOWN_TASK: ZONE_COLOURS[Zone.UNKNOWN]}
 _SPARE_COLOURS = ("#8b3fd9", "#e0479e", "#14b8c4", "#a08a6c")
+
+
+def task_colour(label: str, index: int) -> str:
+    return _TASK_COLOURS.get(label, _SPARE_COLOURS[index % len(_SPARE_COLOURS)])
 
 
 def maneuver_colour(label: str, index: int) -> str:

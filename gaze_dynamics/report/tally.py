@@ -1,27 +1,35 @@
 """What a recording came to, gathered record by record in bounded memory."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from gaze_dynamics.core.records import (
     DriverState,
+    EyeEvent,
     EyeState,
     Face,
     FrontStatus,
     GazeBasis,
     GazeZone,
     Maneuver,
+    Pupil,
     Record,
+    SecondaryTask,
     TakeoverReadiness,
     Tracking,
     Zone,
 )
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.report.eye_events import EventTally
+from gaze_dynamics.report.pupils import PupilTally
+from gaze_dynamics.report.saccades import Saccades
 from gaze_dynamics.report.scanpath import Scanpath
+from gaze_dynamics.report.shares import shares_of
 from gaze_dynamics.report.states import StateTally
+from gaze_dynamics.report.tasks import TaskTally
 from gaze_dynamics.report.timeline import Timeline
 
 MAX_LISTED_ALARMS = 1000
@@ -63,11 +71,14 @@ class Alarm:
 class Tally:
     """`timed` is false for unrelated stills, whose shares are of pictures and not of time."""
 
-    def __init__(self, timed: bool) -> None:
+    def __init__(self, timed: bool, config: Config | None = None) -> None:
         self.timeline = Timeline()
         self.alarms: list[Alarm] = []
         self.states = StateTally()
+        self.events = EventTally(self.timeline, Saccades(config or Config()))
+        self.tasks = TaskTally()
         self.front = FrontStatus.UNKNOWN
+        self._pupils = PupilTally()
         self._timed = timed
         self._filler: GazeZone | None = None
         self._scanpath = Scanpath()
@@ -79,7 +90,7 @@ class Tally:
         self._alarm: Alarm | None = None
 
     def add(self, record: Record) -> None:
-        """Take faces, zones, forecasts and the driver's state; ignore the rest."""
+        """Take what the report shows; ignore the rest."""
         if isinstance(record, Face):
             self._eyes[record.camera][record.eyes] += 1
             self._found[record.camera] += record.tracking != Tracking.UNKNOWN
@@ -90,8 +101,15 @@ class Tally:
         elif isinstance(record, DriverState | TakeoverReadiness):
             self._outlast_zones(record.stamp)
             self.states.add(record, self.timeline.position(record.stamp))
+        elif isinstance(record, EyeEvent):
+            self.events.add(record)
+        elif isinstance(record, SecondaryTask):
+            self.tasks.add(record, self.timeline.position(record.stamp))
+        elif isinstance(record, Pupil):
+            self._pupils.add(record)
 
     def summary(self) -> dict[str, Any]:
+        """Call it once, at the end."""
         timeline = self.timeline
         times = Counter(dict(zip(Zone, timeline.zones.sum(axis=0).tolist(), strict=True)))
         return {
@@ -100,19 +118,22 @@ class Tally:
                 camera: {
                     "frames": eyes.total(),
                     "found_share": round(self._found[camera] / eyes.total(), 4),
-                    "eye_shares": _shares(eyes, EyeState),
+                    "eye_shares": shares_of(eyes, EyeState),
                 }
                 for camera, eyes in self._eyes.items()
             },
             "front": self.front.label,
-            "zone_shares": _shares(times if timeline.length else self._zones, Zone),
-            "basis_shares": _shares(self._bases, GazeBasis),
+            "zone_shares": shares_of(times if times.total() else self._zones, Zone),
+            "basis_shares": shares_of(self._bases, GazeBasis),
             "alarm_counts": dict(self._alarm_counts),
             "alarms": [
                 {"start": seconds(alarm.start), "end": seconds(alarm.end), "label": alarm.label}
                 for alarm in self.alarms
             ],
             **self.states.summary(),
+            "pupils": self._pupils.summary(),
+            "eye_events": self.events.summary(),
+            "tasks": self.tasks.summary(),
         }
 
     def _add_zone(self, sample: GazeZone) -> None:
@@ -145,8 +166,3 @@ class Tally:
             self._alarm_counts[maneuver.alarm] += 1
             if len(self.alarms) < MAX_LISTED_ALARMS:
                 self.alarms.append(self._alarm)
-
-
-def _shares(amounts: Mapping[Any, int], choices: type[Choice]) -> dict[str, float]:
-    total = sum(amounts.values())
-    return {c.label: round(amounts.get(c, 0) / total, 4) for c in choices} if total else {}

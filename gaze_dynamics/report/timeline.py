@@ -1,10 +1,12 @@
-"""Zones and the forecast over time, in a fixed number of bins that widen as the recording grows."""
+"""Zones, gaze and the forecast over time, in a fixed number of bins that widen as it grows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gaze_dynamics.core.records import Maneuver, Zone
+from gaze_dynamics.core.records import EyeEvent, Maneuver, Movement, Zone
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.report.scanpath import Stretch
 
@@ -29,25 +31,43 @@ class Timeline:
         self.width = _FIRST_WIDTH
         self.pieces: list[Piece] = []
         self.zones = np.zeros((BINS, len(Zone)), np.int64)  # nanoseconds
+        self.movements = np.zeros((BINS, len(Movement)), np.int64)
+        self.gaze_low = np.full((BINS, 2), np.nan)  # x and y
+        self.gaze_high = np.full((BINS, 2), np.nan)
+        self.has_zones = False  # until then, eye events make the axis
         self.labels: tuple[str, ...] = ()
         self.peaks = np.empty((BINS, 0))  # each label's highest probability
         self._end: int | None = None  # the stamp at `length`
+        self._piece_start = 0
 
     def add_stretch(self, stretch: Stretch) -> None:
         start, end, zone = stretch
         if end - start > _LONGEST_GAP:
             return
-        if start != self._end and len(self.pieces) < _MAX_PIECES:
-            self.pieces.append(Piece(start, self.length))
-        at, self._end = self.length, end
-        self.length += end - start
-        while self.length >= BINS * self.width:
-            self._widen()
-        while at < self.length:
-            index = at // self.width
-            until = min((index + 1) * self.width, self.length)
-            self.zones[index, zone] += until - at
-            at = until
+        if not self.has_zones and self._end is not None and abs(start - self._end) <= _LONGEST_GAP:
+            self.length, self._end = max(self.length + start - self._end, 0), start
+        self.has_zones = True
+        at = self._extend(start, end)
+        self._spend(self.zones[:, zone], at, self.length)
+
+    def add_event(self, event: EyeEvent) -> int | None:
+        """Where it starts on the axis; None for a gap that is cut out, or on another clock."""
+        duration = event.stamp - event.start
+        if not 0 < duration <= _LONGEST_GAP:
+            return None
+        if not self.has_zones:
+            self._extend(event.start, event.stamp)
+        if self._end is None or abs(event.stamp - self._end) > _LONGEST_GAP:
+            return None
+        end = self.length + event.stamp - self._end  # it may be just ahead of the zones
+        self._reach(end)
+        self._spend(self.movements[:, event.event], max(end - duration, 0), end)
+        return end - duration
+
+    def add_gaze(self, positions: Floats, gaze: Floats) -> None:
+        bins = np.clip(positions // self.width, 0, BINS - 1).astype(np.intp)
+        np.fmin.at(self.gaze_low, bins, gaze)
+        np.fmax.at(self.gaze_high, bins, gaze)
 
     def add_forecast(self, maneuver: Maneuver) -> None:
         if not self.labels:
@@ -60,9 +80,8 @@ class Timeline:
     def position(self, stamp: int) -> int:
         """Where a stamp of the present piece lies on the axis."""
         behind = 0 if self._end is None else self._end - stamp
-        return (
-            self.length - behind if 0 <= behind <= min(self.length, _LONGEST_GAP) else self.length
-        )
+        reach = max(self.length - self._piece_start, min(self.length, _LONGEST_GAP))
+        return self.length - behind if 0 <= behind <= reach else self.length
 
     def find(self, stamp: int) -> int | None:
         """Where any stamp first lies on the axis, if the recording covers it."""
@@ -72,9 +91,34 @@ class Timeline:
                 return at
         return None
 
-    def _widen(self) -> None:
-        self.width *= 2
-        zones = self.zones[::2] + self.zones[1::2]
-        peaks = np.fmax(self.peaks[::2], self.peaks[1::2])
-        self.zones = np.vstack((zones, np.zeros_like(zones)))
-        self.peaks = np.vstack((peaks, np.full_like(peaks, np.nan)))
+    def _extend(self, start: int, end: int) -> int:
+        """Add this time to the axis, and tell where it begins."""
+        at = self.length
+        if start != self._end:
+            self._piece_start = at
+            if len(self.pieces) < _MAX_PIECES:
+                self.pieces.append(Piece(start, at))
+        self.length, self._end = at + end - start, end
+        self._reach(self.length)
+        return at
+
+    def _spend(self, bins: NDArray[np.int64], at: int, end: int) -> None:
+        while at < end:
+            index = at // self.width
+            until = min((index + 1) * self.width, end)
+            bins[index] += until - at
+            at = until
+
+    def _reach(self, position: int) -> None:
+        while position >= BINS * self.width:
+            self.width *= 2
+            self.zones = _halved(self.zones, np.add, 0)
+            self.movements = _halved(self.movements, np.add, 0)
+            self.peaks = _halved(self.peaks, np.fmax, np.nan)
+            self.gaze_low = _halved(self.gaze_low, np.fmin, np.nan)
+            self.gaze_high = _halved(self.gaze_high, np.fmax, np.nan)
+
+
+def _halved(bins: NDArray[Any], merge: np.ufunc, empty: float) -> NDArray[Any]:
+    merged = merge(bins[::2], bins[1::2])
+    return np.vstack((merged, np.full_like(merged, empty)))
