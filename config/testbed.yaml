@@ -19,7 +19,7 @@ road_camera:
 lidar:
   topic: points
 # can: {dbc: car.dbc, vehicle: rav4, topic: from_can_bus}
-# eye_camera: {source: /dev/video6}
+# eye_camera: {source: /dev/video6}  # head-worn; tells reading from watching
 
 # Keeps Front from one drive to the next.
 # calibration: front.yaml

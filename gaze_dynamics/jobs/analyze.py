@@ -70,6 +70,7 @@ def analyze(
             inputs=[*paths, *files_in(settings), *settings_file],
             extra_files=videos + [CALIBRATION_FILE] * estimating,
             warnings=warnings,
+            config=settings,
         )
         # Building every stage now refuses a bad model or layout before anything is written.
         stages = build_stages(downstream(build_graph(settings), recording.topics), settings)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeSample
-from gaze_dynamics.core.stamps import TICK, InputClock, nanoseconds, seconds
+from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 from gaze_dynamics.io.trackers.open import format_of, read_gaze
+from gaze_dynamics.io.trackers.samples import JUMPS, LATE, Notes
 from gaze_dynamics.jobs.sources import Fed, Source, Warn
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import gaze_topic
@@ -24,15 +24,14 @@ class GazeFileSource(Source):
     def __init__(self, path: Path, config: Config, warn: Warn, paced: bool) -> None:
         topic = gaze_topic(config)
         super().__init__(str(path), warn)
-        self.clock = InputClock(self.name, lambda _: None)
         self.topics = (topic,)
         self._path = path
         self._columns = config.gaze_columns
         self._paced = paced
         # Reading it through first refuses a bad row before any result is written or replaced.
-        spans = [(b.stamps()[0], b.stamp, len(b.offsets)) for b in self._read(lambda _: None)]
-        if not spans:
-            raise InputError(f"{path}: it holds no gaze samples")
+        self._notes = Notes()
+        blocks = read_gaze(path, self._columns, lambda _: None, self._notes)
+        spans = [(block.stamps()[0], block.stamp, len(block.offsets)) for block in blocks]
         self.expected = sum(count for _, _, count in spans)
         self._duration_s = seconds(int(max(end for _, end, _ in spans) - spans[0][0]))
 
@@ -41,20 +40,18 @@ class GazeFileSource(Source):
         return self._duration_s
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | {"format": format_of(self._path, self._columns)}
+        return super().describe() | {
+            "format": format_of(self._path, self._columns),
+            "dropped_late": self._notes[LATE],
+            "jumps_back": self._notes[JUMPS],
+        }
 
     def __iter__(self) -> Iterator[Fed]:
-        for whole in self._read(self._warn):
-            # The clock only counts jumps: the reader orders the samples, and warns.
-            for stamp in whole.stamps()[[0, -1][: len(whole.offsets)]].tolist():
-                self.clock.admit(stamp, 0)
+        for whole in read_gaze(self._path, self._columns, self._warn):
             whole.stamp += nanoseconds(self.topics[0].time_offset_s)
             for block in _between_ticks(whole) if self._paced else [whole]:
                 self.taken += len(block.offsets)
                 yield self.topics[0], block
-
-    def _read(self, warn: Warn) -> Iterator[GazeSample]:
-        return read_gaze(self._path, self._columns, warn)
 
 
 def _between_ticks(block: GazeSample) -> Iterator[GazeSample]:

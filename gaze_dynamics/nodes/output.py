@@ -1,4 +1,4 @@
-"""What `run` and the demo show: a line whenever the zone, the alarm or the state changes."""
+"""What `run` and the demo show: a line whenever the zone, the alarm, the task or the state changes."""
 
 import numpy as np
 
@@ -7,9 +7,11 @@ from gaze_dynamics.core.records import (
     GazeZone,
     Maneuver,
     Record,
+    SecondaryTask,
     TakeoverReadiness,
     Zone,
 )
+from gaze_dynamics.core.records.eyes import UNKNOWN_TASK
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.jobs.results import Results
 from gaze_dynamics.pipeline.graph import Topic
@@ -19,7 +21,7 @@ _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a li
 
 
 class Output:
-    """A sink that prints, with times from the first zone, and feeds `results` if there are any."""
+    """A sink that prints, with times from the first zone or task, and feeds `results` if there are any."""
 
     def __init__(self, results: Results | None = None) -> None:
         self.results = results
@@ -28,6 +30,7 @@ class Output:
         self._zone = ""
         self._forecast = "-"
         self._alarm = ""
+        self._task = UNKNOWN_TASK
         self._state = DriverState(stamp=0)
         self._verdict = state_text(self._state, TakeoverReadiness(stamp=0))
 
@@ -38,6 +41,8 @@ class Output:
             self._on_zone(record)
         elif isinstance(record, Maneuver):
             self._on_maneuver(record)
+        elif isinstance(record, SecondaryTask):
+            self._on_task(record)
         elif isinstance(record, DriverState):
             self._state = record
         elif isinstance(record, TakeoverReadiness):
@@ -61,6 +66,13 @@ class Output:
         if record.alarm != self._alarm:
             self._alarm = record.alarm
             self._show(record.stamp)
+
+    def _on_task(self, record: SecondaryTask) -> None:
+        if self._origin is None:
+            self._origin = record.stamp
+        if record.task != self._task:
+            self._task = record.task
+            self._print(record.stamp, f"task: {record.task}")
 
     def _on_readiness(self, record: TakeoverReadiness) -> None:
         verdict = state_text(self._state, record)

@@ -76,6 +76,7 @@ def run(
                     overwrite=overwrite,
                     inputs=[*files, *files_in(settings)],
                     warnings=warn,
+                    config=settings,
                 )
                 output.results = stack.enter_context(results)
                 stack.callback(results.describe, settings, sources)

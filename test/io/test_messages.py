@@ -15,6 +15,7 @@ from gaze_dynamics.io.messages import MessageMaker, message_name, record_from
 from gaze_dynamics.io.resources import shipped
 from support.records import MESSAGE_RECORDS, assert_same, filled, own_fields
 
+DEFINED_ELSEWHERE = {("Glance", "zone"), ("EyeEvent", "source"), ("EyeEvent", "unit")}
 SCALARS = {float: "float64", str: "string", bool: "bool", tuple[str, ...]: "string[]"}
 SCALARS |= {Stamp: "builtin_interfaces/Time"}
 each_record = pytest.mark.parametrize("kind", MESSAGE_RECORDS)
@@ -69,7 +70,7 @@ def test_constants_are_the_records_choices_with_zero_unknown(kind):
     for field, hint in own_fields(kind):
         if isinstance(hint, type) and issubclass(hint, Choice):
             assert hint(0).name == "UNKNOWN"
-            if hint is not Zone or kind is not Glance:  # that one refers to GazeZone's
+            if (kind.__name__, field.name) not in DEFINED_ELSEWHERE:
                 expected |= {f"{field.name.upper()}_{item.name}": item.value for item in hint}
     if kind is Surroundings:  # they index its arrays
         expected |= {f"SECTOR_{item.name}": item.value for item in Sector}

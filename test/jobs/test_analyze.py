@@ -153,6 +153,7 @@ def test_a_zone_log_enters_after_the_zones(log, tmp_path):
         "glances.csv",
         "dynamics.csv",
         "maneuvers.csv",
+        "tasks.csv",
         "state.csv",
     }
     glances = [tuple(row.values()) for row in read_table(tmp_path / "out/glances.csv")]

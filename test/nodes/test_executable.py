@@ -22,7 +22,9 @@ def values(ros, node, *names):
 def test_every_node_of_the_graph_is_installed_as_an_executable():
     cmake = (Path(__file__).parents[2] / "CMakeLists.txt").read_text()
     installed = re.search(r"set\(NODES([^)]*)", cmake)[1].split()
-    graph = build_graph(Config.model_validate({"autoware": {}, "road_camera": {}}))
+    graph = build_graph(
+        Config.model_validate({"autoware": {}, "road_camera": {}, "eye_camera": {}})
+    )
     assert set(installed) == {"camera", "overlay", *(spec.kind for spec in graph)}
 
 

@@ -23,7 +23,7 @@ from support.ros import image
 from support.sensors import SPEED_ID, can_settings, speed_bytes, speed_frame
 from support.streams import mjpeg_camera
 
-TABLES = ("zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv", "state.csv")
+TABLES = ("zones.csv", "glances.csv", "dynamics.csv", "maneuvers.csv", "tasks.csv", "state.csv")
 
 
 def rows(path):

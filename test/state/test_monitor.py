@@ -17,6 +17,7 @@ from gaze_dynamics.core.records import (
     GazeZone,
     LaneState,
     Maneuver,
+    SecondaryTask,
     Sector,
     Surroundings,
     VehicleState,
@@ -27,7 +28,7 @@ from gaze_dynamics.core.stamps import SECOND, TICK, nanoseconds, seconds
 from gaze_dynamics.state.reasons import GRAVEST_FIRST
 from support.stories import RATES, Story, gaze
 
-OPTIONAL = "gaze_dynamics", "maneuver", "vehicle", "surroundings", "lane"
+OPTIONAL = "gaze_dynamics", "maneuver", "secondary_task", "vehicle", "surroundings", "lane"
 
 
 @pytest.mark.parametrize("rate", RATES)
@@ -86,6 +87,7 @@ def test_zones_that_lag_behind_the_clock_are_stale():
 def test_each_input_is_named_while_it_is_missing():
     def inputs(stamp):
         yield from (kind(stamp=stamp) for kind in (GazeDynamics, Maneuver, Surroundings, LaneState))
+        yield SecondaryTask(stamp=stamp)
         yield VehicleState(stamp=stamp, speed=20)
         yield from (Face(stamp=stamp, camera=camera) for camera in ("dash", "pillar"))
 
@@ -257,7 +259,7 @@ def test_bad_cabin_input_never_yields_ready_or_lowers_an_alert(looks, events):
 
 def test_every_reason_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "driver_state.md").read_text(encoding="utf-8")
-    assert [reason for reason in GRAVEST_FIRST if f"`{reason}`" not in manual] == []
+    assert [reason for reason in GRAVEST_FIRST if f"| `{reason}" not in manual] == []
 
 
 @pytest.mark.parametrize("rate", [10, 30])
