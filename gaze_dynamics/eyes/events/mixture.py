@@ -44,7 +44,7 @@ class MixtureLabeller:
         self._batch = np.empty(_LARGEST_BATCH)
         self._cloud = np.empty((_LARGEST_CLOUD, 3))
 
-    def label(self, samples: Table, fresh: int, flush: bool) -> int:
+    def label(self, samples: Table, fresh: int) -> int:
         _label(self._state, self._components, self._batch, self._cloud, samples)
         return len(samples)
 

@@ -55,8 +55,8 @@ _STATE = np.dtype(
 
 
 class Labeller(Protocol):
-    def label(self, samples: Table, fresh: int, flush: bool) -> int:
-        """Label in place, and return how many leading samples are settled: all, with `flush`.
+    def label(self, samples: Table, fresh: int) -> int:
+        """Label in place, and return how many leading samples are settled: all, after a SILENT one.
 
         Those before `fresh` are the ones that the last call left unsettled.
         """

@@ -9,6 +9,8 @@ from gaze_dynamics.core.records import EyeEvent, GazeSample, GazeSource, GazeUni
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.eyes.events.mixture import MixtureLabeller
+from gaze_dynamics.eyes.events.model import EventModel
+from gaze_dynamics.eyes.events.network import NetworkLabeller
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.eyes.events.samples import (
     DONE,
@@ -28,7 +30,7 @@ _LATEST_STAMP = 2**62
 class EyeEventStage(Stage):
     """Follows one stream: another source or unit, or a jump back in time, starts afresh."""
 
-    def __init__(self, parameters: EventParameters, model: None) -> None:
+    def __init__(self, parameters: EventParameters, model: EventModel) -> None:
         self._parameters, self._model = parameters, model
         self._samples = np.empty(_CAPACITY, SAMPLE)
         self._frame_id = ""
@@ -54,7 +56,7 @@ class EyeEventStage(Stage):
         while stop != DONE:
             room = self._samples[self._waiting :]
             column, taken, stop = self._intake.take(record, columns, column, room)
-            events += self._advance(taken, flush=False)
+            events += self._advance(taken)
             if stop == PAUSED:
                 events += self._pause()
             elif stop == JUMPED:
@@ -77,7 +79,11 @@ class EyeEventStage(Stage):
         parameters = self._parameters
         self._stream = source, unit
         self._intake = Intake(parameters)
-        self._labeller: Labeller = MixtureLabeller(parameters)
+        self._labeller: Labeller = (
+            NetworkLabeller(self._model, _CAPACITY)
+            if parameters.method == "network"
+            else MixtureLabeller(parameters)
+        )
         self._segmenter = Segmenter(parameters, source, unit, _CAPACITY)
         self._waiting = 0
 
@@ -89,11 +95,11 @@ class EyeEventStage(Stage):
 
     def _pause(self) -> list[EyeEvent]:
         marked = self._intake.pause(self._samples[self._waiting :])
-        return self._advance(marked, flush=True) if marked else []
+        return self._advance(marked) if marked else []
 
-    def _advance(self, taken: int, flush: bool) -> list[EyeEvent]:
+    def _advance(self, taken: int) -> list[EyeEvent]:
         samples = self._samples[: self._waiting + taken]
-        settled = self._labeller.label(samples, self._waiting, flush)
+        settled = self._labeller.label(samples, self._waiting)
         events = self._segmenter.extend(samples[:settled], self._frame_id)
         self._waiting = len(samples) - settled
         if settled:

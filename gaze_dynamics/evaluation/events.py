@@ -1,0 +1,57 @@
+"""Eye events scored sample by sample against labels."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gaze_dynamics.core.records import EyeEvent, GazeSample, Movement
+from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels, stamps_of
+from gaze_dynamics.eyes.events.stage import EyeEventStage
+
+# People who had no part in training the shipped model or in any choice about it.
+HELD_OUT = {
+    "lund2013": (
+        *("TH20", "TH34", "TL22", "TL24", "TL28", "TL30", "UH25", "UH27"),
+        *("UH29", "UH33", "UH47", "UL23", "UL27", "UL39", "UL43", "UL47"),
+    ),
+    "ibdt": ("s3", "s4", "s5", "s6"),
+    "hmr": ("u03", "u06", "u09"),
+    "errand": ("P04", "P08", "P15", "P19", "P22", "P26", "P30", "P33", "P36", "P40"),
+}
+SCORED = Movement.FIXATION, Movement.SACCADE, Movement.PURSUIT
+GAPS = Movement.BLINK, Movement.CLOSURE, Movement.LOSS
+
+
+def detect(stage: EyeEventStage, gaze: GazeSample) -> list[EyeEvent]:
+    return stage.step(gaze) + stage.finish()
+
+
+def labels_of(events: Sequence[EyeEvent], gaze: GazeSample) -> Labels:
+    """The event that covers each sample."""
+    index = np.searchsorted([event.stamp for event in events], stamps_of(gaze), "right")
+    return np.array([*(event.event for event in events), Movement.UNKNOWN], np.int8)[index]
+
+
+def compare(stage: EyeEventStage, recordings: Iterable[LabelledGaze]) -> tuple[Labels, Labels]:
+    """The given labels and the stage's, pooled. Each recording starts afresh."""
+    pairs = [(r.labels, labels_of(detect(stage, r.gaze), r.gaze)) for r in recordings]
+    given, found = zip(*pairs, strict=True)
+    return np.concatenate(given), np.concatenate(found)
+
+
+def kappas(given: Labels, found: Labels) -> tuple[float, ...]:
+    """Cohen's kappa of fixation, saccade and pursuit, each against the rest, over the samples
+    given as one of them. NaN for a class that neither side uses."""
+    scored = np.isin(given, SCORED)
+    result = []
+    for movement in SCORED:
+        a, b = given[scored] == movement, found[scored] == movement
+        chance = a.mean() * (1 - b.mean()) + b.mean() * (1 - a.mean())
+        result.append(float(1 - np.mean(a != b) / chance) if chance else np.nan)
+    return tuple(result)
+
+
+def blink_f1(given: Labels, found: Labels, counted: Sequence[Movement]) -> float:
+    """F1 over all samples, with the `counted` events standing for the given blinks."""
+    a, b = given == Movement.BLINK, np.isin(found, counted)
+    return float(2 * np.sum(a & b) / (a.sum() + b.sum()))

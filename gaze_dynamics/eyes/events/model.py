@@ -1,0 +1,49 @@
+"""The weights of the eye event network."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+WIDEST = 1024
+
+
+class Layers(NamedTuple):
+    """Each has a row per input, then one for the bias."""
+
+    embed: Matrix  # a frame's features; rectified
+    from_input: Matrix  # a GRU's reset gate, update gate and candidate
+    from_memory: Matrix
+    judge: Matrix  # the memory at a frame, soon after it and now, then the wait; rectified
+    verdict: Matrix  # log odds
+
+
+@dataclass(frozen=True)
+class EventModel:
+    """Layers that do not fit together raise ValueError."""
+
+    features: tuple[str, ...]
+    outputs: tuple[str, ...]
+    layers: Layers
+    card: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, layer in self.layers._asdict().items():
+            if layer.dtype != np.float32 or layer.ndim != 2 or not (abs(layer) < 1e4).all():
+                raise ValueError(f"the layer `{name}` is no matrix of moderate float32 numbers")
+        embedded, judged = self.layers.embed.shape[1], self.layers.judge.shape[1]
+        memory = len(self.layers.from_memory) - 1
+        shapes = [
+            (len(self.features) + 1, embedded),
+            (embedded + 1, 3 * memory),
+            (memory + 1, 3 * memory),
+            (3 * memory + 3, judged),
+            (judged + 1, len(self.outputs)),
+        ]
+        if [layer.shape for layer in self.layers] != shapes:
+            raise ValueError("the layers do not fit together")
+        if max(embedded, judged, memory) > WIDEST:
+            raise ValueError(f"a layer is wider than {WIDEST}")

@@ -1,0 +1,158 @@
+"""Our detector: a small recurrent network reads frames, and labels each when it can wait no more."""
+
+import numpy as np
+
+from gaze_dynamics.core.compiled import compiled
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.eyes.events.frames import (
+    FRAME,
+    LOOK_AHEAD,
+    SHORTEST_FRAME,
+    SLOTS,
+    Framer,
+    slot_of,
+)
+from gaze_dynamics.eyes.events.model import EventModel, Matrix
+from gaze_dynamics.eyes.events.samples import (
+    FIXATION,
+    HIDDEN,
+    PURSUIT,
+    SACCADE,
+    SEEN,
+    Table,
+    new_state,
+)
+
+OUTPUTS = (*(f"saccade_{slot}" for slot in range(SLOTS)), "pursuit", "artefact")
+SOON = 2  # frames after the one judged, by when a saccade has shown its shape
+_RING = LOOK_AHEAD // SHORTEST_FRAME + 4  # more than the frames that can be waiting
+# Between saccades, fixation and pursuit change places only when the network has been sure of both.
+_SURE = 0.4
+_LEAST_RUN = SECOND // 10
+_STATE = np.dtype([(name, "i8") for name in ("read", "judged", "kind", "since")] + [("lean", "f8")])
+
+
+class NetworkLabeller:
+    def __init__(self, model: EventModel, capacity: int) -> None:
+        self._layers = model.layers
+        self._framer = Framer(capacity)
+        self._state = new_state(_STATE, kind=FIXATION)
+        self._waiting = np.zeros(_RING, FRAME)
+        self._memories = np.zeros((_RING, len(model.layers.from_memory) - 1), np.float32)
+
+    def label(self, samples: Table, fresh: int) -> int:
+        frames, features = self._framer.extend(samples, fresh)
+        memory = self._state, self._waiting, self._memories
+        return _label(*memory, samples, frames, features, *self._layers)
+
+
+@compiled
+def _dense(layer: Matrix, values: Matrix, out: Matrix) -> None:
+    """Four inputs a pass: the inner loop becomes vector code, and its sums keep their order."""
+    inputs = len(values)
+    for j in range(len(out)):
+        out[j] = layer[inputs, j]
+    for i in range(0, inputs - 3, 4):
+        a, b, c, d = values[i], values[i + 1], values[i + 2], values[i + 3]
+        wa, wb, wc, wd = layer[i], layer[i + 1], layer[i + 2], layer[i + 3]
+        for j in range(len(out)):
+            out[j] += (a * wa[j] + b * wb[j]) + (c * wc[j] + d * wd[j])
+    for i in range(inputs - inputs % 4, inputs):
+        a, wa = values[i], layer[i]
+        for j in range(len(out)):
+            out[j] += a * wa[j]
+
+
+@compiled
+def _rectify(values: Matrix) -> None:
+    for j in range(len(values)):
+        values[j] = max(values[j], np.float32(0))
+
+
+@compiled
+def _tanh(value: np.float32) -> np.float32:
+    """Lambert's continued fraction, good to 1e-4. Unlike the library's, it becomes vector code."""
+    f = np.float32
+    x = min(max(value, f(-4.97)), f(4.97))
+    q = x * x
+    above = x * (f(135135) + q * (f(17325) + q * (f(378) + q)))
+    return f(above / (f(135135) + q * (f(62370) + q * (f(3150) + q * f(28)))))
+
+
+@compiled
+def _remember(given: Matrix, recalled: Matrix, before: Matrix, after: Matrix) -> None:
+    """One step of a gated recurrent unit (Cho et al., 2014)."""
+    size, half = len(before), np.float32(0.5)
+    for j in range(2 * size):
+        given[j] = half + half * _tanh(half * (given[j] + recalled[j]))
+    update, new, old = given[size:], given[2 * size :], recalled[2 * size :]
+    for j in range(size):
+        candidate = _tanh(new[j] + given[j] * old[j])
+        after[j] = candidate + update[j] * (before[j] - candidate)
+
+
+@compiled
+def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Table) -> None:
+    """Label the samples of one frame."""
+    s, frame = state[0], frames[index]
+    evidence = _tanh(np.float32(0.5) * odds[SLOTS])
+    if abs(evidence) > _SURE and evidence * s.lean < 0 and frame.first - s.since > _LEAST_RUN:
+        s.kind, s.lean, s.since = FIXATION + PURSUIT - s.kind, 0.0, frame.first
+    if abs(evidence) > _SURE:
+        s.lean = evidence
+    for i in range(len(samples)):
+        sample = samples[i]
+        if sample.kind == SEEN:
+            if odds[SLOTS + 1] > 0:
+                sample.kind = HIDDEN
+            elif odds[slot_of(sample.stamp, frame.start, frame.end)] > 0:
+                sample.kind = SACCADE
+            else:
+                sample.kind, sample.pursuit = s.kind, evidence
+                continue
+        s.lean, s.since = 0.0, sample.stamp
+
+
+@compiled
+def _label(
+    state: Table,
+    waiting: Table,
+    memories: Matrix,
+    samples: Table,
+    frames: Table,
+    features: Matrix,
+    embed: Matrix,
+    from_input: Matrix,
+    from_memory: Matrix,
+    judge: Matrix,
+    verdict: Matrix,
+) -> int:
+    s, size = state[0], memories.shape[1]
+    embedded = np.empty(embed.shape[1], np.float32)
+    given, recalled = np.empty(3 * size, np.float32), np.empty(3 * size, np.float32)
+    case, judged = np.empty(3 * size + 2, np.float32), np.empty(judge.shape[1], np.float32)
+    odds = np.empty(verdict.shape[1], np.float32)
+    settled = 0
+    for i in range(len(frames)):
+        now = s.read
+        before, memory = memories[(now - 1) % _RING], memories[now % _RING]
+        _dense(embed, features[i], embedded)
+        _rectify(embedded)
+        _dense(from_input, embedded, given)
+        _dense(from_memory, before, recalled)
+        _remember(given, recalled, before, memory)
+        waiting[now % _RING] = frames[i]
+        s.read += 1
+        while s.judged <= now and waiting[s.judged % _RING].first <= frames[i].due:
+            then, soon = s.judged % _RING, min(s.judged + SOON, now) % _RING
+            for j in range(size):
+                case[j], case[size + j] = memories[then, j], memories[soon, j]
+                case[2 * size + j] = memory[j]
+            case[-2], case[-1] = (now - s.judged) / 10, min(now - s.judged, SOON) / SOON
+            _dense(judge, case, judged)
+            _rectify(judged)
+            _dense(verdict, judged, odds)
+            _settle(state, waiting, then, odds, samples[settled : settled + waiting[then].count])
+            settled += waiting[then].count
+            s.judged += 1
+    return settled
