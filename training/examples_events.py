@@ -8,18 +8,17 @@ from simulate_events import Draw, simulate
 
 from gaze_dynamics.core.records import Movement
 from gaze_dynamics.eyes.events.frames import FEATURES, SLOTS, Framer, slot_of
-from gaze_dynamics.eyes.events.labelled import pick, stamps_of
 from gaze_dynamics.eyes.events.network import OUTPUTS
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.eyes.events.samples import PAUSED, SAMPLE, SEEN, Intake, columns_of
 
-LENGTH = 320  # frames in one example
+LENGTH = 400  # frames in one example
 
 
 def example(gaze, truth):
     """Features, the frame at which each frame is judged, and targets; padded to LENGTH."""
     intake, columns = Intake(EventParameters()), columns_of(gaze)
-    samples = np.empty(2 * len(truth) + 1, SAMPLE)
+    samples = np.empty(2 * len(truth) + 4, SAMPLE)
     column, count, stop = 0, 0, PAUSED
     while stop == PAUSED:
         column, taken, stop = intake.take(gaze, columns, column, samples[count:])
@@ -30,7 +29,7 @@ def example(gaze, truth):
 
     seen = samples["kind"] == SEEN
     stamps = samples["stamp"][seen]
-    truth = truth[stamps_of(gaze).searchsorted(stamps)]
+    truth = truth[gaze.stamps().searchsorted(stamps)]
     frame = np.repeat(np.arange(len(frames)), frames["count"])[seen]
     slot = slot_of(stamps, frames["start"][frame], frames["end"][frame])
     cells = len(OUTPUTS) * frame[:, None] + np.c_[slot, np.tile([SLOTS, SLOTS + 1], (len(slot), 1))]
@@ -110,7 +109,7 @@ def real_example(seed, recordings, truths, strides, drop_confidence=0.0):
     saccade = np.maximum.reduceat(
         np.nan_to_num(truth[:, 0], nan=0.5), np.r_[start, index[:-1] + 1, index[-1]]
     )
-    gaze, truth = pick(gaze, index), truth[index]
+    gaze, truth = gaze.pick(index), truth[index]
     truth[:-1, 0] = np.where(saccade[:-2] == 0.5, np.nan, saccade[:-2])
     if draw.chance(drop_confidence):
         gaze = replace(gaze, confidence=np.full(len(index), np.nan))

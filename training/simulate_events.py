@@ -18,8 +18,8 @@ RATES |= {250: 2, 300: 1, 500: 12, 1000: 2}
 TASKS = {
     "picture": (0.30, (0.18, 0.35), (2, 7), (0, 0), (1, 1)),
     "reading": (0.05, (0.17, 0.3), (1, 3), (0, 0), (1, 1)),
-    "video": (0.30, (0.25, 0.6), (2, 7), (0.08, 0.45), (2, 7)),
-    "tracking": (0.12, (0.2, 0.4), (1, 6), (0.7, 1), (3, 20)),
+    "video": (0.30, (0.25, 0.6), (2, 7), (0.08, 0.5), (1.3, 6)),
+    "tracking": (0.12, (0.2, 0.4), (1, 6), (0.7, 1), (2.5, 20)),
     "cued": (0.23, (0.4, 1.2), (5, 18), (0, 0.35), (6, 25)),
 }
 
@@ -97,6 +97,12 @@ class Viewer:
         drift = draw.scale(0.15, 0.9) / 1000 * draw.noise(count, draw.scale(30, 400))
         tremor = draw.scale(0.5, 4) / 1000 * draw.noise(count, draw.scale(3, 25))
         position = np.cumsum(self.velocity[:count] + drift + tremor)
+        if draw.chance(0.6):  # the head or the tracker shakes, now more and now less
+            angle = 2 * np.pi * draw.scale(4, 25) / 1000 * np.arange(count)
+            strength = draw.scale(0.008, 0.06) * np.exp(0.6 * draw.noise(count, 500).real)
+            for _ in range(2):
+                wave = (draw.noise(count, 80) * np.exp(1j * angle)).real
+                position += strength * wave * draw.direction()
         return Eye(position, self.saccade[:count], self.wobble[:count], self.pursuit[:count])
 
     def fixate(self, duration_s):
@@ -107,8 +113,8 @@ class Viewer:
 
     def pursue(self):
         draw = self.draw
-        count = int(1000 * np.clip(draw.around(1.0 if self.task == "video" else 1.6, 0.6), 0.3, 5))
-        speed = np.clip(draw.around(self.pursuit_speed, 0.5), 1.3, 45)
+        count = int(1000 * np.clip(draw.around(1.2 if self.task == "video" else 1.6, 0.6), 0.3, 5))
+        speed = np.clip(draw.around(self.pursuit_speed, 0.5), 1.0, 45)
         time = np.arange(count) / 1000
         turning = draw.between(-4, 4) * draw.chance(0.35)
         velocity = speed / 1000 * draw.direction() * np.exp(1j * turning * time)
@@ -259,7 +265,7 @@ def simulate(seed, frames):
     # A sample is a saccade if one was under way since the sample before, and could be seen.
     edges = np.r_[max(index[0] - 1, 0), index] + 1
     amplitude = np.maximum.reduceat(np.r_[eye.saccade, 0], edges)[:-1]
-    least = max(4 * noise, 2.5 * quantum, 0.25)
+    least = max(4 * noise, 2.5 * quantum, 0.3)
     pursuit, wobble = eye.pursuit[index], eye.wobble[index]
     saccade = (amplitude > least * (1 + 2 * coarse * pursuit)).astype(float)
     blur = max(2.5 * noise, 2.3 * quantum) * (coarse or not precise)

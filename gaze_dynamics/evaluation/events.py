@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gaze_dynamics.core.records import EyeEvent, GazeSample, Movement
-from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels, stamps_of
+from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 
 # People who had no part in training the shipped model or in any choice about it.
@@ -28,7 +28,7 @@ def detect(stage: EyeEventStage, gaze: GazeSample) -> list[EyeEvent]:
 
 def labels_of(events: Sequence[EyeEvent], gaze: GazeSample) -> Labels:
     """The event that covers each sample."""
-    index = np.searchsorted([event.stamp for event in events], stamps_of(gaze), "right")
+    index = np.searchsorted([event.stamp for event in events], gaze.stamps(), "right")
     return np.array([*(event.event for event in events), Movement.UNKNOWN], np.int8)[index]
 
 

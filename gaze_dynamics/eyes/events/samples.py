@@ -36,6 +36,8 @@ SHORTEST_STEP = SECOND // 10_000
 LONGEST_STEP = SECOND // 4
 _SHORTEST_PAUSE = SECOND // 20
 _PAUSE_PERIODS = 3.5  # two frames in a row may be dropped
+# Some trackers interleave unusable samples with good ones. That is an uneven step, not a gap.
+_LONGEST_SKIP = 26_000_000
 _LONGEST_BLOCK_S = 1e6
 _LARGEST_POSITION = 1e15
 _CABIN, _EYE_CAMERA = int(GazeSource.CABIN), int(GazeSource.EYE_CAMERA)
@@ -44,6 +46,10 @@ _STATE = np.dtype(
         ("shut_below", "f8"),
         ("least_confidence", "f8"),
         ("newest", "i8"),
+        ("seen", "i8"),  # the stamp of the last sample passed on, if `bridging`
+        ("held", "i8"),  # where the skipped ones began, if `holding`
+        ("bridging", "?"),
+        ("holding", "?"),
         ("started", "?"),
         ("paused", "?"),
         ("steps", "i8"),
@@ -105,7 +111,7 @@ class Intake:
         row = self._row
         if row["paused"] or not row["started"]:
             return 0
-        row["paused"] = True
+        row["paused"], row["bridging"], row["holding"] = True, False, False
         row["newest"] += min(int(row["period"]), LONGEST_STEP // 2)
         out[0] = row["newest"], np.nan, np.nan, np.nan, 0, SILENT
         return 1
@@ -117,6 +123,15 @@ def _pause(period: float) -> float:
 
 
 @compiled
+def _write(
+    out: Table, index: int, stamp: int, x: float, y: float, confidence: float, kind: int
+) -> None:
+    sample = out[index]
+    sample.stamp, sample.x, sample.y = stamp, x, y
+    sample.confidence, sample.pursuit, sample.kind = confidence, 0, kind
+
+
+@compiled
 def _take(
     state: Table, stamp: int, source: int, columns: NDArray[np.float64], first: int, out: Table
 ) -> tuple[int, int, int]:
@@ -124,7 +139,7 @@ def _take(
     camera = source == _CABIN or source == _EYE_CAMERA  # noqa: SIM109
     count = 0
     for i in range(first, columns.shape[1]):
-        if count == len(out):
+        if count + 3 > len(out):  # this one, a held one and a pause
             return i, count, FULL
         if not abs(columns[0, i]) < _LONGEST_BLOCK_S:
             s.skipped += 1
@@ -147,16 +162,23 @@ def _take(
         x, y, opening = columns[1, i], columns[2, i], columns[3, i]
         confidence = np.nan if camera else columns[4, i]
         placed = abs(x) < _LARGEST_POSITION and abs(y) < _LARGEST_POSITION
-        sample = out[count]
-        sample.stamp, sample.x, sample.y, sample.confidence = now, x, y, confidence
-        sample.pursuit = 0
         if opening < s.shut_below:
-            sample.kind = SHUT
+            kind = SHUT
         elif camera and np.isnan(opening) and (source == _CABIN or not placed):
-            sample.kind = UNSEEN
+            kind = UNSEEN
         elif not placed or confidence < s.least_confidence:
-            sample.kind = HIDDEN
+            kind = HIDDEN
         else:
-            sample.kind = SEEN
+            kind = SEEN
+
+        near = s.bridging and now - s.seen <= _LONGEST_SKIP
+        if near and kind == HIDDEN:
+            s.held, s.holding = s.held if s.holding else now, True
+            continue
+        if s.holding and not (near and kind == SEEN):
+            _write(out, count, s.held, np.nan, np.nan, confidence, HIDDEN)
+            count += 1
+        s.seen, s.bridging, s.holding = now, kind == SEEN, False
+        _write(out, count, now, x, y, confidence, kind)
         count += 1
     return columns.shape[1], count, DONE
