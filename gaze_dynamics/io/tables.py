@@ -104,7 +104,8 @@ class Row:
         return whole * SECOND + int(fraction[:9].ljust(9, "0"))
 
     def _numeral(self, column: str) -> str:
-        text = written = self.text(column)
+        written = self.text(column)
+        text = written.replace("\N{MINUS SIGN}", "-")
         if "," in text:
             if not self._table.decimal_comma and _THOUSANDS.fullmatch(text):
                 raise self.error(f"the comma in {column} {text} is ambiguous; use decimal points")

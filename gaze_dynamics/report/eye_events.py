@@ -11,7 +11,7 @@ from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.gaze_points import as_drawn
 from gaze_dynamics.report.saccades import Saccades
 from gaze_dynamics.report.shares import shares_of
-from gaze_dynamics.report.timeline import Timeline
+from gaze_dynamics.report.timeline import LONGEST_GAP, Timeline
 
 CLOSE_UP = 10 * SECOND
 _GOOD_CLOSE_UP = 0.8 * CLOSE_UP  # with gaze; the first such window is shown, or else the best
@@ -37,11 +37,16 @@ class EventTally:
         self._times: Counter[Movement] = Counter()
         self._window: list[tuple[int, EyeEvent]] = []
         self._close_up_seen = 0
+        self._gaps = self._gap_time = 0  # as between joined recordings; they would swamp the rest
 
     def add(self, event: EyeEvent) -> None:
         self._source, self._unit = event.source, event.unit
+        duration = max(event.stamp - event.start, 0)
+        if event.event is Movement.LOSS and duration > LONGEST_GAP:
+            self._gaps, self._gap_time = self._gaps + 1, self._gap_time + duration
+            return
         self._counts[event.event] += 1
-        self._times[event.event] += max(event.stamp - event.start, 0)
+        self._times[event.event] += duration
         if event.event is Movement.SACCADE:
             self.saccades.add(event)
         if (start := self._timeline.add_event(event)) is None:
@@ -59,14 +64,13 @@ class EventTally:
         self._flush()
         saccades, counts = self.saccades, self._counts
         saccades.flush()
-        if not counts:
+        if not (counts or self._gaps):
             return {}
-        drawn = dict(zip(Movement, self._timeline.movements.sum(axis=0).tolist(), strict=True))
         return {
             "source": self._source.label,
             "unit": "deg" if self._unit is GazeUnit.RADIAN else "unknown",
             "counts": {kind.label: counts[kind] for kind in Movement},
-            "shares": shares_of(drawn, Movement),
+            "shares": shares_of(self._times, Movement),
             "mean_duration_s": {
                 kind.label: round(seconds(self._times[kind]) / counts[kind], 4)
                 for kind in Movement
@@ -78,6 +82,8 @@ class EventTally:
                 else None
             ),
             "control_glances": saccades.control_glances,
+            "long_gaps": self._gaps,
+            "long_gaps_s": seconds(self._gap_time),
         }
 
     def _flush(self) -> None:

@@ -1,7 +1,7 @@
 """The colours that the report and the annotated video share."""
 
 from gaze_dynamics.core.records import Movement, Zone
-from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 
 # In the order of a scanpath's lanes: the vehicle's left above Front, its right below.
 ZONE_COLOURS = {
@@ -42,7 +42,14 @@ MOVEMENT_COLOURS = {
     Movement.LOSS: ZONE_COLOURS[Zone.UNKNOWN],
     Movement.UNKNOWN: ZONE_COLOURS[Zone.OTHER],
 }
-_TASK_COLOURS = {NO_TASK: ZONE_COLOURS[Zone.FRONT], UNKNOWN_TASK: ZONE_COLOURS[Zone.UNKNOWN]}
+_TASK_COLOURS = {
+    NO_TASK: ZONE_COLOURS[Zone.FRONT],
+    UNKNOWN_TASK: ZONE_COLOURS[Zone.UNKNOWN],
+    VISUAL_TASK: STATE_COLOURS["distracted"],
+    "watching": ZONE_COLOURS[Zone.CENTER_STACK],
+    "reading": ZONE_COLOURS[Zone.LAP],
+    "browsing": ZONE_COLOURS[Zone.REARVIEW],
+}
 _SPARE_COLOURS = ("#8b3fd9", "#e0479e", "#14b8c4", "#a08a6c")
 
 

@@ -15,13 +15,15 @@ class TaskTally:
     def __init__(self) -> None:
         self.track = Track(NO_TASK, UNKNOWN_TASK, VISUAL_TASK)
         self._bases: Counter[TaskBasis] = Counter()
+        self._basis, self._position = TaskBasis.UNKNOWN, 0
 
     def add(self, record: SecondaryTask, position: int) -> None:
         track = self.track
         if record.task not in track.labels and len(track.labels) < MAX_LABELS:
             track.labels += (record.task,)
         track.add(position, record.task if record.task in track.labels else VISUAL_TASK)
-        self._bases[record.basis] += 1
+        self._bases[self._basis] += max(position - self._position, 0)
+        self._basis, self._position = record.basis, max(position, self._position)
 
     def summary(self) -> dict[str, Any]:
         held = self.track.held

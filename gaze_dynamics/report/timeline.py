@@ -12,7 +12,7 @@ from gaze_dynamics.report.scanpath import Stretch
 
 BINS = 1600
 _FIRST_WIDTH = SECOND // 200
-_LONGEST_GAP = 60 * SECOND  # a longer one is cut out, or one wild stamp would squash the rest
+LONGEST_GAP = 60 * SECOND  # a longer one is cut out, or one wild stamp would squash the rest
 _MAX_PIECES = 200
 
 
@@ -42,9 +42,9 @@ class Timeline:
 
     def add_stretch(self, stretch: Stretch) -> None:
         start, end, zone = stretch
-        if end - start > _LONGEST_GAP:
+        if end - start > LONGEST_GAP:
             return
-        if not self.has_zones and self._end is not None and abs(start - self._end) <= _LONGEST_GAP:
+        if not self.has_zones and self._end is not None and abs(start - self._end) <= LONGEST_GAP:
             self.length, self._end = max(self.length + start - self._end, 0), start
         self.has_zones = True
         at = self._extend(start, end)
@@ -53,11 +53,11 @@ class Timeline:
     def add_event(self, event: EyeEvent) -> int | None:
         """Where it starts on the axis; None for a gap that is cut out, or on another clock."""
         duration = event.stamp - event.start
-        if not 0 < duration <= _LONGEST_GAP:
+        if not 0 < duration <= LONGEST_GAP:
             return None
         if not self.has_zones:
             self._extend(event.start, event.stamp)
-        if self._end is None or abs(event.stamp - self._end) > _LONGEST_GAP:
+        if self._end is None or abs(event.stamp - self._end) > LONGEST_GAP:
             return None
         end = self.length + event.stamp - self._end  # it may be just ahead of the zones
         self._reach(end)
@@ -80,7 +80,7 @@ class Timeline:
     def position(self, stamp: int) -> int:
         """Where a stamp of the present piece lies on the axis."""
         behind = 0 if self._end is None else self._end - stamp
-        reach = max(self.length - self._piece_start, min(self.length, _LONGEST_GAP))
+        reach = max(self.length - self._piece_start, min(self.length, LONGEST_GAP))
         return self.length - behind if 0 <= behind <= reach else self.length
 
     def find(self, stamp: int) -> int | None:

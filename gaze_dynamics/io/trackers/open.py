@@ -55,13 +55,14 @@ def format_of(path: Path, columns: Columns | None) -> str:
 
 
 def read_gaze(
-    path: Path, columns: Columns | None, warn: Callable[[str], object]
+    path: Path, columns: Columns | None, warn: Callable[[str], object], notes: Notes | None = None
 ) -> Iterator[GazeSample]:
     """Stamps rise, except where the clock jumps back, which starts a new block.
 
     It yields some samples or raises. At the end, `warn` hears of all that was left out.
+    `notes`, if given, keeps those counts.
     """
-    file, notes = gaze_file(path), Notes()
+    file, notes = gaze_file(path), Notes() if notes is None else notes
     count, seen = 0, False
     for block in in_order(recognise(file, _head(file), columns).read(file, notes), notes):
         count, seen = count + len(block.offsets), seen or not np.isnan(block.azimuth).all()

@@ -15,6 +15,8 @@ from gaze_dynamics.core.stamps import SECOND, Order, StampOrder
 Stamps = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Notes = Counter[str]  # how many rows met each fate that the user must hear of
+LATE = "samples dropped as repeated or out of order"
+JUMPS = "jumps back of the clock, after which all starts afresh"
 OTHER_SENSORS = "rows of other sensors or events left out"
 _LONG_GAP = 60 * SECOND  # it ends a block, whose offsets then stay exact
 
@@ -56,8 +58,8 @@ def in_order(blocks: Iterable[Samples], notes: Notes) -> Iterator[GazeSample]:
 
 def _on_time(stamps: Stamps, order: StampOrder, notes: Notes) -> Mask:
     verdicts, late = list(map(order.check, stamps.tolist())), Order.LATE
-    notes["samples dropped as repeated or out of order"] += verdicts.count(late)
-    notes["jumps back of the clock, after which all starts afresh"] += verdicts.count(Order.JUMP)
+    notes[LATE] += verdicts.count(late)
+    notes[JUMPS] += verdicts.count(Order.JUMP)
     return np.array([verdict is not late for verdict in verdicts], bool)
 
 
