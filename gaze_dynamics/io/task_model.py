@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from gaze_dynamics.eyes.task.model import TaskModel
-from gaze_dynamics.eyes.task.statistics import NAMES
+from gaze_dynamics.eyes.task.discriminant import Discriminant
+from gaze_dynamics.eyes.task.model import Method, TaskModel, feature_names
 from gaze_dynamics.eyes.task.svm import Svm
 from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
@@ -16,6 +16,7 @@ SHIPPED = "resource/models/task.safetensors"
 
 
 class _Settings(BaseModel):
+    method: Method
     shortest_window_s: float
     window_s: float
 
@@ -26,11 +27,17 @@ def load_task_model(path: Path | None = None) -> TaskModel:
     stored = read_model(path, KIND)
     settings = check_settings(_Settings, stored.settings, f"{path}: unusable model")
     with checking(path):
-        svm = Svm.from_arrays(stored.arrays)
-        return TaskModel(stored.labels, svm, card=stored.card, **dict(settings))
+        if stored.features != feature_names(settings.method):
+            raise ValueError(f"its features are not those of the method {settings.method!r}")
+        classifier = (Svm if settings.method == "paper" else Discriminant).from_arrays(
+            stored.arrays
+        )
+        return TaskModel(
+            stored.labels, classifier, settings.shortest_window_s, settings.window_s, stored.card
+        )
 
 
 def save_task_model(path: Path, model: TaskModel) -> None:
     settings = _Settings.model_validate(model, from_attributes=True).model_dump()
-    arrays = model.classifier.arrays()
-    write_model(path, ModelFile(KIND, NAMES, model.labels, model.card, arrays, settings))
+    features, arrays = feature_names(model.method), model.classifier.arrays()
+    write_model(path, ModelFile(KIND, features, model.labels, model.card, arrays, settings))

@@ -2,25 +2,61 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.eyes.task.statistics import event_statistics
+from gaze_dynamics.eyes.task import statistics
+from gaze_dynamics.eyes.task.discriminant import Discriminant
+from gaze_dynamics.eyes.task.patterns import layout, pattern_features
+from gaze_dynamics.eyes.task.quality import usable_trace
 from gaze_dynamics.eyes.task.svm import Svm
+
+Method = Literal["patterns", "paper"]
+SHORTEST_WINDOW_S, LONGEST_WINDOW_S = 4.0, 600.0
+
+
+def feature_names(method: Method) -> tuple[str, ...]:
+    return statistics.NAMES if method == "paper" else layout().names
+
+
+def check_windows(shortest_s: float, longest_s: float) -> None:
+    if not SHORTEST_WINDOW_S <= shortest_s <= longest_s <= LONGEST_WINDOW_S:
+        raise ValueError(
+            f"windows must last from {SHORTEST_WINDOW_S:g} to {LONGEST_WINDOW_S:g} s, "
+            f"not from {shortest_s:g} to {longest_s:g} s"
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class TaskModel:
+    """Parts that do not fit together raise ValueError."""
+
     labels: tuple[str, ...]  # `none` is the class without a visual task
-    classifier: Svm
+    classifier: Discriminant | Svm
     shortest_window_s: float
     window_s: float  # the longest that it uses
     card: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        check_windows(self.shortest_window_s, self.window_s)
+        sizes = len(feature_names(self.method)), len(self.labels)
+        if (self.classifier.features, self.classifier.classes) != sizes or len(self.labels) < 2:
+            raise ValueError("the classifier does not match the features and two or more labels")
+
+    @property
+    def method(self) -> Method:
+        return "paper" if isinstance(self.classifier, Svm) else "patterns"
+
     def probabilities(self, events: Sequence[EyeEvent]) -> Floats | None:
         """Of each label, or None where these events cannot support one."""
-        if not events or seconds(events[-1].stamp - events[0].start) < self.shortest_window_s:
+        trace = usable_trace(events, self.shortest_window_s, self.window_s)
+        if trace is None:
             return None
-        return self.classifier.probabilities(event_statistics(events))
+        with np.errstate(all="ignore"):  # absurd values in an event or a model end in None
+            paper = self.method == "paper"
+            row = statistics.event_statistics(events) if paper else pattern_features(trace)
+            shares = self.classifier.probabilities(row)
+        return shares if np.isfinite(shares).all() else None

@@ -14,6 +14,7 @@ from gaze_dynamics.core.records import EyeEvent, Movement
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
 
+_DWELLS = Movement.FIXATION, Movement.PURSUIT  # Bulling et al. know no pursuit
 _SMALL_LETTERS, _LARGE_LETTERS = 8, 16
 _WORD_LENGTHS = (1, 2, 3, 4)
 _AXES, _SIGNS, _SIZES = ("x", "y"), ("any", "positive", "negative"), ("any", "small", "large")
@@ -40,7 +41,7 @@ def event_statistics(events: Sequence[EyeEvent]) -> Floats:
         [(-e.azimuth_change, e.elevation_change) for e in events if e.event == Movement.SACCADE]
     ).reshape(-1, 2)
     saccades = saccades[np.isfinite(saccades).all(axis=1)]
-    fixations = [e for e in events if e.event == Movement.FIXATION and len(e.azimuth)]
+    fixations = [e for e in events if e.event in _DWELLS and len(e.azimuth) == len(e.elevation) > 0]
     blinks = [e for e in events if e.event == Movement.BLINK]
     amplitudes = np.hypot(*saccades.T)
     large = amplitudes > _moments(amplitudes)[0]  # no fixed limit suits every unit

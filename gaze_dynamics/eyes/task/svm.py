@@ -88,5 +88,5 @@ class Svm:
         margins = margins - margins.T
         total = margins.sum(axis=1)
         votes = (margins > 0).sum(axis=1) + total / (3 * (np.abs(total) + 1))
-        shares: Floats = np.exp(2 * (votes - votes.max()))
-        return shares / shares.sum()
+        shares = np.exp(2 * (votes - votes.max()))
+        return np.asarray(shares / shares.sum())

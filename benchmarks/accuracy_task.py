@@ -1,0 +1,160 @@
+"""Print the figures of docs/task_models.md. Usage: accuracy_task.py DATA"""
+
+import argparse
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.evaluation.task import (
+    LONG_S,
+    SHORT_S,
+    Answer,
+    accuracy,
+    accuracy_by_person,
+    agreement,
+    answers,
+    confusion,
+    detected,
+    held_out_models,
+    pieces,
+    training_pieces,
+)
+from gaze_dynamics.evaluation.task_devices import (
+    as_recorded_like,
+    device_probe,
+    noisier,
+    resampled,
+    rescaled,
+)
+from gaze_dynamics.eyes.events.parameters import EventParameters
+from gaze_dynamics.eyes.events.stage import EyeEventStage
+from gaze_dynamics.eyes.task.model import TaskModel
+from gaze_dynamics.eyes.task.training import describe
+from gaze_dynamics.io.event_model import load_event_model
+from gaze_dynamics.io.task_sets import DESK_LABELS, Activity, read_desk, read_drives
+from gaze_dynamics.jobs.train_task import LABELS
+
+SETS = {"six classes": tuple(DESK_LABELS.values()), "three classes": LABELS[1:]}
+CHANGES = {
+    "times 1000, shifted": rescaled(1000, 1000, 5000),
+    "times 0.001, shifted": rescaled(0.001, 0.001, 0.01),
+    "x mirrored": rescaled(-1, 1),
+    "y down": rescaled(1, -1),
+    "x times 16/9": rescaled(16 / 9, 1),
+    "y times 16/9": rescaled(1, 16 / 9),
+    **{f"at {rate} Hz": resampled(rate) for rate in (20, 25, 60, 200)},
+    "at 30 Hz, 5 ms of jitter, a tenth dropped": resampled(30, 0.005, 0.1),
+    "noise of a tenth of the reach": noisier(0.1),
+}
+
+
+def event_stage(method: str = "network") -> EyeEventStage:
+    return EyeEventStage(EventParameters(method=method), load_event_model())
+
+
+def summary(found: Sequence[Answer]) -> str:
+    people = accuracy_by_person(found).values()
+    refused = sum(answer.label == UNKNOWN_TASK for answer in found)
+    return (
+        f"{accuracy(found):.1%} of {len(found)} "
+        f"(people {min(people):.0%} to {max(people):.0%}; {refused} refused)"
+    )
+
+
+def both(found: Sequence[Answer]) -> str:
+    tasks = summary([answer for answer in found if answer.truth != NO_TASK])
+    return f"tasks {tasks}, none {summary([a for a in found if a.truth == NO_TASK])}"
+
+
+def paper(data: Path) -> None:
+    for detector, published in (("network", False), ("network", True), ("mixture", True)):
+        recordings = list(read_desk(data / "desktop_activity", published))
+        for length in (SHORT_S, LONG_S, 120):
+            windows = list(detected(pieces(recordings, length), event_stage(detector)))
+            examples = describe(windows, "paper", length, length)
+            for name, labels in SETS.items():
+                chosen = (window for window in windows if window.label in labels)
+                found = answers(held_out_models(examples, labels), chosen)
+                print(f"paper, {detector}, {7 + published} people, {name}, {length:g} s:", end=" ")
+                print(summary(found))
+
+
+def desk(data: Path) -> None:
+    stage = event_stage()
+    for published in (False, True):
+        recordings = list(read_desk(data / "desktop_activity", published))
+        examples = describe(detected(training_pieces(recordings), stage))
+        for name, labels in SETS.items():
+            models = held_out_models(examples, labels)
+            chosen = [recording for recording in recordings if recording.label in labels]
+            for length in (SHORT_S, 20, LONG_S):
+                found = answers(models, detected(pieces(chosen, length), stage))
+                print(f"patterns, {7 + published} people, {name}, {length:g} s: {summary(found)}")
+
+
+def shipped(data: Path) -> None:
+    stage = event_stage()
+    recordings = [*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")]
+    recordings = [recording for recording in recordings if recording.label in LABELS]
+    models = held_out_models(describe(detected(training_pieces(recordings), stage)), LABELS)
+
+    def answer(windows: Iterable[Activity]) -> list[Answer]:
+        return answers(models, detected(windows, stage))
+
+    for length in (SHORT_S, 20, LONG_S):
+        found = answer(pieces(recordings, length))
+        print(f"shipped, {length:g} s: {both(found)}\n  {confusion(found)}")
+        sure = [a for a in found if a.probability >= 0.9]
+        alarms = sum(a.truth == NO_TASK != a.label for a in sure)
+        print(f"  {len(sure)} at 0.9 or more, {accuracy(sure):.1%} right; {alarms} tasks in drives")
+
+    windows = list(pieces(recordings, LONG_S))
+    for name, change in CHANGES.items():
+        changed = answer(window._replace(gaze=change(window.gaze)) for window in windows)
+        print(f"{name}: {agreement(found, changed):.1%} agree; {both(changed)}")
+    equalised([w for w, a in zip(windows, found, strict=True) if a.label != UNKNOWN_TASK], models)
+    speed(windows[::5], models[windows[0].person])
+
+
+def equalised(windows: Sequence[Activity], models: dict[str, TaskModel]) -> None:
+    stage, random = event_stage(), np.random.default_rng(0)
+    found = answers(models, detected(windows, stage))
+    print(f"as recorded: {both(found)}; device probe {device_probe(windows):.1%}")
+    for name, donors in {
+        "the desk's faults": [window for window in windows if window.label != NO_TASK],
+        "the drives' faults": [window for window in windows if window.label == NO_TASK],
+    }.items():
+        alike = [
+            window._replace(gaze=as_recorded_like(donors[donor].gaze, window.gaze))
+            for window, donor in zip(
+                windows, random.integers(len(donors), size=len(windows)), strict=True
+            )
+        ]
+        changed = answers(models, detected(alike, stage))
+        print(f"all with {name}: {agreement(found, changed):.1%} agree; {both(changed)};", end=" ")
+        print(f"device probe {device_probe(alike):.1%}")
+
+
+def speed(windows: Sequence[Activity], model: TaskModel) -> None:
+    events = [window.events for window in detected(windows, event_stage())]
+    start = time.process_time()
+    for window in events:
+        model.probabilities(window)
+    print(f"{1000 * (time.process_time() - start) / len(events):.1f} ms of CPU an answer")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (paper, desk, shipped)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="folder that holds desktop_activity and dreyeve")
+    parser.add_argument("--part", choices=parts, action="append", help="all, if none is named")
+    arguments = parser.parse_args()
+    for name in arguments.part or parts:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+"""What the modules that describe a trace have in common."""
+
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+# Whether a value changes its sign when an axis is mirrored. A product's is the XOR of its factors'.
+EVEN, ODD_X, ODD_Y = 0, 1, 2
+BY_AXIS = (ODD_X, ODD_Y)
+TINY = 1e-9  # keeps divisions finite, in a trace whose reach is 1
+
+
+class Feature(NamedTuple):
+    name: str
+    values: ArrayLike
+    parity: ArrayLike = EVEN  # one for all values, or one for each
