@@ -46,7 +46,7 @@ def lanes(timeline: Timeline) -> list[Lane]:
 
 
 def movement_lanes(timeline: Timeline) -> list[Lane]:
-    shades = _shades(timeline.movements)
+    shades = _shades(timeline.movements[: timeline.length // timeline.width + 1])
     return [
         Lane(movement.label, colour, _strokes(shades[:, movement].tolist()))
         for movement, colour in MOVEMENT_COLOURS.items()

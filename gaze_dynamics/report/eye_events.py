@@ -11,7 +11,7 @@ from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.gaze_points import as_drawn
 from gaze_dynamics.report.saccades import Saccades
 from gaze_dynamics.report.shares import shares_of
-from gaze_dynamics.report.timeline import LONGEST_GAP, Timeline
+from gaze_dynamics.report.timeline import LONGEST_EVENT, Timeline
 
 CLOSE_UP = 10 * SECOND
 _GOOD_CLOSE_UP = 0.8 * CLOSE_UP  # with gaze; the first such window is shown, or else the best
@@ -42,7 +42,7 @@ class EventTally:
     def add(self, event: EyeEvent) -> None:
         self._source, self._unit = event.source, event.unit
         duration = max(event.stamp - event.start, 0)
-        if event.event is Movement.LOSS and duration > LONGEST_GAP:
+        if event.event is Movement.LOSS and duration > LONGEST_EVENT:
             self._gaps, self._gap_time = self._gaps + 1, self._gap_time + duration
             return
         self._counts[event.event] += 1

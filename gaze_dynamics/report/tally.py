@@ -76,7 +76,7 @@ class Tally:
         self.alarms: list[Alarm] = []
         self.states = StateTally()
         self.events = EventTally(self.timeline, Saccades(config or Config()))
-        self.tasks = TaskTally()
+        self.tasks = TaskTally(self.timeline)
         self.front = FrontStatus.UNKNOWN
         self._pupils = PupilTally()
         self._timed = timed
@@ -104,7 +104,7 @@ class Tally:
         elif isinstance(record, EyeEvent):
             self.events.add(record)
         elif isinstance(record, SecondaryTask):
-            self.tasks.add(record, self.timeline.position(record.stamp))
+            self.tasks.add(record)
         elif isinstance(record, Pupil):
             self._pupils.add(record)
 

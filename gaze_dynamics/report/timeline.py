@@ -1,5 +1,6 @@
 """Zones, gaze and the forecast over time, in a fixed number of bins that widen as it grows."""
 
+from collections import deque
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ from gaze_dynamics.report.scanpath import Stretch
 BINS = 1600
 _FIRST_WIDTH = SECOND // 200
 LONGEST_GAP = 60 * SECOND  # a longer one is cut out, or one wild stamp would squash the rest
+LONGEST_EVENT = 3600 * SECOND  # a longer loss lies between two recordings, and is cut out too
 _MAX_PIECES = 200
+_RECENT_PIECES = 8
 
 
 class Piece(NamedTuple):
@@ -38,7 +41,7 @@ class Timeline:
         self.labels: tuple[str, ...] = ()
         self.peaks = np.empty((BINS, 0))  # each label's highest probability
         self._end: int | None = None  # the stamp at `length`
-        self._piece_start = 0
+        self._recent: deque[Piece] = deque(maxlen=_RECENT_PIECES)
 
     def add_stretch(self, stretch: Stretch) -> None:
         start, end, zone = stretch
@@ -53,7 +56,7 @@ class Timeline:
     def add_event(self, event: EyeEvent) -> int | None:
         """Where it starts on the axis; None for a gap that is cut out, or on another clock."""
         duration = event.stamp - event.start
-        if not 0 < duration <= LONGEST_GAP:
+        if not 0 < duration <= LONGEST_EVENT:
             return None
         if not self.has_zones:
             self._extend(event.start, event.stamp)
@@ -61,7 +64,8 @@ class Timeline:
             return None
         end = self.length + event.stamp - self._end  # it may be just ahead of the zones
         self._reach(end)
-        self._spend(self.movements[:, event.event], max(end - duration, 0), end)
+        start = max(end - duration, self._recent[-1].elapsed)
+        self._spend(self.movements[:, event.event], start, end)
         return end - duration
 
     def add_gaze(self, positions: Floats, gaze: Floats) -> None:
@@ -80,22 +84,32 @@ class Timeline:
     def position(self, stamp: int) -> int:
         """Where a stamp of the present piece lies on the axis."""
         behind = 0 if self._end is None else self._end - stamp
-        reach = max(self.length - self._piece_start, min(self.length, LONGEST_GAP))
-        return self.length - behind if 0 <= behind <= reach else self.length
+        return self.length - behind if 0 <= behind <= min(self.length, LONGEST_GAP) else self.length
+
+    def follow(self, stamp: int, after: int) -> int:
+        """The next position of a stream that may trail the axis, even by a jump of the clock."""
+        ends = self._ends(list(self._recent))
+        for piece, end in zip(self._recent, ends, strict=False):
+            if max(piece.elapsed, after) <= (at := piece.elapsed + stamp - piece.stamp) <= end:
+                return at
+        return next((end for end in ends if end >= after), after)
 
     def find(self, stamp: int) -> int | None:
         """Where any stamp first lies on the axis, if the recording covers it."""
-        ends = [piece.elapsed for piece in self.pieces[1:]] + [self.length]
+        ends = self._ends(self.pieces)
         for piece, end in zip(self.pieces, ends, strict=False):
             if piece.elapsed <= (at := piece.elapsed + stamp - piece.stamp) <= end:
                 return at
         return None
 
+    def _ends(self, pieces: list[Piece]) -> list[int]:
+        return [piece.elapsed for piece in pieces[1:]] + [self.length]
+
     def _extend(self, start: int, end: int) -> int:
         """Add this time to the axis, and tell where it begins."""
         at = self.length
         if start != self._end:
-            self._piece_start = at
+            self._recent.append(Piece(start, at))
             if len(self.pieces) < _MAX_PIECES:
                 self.pieces.append(Piece(start, at))
         self.length, self._end = at + end - start, end

@@ -125,6 +125,20 @@ def test_tasks_that_trail_the_events_keep_their_time_and_stay_text():
     assert "<script" not in report.page and "&lt;script&gt;" in report.page
 
 
+def test_tasks_that_trail_a_jump_of_the_clock_keep_their_time():
+    def tasks(label):
+        return [SecondaryTask(stamp=t * SECOND, task=label) for t in range(41)]
+
+    report = Report([*events(40), *events(40), *tasks("none"), *tasks("reading")])
+    assert report.summary["tasks"]["shares"]["reading"] == 0.5
+
+
+def test_minutes_without_gaze_stay_in_the_picture():
+    loss = EyeEvent(start=8 * SECOND, stamp=152 * SECOND, event=Movement.LOSS)
+    summary = Report([*events(8), loss, *events(8, 152 * SECOND)]).summary
+    assert (summary["duration_s"], summary["eye_events"]["shares"]["loss"]) == (160, 0.9)
+
+
 def test_eye_stills_give_only_the_pupils_figures():
     found = Pupil(stamp=0, found=True, major_axis=30, confidence=0.8, eye=EyeState.OPEN)
     report = Report([found, found, found, Pupil(stamp=0, eye=EyeState.CLOSED)], timed=False)
