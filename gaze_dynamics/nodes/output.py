@@ -1,4 +1,4 @@
-"""What `run` and the demo show: a line whenever the zone, the alarm, the task or the state changes."""
+"""What `run` and the demo show: a line whenever the zone, alarm, task or state changes."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a li
 
 
 class Output:
-    """A sink that prints, with times from the first zone or task, and feeds `results` if there are any."""
+    """A sink that prints, with times from the first answer, and feeds any `results`."""
 
     def __init__(self, results: Results | None = None) -> None:
         self.results = results
