@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter
+from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 from simulate_events import Draw, simulate
 
 from gaze_dynamics.core.records import Movement
@@ -85,14 +85,23 @@ def hmr_truth(recording):
 
 
 def errand_truth(recording):
-    """No person labelled it, so it teaches only which samples are impossible and which usable."""
+    """No person labelled it, so it teaches only the cases that plain thresholds settle."""
     gaze, steps = recording.gaze, _steps(recording)
     outside = (abs(gaze.azimuth + 0.5) > 1) | (abs(gaze.elevation - 0.5) > 1)
     leaping = np.maximum(steps, np.roll(steps, -1)) > 0.4
     truth = np.full((len(steps), 3), np.nan)
     truth[np.isin(recording.labels, (Movement.FIXATION, Movement.SACCADE)) & ~leaping, 2] = 0
     truth[(recording.labels == Movement.BLINK) & maximum_filter1d(leaping, 5), 2] = 1
-    truth[outside | (steps > 0.7), 2] = 1
+    truth[outside | (steps > 0.5), 2] = 1
+    truth[(recording.labels == Movement.SACCADE) & (steps > 0.06) & ~leaping, 0] = 1
+    steady = recording.labels == Movement.FIXATION
+    truth[steady & (steps < 0.025), 0] = 0
+    truth[~leaping & (steps < 0.006), 0] = 0
+    position = gaze.azimuth + 1j * gaze.elevation
+    travel = abs(np.roll(position, -4) - np.roll(position, 4))
+    amid = minimum_filter1d(steady & (steps < 0.025), 9)
+    truth[amid & (travel < 0.006), 1] = 0
+    truth[amid & (travel > 0.04), 1] = 1
     return truth
 
 

@@ -11,17 +11,19 @@ from scipy.signal import lfilter
 from gaze_dynamics.core.records import GazeSample, GazeSource
 from gaze_dynamics.core.stamps import SECOND
 
-RATES = {10: 1, 15: 2, 20: 1, 25: 12, 30: 14, 50: 3, 60: 14, 90: 2, 100: 2, 120: 3, 200: 5}
+RATES = {10: 2, 15: 3, 20: 1, 25: 12, 30: 14, 50: 3, 60: 14, 90: 2, 100: 2, 120: 3, 200: 5}
 RATES |= {250: 2, 300: 1, 500: 12, 1000: 2}
 # Share of recordings, median fixation in s, median saccade in degrees, the chance that a pursuit
 # comes next, and its median speed in degrees a second.
 TASKS = {
-    "picture": (0.30, (0.18, 0.35), (2, 7), (0, 0), (1, 1)),
+    "picture": (0.27, (0.18, 0.35), (2, 7), (0, 0), (1, 1)),
     "reading": (0.05, (0.17, 0.3), (1, 3), (0, 0), (1, 1)),
     "video": (0.30, (0.25, 0.6), (2, 7), (0.08, 0.5), (1.3, 6)),
     "tracking": (0.12, (0.2, 0.4), (1, 6), (0.7, 1), (2.5, 20)),
-    "cued": (0.23, (0.4, 1.2), (5, 18), (0, 0.35), (6, 25)),
+    "moving_head": (0.05, (0.15, 0.35), (5, 14), (0.2, 0.7), (8, 30)),
+    "cued": (0.21, (0.4, 1.2), (5, 18), (0, 0.35), (6, 25)),
 }
+PURSUIT_S = {"video": 1.2, "moving_head": 0.35}
 
 
 @dataclass
@@ -75,8 +77,8 @@ class Viewer:
         self.fixation_s, self.amplitude = draw.scale(*fixation), draw.scale(*amplitude)
         self.pursuit_chance, self.pursuit_speed = draw.between(*chance), draw.scale(*speed)
         self.slowness = draw.around(1.1, 0.15)
-        self.swing, self.swing_ms = draw.scale(0.03, 0.6), draw.between(14, 32)
-        self.glide, self.creep = draw.scale(0.02, 0.25), draw.scale(0.1, 0.8)
+        self.swing, self.swing_ms = draw.scale(0.04, 0.7), draw.between(14, 36)
+        self.glide, self.creep = draw.scale(0.03, 0.35), draw.scale(0.1, 0.8)
         self.catch_up_s = draw.scale(0.3, 1.2)
         self.small_share = draw.between(0, 0.25)
 
@@ -113,7 +115,7 @@ class Viewer:
 
     def pursue(self):
         draw = self.draw
-        count = int(1000 * np.clip(draw.around(1.2 if self.task == "video" else 1.6, 0.6), 0.3, 5))
+        count = int(1000 * np.clip(draw.around(PURSUIT_S.get(self.task, 1.6), 0.6), 0.25, 5))
         speed = np.clip(draw.around(self.pursuit_speed, 0.5), 1.0, 45)
         time = np.arange(count) / 1000
         turning = draw.between(-4, 4) * draw.chance(0.35)
@@ -121,7 +123,7 @@ class Viewer:
         if draw.chance(0.5 if self.task == "video" else 0.15):
             velocity *= 1.2 * np.sin(draw.between(0.3, 1.5) + draw.scale(0.5, 4) * time)
         velocity *= 1 + draw.scale(0.05, 0.35) * draw.noise(count, draw.scale(40, 400))
-        if not self.now or self.saccade[self.now - 1] == 0 or draw.chance(0.3):
+        if draw.chance(0.3 if self.saccade[self.now - 1] else 0.7):
             velocity *= np.minimum((time + 0.02) / draw.between(0.04, 0.2), 1)
         if draw.chance(0.5):
             velocity *= np.minimum((time[::-1] + 0.03) / draw.between(0.05, 0.3), 1)
@@ -178,9 +180,9 @@ class Viewer:
         settling = (np.cos(2 * np.pi * time / period) * np.exp(-time / fade) - 1) * swing
         settling = settling * heading * np.exp(1j * draw.between(-0.8, 0.8))
         glide = min(draw.around(self.glide, 0.7) * amplitude**0.4, 0.3 * amplitude, 1)
-        settling += glide * draw.direction() * np.exp(-time / draw.scale(25, 150))
+        settling += glide * draw.direction() * np.exp(-time / draw.scale(15, 150))
         self.velocity[end : end + 300] += np.diff(settling)
-        lasting = int(np.clip(fade * np.log(swing / 0.04), 0, 50))
+        lasting = int(np.clip(fade * np.log(swing / draw.scale(0.04, 0.3)), 0, 50))
         self.wobble[end : end + lasting] = 2
         self.wobble[end : end + min(lasting, int(period / 2))] = 1
         self.now, self.place = end, self.place + vector
@@ -189,13 +191,16 @@ class Viewer:
 def add_blinks(draw, position, gentle):
     """Returns where the lid spoils the position, and where it hides the pupil."""
     spoilt, hidden = np.zeros((2, len(position)), bool)
-    dragged = not gentle and draw.chance(0.6)
+    dragged = not gentle and draw.chance(0.5)
     for _ in range(draw.rng.poisson(draw.scale(0.03, 0.5) * len(position) / 1000)):
         start = int(draw.between(0, len(position)))
         closing, opening = (
             (int(draw.between(20, 70)), int(draw.between(40, 160))) if dragged else (0, 0)
         )
-        shut = int(draw.around(110 if dragged else 200, 0.5) * (6 if draw.chance(0.07) else 1))
+        shut = int(
+            draw.around(110 if dragged else 200, 0.5)
+            * (draw.scale(2, 15) if draw.chance(0.12) else 1)
+        )
         if start + closing + shut + opening >= len(position):
             continue
         spoilt[start : start + closing + shut + opening] = True
@@ -228,7 +233,7 @@ def simulate(seed, frames):
     task = draw.weighted({name: row[0] for name, row in TASKS.items()})
     coarse = rate <= 120 and draw.chance(0.55 if task == "cued" else 0.05)
     eye = Viewer(draw, task, length).watch()
-    flawless = draw.chance(0.04)
+    flawless = draw.chance(0.06)
     if flawless:  # as in a hand-made test signal
         moving = (eye.saccade > 0) | (eye.pursuit > 0)
         eye.position = np.cumsum(np.diff(eye.position, prepend=0) * moving)
@@ -243,7 +248,7 @@ def simulate(seed, frames):
     if coarse:
         noise = quantum * draw.scale(0.05, 0.4)
     if flawless:
-        noise *= draw.chance(0.6)
+        noise *= draw.chance(0.75)
     jitter = draw.noise(count, draw.chance(0.5) * draw.scale(1, 8) * rate / 1000)
     jitter = jitter.real + 1j * draw.scale(0.5, 2) * jitter.imag
     if not flawless:
@@ -253,6 +258,15 @@ def simulate(seed, frames):
     position += noise * jitter
     spikes = draw.rng.random(count) < draw.chance(0.2) * draw.scale(0.05, 1) / rate
     position[spikes] += draw.noise(spikes.sum()) * max(noise, quantum, 0.02) * draw.scale(3, 60)
+    wild = np.zeros(count, bool)
+    for _ in range(draw.chance(0.2) * draw.rng.poisson(2)):  # the tracker follows something else
+        start = draw.rng.integers(count)
+        span = slice(start, start + 1 + draw.chance(0.6) * int(rate * draw.scale(0.01, 0.5)))
+        wild[span], size = (
+            True,
+            draw.scale(30, 500) * (draw.scale(1, 1e5) if draw.chance(0.3) else 1),
+        )
+        position[span] += size * (draw.direction() + draw.scale(0.1, 1) * draw.noise(count)[span])
     position *= draw.direction()
     position = position.real + 1j * draw.scale(0.75, 1.33) * position.imag
     if quantum:
@@ -273,10 +287,12 @@ def simulate(seed, frames):
         saccade[abs(np.diff(position, prepend=position[0])) < blur] = 0
     if precise and not coarse and not flawless:
         saccade[(saccade == 0) & (wobble > 0)] = np.nan
-        saccade[(wobble == 1) & (eye.saccade[np.maximum(index - 20, 0)] > least)] = 1
+        if rate > 100:
+            saccade[(wobble == 1) & (eye.saccade[np.maximum(index - 20, 0)] > least)] = 1
     artefact = spoilt[index].astype(float)
     far = spikes & (abs(np.diff(position, prepend=position[0])) > 3)
-    artefact[far] = 1
+    artefact[far | wild] = 1
+    saccade[np.roll(far | wild, 1)] = 0
     truth = np.column_stack([saccade, pursuit, artefact])
     truth[saccade == 1, 1] = np.nan
     truth[artefact == 1, :2] = np.nan

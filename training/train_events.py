@@ -36,7 +36,7 @@ CARD = {
 class Network(nn.Module):
     """What eyes/events/network.py runs."""
 
-    def __init__(self, embedded=64, memory=64, judged=64):
+    def __init__(self, embedded=64, memory=64, judged=32):
         super().__init__()
         self.embed = nn.Linear(len(FEATURES), embedded)
         self.gru = nn.GRU(embedded, memory, batch_first=True)
@@ -88,12 +88,11 @@ def make(maker, count, workers=1):
     return [np.stack(part) for part in zip(*examples, strict=True)]
 
 
-def shipped_examples(data, count, workers):
-    """`count` synthetic examples, and real ones in proportion."""
-    parts = [make(partial(synthetic_example), count, workers)]
+def real_examples(data, count):
+    """Sets of examples from hmr and errand, to go with `count` synthetic ones."""
     for name, read, truth_of, strides, share, drop_confidence in (
         ("hmr", read_hmr, hmr_truth, (1, 1, 1, 2, 3, 4, 7, 8), 0.08, 0.4),
-        ("errand", read_errand, errand_truth, (1, 1, 2), 0.04, 0),
+        ("errand", read_errand, errand_truth, (1, 1, 2), 0.06, 0),
     ):
         recordings = [r for r in read(data / name) if r.person not in HELD_OUT[name]]
         maker = partial(
@@ -103,7 +102,10 @@ def shipped_examples(data, count, workers):
             strides=strides,
             drop_confidence=drop_confidence,
         )
-        parts.append(make(maker, int(share * count)))
+        yield make(maker, int(share * count))
+
+
+def join(parts):
     return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
 
 
@@ -139,14 +141,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder that holds hmr and errand")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--examples", type=int, default=100_000)
-    parser.add_argument("--steps", type=int, default=12_000)
-    parser.add_argument("--batch", type=int, default=256)
+    parser.add_argument("--examples", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=7_000)
+    parser.add_argument("--batch", type=int, default=40)
     parser.add_argument("--workers", type=int, default=1, help="processes that simulate")
     arguments = parser.parse_args()
-    examples = shipped_examples(arguments.data, arguments.examples, arguments.workers)
+    parts = [make(synthetic_example, arguments.examples, arguments.workers)]
+    parts += real_examples(arguments.data, arguments.examples)
     torch.manual_seed(0)
-    network = fit(Network(), examples, arguments.steps, arguments.batch, 6e-3, print)
+    network = fit(Network(), join(parts), arguments.steps, arguments.batch, 6e-3, print)
     save_event_model(arguments.out, network.export())
 
 

@@ -1,10 +1,12 @@
 """Eye events scored sample by sample against labels."""
 
 from collections.abc import Iterable, Sequence
+from math import hypot
 
 import numpy as np
 
 from gaze_dynamics.core.records import EyeEvent, GazeSample, Movement
+from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 
@@ -49,6 +51,27 @@ def kappas(given: Labels, found: Labels) -> tuple[float, ...]:
         chance = a.mean() * (1 - b.mean()) + b.mean() * (1 - a.mean())
         result.append(float(1 - np.mean(a != b) / chance) if chance else np.nan)
     return tuple(result)
+
+
+def wildness(event: EyeEvent, field: float) -> str | None:
+    """Why no eye could have made this event, if so. `field` is the width of the tracker's field
+    of view, in the event's unit."""
+    duration = seconds(event.stamp - event.start)
+    if duration <= 0:
+        return "no duration"
+    if event.event == Movement.BLINK and not 0.08 <= duration <= 0.42:
+        return "blink outside 0.08 to 0.42 s"
+    if event.event in GAPS:
+        return None
+    change = hypot(event.azimuth_change, event.elevation_change)
+    extent = hypot(np.ptp(event.azimuth), np.ptp(event.elevation))
+    if not (change <= 1.5 * field and extent <= 1.5 * field):
+        return "longer than the field's diagonal"
+    if event.event == Movement.SACCADE and duration > 0.3:
+        return "saccade over 0.3 s"
+    if event.event == Movement.FIXATION and extent > field / 2:
+        return "fixation over half the field"
+    return None
 
 
 def blink_f1(given: Labels, found: Labels, counted: Sequence[Movement]) -> float:

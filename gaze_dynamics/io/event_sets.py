@@ -22,10 +22,11 @@ _LABELS = {
     "N": Movement.BLINK,
 }
 _HMR_RATE = 200
+LUND_RATES = "native", "60hz", "25hz"
 
 
 def read_lund(folder: Path, rate: str = "native", coder: str = "mn") -> list[LabelledGaze]:
-    """`rate` is native, 60hz or 25hz."""
+    """`rate` is one of LUND_RATES."""
     return [
         LabelledGaze(
             name,

@@ -1,4 +1,4 @@
-"""Our detector: a small recurrent network reads frames, and labels each when it can wait no more."""
+"""Our detector: a small recurrent network, which labels each frame once it can wait no more."""
 
 import numpy as np
 
@@ -26,15 +26,22 @@ from gaze_dynamics.eyes.events.samples import (
 OUTPUTS = (*(f"saccade_{slot}" for slot in range(SLOTS)), "pursuit", "artefact")
 SOON = 2  # frames after the one judged, by when a saccade has shown its shape
 _RING = LOOK_AHEAD // SHORTEST_FRAME + 4  # more than the frames that can be waiting
+# Log odds from which a saccade begins, and a pursuit; the second makes up for slow pursuits,
+# which people label more readily than the network.
+_SACCADE_ODDS, _PURSUIT_ODDS = 0.5, -0.7
+# At high rates a saccade is not broken up by a moment's doubt, nor followed by its own wobble.
+_HYSTERESIS, _REST = 1.0, SECOND // 50
 # Between saccades, fixation and pursuit change places only when the network has been sure of both.
 _SURE = 0.4
 _LEAST_RUN = SECOND // 10
-_STATE = np.dtype([(name, "i8") for name in ("read", "judged", "kind", "since")] + [("lean", "f8")])
+_STATE = np.dtype(
+    [(name, "i8") for name in ("read", "judged", "kind", "since", "saccade")] + [("lean", "f8")]
+)
 
 
 class NetworkLabeller:
     def __init__(self, model: EventModel, capacity: int) -> None:
-        self._layers = model.layers
+        self._layers = model.aligned_layers
         self._framer = Framer(capacity)
         self._state = new_state(_STATE, kind=FIXATION)
         self._waiting = np.zeros(_RING, FRAME)
@@ -95,18 +102,21 @@ def _remember(given: Matrix, recalled: Matrix, before: Matrix, after: Matrix) ->
 def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Table) -> None:
     """Label the samples of one frame."""
     s, frame = state[0], frames[index]
-    evidence = _tanh(np.float32(0.5) * odds[SLOTS])
-    if abs(evidence) > _SURE and evidence * s.lean < 0 and frame.first - s.since > _LEAST_RUN:
-        s.kind, s.lean, s.since = FIXATION + PURSUIT - s.kind, 0.0, frame.first
-    if abs(evidence) > _SURE:
+    evidence = _tanh(np.float32((odds[SLOTS] - _PURSUIT_ODDS) / 2))
+    if abs(evidence) > _SURE and odds[SLOTS - 1] < -2:
+        if evidence * s.lean < 0 and frame.first - s.since > _LEAST_RUN:
+            s.kind, s.since = FIXATION + PURSUIT - s.kind, frame.first
         s.lean = evidence
     for i in range(len(samples)):
-        sample = samples[i]
+        sample, needed = samples[i], _SACCADE_ODDS
+        if frame.count > 1 and sample.stamp - s.since < _REST:
+            needed += -_HYSTERESIS if s.saccade else _HYSTERESIS
+        s.saccade = 0
         if sample.kind == SEEN:
             if odds[SLOTS + 1] > 0:
                 sample.kind = HIDDEN
-            elif odds[slot_of(sample.stamp, frame.start, frame.end)] > 0:
-                sample.kind = SACCADE
+            elif odds[slot_of(sample.stamp, frame.start, frame.end)] > needed:
+                sample.kind, s.saccade = SACCADE, 1
             else:
                 sample.kind, sample.pursuit = s.kind, evidence
                 continue

@@ -23,6 +23,12 @@ class EventParameters(Parameters):
     least_confidence: float = parameter(
         0.6, "An eye tracker's samples with less confidence have no position", low=0, high=1
     )
+    field_width: float = parameter(
+        0.0,
+        "Width of the tracker's field of view in the gaze's own unit, or 0 if unknown. "
+        "Movements too large for it are loss",
+        low=0,
+    )
     mixture_memory_s: float = parameter(
         30.0, "Mixture: time over which it adapts", unit="s", low=1, high=3600
     )

@@ -1,5 +1,7 @@
 """Labelled samples to events. An event gets its name when it ends, from all of its samples."""
 
+from math import exp, hypot
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,10 @@ from gaze_dynamics.eyes.events.samples import (
 
 MOST_POINTS = 1024  # in one event; beyond that, every other one goes
 LONGEST_SACCADE = SECOND // 4  # plus a sample at either end; longer is the tracker flailing
+# While a tracker keeps losing the eye, a movement far beyond the viewer's large saccades is its own.
+_TROUBLED_SHARE, _TROUBLE_S = 0.05, 10.0
+_LARGE_QUANTILE, _LEAST_SACCADES, _OUTSIZED = 0.85, 5, 3.0
+_DIAGONAL = 1.5  # of a field of view, over its width
 _MOVEMENTS = tuple(Movement)
 _FIXATION, _SACCADE, _PURSUIT, _BLINK, _CLOSURE, _LOSS = map(int, _MOVEMENTS[1:])
 _EVENT = np.dtype(
@@ -36,6 +42,8 @@ _STATE = np.dtype(
     + [(name, "i8") for name in ("kind", "start", "count", "shut", "first", "last", "stride")]
     + [("interrupted", "i8")]  # the open event began where no eye was seen
     + [(name, "f8") for name in ("from_x", "from_y", "x", "y", "pursuit")]
+    + [(name, "f8") for name in ("low_x", "high_x", "low_y", "high_y")]
+    + [(name, "f8") for name in ("field_width", "trouble", "large_saccade", "saccades")]
 )
 
 
@@ -49,6 +57,7 @@ class Segmenter:
             _STATE,
             shortest_blink=nanoseconds(parameters.shortest_blink_s),
             longest_blink=nanoseconds(parameters.longest_blink_s),
+            field_width=parameters.field_width or np.inf,
             hidden_may_blink=source not in (GazeSource.CABIN, GazeSource.EYE_CAMERA),
         )
         self._events = np.empty(capacity, _EVENT)
@@ -101,6 +110,26 @@ def _movement(state: Table, end: int, following: int) -> int:
 
 
 @compiled
+def _vet(state: Table, movement: int, duration: int) -> int:
+    """The movement, or loss if it is too large to believe. Learns what is usual from each."""
+    s = state[0]
+    lost = 1.0 if movement == _LOSS and s.kind == HIDDEN else 0.0
+    s.trouble = lost + (s.trouble - lost) * exp(-duration / SECOND / _TROUBLE_S)
+    if movement > _PURSUIT:
+        return movement
+    extent = hypot(s.high_x - s.low_x, s.high_y - s.low_y)
+    size = max(extent, hypot(s.x - s.from_x, s.y - s.from_y))
+    limit = _DIAGONAL * s.field_width
+    if s.trouble > _TROUBLED_SHARE and s.saccades >= _LEAST_SACCADES:
+        limit = min(limit, _OUTSIZED * s.large_saccade)
+    if movement == _SACCADE and size > 0:
+        s.saccades += 1
+        error = _LARGE_QUANTILE - (0.0 if size > s.large_saccade else 1.0)
+        s.large_saccade = s.large_saccade * exp(error * max(0.1, 2 / s.saccades)) or size
+    return _LOSS if size > limit or (movement == _FIXATION and extent > limit / 3) else movement
+
+
+@compiled
 def _keep(points: NDArray[np.float32], first: int, last: int, stride: int, to: int) -> int:
     """Move every `stride`th point of a range down to `to`; returns the new end."""
     for i in range(first, last, stride):
@@ -133,7 +162,8 @@ def _extend(
                 event = events[ended]
                 ended += 1
                 event.start, event.end = s.start, sample.stamp
-                event.movement = _movement(state, sample.stamp, kind)
+                movement = _movement(state, sample.stamp, kind)
+                event.movement = _vet(state, movement, sample.stamp - s.start)
                 placed = event.movement <= _PURSUIT
                 event.dx = s.x - s.from_x if placed else np.nan
                 event.dy = s.y - s.from_y if placed else np.nan
@@ -141,11 +171,14 @@ def _extend(
             s.from_x, s.from_y = (s.x, s.y) if placed else (sample.x, sample.y)
             s.interrupted = s.count == 0 or s.kind > PURSUIT
             s.start, s.first = sample.stamp, s.last
+            s.low_x, s.high_x, s.low_y, s.high_y = sample.x, sample.x, sample.y, sample.y
             s.count, s.shut, s.stride, s.pursuit = 0, 0, 1, 0.0
         s.kind = kind
         if kind <= PURSUIT:
             elapsed = (sample.stamp - s.start) / SECOND
             s.x, s.y = sample.x, sample.y
+            s.low_x, s.high_x = min(s.low_x, s.x), max(s.high_x, s.x)
+            s.low_y, s.high_y = min(s.low_y, s.y), max(s.high_y, s.y)
             # Later samples were judged with more of the event in view.
             s.pursuit += sample.pursuit * min(elapsed + 0.02, 0.5)
             if s.count % s.stride == 0:

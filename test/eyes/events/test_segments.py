@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from gaze_dynamics.core.records import GazeSource, Movement
+from gaze_dynamics.evaluation.events import GAPS, detect
+from gaze_dynamics.eyes.events.segments import MOST_POINTS
+from support.gaze_signals import block, duration_s, event_stage, noise, of_kind, staring, tour
+
+CABIN, EYE_CAMERA, TRACKER = GazeSource.CABIN, GazeSource.EYE_CAMERA, GazeSource.TRACKER
+BLINK, CLOSURE, LOSS = GAPS
+
+
+def gaps(gaze, **parameters):
+    events = of_kind(detect(event_stage(**parameters), gaze), *GAPS)
+    return [event.event for event in events], [duration_s(event) for event in events]
+
+
+@pytest.mark.parametrize("method", ["network", "mixture"])
+@pytest.mark.parametrize("source", [CABIN, EYE_CAMERA])
+@pytest.mark.parametrize("rate", [15, 30, 90])
+def test_blinks_last_as_long_as_they_did_and_an_interrupted_one_is_loss(method, source, rate):
+    blinks = [(begin, begin + 0.2) for begin in (2, 6, 10, 14)]
+    gaze = staring(rate, 16, source, shut=blinks, unseen=[(10.13, 13)])
+    kinds, durations = gaps(gaze, method=method)
+    assert kinds == [BLINK, BLINK, LOSS, LOSS, BLINK]
+    assert durations == pytest.approx([0.2, 0.2, 0.13, 2.87, 0.2], abs=1 / rate)
+
+
+@pytest.mark.parametrize("rate", [30, 200, 1000])
+@pytest.mark.parametrize(
+    ("source", "how", "kinds"),
+    [
+        (CABIN, "shut", [LOSS, BLINK, BLINK, CLOSURE]),
+        (CABIN, "unseen", [LOSS, LOSS, LOSS, LOSS]),
+        (EYE_CAMERA, "unseen", [LOSS, LOSS, LOSS, LOSS]),
+        (TRACKER, "shut", [LOSS, BLINK, BLINK, CLOSURE]),
+        (TRACKER, "unseen", [LOSS, BLINK, BLINK, LOSS]),
+    ],
+)
+def test_a_gap_is_named_by_its_length_and_by_what_was_seen(rate, source, how, kinds):
+    stretches = [(1, 1.06), (2, 2.1), (3, 3.4), (4, 4.5)]
+    assert gaps(staring(rate, 6, source, **{how: stretches}))[0] == kinds
+
+
+def test_a_closure_stays_one_when_the_face_is_then_lost():
+    kinds, durations = gaps(staring(30, 6, CABIN, shut=[(1, 3)], unseen=[(3, 5)]))
+    assert kinds == [CLOSURE, LOSS]
+    assert durations == pytest.approx([2, 2])
+
+
+def test_a_blink_includes_the_frames_in_which_the_lid_hid_the_pupil():
+    gaze = staring(60, 3, EYE_CAMERA, shut=[(1, 1.2)])
+    gaze.eye_opening[[60, 61, 70, 71]] = 0.4
+    assert gaps(gaze) == ([BLINK], [pytest.approx(0.2)])
+
+
+def test_wild_positions_of_low_confidence_are_a_blink():
+    times = np.arange(600) / 200
+    blinking = (times >= 1) & (times < 1.2)
+    gaze = block(times, noise(600) * np.where(blinking, 300, 1), confidence=1 - 0.8 * blinking)
+    assert gaps(gaze) == ([BLINK], [pytest.approx(0.2, abs=0.03)])
+
+
+def test_interleaved_unusable_samples_are_no_gap():
+    gaze = staring(240, 2, TRACKER)
+    gaze.azimuth[1::2] = np.nan
+    assert [event.event for event in detect(event_stage(), gaze)] == [Movement.FIXATION]
+
+
+@pytest.mark.parametrize("method", ["network", "mixture"])
+@pytest.mark.parametrize("rows_missing", [False, True])
+def test_no_step_spans_a_gap(method, rows_missing):
+    gaze = staring(60, 4, TRACKER, unseen=[(2, 2.2)])
+    gaze.azimuth[125:] += 20
+    if rows_missing:
+        gaze = gaze.pick(np.flatnonzero(np.isfinite(gaze.azimuth)))
+    events = detect(event_stage(method=method), gaze)
+    assert [event.event for event in of_kind(events, *GAPS)] == [LOSS if rows_missing else BLINK]
+    assert np.nanmax([abs(event.azimuth_change) for event in events]) < 1
+
+
+def test_a_very_long_event_keeps_evenly_thinned_samples():
+    times = np.arange(60_000) / 1000
+    (event,) = detect(event_stage(), block(times, np.zeros(len(times), complex)))
+    assert MOST_POINTS // 2 <= len(event.offsets) <= MOST_POINTS
+    assert event.offsets == pytest.approx(np.arange(0, 60, 0.064), abs=1e-4)
+
+
+def leaping(rate, dropouts=()):
+    """A tour, and after 20 s a movement five times its largest."""
+    times = np.arange(0.003, 24, 1 / rate)
+    position = tour(times) + 60 * np.clip((times - 20.2) / 0.12, 0, 1)
+    for begin in dropouts:
+        position[(times > begin) & (times < begin + 0.6)] = np.nan
+    return block(times, position)
+
+
+def largest_saccade(gaze, **parameters):
+    saccades = of_kind(detect(event_stage(**parameters), gaze), Movement.SACCADE)
+    return max(abs(event.azimuth_change) for event in saccades)
+
+
+def test_an_outsized_saccade_is_believed_only_from_a_steady_tracker():
+    assert largest_saccade(leaping(60)) == pytest.approx(60, abs=2)
+    assert largest_saccade(leaping(60, dropouts=[14.3, 16, 18.3])) < 15
+
+
+def test_no_movement_exceeds_a_stated_field():
+    assert largest_saccade(leaping(60), field_width=30) == pytest.approx(12, abs=1)
