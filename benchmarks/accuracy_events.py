@@ -90,9 +90,8 @@ def main() -> None:
             events = [event for r in recordings for event in detect(stage, r.gaze)]
             wild = Counter(why for event in events if (why := wildness(event, field=1.0)))
             usable = sum(len(e.offsets) for e in events) / sum(len(r.labels) for r in recordings)
-            print(
-                f"  errand, {group}, field_width {width}: {len(events)} events, {usable:.0%} usable, wild {dict(wild)}"
-            )
+            counts = f"{len(events)} events, {usable:.0%} usable, wild {dict(wild)}"
+            print(f"  errand, {group}, field_width {width}: {counts}")
 
 
 if __name__ == "__main__":

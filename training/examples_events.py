@@ -88,11 +88,13 @@ def errand_truth(recording):
     """No person labelled it, so it teaches only the cases that plain thresholds settle."""
     gaze, steps = recording.gaze, _steps(recording)
     outside = (abs(gaze.azimuth + 0.5) > 1) | (abs(gaze.elevation - 0.5) > 1)
+    bounded = maximum_filter1d(steps, 5) < 0.3
     leaping = np.maximum(steps, np.roll(steps, -1)) > 0.4
     truth = np.full((len(steps), 3), np.nan)
     truth[np.isin(recording.labels, (Movement.FIXATION, Movement.SACCADE)) & ~leaping, 2] = 0
-    truth[(recording.labels == Movement.BLINK) & maximum_filter1d(leaping, 5), 2] = 1
-    truth[outside | (steps > 0.5), 2] = 1
+    truth[bounded & ~outside, 2] = 0
+    truth[(outside & ~bounded) | (np.minimum(steps, np.roll(steps, -1)) > 0.4), 2] = 1
+    truth[steps > 0.6, 2] = 1
     truth[(recording.labels == Movement.SACCADE) & (steps > 0.06) & ~leaping, 0] = 1
     steady = recording.labels == Movement.FIXATION
     truth[steady & (steps < 0.025), 0] = 0

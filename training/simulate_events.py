@@ -252,11 +252,14 @@ def simulate(seed, frames):
     jitter = draw.noise(count, draw.chance(0.5) * draw.scale(1, 8) * rate / 1000)
     jitter = jitter.real + 1j * draw.scale(0.5, 2) * jitter.imag
     if not flawless:
-        jitter *= np.exp(draw.between(0, 0.5) * draw.noise(count, rate * draw.scale(0.1, 2)).real)
+        unrest = draw.between(0, 0.5 if precise else 1.1)
+        jitter *= np.exp(unrest * draw.noise(count, rate * draw.scale(0.1, 2)).real)
         if draw.chance(0.5):
             jitter += draw.scale(0.3, 2) * draw.noise(count, rate * draw.scale(0.01, 0.1)) * precise
     position += noise * jitter
-    spikes = draw.rng.random(count) < draw.chance(0.2) * draw.scale(0.05, 1) / rate
+    spikes = (
+        draw.rng.random(count) < draw.chance(0.2) * draw.scale(0.05, 1 if precise else 4) / rate
+    )
     position[spikes] += draw.noise(spikes.sum()) * max(noise, quantum, 0.02) * draw.scale(3, 60)
     wild = np.zeros(count, bool)
     for _ in range(draw.chance(0.2) * draw.rng.poisson(2)):  # the tracker follows something else
@@ -291,7 +294,8 @@ def simulate(seed, frames):
             saccade[(wobble == 1) & (eye.saccade[np.maximum(index - 20, 0)] > least)] = 1
     artefact = spoilt[index].astype(float)
     far = spikes & (abs(np.diff(position, prepend=position[0])) > 3)
-    artefact[far | wild] = 1
+    artefact[far] = np.nan
+    artefact[wild] = 1
     saccade[np.roll(far | wild, 1)] = 0
     truth = np.column_stack([saccade, pursuit, artefact])
     truth[saccade == 1, 1] = np.nan

@@ -136,7 +136,7 @@ def _take(
     state: Table, stamp: int, source: int, columns: NDArray[np.float64], first: int, out: Table
 ) -> tuple[int, int, int]:
     s = state[0]
-    camera = source == _CABIN or source == _EYE_CAMERA
+    camera = source in (_CABIN, _EYE_CAMERA)
     count = 0
     for i in range(first, columns.shape[1]):
         if count + 3 > len(out):  # this one, a held one and a pause

@@ -1,6 +1,6 @@
 """Labelled samples to events. An event gets its name when it ends, from all of its samples."""
 
-from math import exp, hypot
+from math import hypot
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,6 @@ from gaze_dynamics.eyes.events.samples import (
 
 MOST_POINTS = 1024  # in one event; beyond that, every other one goes
 LONGEST_SACCADE = SECOND // 4  # plus a sample at either end; longer is the tracker flailing
-# While a tracker keeps losing the eye, a movement far beyond the viewer's large saccades is its own.
-_TROUBLED_SHARE, _TROUBLE_S = 0.05, 10.0
-_LARGE_QUANTILE, _LEAST_SACCADES, _OUTSIZED = 0.85, 5, 3.0
 _DIAGONAL = 1.5  # of a field of view, over its width
 _MOVEMENTS = tuple(Movement)
 _FIXATION, _SACCADE, _PURSUIT, _BLINK, _CLOSURE, _LOSS = map(int, _MOVEMENTS[1:])
@@ -42,8 +39,7 @@ _STATE = np.dtype(
     + [(name, "i8") for name in ("kind", "start", "count", "shut", "first", "last", "stride")]
     + [("interrupted", "i8")]  # the open event began where no eye was seen
     + [(name, "f8") for name in ("from_x", "from_y", "x", "y", "pursuit")]
-    + [(name, "f8") for name in ("low_x", "high_x", "low_y", "high_y")]
-    + [(name, "f8") for name in ("field_width", "trouble", "large_saccade", "saccades")]
+    + [(name, "f8") for name in ("low_x", "high_x", "low_y", "high_y", "field_width")]
 )
 
 
@@ -110,23 +106,13 @@ def _movement(state: Table, end: int, following: int) -> int:
 
 
 @compiled
-def _vet(state: Table, movement: int, duration: int) -> int:
-    """The movement, or loss if it is too large to believe. Learns what is usual from each."""
+def _fits_field(state: Table, movement: int) -> bool:
     s = state[0]
-    lost = 1.0 if movement == _LOSS and s.kind == HIDDEN else 0.0
-    s.trouble = lost + (s.trouble - lost) * exp(-duration / SECOND / _TROUBLE_S)
-    if movement > _PURSUIT:
-        return movement
     extent = hypot(s.high_x - s.low_x, s.high_y - s.low_y)
     size = max(extent, hypot(s.x - s.from_x, s.y - s.from_y))
-    limit = _DIAGONAL * s.field_width
-    if s.trouble > _TROUBLED_SHARE and s.saccades >= _LEAST_SACCADES:
-        limit = min(limit, _OUTSIZED * s.large_saccade)
-    if movement == _SACCADE and size > 0:
-        s.saccades += 1
-        error = _LARGE_QUANTILE - (0.0 if size > s.large_saccade else 1.0)
-        s.large_saccade = s.large_saccade * exp(error * max(0.1, 2 / s.saccades)) or size
-    return _LOSS if size > limit or (movement == _FIXATION and extent > limit / 3) else movement
+    return size <= _DIAGONAL * s.field_width and (
+        movement != _FIXATION or extent <= s.field_width / 2
+    )
 
 
 @compiled
@@ -162,8 +148,9 @@ def _extend(
                 event = events[ended]
                 ended += 1
                 event.start, event.end = s.start, sample.stamp
-                movement = _movement(state, sample.stamp, kind)
-                event.movement = _vet(state, movement, sample.stamp - s.start)
+                event.movement = _movement(state, sample.stamp, kind)
+                if event.movement <= _PURSUIT and not _fits_field(state, event.movement):
+                    event.movement = _LOSS
                 placed = event.movement <= _PURSUIT
                 event.dx = s.x - s.from_x if placed else np.nan
                 event.dy = s.y - s.from_y if placed else np.nan

@@ -86,24 +86,9 @@ def test_a_very_long_event_keeps_evenly_thinned_samples():
     assert event.offsets == pytest.approx(np.arange(0, 60, 0.064), abs=1e-4)
 
 
-def leaping(rate, dropouts=()):
-    """A tour, and after 20 s a movement five times its largest."""
-    times = np.arange(0.003, 24, 1 / rate)
-    position = tour(times) + 60 * np.clip((times - 20.2) / 0.12, 0, 1)
-    for begin in dropouts:
-        position[(times > begin) & (times < begin + 0.6)] = np.nan
-    return block(times, position)
-
-
-def largest_saccade(gaze, **parameters):
-    saccades = of_kind(detect(event_stage(**parameters), gaze), Movement.SACCADE)
-    return max(abs(event.azimuth_change) for event in saccades)
-
-
-def test_an_outsized_saccade_is_believed_only_from_a_steady_tracker():
-    assert largest_saccade(leaping(60)) == pytest.approx(60, abs=2)
-    assert largest_saccade(leaping(60, dropouts=[14.3, 16, 18.3])) < 15
-
-
-def test_no_movement_exceeds_a_stated_field():
-    assert largest_saccade(leaping(60), field_width=30) == pytest.approx(12, abs=1)
+@pytest.mark.parametrize(("field_width", "largest"), [(0, 60), (50, 60), (30, 12)])
+def test_no_movement_exceeds_a_stated_field(field_width, largest):
+    times = np.arange(0.003, 6, 1 / 60)
+    gaze = block(times, tour(times) + 60 * np.clip((times - 4.2) / 0.12, 0, 1))
+    saccades = of_kind(detect(event_stage(field_width=field_width), gaze), Movement.SACCADE)
+    assert max(abs(event.azimuth_change) for event in saccades) == pytest.approx(largest, abs=2)
