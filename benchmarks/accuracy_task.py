@@ -2,12 +2,16 @@
 
 import argparse
 import time
+import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from gaze_dynamics.core.records import GazeSource, GazeUnit
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.evaluation.task import (
     LONG_S,
     SHORT_S,
@@ -34,8 +38,14 @@ from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.eyes.task.model import TaskModel
 from gaze_dynamics.eyes.task.training import describe
 from gaze_dynamics.io.event_model import load_event_model
-from gaze_dynamics.io.task_sets import DESK_LABELS, Activity, read_desk, read_drives
+from gaze_dynamics.io.task_model import load_task_model
+from gaze_dynamics.io.task_sets import DESK_LABELS, Activity, read_desk, read_drives, tracker_gaze
+from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.jobs.train_task import LABELS
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.vision.face_stage import FaceStage
+from gaze_dynamics.zones.look import gaze_angles
 
 SETS = {"six classes": tuple(DESK_LABELS.values()), "three classes": LABELS[1:]}
 CHANGES = {
@@ -146,12 +156,41 @@ def speed(windows: Sequence[Activity], model: TaskModel) -> None:
     print(f"{1000 * (time.process_time() - start) / len(events):.1f} ms of CPU an answer")
 
 
+def cabin(data: Path) -> None:
+    model = load_task_model()
+    for clip in sorted([*data.glob("night_drives/*.mp4"), *data.glob("yawdd_clips/*.avi")]):
+        stage = FaceStage(load_face_weights(), Config().face, camera=clip.stem)
+        with VideoReader(str(clip), warnings.warn) as frames:
+            faces = [face for frame in frames for face in stage.step(frame)]
+        times = np.array([seconds(face.stamp) for face in faces])
+        points = np.transpose([gaze_angles(face) or (np.nan, np.nan) for face in faces])
+        gaze = replace(tracker_gaze(times, points), source=GazeSource.CABIN, unit=GazeUnit.RADIAN)
+        windows = pieces([Activity("", NO_TASK, gaze)], SHORT_S, 2)
+        found = answers({"": model}, detected(windows, event_stage()))
+        steps = np.degrees(np.hypot(*np.diff(points)))
+        noise = f"median step {np.nanmedian(steps):.1f} deg" if (steps > 0).any() else "no gaze"
+        print(f"{clip.name}: {noise}; {confusion(found)[NO_TASK]}")
+
+
+def other_reader(folder: Path) -> None:
+    pages = []
+    for path in sorted(folder.glob("data/*.csv")):
+        milliseconds, *points = np.loadtxt(path, skiprows=1, usecols=(0, 1, 2), unpack=True)
+        seen = np.where(points[0] > -30_000, points, np.nan)
+        pages.append(Activity("", "reading", tracker_gaze(milliseconds / 1000, seen)))
+    found = answers({"": load_task_model()}, detected(pieces(pages, SHORT_S), event_stage()))
+    print(f"another reader and tracker, {SHORT_S:g} s: {summary(found)}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (paper, desk, shipped)}
+    parts = {part.__name__: part for part in (paper, desk, shipped, cabin)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder that holds desktop_activity and dreyeve")
+    parser.add_argument("data", type=Path, help="folder that holds the data sets")
     parser.add_argument("--part", choices=parts, action="append", help="all, if none is named")
+    parser.add_argument("--reader", type=Path, help="a clone of pymovements-toy-dataset")
     arguments = parser.parse_args()
+    if arguments.reader:
+        other_reader(arguments.reader)
     for name in arguments.part or parts:
         parts[name](arguments.data)
 

@@ -13,8 +13,9 @@ _BANDS_HZ = np.array([0.1, 0.3, 0.6, 1.2, 2.4, 4.8])
 
 
 def motion_features(trace: Floats) -> Iterator[Feature]:
+    coarse = trace.astype(np.float32)  # for speed
     for lag in _LAGS:
-        yield from _displacements(trace, min(lag, trace.shape[1] // 3), f"lag{lag}")
+        yield from _displacements(coarse, min(lag, trace.shape[1] // 3), f"lag{lag}")
     yield from _layout(trace)
     yield from _rhythm(trace)
 

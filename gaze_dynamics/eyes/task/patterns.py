@@ -23,9 +23,8 @@ class Layout(NamedTuple):
 
 def pattern_features(trace: Floats) -> Floats:
     """In the order of `layout()`. At least a second of the trace must have been seen."""
-    return np.concatenate([feature.values for feature in _features(trace)], axis=None)[
-        layout().kept
-    ]
+    values = np.concatenate([np.ravel(feature.values) for feature in _features(trace)])
+    return values[layout().kept]
 
 
 @cache

@@ -8,15 +8,21 @@ import numpy as np
 from gaze_dynamics.core.records import EyeEvent, GazeUnit
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, reach, samples_in, to_trace
+from gaze_dynamics.eyes.task.trace import (
+    LONGEST_STEP_S,
+    RATE,
+    averaged,
+    despiked,
+    samples_in,
+    to_trace,
+)
 
 SLOWEST_HZ = 18
 LEAST_SEEN = 0.5
 NOISIEST = radians(0.7)  # median step; a reading saccade is about three times that
-LEAST_CONTRAST = 12  # Gaussian noise of any colour has 6 at most, and real gaze mostly over 25
+LEAST_CONTRAST = 12  # Gaussian noise of any colour has about 6, and real gaze mostly over 20
 _NEARLY = 0.95  # the event that is still open has not been published
 _FEWEST_STEPS = 20
-_SACCADE = 3  # samples
 
 
 def usable_trace(events: Sequence[EyeEvent], shortest_s: float, longest_s: float) -> Floats | None:
@@ -28,25 +34,33 @@ def usable_trace(events: Sequence[EyeEvent], shortest_s: float, longest_s: float
     if len(times) < _FEWEST_STEPS or np.median(np.diff(times)) > 1 / SLOWEST_HZ:
         return None
     trace = to_trace(times, points)
-    steps = np.diff(trace)
-    steps = steps[:, np.isfinite(steps[0])]
-    if steps.shape[1] < LEAST_SEEN * span * RATE:
+    if np.isfinite(trace[0]).sum() < LEAST_SEEN * span * RATE:
         return None
-    if events[-1].unit == GazeUnit.RADIAN and np.median(np.hypot(*steps)) > NOISIEST:
-        return None
-    clean = despiked(bridged(trace))
-    return trace if max(map(_contrast, steps, clean, reach(clean))) >= LEAST_CONTRAST else None
+    return trace if _shows_saccades(times, points, events[-1].unit) else None
 
 
-def _contrast(steps: Floats, clean: Floats, usual: Floats) -> float:
+def _shows_saccades(times: Floats, points: Floats, unit: GazeUnit) -> bool:
+    """Judged on the samples, because interpolation makes noise look smoother than it is."""
+    means, together = averaged(times, points)
+    times, points = times[::together], means[:, ::together]
+    steps = np.diff(points).compress(np.diff(times) <= LONGEST_STEP_S, axis=1)
+    if steps.shape[1] < _FEWEST_STEPS:
+        return False
+    if unit == GazeUnit.RADIAN and np.median(np.hypot(*steps)) > NOISIEST:
+        return False
+    return max(map(_contrast, np.abs(steps), despiked(points))) >= LEAST_CONTRAST
+
+
+def _contrast(steps: Floats, clean: Floats) -> float:
     """How far saccades stand out from the steps between them, along one axis.
 
     They must be both abrupt, which a random walk is not, and lasting, which a spike is not.
     """
     # A quantised or repeated sample makes a step of 0, which says nothing of the noise.
-    sizes = np.sort(np.abs(steps[np.abs(steps) > 1e-4 * usual]))
-    if len(sizes) < _FEWEST_STEPS:
+    steps = np.sort(steps[steps > 1e-6 * steps.mean()])
+    if len(steps) < _FEWEST_STEPS:
         return 0.0
-    moves = np.sort(np.abs(clean[_SACCADE:] - clean[:-_SACCADE]))
-    largest = min(values[-len(values) // 20 :].mean() for values in (sizes, moves))
-    return float(largest / sizes[: len(sizes) * 6 // 10].mean())
+    across, well_across = clean[6:-3] - clean[3:-6], clean[9:] - clean[:-9]
+    lasting = np.sort(np.minimum(np.abs(across), np.abs(well_across)))
+    largest = min(sizes[-len(sizes) // 20 :].mean() for sizes in (steps, lasting))
+    return float(largest / steps[: len(steps) * 6 // 10].mean())

@@ -6,16 +6,14 @@ A trace has the shape (2, samples): x to the right and y up, NaN where gaze was 
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 
 RATE = 30
-_LONGEST_STEP_S = 0.11  # between samples; a longer one is a gap
+LONGEST_STEP_S = 0.11  # between samples; a longer one is a gap
 _LONGEST_BRIDGE = 6  # samples kept of a gap, so that a loss does not pass for a long fixation
-_SPIKE = 2  # samples; an excursion this short is the tracker's, not the eye's
 _STRIDE = 6  # samples; about one fixation and one saccade
 _TINY = 1e-30
 
@@ -36,17 +34,22 @@ def samples_in(events: Sequence[EyeEvent], window_s: float) -> tuple[Floats, Flo
     return times[rising], points[:, rising]
 
 
-def to_trace(times: Floats, points: Floats) -> Floats:
-    """From two or more samples, all finite. Faster ones are averaged."""
-    steps = np.diff(times)
-    together = int(np.clip(round(1 / RATE / float(np.median(steps))), 1, len(times)))
-    grid = times[0] + np.arange(round((times[-1] - times[0]) * RATE) + 1) / RATE
+def averaged(times: Floats, points: Floats) -> tuple[Floats, int]:
+    """Running means over about one step of a trace, and how many samples each takes in."""
+    together = int(np.clip(round(1 / RATE / float(np.median(np.diff(times)))), 1, len(times)))
     padded = np.pad(points, ((0, 0), (together // 2, (together - 1) // 2)), "edge")
-    means = sliding_window_view(padded, together, axis=1).mean(axis=2)
-    trace = np.array([np.interp(grid, times, axis) for axis in means])
+    sums = np.array([np.convolve(axis, np.ones(together), "valid") for axis in padded])
+    return sums / together, together
+
+
+def to_trace(times: Floats, points: Floats) -> Floats:
+    """From two or more samples, all finite."""
+    steps = np.diff(times)
+    grid = times[0] + np.arange(round((times[-1] - times[0]) * RATE) + 1) / RATE
+    trace = np.array([np.interp(grid, times, axis) for axis in averaged(times, points)[0]])
     before = np.searchsorted(times[1:-1], grid, "right")
     nearest = np.minimum(grid - times[before], times[before + 1] - grid)
-    lost = (steps[before] > _LONGEST_STEP_S) & (nearest > 0.1 / RATE)
+    lost = (steps[before] > LONGEST_STEP_S) & (nearest > 0.1 / RATE)
     return np.where(lost, np.nan, trace)
 
 
@@ -55,14 +58,19 @@ def bridged(trace: Floats) -> Floats:
     index = np.arange(trace.shape[1])
     seen = np.flatnonzero(np.isfinite(trace[0]))
     nearest = seen[np.interp(index, seen, np.arange(len(seen))).round().astype(int)]
-    return trace[:, nearest[np.abs(nearest - index) <= _LONGEST_BRIDGE // 2]]
+    kept = nearest[np.abs(nearest - index) <= _LONGEST_BRIDGE // 2]
+    return np.asarray(trace.take(kept, axis=1))  # indexing would leave the rows strided, and slow
 
 
 def despiked(trace: Floats) -> Floats:
-    """A running median, which keeps a saccade sharp. The trace must have no gaps."""
-    count = trace.shape[1]
-    around = np.clip(np.arange(count)[:, None] + np.arange(-_SPIKE, _SPIKE + 1), 0, count - 1)
-    return np.sort(trace[:, around])[..., _SPIKE]
+    """A running median of five, which keeps a saccade sharp. The trace must have no gaps."""
+    first, last = trace[:, :1], trace[:, -1:]
+    padded = np.concatenate([first, first, trace, last, last], axis=1)
+    a, b, c, d = padded[:, :-4], padded[:, 1:-3], padded[:, 3:-1], padded[:, 4:]
+    # The middle two of the four neighbours bound the median of all five.
+    one = np.maximum(np.minimum(a, b), np.minimum(c, d))
+    other = np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return np.asarray(np.clip(trace, np.minimum(one, other), np.maximum(one, other)))
 
 
 def reach(clean: Floats) -> Floats:
