@@ -26,6 +26,7 @@ FRAME = np.dtype(
         ("start", "i8"),  # the stamp of the sample before that
         ("end", "i8"),  # the last one's
         ("due", "i8"),  # frames whose first sample is no later cannot wait for another frame
+        ("stride", "f8"),  # its step, over how far the gaze has lately ranged
     ]
 )
 
@@ -247,7 +248,7 @@ def _extend(
 
         frame = frames[count]
         frame.count, frame.first = s.open, samples[i + 1 - s.open].stamp
-        frame.start, frame.end = start, end
+        frame.start, frame.end, frame.stride = start, end, _length(step) / (s.spread + 1e-100)
         frame.due = end if silent else end + min(duration, s.duration) - LOOK_AHEAD
         s.end, s.duration, s.open = end, duration, 0
         count += 1

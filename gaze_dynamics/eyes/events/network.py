@@ -29,21 +29,25 @@ _RING = LOOK_AHEAD // SHORTEST_FRAME + 4  # more than the frames that can be wai
 # Log odds from which a saccade begins, and a pursuit; the second makes up for slow pursuits,
 # which people label more readily than the network.
 _SACCADE_ODDS, _PURSUIT_ODDS = 0.5, -0.7
+# And an artefact. Less will do for a leap, above all soon after a tracker that gives no confidence
+# has lost the eye.
+_ARTEFACT_ODDS, _LEAP_ODDS, _WARY_ODDS, _WARY = 0.5, -1.0, -3.0, 3 * SECOND
 # At high rates a saccade is not broken up by a moment's doubt, nor followed by its own wobble.
 _HYSTERESIS, _REST = 1.0, SECOND // 50
 # Between saccades, fixation and pursuit change places only when the network has been sure of both.
 _SURE = 0.4
 _LEAST_RUN = SECOND // 10
 _STATE = np.dtype(
-    [(name, "i8") for name in ("read", "judged", "kind", "since", "saccade")] + [("lean", "f8")]
+    [(name, "i8") for name in ("read", "judged", "kind", "since", "saccade", "wary_until")]
+    + [("lean", "f8"), ("least_stride", "f8")]
 )
 
 
 class NetworkLabeller:
-    def __init__(self, model: EventModel, capacity: int) -> None:
+    def __init__(self, model: EventModel, least_stride: float, capacity: int) -> None:
         self._layers = model.aligned_layers
         self._framer = Framer(capacity)
-        self._state = new_state(_STATE, kind=FIXATION)
+        self._state = new_state(_STATE, kind=FIXATION, least_stride=least_stride)
         self._waiting = np.zeros(_RING, FRAME)
         self._memories = np.zeros((_RING, len(model.layers.from_memory) - 1), np.float32)
 
@@ -111,11 +115,17 @@ def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Tabl
         sample, needed = samples[i], _SACCADE_ODDS
         if frame.count > 1 and sample.stamp - s.since < _REST:
             needed += -_HYSTERESIS if s.saccade else _HYSTERESIS
+        if frame.stride < s.least_stride:
+            needed = np.inf
         s.saccade = 0
+        if sample.kind == HIDDEN and np.isnan(sample.confidence):
+            s.wary_until = sample.stamp + _WARY
         if sample.kind == SEEN:
-            if odds[SLOTS + 1] > 0:
+            saccade = odds[slot_of(sample.stamp, frame.start, frame.end)]
+            doubtful = _WARY_ODDS if sample.stamp < s.wary_until else _LEAP_ODDS
+            if odds[SLOTS + 1] > (doubtful if saccade > 0 else _ARTEFACT_ODDS):
                 sample.kind = HIDDEN
-            elif odds[slot_of(sample.stamp, frame.start, frame.end)] > needed:
+            elif saccade > needed:
                 sample.kind, s.saccade = SACCADE, 1
             else:
                 sample.kind, sample.pursuit = s.kind, evidence

@@ -23,6 +23,13 @@ class EventParameters(Parameters):
     least_confidence: float = parameter(
         0.6, "An eye tracker's samples with less confidence have no position", low=0, high=1
     )
+    eye_camera_least_saccade: float = parameter(
+        0.35,
+        "Network: an eye camera's steps below this share of how far the gaze has lately ranged "
+        "stay inside their fixation or pursuit; 0 reports even microsaccades",
+        low=0,
+        high=2,
+    )
     field_width: float = parameter(
         0.0,
         "Width of the tracker's field of view in the gaze's own unit, or 0 if unknown. "

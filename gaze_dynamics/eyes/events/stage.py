@@ -79,8 +79,9 @@ class EyeEventStage(Stage):
         parameters = self._parameters
         self._stream = source, unit
         self._intake = Intake(parameters)
+        least_stride = parameters.eye_camera_least_saccade * (source == GazeSource.EYE_CAMERA)
         self._labeller: Labeller = (
-            NetworkLabeller(self._model, _CAPACITY)
+            NetworkLabeller(self._model, least_stride, _CAPACITY)
             if parameters.method == "network"
             else MixtureLabeller(parameters)
         )
