@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from gaze_dynamics.eyes.task.discriminant import Discriminant
 from gaze_dynamics.eyes.task.model import Method, TaskModel, feature_names
+from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.svm import Svm
 from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
@@ -29,9 +29,7 @@ def load_task_model(path: Path | None = None) -> TaskModel:
     with checking(path):
         if stored.features != feature_names(settings.method):
             raise ValueError(f"its features are not those of the method {settings.method!r}")
-        classifier = (Svm if settings.method == "paper" else Discriminant).from_arrays(
-            stored.arrays
-        )
+        classifier = (Svm if settings.method == "paper" else Perceptron).from_arrays(stored.arrays)
         return TaskModel(
             stored.labels, classifier, settings.shortest_window_s, settings.window_s, stored.card
         )

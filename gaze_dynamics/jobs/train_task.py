@@ -27,7 +27,7 @@ from gaze_dynamics.io.task_sets import CREDIT, read_desk, read_drives
 
 LABELS = (NO_TASK, "reading", "watching", "browsing")
 _METHODS = {
-    "patterns": "Scanpath patterns in no unit and at no rate, and a linear discriminant.",
+    "patterns": "Scanpath patterns in no unit and at no rate, and a small neural network.",
     "paper": (
         "90 features and an RBF SVM (Braunagel et al.). They are in the trackers' own units, "
         "so this model tells none by the device, and suits no other."

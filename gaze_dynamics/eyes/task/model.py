@@ -9,8 +9,8 @@ import numpy as np
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.eyes.task import statistics
-from gaze_dynamics.eyes.task.discriminant import Discriminant
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
+from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.quality import usable_trace
 from gaze_dynamics.eyes.task.svm import Svm
 
@@ -35,7 +35,7 @@ class TaskModel:
     """Parts that do not fit together raise ValueError."""
 
     labels: tuple[str, ...]  # `none` is the class without a visual task
-    classifier: Discriminant | Svm
+    classifier: Perceptron | Svm
     shortest_window_s: float
     window_s: float  # the longest that it uses
     card: Mapping[str, Any] = field(default_factory=dict)

@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.eyes.task.discriminant import Discriminant
 from gaze_dynamics.eyes.task.disturbances import stretched, varied, with_faults_of
 from gaze_dynamics.eyes.task.model import Method, TaskModel, check_windows
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
+from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.quality import usable_trace
 from gaze_dynamics.eyes.task.statistics import event_statistics
 from gaze_dynamics.eyes.task.svm import Svm
 
-_FOLDS = 4
-_SHARPNESSES = np.geomspace(0.02, 1, 35)
-_UNCHECKED_SHARPNESS = 0.2  # with too few people to hold any out
+_FOLDS = 3
+_SHARPNESSES = np.geomspace(0.02, 1.5, 40)
+_UNCHECKED_SHARPNESS = 0.5  # with too few people to hold any out
 
 
 class LabelledWindow(NamedTuple):
@@ -101,11 +101,11 @@ def fit_task_model(examples: Examples, labels: Sequence[str]) -> TaskModel:
             f"{examples.refused} in all were too short, slow, gappy or noisy"
         )
     rows, classes = _numbered(examples, labels)
-    classifier: Discriminant | Svm
+    classifier: Perceptron | Svm
     if examples.method == "paper":
         classifier = Svm.fit(rows, classes)
     else:
-        fitted = Discriminant.fit(rows, classes, layout().parities)
+        fitted = Perceptron.fit(rows, classes, layout().parities)
         classifier = replace(fitted, sharpness=np.array([_sharpness(examples, labels)]))
     return TaskModel(tuple(labels), classifier, examples.shortest_window_s, examples.window_s)
 
@@ -123,7 +123,7 @@ def _sharpness(examples: Examples, labels: Sequence[str]) -> float:
         rows, classes = _numbered(examples.without(held_out), labels)
         if held_out and len(np.unique(classes)) == len(labels):
             unseen, truth = _numbered(examples.of(held_out), labels)
-            scores.append(Discriminant.fit(rows, classes, layout().parities).scores(unseen))
+            scores.append(Perceptron.fit(rows, classes, layout().parities).scores(unseen))
             truths.append(truth)
     if not sum(map(len, truths)):
         return _UNCHECKED_SHARPNESS
