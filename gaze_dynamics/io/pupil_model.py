@@ -1,8 +1,27 @@
 """The pupil networks in a model file."""
 
+from pathlib import Path
+
+import numpy as np
+
+from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
+from gaze_dynamics.io.resources import shipped
+from gaze_dynamics.vision.pupil.layers import MEASURE, SEARCH
 from gaze_dynamics.vision.pupil.parameters import PupilModel
 
+KIND = "pupil"
 
-def load_pupil_model() -> PupilModel:
-    """The paper's method, so far the only one, has no weights."""
-    return PupilModel({}, {})
+
+def write_pupil_model(path: Path, model: PupilModel) -> None:
+    arrays = {name: array.astype(np.float16) for name, array in model.arrays.items()}
+    write_model(path, ModelFile(KIND, (), (), model.card, arrays))
+
+
+def load_pupil_model(path: Path | None = None) -> PupilModel:
+    path = path or shipped("resource/models/pupil.safetensors")
+    model = read_model(path, KIND)
+    with checking(path):
+        for name, shape in (SEARCH.array_shapes() | MEASURE.array_shapes()).items():
+            if model.arrays[name].shape != shape or not np.isfinite(model.arrays[name]).all():
+                raise ValueError(f"{name} must be finite and of shape {shape}")
+    return PupilModel(model.arrays, model.card)

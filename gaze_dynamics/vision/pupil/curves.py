@@ -10,12 +10,14 @@ from gaze_dynamics.core.records.image import Pixels
 Line = NDArray[np.int32]  # (x, y) in order along it
 
 _BLUR = 1.5  # pixels
-_STRONG_SHARE = 0.1  # of the pixels, whose gradient may start an edge
+_STRONG_SHARE = 0.05  # of the pixels, whose gradient may start an edge
 _WEAK = 0.4  # of that gradient, which continues one
 _SHORTEST = 10
 _ARM = 3  # pixels on either side over which a corner is judged
 _CORNER_COSINE = 0.4
-_LEAST_BOW = 1.8  # pixels between a curved line and its centroid
+# The gap between a curved line and its centroid: in pixels, and over the line's length, at which
+# a half circle has 0.12.
+_LEAST_BOW, _LEAST_RELATIVE_BOW = 1.5, 0.07
 _AROUND = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
@@ -42,7 +44,8 @@ def curved_lines(edges: Pixels) -> list[Line]:
     cuts = np.flatnonzero(ends)
     for piece in np.flatnonzero(np.diff(cuts) >= _SHORTEST):
         line = points[cuts[piece] : cuts[piece + 1]] - 1
-        if np.square(line - line.mean(axis=0)).sum(axis=1).min() > _LEAST_BOW**2:
+        bow = np.square(line - line.mean(axis=0)).sum(axis=1).min() ** 0.5
+        if bow > max(_LEAST_BOW, _LEAST_RELATIVE_BOW * len(line)):
             lines.append(line)
     return lines
 

@@ -15,11 +15,10 @@ from gaze_dynamics.vision.pupil.curves import Line, canny, curved_lines
 from gaze_dynamics.vision.pupil.projections import coarse_position, settle
 from gaze_dynamics.vision.pupil.sighting import Ellipse, Sighting, fit_ellipse
 
-_LONG_SIDE = 384  # of the paper's camera; lengths below are in its pixels
+# Lengths are in pixels, for pictures of about 384x288 like those of the paper's camera.
 _BRIGHT = 200
-_BRIGHT_RATIO = 0.05  # of bright pixels to the others, from which edges are tried first
+_BRIGHT_RATIO = 0.005  # of bright pixels to the others, from which edges are tried first
 _MARGIN = 0.1  # of each side, left out of the projections: lenses darken the corners
-_DARK_SPREADS = 1.5  # standard deviations below the mean
 _SAME_LEVEL = 8  # interiors this close are equally dark, and the longer line wins
 _SETTLE_REACH = 20
 _REACH = 60
@@ -28,28 +27,44 @@ _RAYS = np.radians(np.arange(0, 360, 45))
 _AXIS_RANGE = (8, 150)
 _FLATTEST = 0.35
 _LEAST_STEP = 6  # grey levels across the outline
+_ADEQUATE = 0.6
+_THUMBNAIL = (16, 12)
+_SAME_VIEW = 0.08  # median change in level, as a share; a lid moves under half of the picture
 _OUTLINE = np.linspace(0, 2 * pi, 24, endpoint=False)
 
 
 class PaperDetector:
-    """Each picture stands alone. It cannot tell a shut eye from a picture of something else."""
-
-    def __init__(self, min_confidence: float) -> None:
-        self._min_confidence = min_confidence
+    def __init__(self) -> None:
+        self.forget()
         curved_lines(np.zeros((3, 3), np.uint8))  # compiles
 
-    def find(self, grey: Pixels, before: Ellipse | None) -> Sighting:
-        factor = max(max(grey.shape) / _LONG_SIDE, 1.0)
-        small = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
-        grey = np.asarray(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX), np.uint8)
+    def forget(self) -> None:
+        self._open_eye: Pixels | None = None
+
+    def find(self, grey: Pixels) -> Sighting:
+        """One picture alone cannot tell this method a shut eye from no eye."""
+        grey = np.asarray(cv2.normalize(grey, grey.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
+        edges = canny(grey)
         for path in (darkest_curve, around_dark_spot) if is_bright(grey) else (around_dark_spot,):
-            points = path(grey)
+            points = path(grey, edges)
             if points is None:
                 continue
             pupil = fit_ellipse(points)
-            if (confidence := _adequacy(grey, pupil)) >= self._min_confidence:
-                return Sighting(EyeState.OPEN, pupil.enlarged(factor), confidence)
+            if (confidence := _adequacy(grey, pupil)) >= _ADEQUATE:
+                return Sighting(EyeState.OPEN, pupil, confidence)
         return Sighting()
+
+    def follow(self, grey: Pixels) -> Sighting:
+        """The paper takes no pupil for a shut eye. We also ask that the view is still the same."""
+        sighting = self.find(grey)
+        small = np.asarray(cv2.resize(grey, _THUMBNAIL, interpolation=cv2.INTER_AREA), np.uint8)
+        if sighting.pupil:
+            self._open_eye = small
+        elif self._open_eye is not None:
+            change = np.median(cv2.absdiff(small, self._open_eye))
+            if change < _SAME_VIEW * self._open_eye.mean():
+                return Sighting(EyeState.CLOSED)
+        return sighting
 
 
 def is_bright(grey: Pixels) -> bool:
@@ -57,9 +72,9 @@ def is_bright(grey: Pixels) -> bool:
     return bool(bright > _BRIGHT_RATIO * (grey.size - bright))
 
 
-def darkest_curve(grey: Pixels) -> Line | None:
+def darkest_curve(grey: Pixels, edges: Pixels) -> Line | None:
     """The first path: the longest of the curved edges with the darkest interior."""
-    lines = curved_lines(canny(grey))
+    lines = curved_lines(edges)
     if not lines:
         return None
     levels = [_interior(grey, line) for line in lines]
@@ -67,20 +82,21 @@ def darkest_curve(grey: Pixels) -> Line | None:
     return max((line for line, level in zip(lines, levels, strict=True) if level <= limit), key=len)
 
 
-def around_dark_spot(grey: Pixels) -> Line | None:
+def around_dark_spot(grey: Pixels, edges: Pixels) -> Line | None:
     """The second path: the curved edges that rays from a coarse position hit."""
     top, left = (int(_MARGIN * side) for side in grey.shape)
     inner = grey[top : grey.shape[0] - top, left : grey.shape[1] - left]
-    dark = inner < inner.mean() - _DARK_SPREADS * inner.std()
+    dark = inner < (inner.min() + inner.mean() - inner.std()) / 2
     if not dark.any():
         return None
     x, y = settle(grey, coarse_position(dark) + np.array([left, top]), _SETTLE_REACH)
     left, top = max(x - _REACH, 0), max(y - _REACH, 0)
-    area = grey[top : y + _REACH + 1, left : x + _REACH + 1]
+    near = np.s_[top : y + _REACH + 1, left : x + _REACH + 1]
+    area = grey[near]
     # The higher threshold lies between the pupil's level and that of its surroundings.
     below = (area <= (2 * int(grey[y, x]) + area.mean()) / 3).astype(np.uint8)
     border = cv2.morphologyEx(below, cv2.MORPH_GRADIENT, np.ones((_BORDER_WIDTH,) * 2, np.uint8))
-    lines = curved_lines(np.where(border, canny(area), 0))
+    lines = curved_lines(np.where(border, edges[near], 0))
     hit = _hit_by_rays(lines, area.shape, x - left, y - top)
     return np.concatenate(hit) + np.array([left, top], np.int32) if hit else None
 

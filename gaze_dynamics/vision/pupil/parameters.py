@@ -20,9 +20,9 @@ class PupilModel:
 class PupilParameters(Parameters):
     """Finding the pupil in the picture of a head-worn infrared camera."""
 
-    method: Literal["paper"] = parameter(
-        "paper",
-        "`paper` is the method of Braunagel et al., which its authors restrict to "
+    method: Literal["network", "paper"] = parameter(
+        "network",
+        "`network` is our own; `paper` is that of Braunagel et al., which its authors restrict to "
         "non-commercial use",
     )
     turn_deg: float = parameter(
@@ -35,4 +35,14 @@ class PupilParameters(Parameters):
     mirrored: bool = parameter(
         False, "Whether the upright picture is a mirror image, with the driver's left on its left"
     )
-    min_confidence: float = parameter(0.5, "Below this no pupil is given", low=0.05, high=0.99)
+    min_confidence: float = parameter(
+        0.9, "Below this the `network` method gives no pupil", low=0.05, high=0.99
+    )
+    frozen_after_s: float = parameter(
+        0.5,
+        "A camera that repeats one picture this long is frozen, and the eye unknown; four times as "
+        "long if a lossy codec retouches it",
+        unit="s",
+        low=0.1,
+        high=3600.0,
+    )

@@ -1,18 +1,20 @@
 """From an eye camera's frames to pupils and gaze samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import cos, nan, radians, sin
 
-import cv2
 import numpy as np
 
-from gaze_dynamics.core.records import Frame, Record
-from gaze_dynamics.core.records.eyes import Pupil
-from gaze_dynamics.core.records.face import EyeState
-from gaze_dynamics.core.records.gaze import GazeSample, GazeSource
+from gaze_dynamics.core.records import EyeState, Frame, GazeSample, GazeSource, Pupil
+from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import Order, StampOrder
+from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.pupil.detector import NetworkDetector
 from gaze_dynamics.vision.pupil.paper import PaperDetector
 from gaze_dynamics.vision.pupil.parameters import PupilModel, PupilParameters
+from gaze_dynamics.vision.pupil.picture import Picture
+from gaze_dynamics.vision.pupil.sighting import Sighting
 
 _OPENING = {EyeState.UNKNOWN: nan, EyeState.OPEN: 1.0, EyeState.CLOSED: 0.0}
 
@@ -20,14 +22,46 @@ _OPENING = {EyeState.UNKNOWN: nan, EyeState.OPEN: 1.0, EyeState.CLOSED: 0.0}
 class PupilStage(Stage):
     def __init__(self, parameters: PupilParameters, model: PupilModel) -> None:
         self._parameters = parameters
-        self._detector = PaperDetector(parameters.min_confidence)
+        self._detector = (
+            PaperDetector()
+            if parameters.method == "paper"
+            else NetworkDetector(model, parameters.min_confidence)
+        )
+        self._order = StampOrder()
+        self._shape: tuple[int, ...] = ()
+        self._freeze = FreezeDetector(parameters.frozen_after_s)
+        self._frozen = False
 
-    def step(self, record: Frame) -> Sequence[Record]:
-        pupil = self.still(record)
+    def step(self, record: Frame) -> Sequence[Pupil | GazeSample]:
+        picture = Picture(record.pixels, self._parameters.turn_deg)
+        order = self._order.check(record.stamp)
+        if order is Order.LATE:
+            return ()
+        if order is Order.JUMP or record.pixels.shape != self._shape:
+            self._shape = record.pixels.shape
+            self._freeze = FreezeDetector(self._parameters.frozen_after_s)
+            self._detector.forget()
+        # A frozen picture would read as one endless fixation, or as sleep.
+        self._frozen = self._freeze.is_frozen(picture.grey, record.stamp)
+        if self._frozen:
+            pupil = Pupil(stamp=record.stamp, frame_id=record.frame_id)
+        else:
+            pupil = _pupil(record, picture, self._detector.follow)
+        return pupil, self._sample(pupil)
+
+    def still(self, frame: Frame) -> Pupil:
+        """The pupil in an unrelated picture. It neither uses nor changes the track."""
+        return _pupil(frame, Picture(frame.pixels, self._parameters.turn_deg), self._detector.find)
+
+    def status(self) -> Mapping[str, object]:
+        return {"method": self._parameters.method, "frozen": self._frozen}
+
+    def _sample(self, pupil: Pupil) -> GazeSample:
+        """In pixels. A camera that faces the driver has their left on its right."""
         turn = radians(self._parameters.turn_deg)
         right = pupil.x * cos(turn) - pupil.y * sin(turn)
         down = pupil.x * sin(turn) + pupil.y * cos(turn)
-        return pupil, GazeSample(
+        return GazeSample(
             stamp=pupil.stamp,
             frame_id=pupil.frame_id,
             source=GazeSource.EYE_CAMERA,
@@ -38,12 +72,12 @@ class PupilStage(Stage):
             confidence=np.array([pupil.confidence], np.float32),
         )
 
-    def still(self, frame: Frame) -> Pupil:
-        pixels = frame.pixels
-        grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY) if pixels.ndim == 3 else pixels
-        seen = self._detector.find(np.asarray(grey, np.uint8), None)
-        pupil = Pupil(stamp=frame.stamp, frame_id=frame.frame_id, eye=seen.eye)
-        if seen.pupil:
-            pupil.found, pupil.confidence = True, seen.confidence
-            pupil.x, pupil.y, pupil.major_axis, pupil.minor_axis, pupil.angle = seen.pupil
-        return pupil
+
+def _pupil(frame: Frame, picture: Picture, detect: Callable[[Pixels], Sighting]) -> Pupil:
+    seen = Sighting() if picture.is_blank() else detect(picture.grey)
+    pupil = Pupil(stamp=frame.stamp, frame_id=frame.frame_id, eye=seen.eye)
+    if seen.pupil:
+        ellipse = picture.in_original(seen.pupil)
+        pupil.found, pupil.confidence = True, seen.confidence
+        pupil.x, pupil.y, pupil.major_axis, pupil.minor_axis, pupil.angle = ellipse
+    return pupil

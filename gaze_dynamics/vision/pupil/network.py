@@ -1,0 +1,78 @@
+"""Running a chain of convolutions in LiteRT, from plain arrays."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import cv2
+import flatbuffers
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.vision.model_graph import ModelGraph, Op
+from gaze_dynamics.vision.network import Network
+from gaze_dynamics.vision.pupil.layers import NOISE_FLOOR, Design, Layer
+
+
+class ConvNet:
+    def __init__(self, design: Design, arrays: Mapping[str, NDArray[Any]]) -> None:
+        graph = ModelGraph(_empty_model(design))
+        convolve, add = graph.add_kind(Op.CONV_2D), graph.add_kind(Op.ADD)
+        tensor = 0
+        for index, layer in enumerate(design.layers):
+            weights = [graph.add_constant(arrays[name]) for name in design.array_names(index)]
+            options = _convolution(layer, relu=index < len(design.layers) - 1)
+            result = 2 * index + 1
+            graph.operators.append(_operator(convolve, [tensor, *weights], result, options))
+            if layer.residual:
+                result += 1
+                graph.operators.append(
+                    _operator(add, [tensor, result - 1], result, schema.AddOptionsT())
+                )
+            tensor = result
+        self._network = Network(graph, [0], [tensor])
+
+    def __call__(self, picture: NDArray[Any]) -> Floats:
+        """Rows, columns and channels for a square of grey levels, whose contrast is evened out."""
+        mean, spread = (value.item() for value in cv2.meanStdDev(picture))
+        self._network.inputs[0]()[0, :, :, 0] = (picture - np.float32(mean)) / (
+            spread + NOISE_FLOOR
+        )
+        self._network.run()
+        return np.array(self._network.outputs[0]()[0])
+
+
+def _empty_model(design: Design) -> bytes:
+    """The input, then two tensors a layer."""
+    graph, model = schema.SubGraphT(), schema.ModelT()
+    side = design.side
+    shapes = [[1, side, side, 1]]
+    for layer in design.layers:
+        side = side // layer.stride if layer.padded else side - layer.kernel + 1
+        shapes += [[1, side, side, layer.channels]] * 2
+    graph.tensors, graph.operators = [schema.TensorT() for _ in shapes], []
+    for tensor, shape in zip(graph.tensors, shapes, strict=True):
+        tensor.shape = shape
+    model.version, model.subgraphs = 3, [graph]
+    model.buffers, model.operatorCodes = [schema.BufferT()], []
+    builder = flatbuffers.Builder(0)
+    builder.Finish(model.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
+
+
+def _convolution(layer: Layer, relu: bool) -> Any:
+    options = schema.Conv2DOptionsT()
+    options.padding = schema.Padding.SAME if layer.padded else schema.Padding.VALID
+    options.strideW = options.strideH = layer.stride
+    if relu:
+        options.fusedActivationFunction = schema.ActivationFunctionType.RELU
+    return options
+
+
+def _operator(kind: int, inputs: list[int], output: int, options: Any) -> Any:
+    operator = schema.OperatorT()
+    operator.opcodeIndex, operator.inputs, operator.outputs = kind, inputs, [output]
+    operator.builtinOptions = options
+    operator.builtinOptionsType = getattr(schema.BuiltinOptions, type(options).__name__[:-1])
+    return operator
