@@ -21,7 +21,7 @@ _CENTRED = 0.1  # of a crop's reach; a pupil further out is measured again
 _EYE_ODDS = 2.0  # of an eye over none, below which a picture is unknown
 _PALE = 0.5  # of the pupil's usual darkness; a doubtful one paler than this is a lid or its lashes
 _ADAPTATION = 0.03  # of that darkness, per frame
-_GLARE_LEVEL, _GLARE_SHARE = 245, 0.15  # a crop with so much so bright is blinded
+_GLARE_LEVEL, _GLARE_SHARE = 245, 0.1  # a crop with so much so bright is blinded
 _REACH_RANGE = (0.03, 1.0)  # over the root of the picture's area
 
 

@@ -21,7 +21,11 @@ class ConvNet:
         convolve, add = graph.add_kind(Op.CONV_2D), graph.add_kind(Op.ADD)
         tensor = 0
         for index, layer in enumerate(design.layers):
-            weights = [graph.add_constant(arrays[name]) for name in design.array_names(index)]
+            filters, bias = (arrays[name].astype(np.float32) for name in design.array_names(index))
+            # 8 bits run three times as fast. The first and last layers are cheap, and need more.
+            inner = 0 < index < len(design.layers) - 1
+            store = graph.add_8_bit_filters if inner else graph.add_constant
+            weights = store(filters), graph.add_constant(bias)
             options = _convolution(layer, relu=index < len(design.layers) - 1)
             result = 2 * index + 1
             graph.operators.append(_operator(convolve, [tensor, *weights], result, options))
