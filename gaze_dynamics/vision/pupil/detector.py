@@ -18,6 +18,7 @@ from gaze_dynamics.vision.pupil.sighting import Ellipse, Sighting
 _SURE = 0.98  # a confidence that needs no second opinion
 _FRAMES_PER_SEARCH = 10  # so that a track on something else cannot last
 _CENTRED = 0.1  # of a crop's reach; a pupil further out is measured again
+_MOST_READS = 4
 _EYE_ODDS = 2.0  # of an eye over none, below which a picture is unknown
 _PALE = 0.5  # of the pupil's usual darkness; a doubtful one paler than this is a lid or its lashes
 _ADAPTATION = 0.03  # of that darkness, per frame
@@ -103,10 +104,14 @@ class NetworkDetector:
         return bool(eye - logits[EyeState.UNKNOWN] > log(_EYE_ODDS)), self._read(grey, guess)
 
     def _read(self, grey: Pixels, crop: _Crop) -> _Reading:
-        reading = self._read_once(grey, crop)
-        moved = hypot(reading.crop.x - crop.x, reading.crop.y - crop.y)
-        if moved > _CENTRED * crop.reach or reading.confidence < _SURE:
-            return self._read_once(grey, reading.crop)
+        """An off-centre pupil is measured less exactly, however sure the network is of it."""
+        for attempt in range(_MOST_READS):
+            reading = self._read_once(grey, crop)
+            moved = hypot(reading.crop.x - crop.x, reading.crop.y - crop.y)
+            centred, sure = moved <= _CENTRED * crop.reach, reading.confidence >= _SURE
+            if (centred and sure) or (attempt and not sure):
+                break
+            crop = reading.crop
         return reading
 
     def _read_once(self, grey: Pixels, crop: _Crop) -> _Reading:

@@ -97,7 +97,7 @@ def test_a_fixation_is_steady_and_a_slow_drift_is_followed():
     assert errors.std(axis=0).max() < 0.05
 
 
-@pytest.mark.parametrize("jump", [1, 4, 15, 60, 130])
+@pytest.mark.parametrize("jump", [1, 4, 15, *range(50, 131, 8)])
 def test_a_saccade_shows_in_full_in_its_first_frame(jump):
     places = [-jump / 2] * 3 + [jump / 2] * 3
     pupils, _ = play(new_stage(), (eye_image(x, seed=n) for n, x in enumerate(places)))
