@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaze_dynamics.core.records import Frame, GazeSample
+from gaze_dynamics.core.records import Frame, GazeSample, Movement
 from gaze_dynamics.evaluation.events import (
     GAPS,
     HELD_OUT,
@@ -55,6 +55,16 @@ def kappa_line(stage: EyeEventStage, recordings: Sequence[LabelledGaze]) -> str:
     return " / ".join(f"{kappa:.3f}" for kappa in kappas(*compare(stage, recordings)))
 
 
+def blink_ceiling(recordings: Sequence[LabelledGaze]) -> float:
+    """The F1 of finding exactly the given 'blink or noise' runs that last 0.1 to 0.4 s."""
+    durations = []
+    for recording in recordings:
+        edges = np.flatnonzero(np.diff(np.r_[0, recording.labels == Movement.BLINK, 0]))
+        durations += list(np.diff(edges)[::2] * np.diff(recording.gaze.offsets).mean())
+    blinks = sum(duration for duration in durations if 0.0975 < duration < 0.4025)
+    return float(2 * blinks / (blinks + sum(durations)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder that holds lund2013, ibdt, hmr and errand")
@@ -71,6 +81,8 @@ def main() -> None:
         ("ibdt", "filmed, from pixels", [from_pixels(r, videos[r.name]) for r in filmed]),
         ("hmr", "as labelled", hmr),
     ]
+    ceiling = blink_ceiling(groups("hmr", hmr)["held out"])
+    print(f"hmr, held out, best F1 of blinks alone: {ceiling:.3f}")
     for method in "network", "mixture":
         print(f"{method}: kappa for fixation / saccade / pursuit")
         stage = EyeEventStage(EventParameters(method=method), model)

@@ -21,6 +21,7 @@ TASKS = {
     "video": (0.30, (0.25, 0.6), (2, 7), (0.08, 0.5), (1.3, 6)),
     "tracking": (0.12, (0.2, 0.4), (1, 6), (0.7, 1), (2.5, 20)),
     "moving_head": (0.05, (0.15, 0.35), (5, 14), (0.2, 0.7), (8, 30)),
+    "staring": (0.08, (1.5, 20), (2, 18), (0, 0.2), (4, 20)),
     "cued": (0.21, (0.4, 1.2), (5, 18), (0, 0.35), (6, 25)),
 }
 PURSUIT_S = {"video": 1.2, "moving_head": 0.35}
@@ -108,13 +109,15 @@ class Viewer:
         return Eye(position, self.saccade[:count], self.wobble[:count], self.pursuit[:count])
 
     def fixate(self, duration_s):
-        count = int(1000 * np.clip(duration_s, 0.06, 3))
-        creep = min(self.draw.around(self.creep, 0.6), 2) * self.draw.direction()
+        count = int(1000 * np.clip(duration_s, 0.06, 40))
+        creep = min(self.draw.around(self.creep, 0.6), 2, 1500 / count) * self.draw.direction()
         self.velocity[self.now : self.now + count] += creep / 1000
         self.now += count
 
     def pursue(self):
         draw = self.draw
+        if self.now >= self.length:
+            return
         count = int(1000 * np.clip(draw.around(PURSUIT_S.get(self.task, 1.6), 0.6), 0.25, 5))
         speed = np.clip(draw.around(self.pursuit_speed, 0.5), 1.0, 45)
         time = np.arange(count) / 1000

@@ -55,3 +55,32 @@ def test_what_counts_as_wild(change, why):
         elevation=np.zeros(2),
     )
     assert wildness(replace(saccade, **change), field=1) == why
+
+
+@pytest.mark.parametrize(
+    ("rate", "least"),
+    [("native", (0.75, 0.88, 0.70)), ("60hz", (0.75, 0.83, 0.72)), ("25hz", (0.72, 0.80, 0.68))],
+)
+def test_agreement_with_the_lund_coder(shared_data, rate, least):
+    recordings = held_out("lund2013", read_lund(shared_data / "lund2013", rate))
+    assert (np.array(kappas(*compare(event_stage(), recordings))) >= least).all()
+
+
+def test_agreement_with_the_ibdt_expert(shared_data):
+    recordings = held_out("ibdt", read_ibdt(shared_data / "ibdt"))
+    assert (np.array(kappas(*compare(event_stage(), recordings))) >= (0.84, 0.80, 0.78)).all()
+
+
+def test_blinks_and_noise_in_hmr(shared_data):
+    recordings = held_out("hmr", read_hmr(shared_data / "hmr"))
+    assert blink_f1(*compare(event_stage(), recordings), GAPS) >= 0.70
+
+
+@pytest.mark.parametrize(("field_width", "most_wild"), [(1, 0), (0, 0.015)])
+def test_wild_events_in_dirty_mobile_gaze(shared_data, field_width, most_wild):
+    recordings = read_errand(shared_data / "errand")
+    stage = event_stage(field_width=field_width)
+    events = [event for recording in recordings for event in detect(stage, recording.gaze)]
+    assert np.mean([wildness(event, field=1) is not None for event in events]) <= most_wild
+    # Calling everything loss would pass that too.
+    assert sum(len(e.offsets) for e in events) > 0.65 * sum(len(r.labels) for r in recordings)

@@ -26,6 +26,8 @@ FRAME = np.dtype(
         ("start", "i8"),  # the stamp of the sample before that
         ("end", "i8"),  # the last one's
         ("due", "i8"),  # frames whose first sample is no later cannot wait for another frame
+        ("speed", "f8"),
+        ("oddness", "f8"),  # how little the steps before explain its step, in units of the noise
         ("stride", "f8"),  # its step, over how far the gaze has lately ranged
     ]
 )
@@ -51,7 +53,7 @@ _FIT = np.dtype(
 )
 _STATE = np.dtype(
     [(name, "i8") for name in ("started", "open", "end", "duration", "joined")]
-    + [(name, "f8") for name in ("noise", "noise_count", "smooth", "age", "run_s")]
+    + [(name, "f8") for name in ("noise", "noise_count", "oddness", "smooth", "age", "run_s")]
     + [(name, "f8") for name in ("spread", "jump_size", "jump_count", "still_share")]
     + [(name, "c16") for name in ("point", "last_step", "older_step")]
 )
@@ -79,7 +81,7 @@ class Framer:
 @compiled
 def slot_of(stamp: Any, start: Any, end: Any) -> Any:
     """The part of a frame in which a sample lies; for numbers or arrays."""
-    return np.maximum((SLOTS * (stamp - start) - 1) // (end - start), 0)
+    return (SLOTS * (stamp - start) - 1) // (end - start)
 
 
 @compiled
@@ -155,8 +157,8 @@ def _describe_motion(
     d, last, older = step * unit, s.last_step * unit, s.older_step * unit
     length, bend = _length(d), _length(d - last)
     surprise = _length(d - fits[0].velocity * (elapsed * unit))
-    oddness = min(length, surprise, max(bend, _length(d - older)))
-    ratio = (oddness / (_JUMP_AFTER_JUMP + s.smooth * (_JUMP - _JUMP_AFTER_JUMP))) ** 2
+    s.oddness = min(length, surprise, max(bend, _length(d - older)))
+    ratio = (s.oddness / (_JUMP_AFTER_JUMP + s.smooth * (_JUMP - _JUMP_AFTER_JUMP))) ** 2
     smooth = 1 / (1 + ratio * ratio * ratio) if whole else 0.0
     still = 1.0 if whole and length < 1e-3 else 0.0
     row[4], row[5], row[6], row[7] = _level(length), still, _level(bend), _level(_length(d + last))
@@ -214,7 +216,8 @@ def _extend(
         s.open += 1
         if end - s.end < SHORTEST_FRAME and not silent:
             continue
-        start = max(s.end, end - LONGEST_STEP)
+        first = samples[i + 1 - s.open].stamp
+        start = max(s.end, first - LONGEST_STEP)
         duration = end - start
         slots.fill(0)
         step, before, path = 0j, 0.0, 0.0
@@ -247,8 +250,9 @@ def _extend(
         row[-3], row[-2], row[-1] = rated, 2 * doubt / s.open, 2 * greatest_doubt
 
         frame = frames[count]
-        frame.count, frame.first = s.open, samples[i + 1 - s.open].stamp
+        frame.count, frame.first = s.open, first
         frame.start, frame.end, frame.stride = start, end, _length(step) / (s.spread + 1e-100)
+        frame.speed, frame.oddness = _length(step) / elapsed, s.oddness
         frame.due = end if silent else end + min(duration, s.duration) - LOOK_AHEAD
         s.end, s.duration, s.open = end, duration, 0
         count += 1

@@ -28,10 +28,12 @@ SOON = 2  # frames after the one judged, by when a saccade has shown its shape
 _RING = LOOK_AHEAD // SHORTEST_FRAME + 4  # more than the frames that can be waiting
 # Log odds from which a saccade begins, and a pursuit; the second makes up for slow pursuits,
 # which people label more readily than the network.
-_SACCADE_ODDS, _PURSUIT_ODDS = 0.5, -0.7
+_SACCADE_ODDS, _PURSUIT_ODDS = 0.5, -0.55
 # And an artefact. Less will do for a leap, above all soon after a tracker that gives no confidence
 # has lost the eye.
 _ARTEFACT_ODDS, _LEAP_ODDS, _WARY_ODDS, _WARY = 0.5, -1.0, -3.0, 3 * SECOND
+_PLAIN_JUMP = 100.0  # times the noise; far cleaner signals than its training mislead the network
+_ONSET = 2.0  # no faster than this times nearly all that follows, a step starts a pursuit
 # At high rates a saccade is not broken up by a moment's doubt, nor followed by its own wobble.
 _HYSTERESIS, _REST = 1.0, SECOND // 50
 # Between saccades, fixation and pursuit change places only when the network has been sure of both.
@@ -103,6 +105,18 @@ def _remember(given: Matrix, recalled: Matrix, before: Matrix, after: Matrix) ->
 
 
 @compiled
+def _least_saccade_odds(state: Table, frames: Table, index: int) -> float:
+    """Overrules the network where the answer is plain."""
+    s, frame = state[0], frames[index]
+    following, alike = s.read - s.judged - 1, 0
+    for later in range(s.judged + 1, s.read):
+        alike += frame.speed < _ONSET * frames[later % _RING].speed
+    if frame.stride < s.least_stride or alike >= max(SOON, following - following // 8):
+        return np.inf
+    return -np.inf if frame.count == 1 and frame.oddness > _PLAIN_JUMP else _SACCADE_ODDS
+
+
+@compiled
 def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Table) -> None:
     """Label the samples of one frame."""
     s, frame = state[0], frames[index]
@@ -111,12 +125,11 @@ def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Tabl
         if evidence * s.lean < 0 and frame.first - s.since > _LEAST_RUN:
             s.kind, s.since = FIXATION + PURSUIT - s.kind, frame.first
         s.lean = evidence
+    least_odds = _least_saccade_odds(state, frames, index)
     for i in range(len(samples)):
-        sample, needed = samples[i], _SACCADE_ODDS
+        sample, needed = samples[i], least_odds
         if frame.count > 1 and sample.stamp - s.since < _REST:
             needed += -_HYSTERESIS if s.saccade else _HYSTERESIS
-        if frame.stride < s.least_stride:
-            needed = np.inf
         s.saccade = 0
         if sample.kind == HIDDEN and np.isnan(sample.confidence):
             s.wary_until = sample.stamp + _WARY

@@ -5,7 +5,7 @@ import pytest
 
 from gaze_dynamics.core.records import GazeSource, Movement
 from gaze_dynamics.evaluation.events import detect, labels_of
-from support.gaze_signals import ROUND, ROUND_S, block, event_stage, of_kind, tour
+from support.gaze_signals import ROUND, ROUND_S, block, event_stage, noise, of_kind, tour
 
 TWO_ROUNDS = ROUND + ROUND[1:]
 
@@ -77,6 +77,20 @@ def test_an_eye_camera_leaves_microsaccades_inside_the_fixation(least, saccades)
     gaze = block(times, tour(times, 0.02) + 0.6 * (times > 1.3), GazeSource.EYE_CAMERA)
     events = detect(event_stage(eye_camera_least_saccade=least), gaze)
     assert len(of_kind(events, Movement.SACCADE)) == saccades
+
+
+@pytest.mark.parametrize("rate", [15, 30, 60, 200])
+def test_a_long_stare_is_one_fixation(rate):
+    times = np.arange(60 * rate) / rate
+    assert kinds(detect(event_stage(), block(times, noise(len(times))))) == [Movement.FIXATION]
+
+
+@pytest.mark.parametrize("size", [1e2, 1e3, 1e4])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_jump_in_a_very_clean_signal_is_a_saccade(size, seed):
+    times = np.arange(120) / 30
+    gaze = block(times, noise(120, 1, seed) + size * (times > 3))
+    assert kinds(detect(event_stage(), gaze)) == ROUND[:3]
 
 
 def test_the_last_round_of_an_hour_is_read_like_the_first():
