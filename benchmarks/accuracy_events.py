@@ -75,12 +75,16 @@ def main() -> None:
     errand = read_errand(data / "errand")
     videos = {video.stem: video for video in (data / "ibdt" / "eye_video").glob("*.avi")}
     filmed = [r for r in ibdt if r.name in videos]
+    pixels = [from_pixels(r, videos[r.name]) for r in filmed]
     sets = [("lund2013", rate, read_lund(data / "lund2013", rate)) for rate in LUND_RATES] + [
         ("ibdt", "recorded", ibdt),
         ("ibdt", "filmed, recorded", filmed),
-        ("ibdt", "filmed, from pixels", [from_pixels(r, videos[r.name]) for r in filmed]),
+        ("ibdt", "filmed, from pixels", pixels),
         ("hmr", "as labelled", hmr),
     ]
+    stage = EyeEventStage(EventParameters(eye_camera_least_saccade=0), model)
+    scores = kappa_line(stage, groups("ibdt", pixels)["held out"])
+    print(f"ibdt, from pixels, held out, with every saccade reported: {scores}")
     ceiling = blink_ceiling(groups("hmr", hmr)["held out"])
     print(f"hmr, held out, best F1 of blinks alone: {ceiling:.3f}")
     for method in "network", "mixture":

@@ -10,7 +10,7 @@ from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 
-# People who had no part in training the shipped model or in any choice about it.
+# People on whom neither the shipped weights nor the thresholds were fitted.
 HELD_OUT = {
     "lund2013": (
         *("TH20", "TH34", "TL22", "TL24", "TL28", "TL30", "UH25", "UH27"),
