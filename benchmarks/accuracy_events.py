@@ -25,6 +25,7 @@ from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.event_sets import LUND_RATES, read_errand, read_hmr, read_ibdt, read_lund
 from gaze_dynamics.io.pupil_model import load_pupil_model
+from gaze_dynamics.io.trackers.extent import Extent
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.vision.pupil.parameters import PupilParameters
 from gaze_dynamics.vision.pupil.stage import PupilStage
@@ -101,9 +102,15 @@ def main() -> None:
             f"  hmr, held out, F1 for 'blink or noise': {blink_f1(given, found, GAPS):.3f} "
             f"with closure and loss, {blink_f1(given, found, GAPS[:1]):.3f} with blinks alone"
         )
-        for (group, recordings), width in product(groups("errand", errand).items(), (0, 1)):
-            stage = EyeEventStage(EventParameters(method=method, field_width=width), model)
-            events = [event for r in recordings for event in detect(stage, r.gaze)]
+        widths = 0, "as for a file"
+        for (group, recordings), width in product(groups("errand", errand).items(), widths):
+            events = []
+            for recording in recordings:
+                extent = Extent()
+                extent.add(recording.gaze)
+                stated = float(extent.normalised) if width == "as for a file" else width
+                stage = EyeEventStage(EventParameters(method=method, field_width=stated), model)
+                events += detect(stage, recording.gaze)
             wild = Counter(why for event in events if (why := wildness(event, field=1.0)))
             usable = sum(len(e.offsets) for e in events) / sum(len(r.labels) for r in recordings)
             counts = f"{len(events)} events, {usable:.0%} usable, wild {dict(wild)}"

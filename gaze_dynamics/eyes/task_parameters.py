@@ -11,7 +11,7 @@ class TaskParameters(Parameters):
     # Eye movements
     contrary_probability: float = parameter(
         0.9,
-        "Probability that a task needs while the zones show the eyes on the road",
+        "Probability that a task needs to start while the zones show the eyes on the road",
         low=0,
         high=1,
         source=_OURS,

@@ -26,7 +26,7 @@ from gaze_dynamics.core.stamps import (
     seconds,
 )
 from gaze_dynamics.dynamics.cadence import SLOWEST
-from gaze_dynamics.eyes.movement_task import Estimate, MovementTask
+from gaze_dynamics.eyes.movement_task import WATCHING, Estimate, MovementTask
 from gaze_dynamics.eyes.task_parameters import TaskParameters
 from gaze_dynamics.eyes.zone_task import ZoneTask
 from gaze_dynamics.zones.calibration import Angles
@@ -56,6 +56,7 @@ class TaskClassifier(Stage):
         self._zones = ZoneTask(self._parameters)
         self._zone_order = StampOrder()
         self._zones_flow = False
+        self._overruling = False  # a task goes on although the zones show the road
         self._sent: int | None = None
 
     def step(self, record: Record) -> Sequence[Record]:
@@ -127,7 +128,11 @@ class TaskClassifier(Stage):
     def _answer(self, now: int) -> SecondaryTask:
         self._sent = now
         coarse = self._zones.task()
-        fine = self._supported(coarse, now)
+        # A cabin camera's gaze is what the zones were made of, so it cannot overrule them.
+        mute = self._movements.from_cabin and coarse != VISUAL_TASK
+        opinion = None if mute else self._movements.estimate(now)
+        self._overruling &= opinion is not None
+        fine = opinion if opinion and self._prevails(opinion, coarse) else None
         task = fine.task if fine else coarse
         glances: Sequence[tuple[int, int]] = ()
         if task not in (NO_TASK, UNKNOWN_TASK):
@@ -142,17 +147,19 @@ class TaskClassifier(Stage):
         )
         if fine:
             answer.basis = TaskBasis.EYE_MOVEMENTS
-            answer.labels, answer.probabilities = self._movements.labels, fine.probabilities
+        if opinion:
+            answer.labels, answer.probabilities = self._movements.labels, opinion.probabilities
         return answer
 
-    def _supported(self, coarse: str, now: int) -> Estimate | None:
-        """The eye movements' answer, unless the zones know better."""
-        # A cabin camera's gaze is what the zones were made of, so it cannot overrule them.
-        if self._movements.from_cabin and coarse != VISUAL_TASK:
-            return None
-        fine = self._movements.estimate(now)
-        if fine is None or fine.task == NO_TASK:
-            return None if coarse == VISUAL_TASK else fine
-        if coarse == NO_TASK and fine.probability < self._parameters.contrary_probability:
-            return None
-        return fine
+    def _prevails(self, fine: Estimate, coarse: str) -> bool:
+        """Whether the eye movements know better than the zones."""
+        if fine.task == NO_TASK:
+            self._overruling = False
+            return coarse != VISUAL_TASK
+        if coarse != NO_TASK:
+            return True
+        # A calm look at the road is much like watching a film, so only control glances prove one.
+        if fine.task == WATCHING:
+            return bool(fine.control_glances)
+        self._overruling |= fine.probability >= self._parameters.contrary_probability
+        return self._overruling

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".gz")
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 100
 MAX_LINE_LENGTH = 1_000_000

@@ -9,6 +9,8 @@ import numpy as np
 
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
+from gaze_dynamics.io.trackers.extent import Extent
+from gaze_dynamics.io.trackers.formats import NEON_SURFACE
 from gaze_dynamics.io.trackers.open import format_of, read_gaze
 from gaze_dynamics.io.trackers.samples import JUMPS, LATE, Notes
 from gaze_dynamics.jobs.sources import Fed, Source, Warn
@@ -30,8 +32,12 @@ class GazeFileSource(Source):
         self._paced = paced
         # Reading it through first refuses a bad row before any result is written or replaced.
         self._notes = Notes()
-        blocks = read_gaze(path, self._columns, lambda _: None, self._notes)
-        spans = [(block.stamps()[0], block.stamp, len(block.offsets)) for block in blocks]
+        self._format, extent, spans = format_of(path, self._columns), Extent(), []
+        for block in read_gaze(path, self._columns, lambda _: None, self._notes):
+            spans.append((block.stamps()[0], block.stamp, len(block.offsets)))
+            extent.add(block)
+        # A marked surface is only a part of the field of view.
+        self.normalised = extent.normalised and self._format != NEON_SURFACE
         self.expected = sum(count for _, _, count in spans)
         self._duration_s = seconds(int(max(end for _, end, _ in spans) - spans[0][0]))
 
@@ -41,7 +47,8 @@ class GazeFileSource(Source):
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {
-            "format": format_of(self._path, self._columns),
+            "format": self._format,
+            "normalised": self.normalised,
             "dropped_late": self._notes[LATE],
             "jumps_back": self._notes[JUMPS],
         }

@@ -14,11 +14,12 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.stills import is_still, stills_in
-from gaze_dynamics.io.trackers.open import is_gaze_file
+from gaze_dynamics.io.tables import TABLE_SUFFIXES
+from gaze_dynamics.io.trackers.open import holds_gaze, is_gaze_file
 from gaze_dynamics.jobs.cameras import Feed, is_cabin_video, match_cameras, match_only, with_cameras
 from gaze_dynamics.jobs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
-from gaze_dynamics.jobs.settings import patient_enough
+from gaze_dynamics.jobs.settings import patient_enough, unless_set
 from gaze_dynamics.jobs.sources import (
     BagSource,
     CameraSource,
@@ -33,7 +34,6 @@ from gaze_dynamics.pipeline.config import EYE, ROAD, Config
 Role = Literal["cabin", "eye", "road"]
 Kinds = dict[str, list[Path]]
 _BAG_SUFFIXES = (".bag", ".mcap", ".db3")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 
 
 class Recording(AbstractContextManager["Recording"]):
@@ -55,6 +55,8 @@ class Recording(AbstractContextManager["Recording"]):
             if isinstance(s, CameraSource) and s.camera in config.cameras
         ]
         self.is_stills = isinstance(self.sources[0], StillsSource)
+        if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
+            config = unless_set(config, "eye_events", "field_width", 1.0)
         self.config = patient_enough(config, self.sources[-1].interval_s)  # the cabin's comes last
 
     def __iter__(self) -> Iterator[Fed]:
@@ -86,11 +88,13 @@ def open_recording(
         kinds[_kind_of(path, config)].append(path)
     if not kinds:
         raise InputError("no input: give a video, a bag, stills, an eye tracker's file or a log")
+    if not kinds.get("gaze") and role != EYE:  # one table may hold both
+        kinds["gaze"] = [log for log in kinds.get("zone log", ()) if holds_gaze(log, None)]
     if role == EYE and kinds.get("gaze") and not kinds.keys() & {"video", "bag", "stills"}:
         role = "cabin"  # there are no pictures for it to describe
     config = with_role(config, role)
     if stills := kinds.get("stills"):
-        if len(kinds) > 1:
+        if sum(map(bool, kinds.values())) > 1:
             raise InputError(f"{stills[0]}: stills have no clock, so they cannot join other inputs")
         camera = next(iter(config.cameras)) if role == "cabin" else role
         return Recording(config, [_stills(stills, config, camera, warn)])
@@ -103,7 +107,8 @@ def open_recording(
         feeds = match_cameras(videos, bags, config)
     _check_logs(kinds, feeds, config, warn)
     config = _with_gaze_at_hand(config, kinds, feeds)
-    return Recording(config, _sources(kinds, feeds, config, warn, paced or len(paths) > 1))
+    company = sum(map(len, kinds.values())) > 1
+    return Recording(config, _sources(kinds, feeds, config, warn, paced or company))
 
 
 def with_role(config: Config, role: Role) -> Config:
@@ -185,7 +190,7 @@ def _kind_of(path: Path, config: Config) -> str:
         raise InputError(f"{path}: the file is empty")
     if is_can_log(path):
         return "CAN log"
-    if path.suffix.lower() in _TABLE_SUFFIXES:
+    if path.suffix.lower() in TABLE_SUFFIXES:
         return "zone log"
     return "bag" if path.suffix in _BAG_SUFFIXES else "video"
 

@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.calibration_file import write_calibration
@@ -92,7 +93,13 @@ def run_lone_stills(records: Iterable[Fed], stages: Stages, results: Results) ->
     for topic, record in records:
         if isinstance(record, Frame):
             results(topic, record)
-            results(spec.outputs[0], finder.still(record))
+            output = spec.outputs[0]
+            try:
+                found: Record = finder.still(record)
+            except InputError as error:
+                results.warn(f"{record.frame_id}: {error}")
+                found = output.record(stamp=record.stamp)
+            results(output, found)
         elif topic in spec.inputs:
             stage.step(record)
 

@@ -14,10 +14,17 @@ def patient_enough(config: Config, interval_s: float) -> Config:
     """Lengthen default timeouts that would take each step of a slow recording for a dropout."""
     needed_s = _MISSED_SAMPLES * min(interval_s, _SLOWEST_S)
     for name in ("zone_classifier", "driver_state"):
-        block = getattr(config, name)
-        if needed_s > block.timeout_s and "timeout_s" not in block.model_fields_set:
-            config = config.changed(**{name: block.model_copy(update={"timeout_s": needed_s})})
+        if needed_s > getattr(config, name).timeout_s:
+            config = unless_set(config, name, "timeout_s", needed_s)
     return config
+
+
+def unless_set(config: Config, name: str, key: str, value: float) -> Config:
+    """`config`, with a default of one stage's block suited to the recording."""
+    block = getattr(config, name)
+    if key in block.model_fields_set:
+        return config
+    return config.changed(**{name: block.model_copy(update={key: value})})
 
 
 def run_settings(

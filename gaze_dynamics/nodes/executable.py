@@ -75,7 +75,7 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
     own = overridden(node, NodeParameters())
     config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
     name = _CAMERA_OF.get(kind) or own.camera or next(iter(config.cameras))
-    if kind in ("camera", "eye_events", *_CAMERA_OF) and name in (ROAD, EYE):
+    if kind in ("camera", "eye_events", "driver_state", *_CAMERA_OF) and name in (ROAD, EYE):
         config = config.with_sensor(f"{name}_camera", {})
     elif not own.config:
         config = config.changed(cameras={name: Camera()})

@@ -19,6 +19,7 @@ SENSOR_BLOCKS = {
     "vehicle": ("can", "autoware"),
     "surroundings": ("lidar", "autoware"),
     "eye_events": ("eye_tracker",),
+    "driver_state": ("eye_tracker",),
 }
 
 

@@ -92,6 +92,11 @@ class Config(Parameters):
         return self.changed(**{block: {**dict(getattr(self, block) or {}), **values}})
 
     @property
+    def eye_sensor(self) -> str:
+        """The name of whichever of the two blocks is set, if any."""
+        return next((name for name in ("eye_camera", "eye_tracker") if getattr(self, name)), "")
+
+    @property
     def gaze_columns(self) -> Columns | None:
         return self.eye_tracker.columns if self.eye_tracker else None
 

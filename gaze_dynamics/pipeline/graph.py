@@ -84,7 +84,8 @@ def build_graph(config: Config) -> list[NodeSpec]:
     faces = tuple(map(face_topic, config.cameras))
     context = VEHICLE_STATE, SURROUNDINGS, LANE
     # With several cameras the driver's state hears each, so that it can name one that dies.
-    watched = DRIVER_FACE, GAZE_DYNAMICS, MANEUVER, SECONDARY_TASK, *(faces if faces[1:] else ())
+    watched = [DRIVER_FACE, GAZE_DYNAMICS, MANEUVER, SECONDARY_TASK, *(faces if faces[1:] else ())]
+    watched += (gaze_topic(config),) if config.eye_sensor else ()
     return [
         *_context_nodes(config),
         *(

@@ -94,7 +94,11 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
         case "driver_state":
             times = load_takeover_model(config.takeover_model) if config.takeover_model else None
             return DriverMonitor(
-                config.driver_state, list(config.cameras), config.drive_side, times
+                config.driver_state,
+                list(config.cameras),
+                config.drive_side,
+                times,
+                config.eye_sensor,
             )
     raise ValueError(f"no stage of kind {spec.kind!r}")
 

@@ -9,6 +9,7 @@ from gaze_dynamics.state.attention_buffer import AttentionBuffer
 from gaze_dynamics.state.availability import SignsOfLife
 from gaze_dynamics.state.closure import Closure
 from gaze_dynamics.state.drowsiness import DrowsinessSigns
+from gaze_dynamics.state.eye_input import EyeInput
 from gaze_dynamics.state.lap import LapLooks
 from gaze_dynamics.state.long_glance import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
@@ -31,6 +32,7 @@ class History:
         self.time_sharing = TimeSharing(parameters)
         self.buffer = AttentionBuffer(parameters)
         self.lap = LapLooks(parameters)
+        self.eye = EyeInput(parameters)
         self.task = TaskHold(parameters)
         self.scanning = Scanning(parameters, drive_side)
         self.signs = SignsOfLife(parameters, start)

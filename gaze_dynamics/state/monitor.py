@@ -11,6 +11,7 @@ from gaze_dynamics.core.records import (
     Drowsiness,
     Face,
     FrontStatus,
+    GazeSample,
     GazeZone,
     Readiness,
     Record,
@@ -48,7 +49,10 @@ class DriverMonitor(Stage):
         cameras: Sequence[str] = (),
         drive_side: DriveSide = "left",
         takeover_model: TakeoverModel | None = None,
+        eye_sensor: str = "",
     ) -> None:
+        """`eye_sensor` names the eye camera or tracker whose `GazeSample`s come, if any."""
+        self._eye_sensor = eye_sensor
         self._parameters = parameters
         self._drive_side = drive_side
         self._timeout = nanoseconds(parameters.timeout_s)
@@ -76,6 +80,9 @@ class DriverMonitor(Stage):
             return self._take_zone(record)
         if isinstance(record, Face):
             return self._take_face(record)
+        if isinstance(record, GazeSample):
+            self._history.eye.hear(record, self._now)
+            return ()
         if isinstance(record, VehicleState):
             self._note_controls(record)
         elif isinstance(record, SecondaryTask):
@@ -153,6 +160,8 @@ class DriverMonitor(Stage):
             alerts.update(findings, sample, history, vehicle)
         if history.time > history.scanning.road_known_until:
             findings.append(reasons.NO_ROAD_LOOK)
+        if history.eye.shut(self._now):
+            findings.append(reasons.EYES_CLOSED)
         found, absorbed = (*findings, *history.task.findings), history.task.absorbed
         verdict = judge(found, frozenset(alerts.causes), self._doubts(sample), absorbed)
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
@@ -187,6 +196,8 @@ class DriverMonitor(Stage):
 
     def _state(self, verdict: Verdict, stamp: int) -> DriverState:
         history, missing = self._history, self._inputs.missing(stamp)
+        if self._eye_sensor and history.eye.missing(stamp):
+            missing.append(self._eye_sensor)
         signs, seen = history.drowsiness, not self._sample.loss
         eyes_seen = verdict.drowsiness is not Drowsiness.UNKNOWN
         return DriverState(

@@ -100,6 +100,9 @@ class StateParameters(Parameters):
     road_look_s: float = _seconds(2.0, "A ready driver has seen the road within this", _ATTEND)
     after_task_s: float = _seconds(2.0, "Time on the road before a task stops counting", _NCAP)
     after_unchecked_task_s: float = _seconds(4.0, "The same without a recent control glance", _OURS)
+    after_unwatched_task_s: float = _seconds(
+        30.0, "The same for a task in front of the road, if eye movements are lost", _OURS
+    )
     control_glance_lately_s: float = _seconds(15.0, "A control glance within this is recent", _OURS)
     mirror_look_s: float = _seconds(5.0, "A mirror or blind spot seen within this is known", _OURS)
     availability_window_s: float = _seconds(30.0, "Window for two signs of availability", _R157)

@@ -28,6 +28,8 @@ class Scripted:
 NOISE, NOTHING = Scripted(), Scripted(0.8, 0.1, 0.1)
 READING, MAYBE_READING = Scripted(0.01, 0.98, 0.01), Scripted(0.3, 0.6, 0.1)
 
+WATCHING = Scripted(0.01, 0.01, 0.98)
+
 
 def zones(*looks, start_s=100.0):
     names = [name for name, duration_s in looks for _ in range(round(duration_s * 30))]
@@ -119,6 +121,8 @@ def test_a_long_look_at_the_road_ends_the_task_without_waiting_for_the_window():
     [
         (READING, "front", GazeSource.TRACKER, "reading"),
         (MAYBE_READING, "front", GazeSource.TRACKER, "none"),
+        (WATCHING, "front", GazeSource.TRACKER, "none"),
+        (WATCHING, "lap", GazeSource.TRACKER, "watching"),
         (MAYBE_READING, "lap", GazeSource.TRACKER, "reading"),
         (MAYBE_READING, "no_face", GazeSource.TRACKER, "reading"),
         (NOTHING, "lap", GazeSource.TRACKER, "visual_task"),
@@ -128,6 +132,16 @@ def test_a_long_look_at_the_road_ends_the_task_without_waiting_for_the_window():
 )
 def test_zones_and_eye_movements_together(model, zone, source, task):
     assert play(model, steady(15, source=source), zones((zone, 15)))[-1].task == task
+
+
+def test_a_task_against_the_zones_does_not_flicker():
+    class Wavering(Scripted):
+        def probabilities(self, events):
+            sure = events[-1].stamp // SECOND % 4 == 0
+            return (READING if sure else MAYBE_READING).probabilities(events)
+
+    answers = play(Wavering(), steady(25), zones(("front", 25)))
+    assert [task for task, _ in changes(answers)] == ["unknown", "none", "reading"]
 
 
 def test_control_glances_turn_none_into_watching():

@@ -10,6 +10,7 @@ from gaze_dynamics.pipeline.config import Config
 from support.eye_images import eye_image, pupil_centre
 from support.eye_recordings import write_eye_video, write_gaze_log, write_reading_log
 from support.recordings import image, read_table, write_bag, write_zone_log
+from support.task_signals import reading
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +38,10 @@ def test_eye_stills_give_pupils_only(tmp_path):
     (tmp_path / "eyes").mkdir()
     cv2.imwrite(str(tmp_path / "eyes/a.png"), eye_image(30, -10))
     cv2.imwrite(str(tmp_path / "eyes/b.png"), eye_image(opening=0))
-    assert analyze(tmp_path / "eyes", tmp_path / "out", role="eye")["rows"] == {"pupils.csv": 2}
-    seen, shut = read_table(tmp_path / "out/pupils.csv")
+    cv2.imwrite(str(tmp_path / "eyes/0.png"), eye_image()[:20, :20])
+    (warning,) = analyze(tmp_path / "eyes", tmp_path / "out", role="eye")["warnings"]
+    assert warning.startswith("0.png: a 20x20 picture")
+    _, seen, shut = read_table(tmp_path / "out/pupils.csv")
     assert (float(seen["x"]), float(seen["y"])) == pytest.approx(pupil_centre(30, -10), abs=1.5)
     assert (seen["source"], shut["source"], shut["found"], shut["x"]) == ("a.png", "b.png", "0", "")
 
@@ -106,6 +109,31 @@ def test_gaze_gives_the_same_events_alone_and_in_company(tmp_path):
     analyze([gaze, tmp_path / "zones.csv"], tmp_path / "both")
     alone, both = (read_table(tmp_path / name / "eye_events.csv") for name in ("alone", "both"))
     assert alone == both
+
+
+def test_one_table_may_hold_gaze_and_zones(tmp_path):
+    header, *rows = write_reading_log(tmp_path / "both.csv", 15).read_text().splitlines()
+    (tmp_path / "both.csv").write_text("\n".join([f"{header},zone", *(f"{r},front" for r in rows)]))
+    analyze(tmp_path / "both.csv", tmp_path / "out")
+    assert "task:reading" in read_table(tmp_path / "out/state.csv")[-1]["reasons"]
+
+
+@pytest.mark.parametrize(("scale", "centre", "largest"), [(0.02, 0.5, 0.4), (0.1, 0, 3)])
+def test_normalised_gaze_makes_no_leap_beyond_its_field(tmp_path, scale, centre, largest):
+    t = np.arange(1200) / 60
+    points = reading(t)
+    x, y = (points - np.median(points, axis=1, keepdims=True)) * scale + centre
+    summary = analyze(write_gaze_log(tmp_path / "g.csv", t, x + 3 * (t > 18), y), tmp_path / "out")
+    assert summary["inputs"][0]["normalised"] == bool(centre)
+    moves = [abs(float(row["dx"] or 0)) for row in read_table(tmp_path / "out/eye_events.csv")]
+    assert max(moves) == pytest.approx(largest, rel=0.15)
+
+
+def test_days_between_recordings_keep_the_tasks_in_order(tmp_path):
+    t = np.arange(360) / 60
+    log = write_gaze_log(tmp_path / "g.csv", np.r_[t, t + 1e5], *np.tile(reading(t), 2))
+    analyze(log, tmp_path / "out")
+    assert (np.diff([float(row["t"]) for row in read_table(tmp_path / "out/tasks.csv")]) > 0).all()
 
 
 def test_a_recording_has_one_source_of_gaze(eye_video, tmp_path):

@@ -41,7 +41,7 @@ def test_each_sensor_of_the_testbed_gets_its_arguments(tmp_path):
     assert plan["road_camera"][1]["topic"] == plan["lane"][1]["topic"] == "front/image"
     assert plan["vehicle"][1]["can.topic"] == "bus"
     assert plan["surroundings"][1]["lidar.topic"] == "roof/points"
-    assert plan["driver_state"][1] == {"config": TESTBED}
+    assert plan["driver_state"][1] == {"config": TESTBED, "camera": "eye"}
 
 
 def test_autoware_needs_no_argument():

@@ -12,9 +12,9 @@ from support.stories import Story
 def doing(task, since=nan, basis=TaskBasis.EYE_MOVEMENTS):
     if task is None:
         return None
-    return lambda stamp: [
-        SecondaryTask(stamp=stamp, task=task, basis=basis, since_control_glance=since)
-    ]
+    fields = {"basis": basis, "since_control_glance": since}
+    labels = ("none", "reading") if basis is TaskBasis.EYE_MOVEMENTS else ()
+    return lambda stamp: [SecondaryTask(stamp=stamp, task=task, labels=labels, **fields)]
 
 
 def ready_after(story):
@@ -48,13 +48,28 @@ def test_a_control_glance_is_no_readiness():
 @pytest.mark.parametrize("afterwards", ["none", "unknown", None])
 @pytest.mark.parametrize(("since", "back_s"), [(5, 2), (60, 4), (nan, 4)])
 def test_control_glances_shorten_the_way_back(afterwards, since, back_s):
-    story = Story().look("center_stack", 1.5, context=doing("watching", since))
+    story = (
+        Story().look("center_stack", 0.5).look("center_stack", 1, context=doing("watching", since))
+    )
     story.mark().look("front", 6, context=doing(afterwards))
     assert ready_after(story) == pytest.approx(back_s, abs=0.2)
 
 
+@pytest.mark.parametrize(
+    ("afterwards", "back_s"),
+    [(doing("none"), 4), (doing("none", basis=TaskBasis.ZONES), 30), (None, 30)],
+    ids=["seen to end", "tracker lost", "node lost"],
+)
+def test_a_task_in_front_of_the_road_outlasts_its_witness(afterwards, back_s):
+    story = Story(opening_s=6).look("front", 5, context=doing("reading"))
+    story.mark().look("front", 32, context=afterwards)
+    assert ready_after(story) == pytest.approx(back_s, abs=0.2)
+
+
 def test_losing_the_driver_does_not_end_the_task():
-    story = Story().look("lap", 1, context=doing("visual_task", basis=TaskBasis.ZONES))
+    story = (
+        Story().look("lap", 0.5).look("lap", 1, context=doing("visual_task", basis=TaskBasis.ZONES))
+    )
     story.look("no_face", 10).look("front", 3)
     assert "task:visual_task" in story.readiness.reasons
 
@@ -71,11 +86,9 @@ def test_losing_the_driver_does_not_end_the_task():
     )
 )
 def test_no_task_input_ever_raises_readiness(looks):
-    alone, told, vague = Story(10), Story(10), Story(10)
+    alone, told = Story(10), Story(10)
     for zone, duration_s, task in looks:
         alone.look(zone, duration_s)
         told.look(zone, duration_s, context=doing(task))
-        vague.look(zone, duration_s, context=doing(task.replace("none", "unknown")))
-        assert told.readiness.readiness is vague.readiness.readiness
         if told.readiness.readiness is Readiness.READY:
             assert alone.readiness.readiness is Readiness.READY

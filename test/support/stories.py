@@ -30,8 +30,10 @@ def gaze(stamp, name, **fields):
 class Story:
     """It opens with `opening_s` on the road. `state` and `readiness` are the last ones given."""
 
-    def __init__(self, rate=30, *, opening_s=4, cameras=(), side="left", model=None, **parameters):
-        self.monitor = DriverMonitor(StateParameters(**parameters), cameras, side, model)
+    def __init__(
+        self, rate=30, *, opening_s=4, cameras=(), side="left", model=None, eye="", **parameters
+    ):
+        self.monitor = DriverMonitor(StateParameters(**parameters), cameras, side, model, eye)
         self.rate, self.t = rate, 100.0
         self.speed, self.mode = None, ControlMode.MANUAL
         self.states, self.readinesses = [], []

@@ -63,7 +63,7 @@ VISUAL_TASK = "visual_task"  # all that zones can tell
 class SecondaryTask(Record):
     task: str = UNKNOWN_TASK
     basis: TaskBasis = TaskBasis.UNKNOWN
-    labels: tuple[str, ...] = ()  # the model's, when eye movements are the basis
+    labels: tuple[str, ...] = ()  # the model's, whenever it could judge the eye movements
     probabilities: Floats = floats(-1)  # of each label
     control_glances: int = 0  # looks from the task to the road and back, in the window
     since_control_glance: float = nan

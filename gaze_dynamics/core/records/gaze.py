@@ -101,7 +101,8 @@ class GazeSample(Record):
     confidence: Floats = floats(-1)  # the tracker's own, 0 to 1
 
     def stamps(self) -> NDArray[np.int64]:
-        return self.stamp + np.rint(self.offsets.astype(float) * SECOND).astype(np.int64)
+        offsets: NDArray[np.int64] = np.rint(self.offsets.astype(float) * SECOND).astype(np.int64)
+        return self.stamp + offsets
 
     def pick(self, index: slice | NDArray[np.intp]) -> "GazeSample":
         """A block of some of the samples, at least one."""

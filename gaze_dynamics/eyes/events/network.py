@@ -39,6 +39,7 @@ _HYSTERESIS, _REST = 1.0, SECOND // 50
 # Between saccades, fixation and pursuit change places only when the network has been sure of both.
 _SURE = 0.4
 _LEAST_RUN = SECOND // 10
+_LONG_AGO = -(2**62)  # stamps may be negative
 _STATE = np.dtype(
     [(name, "i8") for name in ("read", "judged", "kind", "since", "saccade", "wary_until")]
     + [("lean", "f8"), ("least_stride", "f8")]
@@ -49,7 +50,9 @@ class NetworkLabeller:
     def __init__(self, model: EventModel, least_stride: float, capacity: int) -> None:
         self._layers = model.aligned_layers
         self._framer = Framer(capacity)
-        self._state = new_state(_STATE, kind=FIXATION, least_stride=least_stride)
+        self._state = new_state(
+            _STATE, kind=FIXATION, least_stride=least_stride, since=_LONG_AGO, wary_until=_LONG_AGO
+        )
         self._waiting = np.zeros(_RING, FRAME)
         self._memories = np.zeros((_RING, len(model.layers.from_memory) - 1), np.float32)
 

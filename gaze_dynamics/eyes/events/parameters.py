@@ -33,7 +33,7 @@ class EventParameters(Parameters):
     field_width: float = parameter(
         0.0,
         "Width of the tracker's field of view in the gaze's own unit, or 0 if unknown. "
-        "Movements too large for it are loss",
+        "Movements too large for it are loss. Unset, it is 1 for a file of normalised gaze",
         low=0,
     )
     mixture_memory_s: float = parameter(

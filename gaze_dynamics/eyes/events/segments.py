@@ -1,6 +1,6 @@
 """Labelled samples to events. An event gets its name when it ends, from all of its samples."""
 
-from math import hypot
+from math import hypot, radians
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from gaze_dynamics.eyes.events.samples import (
 MOST_POINTS = 1024  # in one event; beyond that, every other one goes
 LONGEST_SACCADE = SECOND // 4  # plus a sample at either end; longer is the tracker flailing
 _DIAGONAL = 1.5  # of a field of view, over its width
+_FIXATION_REACH = radians(10)  # noise can hide a slow turn of the head
 _MOVEMENTS = tuple(Movement)
 _FIXATION, _SACCADE, _PURSUIT, _BLINK, _CLOSURE, _LOSS = map(int, _MOVEMENTS[1:])
 _EVENT = np.dtype(
@@ -39,7 +40,7 @@ _STATE = np.dtype(
     + [(name, "i8") for name in ("kind", "start", "count", "shut", "first", "last", "stride")]
     + [("interrupted", "i8")]  # the open event began where no eye was seen
     + [(name, "f8") for name in ("from_x", "from_y", "x", "y", "pursuit")]
-    + [(name, "f8") for name in ("low_x", "high_x", "low_y", "high_y", "field_width")]
+    + [(name, "f8") for name in ("low_x", "high_x", "low_y", "high_y", "field_width", "reach")]
 )
 
 
@@ -54,6 +55,7 @@ class Segmenter:
             shortest_blink=nanoseconds(parameters.shortest_blink_s),
             longest_blink=nanoseconds(parameters.longest_blink_s),
             field_width=parameters.field_width or np.inf,
+            reach=_FIXATION_REACH if unit == GazeUnit.RADIAN else np.inf,
             hidden_may_blink=source not in (GazeSource.CABIN, GazeSource.EYE_CAMERA),
         )
         self._events = np.empty(capacity, _EVENT)
@@ -109,9 +111,9 @@ def _movement(state: Table, end: int, following: int) -> int:
 def _fits_field(state: Table, movement: int) -> bool:
     s = state[0]
     extent = hypot(s.high_x - s.low_x, s.high_y - s.low_y)
-    size = max(extent, hypot(s.x - s.from_x, s.y - s.from_y))
-    return size <= _DIAGONAL * s.field_width and (
-        movement != _FIXATION or extent <= s.field_width / 2
+    change = hypot(s.x - s.from_x, s.y - s.from_y)
+    return max(extent, change) <= _DIAGONAL * s.field_width and (
+        movement != _FIXATION or (extent <= s.field_width / 2 and change <= s.reach)
     )
 
 

@@ -64,8 +64,8 @@ class EyeEventStage(Stage):
         return events
 
     def tick(self, now: int) -> list[EyeEvent]:
-        # A source that sends blocks is silent for as long as a block lasts.
-        patience = int(self._block_s * SECOND) if 0 < self._block_s < 3600 else 0
+        # A source that sends blocks is silent for as long as a block lasts, up to a second.
+        patience = int(min(self._block_s, 1) * SECOND) if self._block_s > 0 else 0
         return self._pause() if self._intake.is_silent(now - patience) else []
 
     def finish(self) -> list[EyeEvent]:

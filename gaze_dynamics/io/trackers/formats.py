@@ -13,6 +13,7 @@ from gaze_dynamics.io.trackers.mapped import read_mapped
 from gaze_dynamics.io.trackers.samples import Notes, Samples
 
 GAZE_LOG = "gaze log"
+NEON_SURFACE = "Pupil Neon surface gaze"
 _PRO_LAB = "Tobii Pro Lab"
 _MAPPING_HINT = "other names need eye_tracker.columns in the settings"
 
@@ -49,7 +50,7 @@ _LAYOUTS = (
     ),
     *_layouts("Pupil Core gaze", pupil_core.read_core_gaze, pupil_core.GAZE, pupil_core.OLD_GAZE),
     *_layouts("Pupil Neon gaze", pupil_neon.read_neon, pupil_neon.ANGLES, pupil_neon.PIXELS),
-    *_layouts("Pupil Neon surface gaze", pupil_neon.read_neon, pupil_neon.SURFACE),
+    *_layouts(NEON_SURFACE, pupil_neon.read_neon, pupil_neon.SURFACE),
     *_layouts(
         "Pupil Neon real-time log",
         pupil_neon.read_neon,

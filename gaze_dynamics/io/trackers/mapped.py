@@ -47,9 +47,9 @@ def read_mapped(path: Path, columns: Columns, notes: Notes) -> Iterator[Samples]
 
 def bounded(block: Block, column: str, high: float) -> Floats:
     values = block.numbers(column)
-    if (outside := np.flatnonzero((values < 0) | (values > high))).size:
+    if (outside := np.flatnonzero((values < 0) | (values > high + 1e-6))).size:
         first = outside[0]
-        raise block.rows[first].error(f"{column} is {values[first]:g}; expected 0 to {high:g}")
+        raise block.rows[first].error(f"{column} is {values[first]:.8g}; expected 0 to {high:g}")
     return values
 
 

@@ -10,12 +10,11 @@ import numpy as np
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.io.can_log import is_can_log
-from gaze_dynamics.io.tables import MAX_TITLE_LINES, possible_headers, read_lines
+from gaze_dynamics.io.tables import MAX_TITLE_LINES, TABLE_SUFFIXES, possible_headers, read_lines
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.formats import GAZE_LOG, recognise
 from gaze_dynamics.io.trackers.samples import Notes, in_order
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".gz")
 _ZONE_LOG_COLUMNS = {"zone", "speed_mps", "turn_signal"}
 # What the vendors call the file in an export's folder, the best first, and where they put it.
 _EXPORT_NAMES = (
@@ -41,12 +40,18 @@ def is_gaze_file(path: Path, columns: Columns | None) -> bool:
     headers = [set(header) for _, _, header in possible_headers(head)]
     if any({"t", "zone"} <= header for header in headers):
         return False
-    with suppress(InputError):
-        recognise(path, head, None)
+    if holds_gaze(path, None):
         return True
     if columns is None and any(header & _ZONE_LOG_COLUMNS for header in headers):
         return False
-    return path.suffix.lower() in _TABLE_SUFFIXES
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
+def holds_gaze(path: Path, columns: Columns | None) -> bool:
+    """Whether it has all that some format needs, even if it is a zone log too."""
+    with suppress(InputError):
+        return bool(format_of(path, columns))
+    return False
 
 
 def format_of(path: Path, columns: Columns | None) -> str:

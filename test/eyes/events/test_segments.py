@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from gaze_dynamics.core.records import GazeSource, Movement
+from gaze_dynamics.core.records import GazeSource, GazeUnit, Movement
+from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.evaluation.events import GAPS, detect
 from gaze_dynamics.eyes.events.segments import MOST_POINTS
 from support.gaze_signals import block, duration_s, event_stage, noise, of_kind, staring, tour
@@ -92,3 +95,25 @@ def test_no_movement_exceeds_a_stated_field(field_width, largest):
     gaze = block(times, tour(times) + 60 * np.clip((times - 4.2) / 0.12, 0, 1))
     saccades = of_kind(detect(event_stage(field_width=field_width), gaze), Movement.SACCADE)
     assert max(abs(event.azimuth_change) for event in saccades) == pytest.approx(largest, abs=2)
+
+
+@pytest.mark.parametrize("shift_s", [-1e5, 1.7e9])
+def test_events_do_not_depend_on_the_clocks_origin(shift_s):
+    times = np.arange(0, 30, 1 / 60)
+    leaps = 8 * (np.random.default_rng(1).random(len(times)) < 0.02)
+    gaze = block(times, tour(times, 0.2) + leaps)
+    shifted = replace(gaze, stamp=gaze.stamp + nanoseconds(shift_s))
+    found = [[(e.event, duration_s(e)) for e in detect(event_stage(), g)] for g in (gaze, shifted)]
+    assert found[0] == found[1]
+
+
+def test_a_turn_hidden_in_noise_is_no_fixation():
+    times = np.arange(0, 20, 1 / 30)
+    degrees = noise(len(times), 3) + 40 * np.sin(times / 2)
+    gaze = replace(block(times, degrees * np.pi / 180, CABIN), unit=GazeUnit.RADIAN)
+    events = detect(event_stage(), gaze)
+    moved = [
+        np.hypot(e.azimuth_change, e.elevation_change) for e in of_kind(events, Movement.FIXATION)
+    ]
+    assert events
+    assert max(moved, default=0) <= np.radians(10)
