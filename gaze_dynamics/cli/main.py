@@ -1,12 +1,13 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
-import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from gaze_dynamics.cli.options import Dbc, DriveSide, Overwrite, Role, Settings, Vehicle
+from gaze_dynamics.cli.train import train
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.nodes import require_ros
 
@@ -17,26 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-train = typer.Typer(help="Fit a model.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(train, name="train")
-
-
-Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in YAML.")]
-DriveSide = Annotated[
-    Literal["left", "right"] | None,
-    typer.Option(case_sensitive=False, help="Where the driver sits; left if unset."),
-]
-Role = Annotated[
-    Literal["cabin", "eye", "road"],
-    typer.Option("--as", case_sensitive=False, help="What the pictures show."),
-]
-Vehicle = Annotated[
-    str | None,
-    typer.Option(metavar="NAME_OR_FILE", help="Which CAN signals to read, such as rav4."),
-]
-Dbc = Annotated[Path | None, typer.Option(metavar="FILE", help="The CAN bus's DBC file.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
-ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")]
 
 
 @app.command()
@@ -126,56 +108,6 @@ def demo(
     from gaze_dynamics.nodes.demo import demo
 
     demo(out, overwrite=overwrite)
-
-
-@train.command()
-def zones(
-    recordings: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="RESULTS LABELS...",
-            help="Pairs: a folder from `analyze`, and its table of start,end,zone.",
-        ),
-    ],
-    out: ModelOut,
-    overwrite: Overwrite = False,
-) -> None:
-    """Fit the random forest of gaze zones to labelled recordings."""
-    from gaze_dynamics.jobs.train_zones import train_zones
-
-    if len(recordings) % 2:
-        raise InputError(f"{recordings[-1]}: give each results folder with its table of labels")
-    pairs = zip(recordings[::2], recordings[1::2], strict=True)
-    counts = train_zones(pairs, out, overwrite=overwrite)
-    typer.echo("Frames: " + ", ".join(f"{zone} {count}" for zone, count in counts.items()))
-    typer.echo(f"Model: {out}. To use it, name it as `zone_model` in the settings.")
-
-
-@train.command()
-def maneuver(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="The labelled DR(eye)VE folder.")],
-    out: ModelOut,
-    overwrite: Overwrite = False,
-) -> None:
-    """Fit the lane-change models, as they ship."""
-    from gaze_dynamics.jobs.train_maneuver import train_maneuver
-
-    card = train_maneuver(data, out, overwrite=overwrite)
-    typer.echo(f"Held out: {json.dumps(card['held_out'], indent=2)}")
-    typer.echo(f"Model: {out}. To use it, name it as `maneuver_model` in the settings.")
-
-
-@train.command()
-def takeover(
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Your measured takeovers.")],
-    out: ModelOut,
-    overwrite: Overwrite = False,
-) -> None:
-    """Fit the takeover times to your own drivers."""
-    from gaze_dynamics.jobs.train_takeover import train_takeover
-
-    typer.echo(json.dumps(train_takeover(table, out, overwrite=overwrite), indent=2))
-    typer.echo(f"Model: {out}. To use it, name it as `takeover_model` in the settings.")
 
 
 def main() -> None:

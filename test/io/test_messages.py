@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Face, GazeZone, Glance, Sector, Surroundings, Zone
+from gaze_dynamics.core.records import Face, GazeZone, Sector, Surroundings
 from gaze_dynamics.core.records.base import Choice, Stamp
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages import MessageMaker, message_name, record_from

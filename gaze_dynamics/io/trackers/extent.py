@@ -4,26 +4,22 @@ import numpy as np
 
 from gaze_dynamics.core.records import GazeSample, GazeUnit
 
-_EDGES = np.arange(-2, 3)
-_LEAST_SHARE = 0.25
-_STANDS_OUT = 1.5
+_LEAST_SHARE = 0.25  # dirty gaze lies mostly outside the field
+_STANDS_OUT = 2
 
 
 class Extent:
-    """Counts the samples in each unit square near the origin."""
-
     def __init__(self) -> None:
-        self._squares = np.zeros((len(_EDGES) - 1,) * 2)
-        self._samples = 0
+        self._samples = self._inside = self._left_of_it = 0
 
     def add(self, gaze: GazeSample) -> None:
         if gaze.unit is GazeUnit.UNKNOWN:
-            self._squares += np.histogram2d(-gaze.azimuth, gaze.elevation, (_EDGES, _EDGES))[0]
+            x = -gaze.azimuth[np.abs(gaze.elevation) <= 1]  # y may point either way
+            self._inside += int(((x >= 0) & (x <= 1)).sum())
+            self._left_of_it += int(((x >= -1) & (x < 0)).sum())
             self._samples += int(np.isfinite(gaze.azimuth).sum())
 
     @property
     def normalised(self) -> bool:
-        """The square from 0 to 1, with y either way up, is by far the fullest. Gaze in an unnamed
-        unit that is centred on zero fills four squares alike."""
-        inside, runner_up = self._squares[2, 1:3].max(), np.sort(self._squares, axis=None)[-2]
-        return bool(inside > max(_LEAST_SHARE * self._samples, _STANDS_OUT * runner_up))
+        """Gaze in an unnamed unit that is centred on zero lies on both sides of it."""
+        return self._inside > max(_LEAST_SHARE * self._samples, _STANDS_OUT * self._left_of_it)
