@@ -1,10 +1,7 @@
 """report.html: one file that needs no network and runs no script."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.report import charts, gaze_charts
@@ -17,22 +14,16 @@ from gaze_dynamics.report.style import (
     task_colour,
 )
 from gaze_dynamics.report.tally import MAX_DRAWN_ALARMS, Tally
+from gaze_dynamics.report.templates import templates
 
 REPORT_FILE = "report.html"
 Mark = tuple[int, str]  # the stamp and label of a maneuver that is known to have happened
 
 
 def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates()
     timeline = tally.timeline
     environment.filters.update(
-        percent=_percent,
         clock=charts.clock_time,
         seconds=seconds,
         x=lambda position: charts.x_of(timeline, position),
@@ -72,7 +63,3 @@ def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark])
             label: maneuver_colour(label, index) for index, label in enumerate(timeline.labels)
         },
     )
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"

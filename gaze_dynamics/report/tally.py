@@ -12,6 +12,7 @@ from gaze_dynamics.core.records import (
     FrontStatus,
     GazeBasis,
     GazeZone,
+    Glance,
     Maneuver,
     Pupil,
     Record,
@@ -24,6 +25,7 @@ from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.report.eye_events import EventTally
+from gaze_dynamics.report.glances import GlanceTally
 from gaze_dynamics.report.pupils import PupilTally
 from gaze_dynamics.report.saccades import Saccades
 from gaze_dynamics.report.scanpath import Scanpath
@@ -79,6 +81,7 @@ class Tally:
         self.tasks = TaskTally(self.timeline)
         self.front = FrontStatus.UNKNOWN
         self._pupils = PupilTally()
+        self._glances = GlanceTally()
         self._timed = timed
         self._filler: GazeZone | None = None
         self._scanpath = Scanpath()
@@ -105,6 +108,9 @@ class Tally:
             self.events.add(record)
         elif isinstance(record, SecondaryTask):
             self.tasks.add(record)
+            self._glances.add_task(record)
+        elif isinstance(record, Glance):
+            self._glances.add_glance(record)
         elif isinstance(record, Pupil):
             self._pupils.add(record)
 
@@ -125,6 +131,7 @@ class Tally:
             "front": self.front.label,
             "zone_shares": shares_of(times if times.total() else self._zones, Zone),
             "basis_shares": shares_of(self._bases, GazeBasis),
+            "glances": self._glances.summary(),
             "alarm_counts": dict(self._alarm_counts),
             "alarms": [
                 {"start": seconds(alarm.start), "end": seconds(alarm.end), "label": alarm.label}

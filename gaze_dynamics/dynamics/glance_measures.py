@@ -1,0 +1,89 @@
+"""The glance measures of ISO 15007 over any stretch of driving, in constant memory."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.gaze import ROAD_ZONES
+from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.dynamics.off_road import Durations, nhtsa_test
+
+BRIEF = SECOND // 2  # a blink or a loss up to this long does not end a glance
+
+
+class GlanceMeasures:
+    """Give it consecutive glances, unknown ones too, then call `summary` once."""
+
+    def __init__(self) -> None:
+        self.length = 0
+        self._unknown = 0
+        self._zones: dict[Zone, Durations] = defaultdict(Durations)
+        self._moves: dict[Zone, Counter[Zone]] = defaultdict(Counter)
+        self._seen, self._possible = Durations(), Durations()
+        self._latest = Zone.UNKNOWN
+        self._zone, self._held = Zone.UNKNOWN, 0  # the glance under way
+        self._away_seen = self._away = 0  # since the road was last seen
+
+    def add(self, zone: Zone, duration: int) -> None:
+        if zone == Zone.EYES_CLOSED and duration <= BRIEF:
+            zone = self._latest
+        self._latest = zone
+        self.length += duration
+        if zone in ROAD_ZONES:
+            self._end_away()
+        else:
+            self._away += duration
+        if zone == Zone.UNKNOWN:
+            self._unknown += duration
+            if duration > BRIEF:
+                self._begin(zone)
+            return
+        if zone != self._zone:
+            self._begin(zone)
+        self._held += duration
+        self._away_seen += 0 if zone in ROAD_ZONES else duration
+
+    def interrupt(self) -> None:
+        """What follows does not continue what came before."""
+        self._end_away()
+        self._begin(Zone.UNKNOWN)
+        self._latest = Zone.UNKNOWN
+
+    def summary(self) -> dict[str, Any]:
+        self.interrupt()
+        if not self.length:
+            return {}
+        glances = sum(each.count for each in self._zones.values())
+        return {
+            "duration_s": round(seconds(self.length), 3),
+            "unknown_share": round(self._unknown / self.length, 4),
+            "zones": {
+                zone.label: self._rated(each) | {"glance_share": round(each.count / glances, 4)}
+                for zone, each in sorted(self._zones.items())
+                if each.count
+            },
+            "transitions": {
+                zone.label: {to.label: round(n / moves.total(), 4) for to, n in moves.items()}
+                for zone, moves in sorted(self._moves.items())
+            },
+            "off_road": self._rated(self._seen),
+            "off_road_or_unknown": self._rated(self._possible),
+            "nhtsa": nhtsa_test(self._seen, self._possible, self._unknown < self.length),
+        }
+
+    def _rated(self, glances: Durations) -> dict[str, Any]:
+        return glances.summary() | {
+            "per_minute": round(60 * glances.count / seconds(self.length), 3),
+            "time_share": round(glances.total / self.length, 4),
+        }
+
+    def _begin(self, zone: Zone) -> None:
+        self._zones[self._zone].add(self._held)
+        if Zone.UNKNOWN not in (zone, self._zone):
+            self._moves[self._zone][zone] += 1
+        self._zone, self._held = zone, 0
+
+    def _end_away(self) -> None:
+        self._seen.add(self._away_seen)
+        self._possible.add(self._away)
+        self._away_seen = self._away = 0
