@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.settings import check_settings
@@ -14,12 +15,16 @@ KIND = "zones"
 
 
 def write_zone_model(
-    path: Path, forest: ZoneForest, mounts: Mapping[str, Mount], card: Mapping[str, Any]
+    path: Path,
+    forest: ZoneForest,
+    mounts: Mapping[str, Mount],
+    card: Mapping[str, Any],
+    drive_side: DriveSide | None = None,
 ) -> None:
     labels = tuple(zone.label for zone in forest.zones)
     arrays = forest.trees.arrays() | {"coverage": forest.coverage}
     placed = {camera: mount.model_dump() for camera, mount in mounts.items()}
-    settings = {"frame": forest.frame, "mounts": placed}
+    settings = {"frame": forest.frame, "mounts": placed, "drive_side": drive_side}
     write_model(path, ModelFile(KIND, FEATURES, labels, card, arrays, settings))
 
 
@@ -27,10 +32,12 @@ def read_zone_model(path: Path) -> tuple[ZoneForest, dict[str, Mount]]:
     """The forest, and the mounts that defined the frame of its samples."""
     model = read_model(path, KIND)
     with checking(path):
-        if model.features != FEATURES:
+        if model.features != FEATURES[: len(model.features)]:
             raise ValueError("its features are not those of a zone forest")
         zones = tuple(Zone[label.upper()] for label in model.labels)
         coverage = model.arrays["coverage"].reshape(len(zones), 2, 2)
         mounts = dict(model.settings["mounts"])
-        forest = ZoneForest(model.trees(), zones, coverage, str(model.settings["frame"]))
+        if (side := model.settings.get("drive_side")) not in (None, "left", "right"):
+            raise ValueError("its drive side is neither left nor right")
+        forest = ZoneForest(model.trees(), zones, coverage, str(model.settings["frame"]), side)
     return forest, {name: check_settings(Mount, mount, str(path)) for name, mount in mounts.items()}

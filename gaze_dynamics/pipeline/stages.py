@@ -150,6 +150,11 @@ def _forest(config: Config) -> ZoneForest | None:
         return None
     forest, mounts = read_zone_model(config.zone_model)
     _check_rig(config.zone_model, forest.frame, mounts, config)
+    if forest.drive_side not in (None, config.drive_side):
+        raise InputError(
+            f"{config.zone_model}: made for {forest.drive_side}-hand drive, "
+            f"and drive_side is {config.drive_side}"
+        )
     return forest
 
 

@@ -1,10 +1,10 @@
 """Where a camera looks from: configured, or learned from another camera."""
 
-from math import radians
+from math import degrees, radians
 
 import numpy as np
 
-from gaze_dynamics.core.geometry import rotation
+from gaze_dynamics.core.geometry import rotation, rotation_angles
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records.base import Floats
 
@@ -29,6 +29,11 @@ class Mount(Parameters):
     roll_deg: float = parameter(
         0.0, "Positive when the camera's top leans to the right", unit="deg", low=-180, high=180
     )
+
+    @classmethod
+    def of(cls, to_cabin: Floats) -> "Mount":
+        azimuth, elevation, roll = (round(degrees(a), 1) for a in rotation_angles(to_cabin))
+        return cls(azimuth_deg=azimuth, elevation_deg=min(max(elevation, -89), 89), roll_deg=roll)
 
     def to_cabin(self) -> Floats:
         return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))

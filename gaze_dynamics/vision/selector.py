@@ -87,6 +87,11 @@ class PerspectiveSelector(Stage):
         self._now = max(self._now, now)
         return ()
 
+    def mounts(self) -> dict[str, Mount]:
+        """Those given, and those learned so far."""
+        turns = {name: view.to_cabin for name, view in self._views.items()}
+        return {name: Mount.of(turn) for name, turn in turns.items() if turn is not None}
+
     def _restart(self, stamp: int) -> None:
         self._now = stamp
         self._selected = self._last = None

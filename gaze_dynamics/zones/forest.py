@@ -1,16 +1,18 @@
 """The random forest on head pose, gaze surrogate and eye descriptor.
 
 After Martin, Vora, Yuen and Trivedi, "Dynamics of Driver's Gaze" (2018), section III-A, with
-vertical gaze and the combined gaze direction as further features.
+vertical gaze, the combined gaze direction and the eyes' opening as further features.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import radians
+from math import isnan, radians
 from operator import attrgetter
+from typing import Literal
 
 import numpy as np
 
+from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
@@ -26,7 +28,13 @@ _ANGLES = (
     "eye_azimuth",
     "eye_elevation",
 )
-FEATURES = (*_ANGLES, *(f"eye_descriptor_{n}" for n in range(EYE_DESCRIPTOR_SIZE)))
+_DESCRIPTOR = tuple(f"eye_descriptor_{n}" for n in range(EYE_DESCRIPTOR_SIZE))
+FEATURES = (*_ANGLES, *_DESCRIPTOR, "eye_opening")  # add at the end: a stored model uses a prefix
+Method = Literal["blend", "paper"]
+METHODS: dict[Method, str] = {
+    "blend": "Random forest and extremely randomised trees on head pose, gaze and eye cues",
+    "paper": "Random forest on head pose, gaze and eye cues",
+}
 _angles_of = attrgetter(*_ANGLES)
 # The forest answers only near the gaze directions that it was shown for some zone.
 _MARGIN = radians(8)
@@ -37,7 +45,8 @@ def zone_features(face: Face) -> Floats | None:
     """None unless the eyes are open."""
     if gaze_angles(face) is None:
         return None
-    features = np.concatenate((_angles_of(face), face.eye_descriptor), dtype=np.float32)
+    opening = 1.0 if isnan(face.eye_opening) else face.eye_opening
+    features = np.concatenate((_angles_of(face), face.eye_descriptor, [opening]), dtype=np.float32)
     return features if np.isfinite(features).all() else None
 
 
@@ -47,6 +56,7 @@ class ZoneForest:
     zones: tuple[Zone, ...]
     coverage: Floats  # (zones, lowest and highest, gaze azimuth and elevation)
     frame: str  # of the samples
+    drive_side: DriveSide | None = None  # if its file says
 
     def improve(self, face: Face, from_layout: Floats) -> Floats:
         """The forest's probabilities, or the layout's where the samples say nothing."""
@@ -54,27 +64,35 @@ class ZoneForest:
         if features is None:
             return from_layout
         gaze = features[:2]
-        if not ((self.coverage[:, 0] <= gaze) & (gaze <= self.coverage[:, 1])).all(axis=1).any():
+        near = ((self.coverage[:, 0] <= gaze) & (gaze <= self.coverage[:, 1])).all(axis=1)
+        if not near.any():
+            return from_layout
+        votes = self.trees.probabilities(features)
+        best = votes.argmax()
+        # Neither a zone that nobody labelled, nor a glance made with the eyes alone, may pass for
+        # the road merely because the head points there.
+        unlearned = from_layout.argmax() not in self.zones
+        if self.zones[best] == Zone.FRONT and (unlearned or not near[best]):
             return from_layout
         probabilities = np.zeros(len(Zone), np.float32)
-        probabilities[list(self.zones)] = self.trees.probabilities(features)
-        # A zone that nobody labelled must not pass for the road, merely because that is nearest.
-        unlearned = from_layout.argmax() not in self.zones
-        return from_layout if unlearned and probabilities.argmax() == Zone.FRONT else probabilities
+        probabilities[list(self.zones)] = votes
+        return probabilities
 
 
-def fit_forest(features: Floats, labels: Sequence[Zone], frame: str) -> ZoneForest:
-    from sklearn.ensemble import RandomForestClassifier  # slow to import, and only needed here
+def fit_forest(
+    features: Floats, labels: Sequence[Zone], frame: str, method: Method = "blend"
+) -> ZoneForest:
+    """`blend` adds trees that split at random, whose borders lie more evenly between the zones."""
+    # Slow to import, and only needed here.
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
+    shared = {"max_depth": 16, "min_samples_leaf": 3, "class_weight": "balanced", "random_state": 0}
+    classes = np.array(labels)
     # The angles are few among the descriptor's bins, so each split must see many features.
-    fitted = RandomForestClassifier(
-        100,
-        max_depth=16,
-        min_samples_leaf=3,
-        max_features=0.3,
-        class_weight="balanced",
-        random_state=0,
-    ).fit(features, np.array(labels))
+    fitted = RandomForestClassifier(100, max_features=0.3, **shared).fit(features, classes)
+    if method == "blend":
+        extra = ExtraTreesClassifier(100, max_features=0.3, **shared).fit(features, classes)
+        fitted.estimators_ += extra.estimators_
     zones = tuple(Zone(int(zone)) for zone in fitted.classes_)
     gazes = (features[np.equal(labels, zone), :2] for zone in zones)
     coverage = np.array([np.percentile(gaze, _PERCENTILES, axis=0) for gaze in gazes])

@@ -45,6 +45,10 @@ class Region(Parameters):
     elevation_deg: Span = parameter(..., "The two edges, from Front; up is positive", unit="deg")
     weight: float = parameter(1.0, "How often it is looked at, relatively", low=0.001, high=1000)
 
+    def mirrored(self) -> "Region":
+        right, left = self.azimuth_deg
+        return self.model_copy(update={"azimuth_deg": (-left, -right)})
+
 
 class CabinLayout(Parameters):
     drive_side: DriveSide = parameter(
@@ -53,6 +57,11 @@ class CabinLayout(Parameters):
     zones: Annotated[
         dict[Annotated[Zone, BeforeValidator(_placeable_zone)], Region], AfterValidator(_with_front)
     ] = parameter(..., "Each zone's region; a look at none of them is `other`")
+
+    def regions(self, drive_side: DriveSide) -> dict[Zone, Region]:
+        if drive_side == self.drive_side:
+            return self.zones
+        return {zone.mirrored: region.mirrored() for zone, region in self.zones.items()}
 
 
 class ZoneMap:
@@ -63,12 +72,10 @@ class ZoneMap:
 
     def __init__(self, layout: CabinLayout, drive_side: DriveSide) -> None:
         self._regions = []
-        for zone, region in layout.zones.items():
+        for zone, region in layout.regions(drive_side).items():
             right, left = map(radians, region.azimuth_deg)
             low, high = map(radians, region.elevation_deg)
             density = region.weight / ((left - right) * (high - low))
-            if layout.drive_side != drive_side:
-                zone, right, left = zone.mirrored, -left, -right
             self._regions.append((zone, right, left, low, high, density))
         self.placed = frozenset(region[0] for region in self._regions)
 
