@@ -39,10 +39,16 @@ from gaze_dynamics.eyes.task.model import TaskModel
 from gaze_dynamics.eyes.task.training import describe
 from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.task_model import load_task_model
-from gaze_dynamics.io.task_sets import DESK_LABELS, Activity, read_desk, read_drives, tracker_gaze
+from gaze_dynamics.io.task_sets import (
+    DESK_LABELS,
+    LABELS,
+    Activity,
+    read_desk,
+    read_drives,
+    tracker_gaze,
+)
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.io.weights import load_face_weights
-from gaze_dynamics.jobs.train_task import LABELS
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.vision.face_stage import FaceStage
 from gaze_dynamics.zones.look import gaze_angles

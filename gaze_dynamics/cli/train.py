@@ -1,8 +1,9 @@
 """`gaze-dynamics train`."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,6 +11,26 @@ from gaze_dynamics.cli.options import ModelOut, Overwrite
 from gaze_dynamics.core.errors import InputError
 
 train = typer.Typer(help="Fit a model.", no_args_is_help=True, rich_markup_mode=None)
+Study = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's manifest, in YAML.")]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option("--label", metavar="NAME", help="Learn only these; give it once for each."),
+]
+
+
+def warn(warning: str) -> None:
+    from tqdm import tqdm
+
+    with tqdm.external_write_mode():
+        typer.echo(f"warning: {warning}", err=True)
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{label} {count}" for label, count in counts.items())
+
+
+def _show_model(out: Path, setting: str) -> None:
+    typer.echo(f"Model: {out}. To use it, name it as `{setting}` in the settings.")
 
 
 @train.command()
@@ -17,36 +38,66 @@ def zones(
     recordings: Annotated[
         list[Path],
         typer.Argument(
-            metavar="RESULTS LABELS...",
-            help="Pairs: a folder from `analyze`, and its table of start,end,zone.",
+            metavar="STUDY | RESULTS LABELS...",
+            help="A study; or pairs of a folder from `analyze` and its table of start,end,zone.",
         ),
     ],
     out: ModelOut,
+    method: Annotated[
+        Literal["blend", "paper"], typer.Option(help="`paper` is the random forest alone.")
+    ] = "blend",
     overwrite: Overwrite = False,
 ) -> None:
-    """Fit the random forest of gaze zones to labelled recordings."""
+    """Fit the gaze zones to labelled recordings."""
     from gaze_dynamics.jobs.train_zones import train_zones
 
-    if len(recordings) % 2:
+    is_study = len(recordings) == 1 and not recordings[0].is_dir()
+    if len(recordings) % 2 and not is_study:
         raise InputError(f"{recordings[-1]}: give each results folder with its table of labels")
-    pairs = zip(recordings[::2], recordings[1::2], strict=True)
-    counts = train_zones(pairs, out, overwrite=overwrite)
-    typer.echo("Frames: " + ", ".join(f"{zone} {count}" for zone, count in counts.items()))
-    typer.echo(f"Model: {out}. To use it, name it as `zone_model` in the settings.")
+    given = recordings[0] if is_study else zip(recordings[::2], recordings[1::2], strict=True)
+    frames = train_zones(given, out, method=method, overwrite=overwrite, warn=warn)
+    typer.echo(f"Frames: {listed(frames)}")
+    _show_model(out, "zone_model")
 
 
 @train.command()
 def maneuver(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="The labelled DR(eye)VE folder.")],
+    study: Study,
     out: ModelOut,
+    labels: Labels = None,
+    false_alarms: Annotated[
+        float, typer.Option(min=0.1, max=1000, help="False alarms an hour to set the alarm for.")
+    ] = 20.0,
     overwrite: Overwrite = False,
 ) -> None:
-    """Fit the lane-change models, as they ship."""
+    """Fit the forecast of lane changes, turns or any other maneuvers."""
     from gaze_dynamics.jobs.train_maneuver import train_maneuver
 
-    card = train_maneuver(data, out, overwrite=overwrite)
-    typer.echo(f"Held out: {json.dumps(card['held_out'], indent=2)}")
-    typer.echo(f"Model: {out}. To use it, name it as `maneuver_model` in the settings.")
+    card = train_maneuver(
+        study, out, labels=labels or (), false_per_hour=false_alarms, overwrite=overwrite, warn=warn
+    )
+    typer.echo(f"Maneuvers in {card['hours']:g} h: {listed(card['examples'])}")
+    _show_model(out, "maneuver_model")
+
+
+@train.command()
+def task(
+    study: Study,
+    out: ModelOut,
+    labels: Labels = None,
+    method: Annotated[
+        Literal["patterns", "paper"], typer.Option(help="`paper` is the 90 features and the SVM.")
+    ] = "patterns",
+    overwrite: Overwrite = False,
+) -> None:
+    """Fit secondary tasks, such as phone use, to eye movements."""
+    from gaze_dynamics.jobs.train_task import train_task
+
+    card = train_task(
+        study, out, labels=labels or (), method=method, overwrite=overwrite, warn=warn
+    )
+    typer.echo(f"Seconds: {listed(card['seconds'])}")
+    _show_model(out, "task_model")
 
 
 @train.command()
@@ -59,4 +110,4 @@ def takeover(
     from gaze_dynamics.jobs.train_takeover import train_takeover
 
     typer.echo(json.dumps(train_takeover(table, out, overwrite=overwrite), indent=2))
-    typer.echo(f"Model: {out}. To use it, name it as `takeover_model` in the settings.")
+    _show_model(out, "takeover_model")

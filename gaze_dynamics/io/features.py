@@ -1,7 +1,8 @@
-"""The per-frame features that `analyze` keeps, so that training never decodes a video twice.
+"""The faces and the gaze that `analyze` keeps, so that training never decodes a video twice.
 
-The file is a run of NumPy `.npy` blocks of one structured type. Each is whole by itself, so an
-interrupted file still reads, and none holds a pickle.
+Each file is a run of NumPy `.npy` blocks: one that holds the format version, then rows of one
+structured type. Each is whole by itself, so an interrupted file still reads, and none holds a
+pickle. A file that opens with rows is of version 1.
 """
 
 from collections.abc import Iterator
@@ -11,14 +12,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.core.records import EyeState, Face, GazeSample, GazeSource, GazeUnit, Tracking
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
+from gaze_dynamics.core.stamps import SECOND
 
-FEATURES_FILE = "features.bin"
+FEATURES_FILE, GAZE_FILE = "features.bin", "gaze.bin"
+FORMAT_VERSION = 1
 _BLOCK = 1024
-_ROW = np.dtype(
+_HEADER = np.dtype([("format_version", "<u4")])
+_FACE = np.dtype(
     [
         ("stamp", "<i8"),
         ("frame_id", "S80"),
@@ -29,41 +34,95 @@ _ROW = np.dtype(
         ("eye_descriptor", "<f4", EYE_DESCRIPTOR_SIZE),
     ]
 )
-_row_of = attrgetter(*_ROW.names or ())
+_SIGNALS = ("azimuth", "elevation", "eye_opening", "confidence")
+_GAZE = np.dtype(
+    [("stamp", "<i8"), ("source", "u1"), ("unit", "u1"), *((name, "<f4") for name in _SIGNALS)]
+)
+_row_of = attrgetter(*_FACE.names or ())
+_DAMAGE = (ValueError, TypeError, LookupError, MemoryError)
 
 
-class FeatureWriter:
+class _BlockWriter:
+    _row: np.dtype[Any]
+
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
+        np.save(self._file, np.array([FORMAT_VERSION], _HEADER), allow_pickle=False)
         self._rows: list[tuple[Any, ...]] = []
-
-    def add(self, face: Face) -> None:
-        self._rows.append(_row_of(face))
-        if len(self._rows) == _BLOCK:
-            self._flush()
 
     def close(self) -> None:
         with self._file:
-            self._flush()
+            self._flush(least=1)
 
-    def _flush(self) -> None:
-        rows, self._rows = self._rows, []
-        np.save(self._file, np.array(rows, _ROW), allow_pickle=False)
+    def _flush(self, least: int = _BLOCK) -> None:
+        if len(self._rows) >= least:
+            rows, self._rows = self._rows, []
+            with np.errstate(over="ignore"):  # an absurd sample becomes infinite
+                np.save(self._file, np.array(rows, self._row), allow_pickle=False)
+
+
+class FeatureWriter(_BlockWriter):
+    _row = _FACE
+
+    def add(self, face: Face) -> None:
+        self._rows.append(_row_of(face))
+        self._flush()
+
+
+class GazeWriter(_BlockWriter):
+    _row = _GAZE
+
+    def add(self, gaze: GazeSample) -> None:
+        signals = (getattr(gaze, name).tolist() for name in _SIGNALS)
+        samples = zip(gaze.stamps().tolist(), *signals, strict=False)
+        self._rows += ((stamp, gaze.source, gaze.unit, *rest) for stamp, *rest in samples)
+        self._flush()
 
 
 def read_features(results: Path | str) -> Iterator[Face]:
     """The selected face of each frame, in the cabin frame, from a folder that `analyze` wrote."""
     path = Path(results) / FEATURES_FILE
     try:
+        for block in _blocks(path, "images"):
+            yield from _faces(block)
+    except _DAMAGE:
+        raise _damaged(path) from None
+
+
+def read_stored_gaze(results: Path | str) -> GazeSample:
+    """All the gaze in which that run looked for eye events, as one block."""
+    path = Path(results) / GAZE_FILE
+    try:
+        rows = np.concatenate(list(_blocks(path, "images or gaze")))
+        last = rows[-1]
+        return GazeSample(
+            stamp=int(last["stamp"]),
+            source=GazeSource(last["source"]),
+            unit=GazeUnit(last["unit"]),
+            offsets=(rows["stamp"] - last["stamp"]) / SECOND,
+            **{name: rows[name].astype(float) for name in _SIGNALS},
+        )
+    except _DAMAGE:
+        raise _damaged(path) from None
+
+
+def _blocks(path: Path, needs: str) -> Iterator[NDArray[Any]]:
+    try:
         with path.open("rb") as file:
             while file.peek(1):
-                yield from _faces(np.lib.format.read_array(file, allow_pickle=False))
+                block = np.lib.format.read_array(file, allow_pickle=False)
+                if block.dtype != _HEADER:
+                    yield block
+                elif (version := block["format_version"][0]) > FORMAT_VERSION:
+                    raise InputError(f"{path}: format version {version} needs a newer release")
     except FileNotFoundError:
-        raise InputError(f"{results}: no {FEATURES_FILE}; run `analyze` on images first") from None
+        raise InputError(f"{path.parent}: no {path.name}; run `analyze` on {needs} first") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except (ValueError, TypeError, KeyError, MemoryError):
-        raise InputError(f"{path}: damaged, or not from this version of `analyze`") from None
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path}: damaged; analyze the recording again")
 
 
 def _faces(block: Any) -> Iterator[Face]:

@@ -59,7 +59,7 @@ class TableWriter:
         self._file.close()
 
 
-def _time(stamp: int) -> str:
+def time_cell(stamp: int) -> str:
     """Every digit: a float would round a bag's stamps to a quarter of a microsecond."""
     whole, fraction = divmod(abs(stamp), SECOND)
     return f"{'-' * (stamp < 0)}{whole}.{f'{fraction:09d}'.rstrip('0') or 0}"
@@ -78,7 +78,7 @@ def _degrees(*angles: float) -> list[str]:
     return [f"{degrees(angle):.3f}" if isfinite(angle) else "" for angle in angles]
 
 
-def _text(text: str) -> str:
+def text_cell(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running it."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
@@ -88,7 +88,7 @@ def _known(choice: Choice) -> str:
 
 
 def _list(words: Sequence[str]) -> str:
-    return _text(";".join(words))
+    return text_cell(";".join(words))
 
 
 def _fixed(columns: str) -> Callable[[Any], Sequence[str]]:
@@ -97,9 +97,9 @@ def _fixed(columns: str) -> Callable[[Any], Sequence[str]]:
 
 def _face(face: Face, source: str) -> Sequence[str]:
     return (
-        _time(face.stamp),
-        _text(face.camera),
-        _text(source),
+        time_cell(face.stamp),
+        text_cell(face.camera),
+        text_cell(source),
         "0" if face.tracking == Tracking.UNKNOWN else "1",
         *_degrees(face.head_azimuth, face.head_elevation, face.head_roll),
         *_degrees(face.gaze_azimuth, face.gaze_elevation),
@@ -112,20 +112,20 @@ def _face(face: Face, source: str) -> Sequence[str]:
 
 def _zone(zone: GazeZone, source: str) -> Sequence[str]:
     return (
-        _time(zone.stamp),
+        time_cell(zone.stamp),
         zone.zone.label,
         *_numbers((float(zone.probabilities[zone.zone]),)),
         *_degrees(zone.azimuth, zone.elevation),
         zone.basis.label,
         zone.reason.label,
         zone.front.label,
-        _text(source),
+        text_cell(source),
     )
 
 
 def _glance(glance: Glance, _: str) -> Sequence[str]:
     start = glance.stamp - nanoseconds(glance.duration)
-    return _time(start), _time(glance.stamp), glance.zone.label
+    return time_cell(start), time_cell(glance.stamp), glance.zone.label
 
 
 def _dynamics_columns(_: GazeDynamics) -> Sequence[str]:
@@ -134,7 +134,7 @@ def _dynamics_columns(_: GazeDynamics) -> Sequence[str]:
 
 def _dynamics(dynamics: GazeDynamics, _: str) -> Sequence[str]:
     values = [value for name in _DESCRIPTORS for value in getattr(dynamics, name).tolist()]
-    return _time(dynamics.stamp), *_numbers(values)
+    return time_cell(dynamics.stamp), *_numbers(values)
 
 
 def _maneuver_columns(first: Maneuver) -> Sequence[str]:
@@ -146,11 +146,11 @@ def _maneuver_columns(first: Maneuver) -> Sequence[str]:
 def _maneuver(maneuver: Maneuver, _: str) -> Sequence[str]:
     scores = _numbers(maneuver.probabilities.tolist() + maneuver.fitness.tolist())
     return (
-        _time(maneuver.stamp),
+        time_cell(maneuver.stamp),
         *scores,
-        _text(maneuver.alarm),
+        text_cell(maneuver.alarm),
         *_numbers(maneuver.gaze_probabilities.tolist()),
-        _text(maneuver.gaze_alarm),
+        text_cell(maneuver.gaze_alarm),
         _known(maneuver.unchecked_side),
         _list(maneuver.cues),
     )
@@ -158,8 +158,8 @@ def _maneuver(maneuver: Maneuver, _: str) -> Sequence[str]:
 
 def _pupil(pupil: Pupil, source: str) -> Sequence[str]:
     return (
-        _time(pupil.stamp),
-        _text(source),
+        time_cell(pupil.stamp),
+        text_cell(source),
         "1" if pupil.found else "0",
         *_numbers((pupil.x, pupil.y, pupil.confidence, pupil.major_axis, pupil.minor_axis)),
         *_degrees(pupil.angle),
@@ -171,8 +171,8 @@ def _eye_event(event: EyeEvent, _: str) -> Sequence[str]:
     in_degrees = event.unit is GazeUnit.RADIAN
     change = -event.azimuth_change, event.elevation_change
     return (
-        _time(event.start),
-        _time(event.stamp),
+        time_cell(event.start),
+        time_cell(event.stamp),
         event.event.label,
         *_numbers(map(degrees, change) if in_degrees else change),
         "deg" if in_degrees else "",
@@ -182,8 +182,8 @@ def _eye_event(event: EyeEvent, _: str) -> Sequence[str]:
 def _task(task: SecondaryTask, _: str) -> Sequence[str]:
     chances = dict(zip(task.labels, task.probabilities.tolist(), strict=True))
     return (
-        _time(task.stamp),
-        _text(task.task),
+        time_cell(task.stamp),
+        text_cell(task.task),
         _known(task.basis),
         *_numbers((chances.get(task.task, nan), task.control_glances, task.since_control_glance)),
     )
@@ -191,7 +191,7 @@ def _task(task: SecondaryTask, _: str) -> Sequence[str]:
 
 def _vehicle(state: VehicleState, _: str) -> Sequence[str]:
     return (
-        _time(state.stamp),
+        time_cell(state.stamp),
         *_numbers((state.speed, degrees(state.steering_wheel_angle))),
         _known(state.turn_signal),
         _known(state.control_mode),
@@ -200,8 +200,8 @@ def _vehicle(state: VehicleState, _: str) -> Sequence[str]:
 
 def _lane(lane: LaneState, source: str) -> Sequence[str]:
     return (
-        _time(lane.stamp),
-        _text(source),
+        time_cell(lane.stamp),
+        text_cell(source),
         "1" if isfinite(lane.offset) else "0",
         *_numbers((lane.offset, degrees(lane.heading), lane.lateral_speed, lane.width)),
         _known(lane.left_marking),
@@ -209,19 +209,24 @@ def _lane(lane: LaneState, source: str) -> Sequence[str]:
         _unbounded(lane.time_to_crossing),
         _known(lane.drift),
         _known(lane.touching),
-        _time(lane.touched_at) if lane.touched_at else "",
+        time_cell(lane.touched_at) if lane.touched_at else "",
     )
 
 
 def _surroundings(around: Surroundings, _: str) -> Sequence[str]:
     lanes = around.left_lane, around.right_lane, around.left_blind_spot, around.right_blind_spot
     gap = _unbounded(around.lead_gap)
-    return _time(around.stamp), gap, *_numbers((around.lead_closing_speed,)), *map(_known, lanes)
+    return (
+        time_cell(around.stamp),
+        gap,
+        *_numbers((around.lead_closing_speed,)),
+        *map(_known, lanes),
+    )
 
 
 def _state(readiness: TakeoverReadiness, state: DriverState) -> Sequence[str]:
     return (
-        _time(readiness.stamp),
+        time_cell(readiness.stamp),
         state.attention.label,
         state.drowsiness.label,
         str(state.alert),

@@ -19,6 +19,7 @@ CREDIT = (
     "the copy of Kotseruba and Tsotsos, IV 2024, github.com/ykotseruba/SCOUT (MIT); the original "
     "download has terms of its own."
 )
+LABELS = (NO_TASK, "reading", "watching", "browsing")  # of the shipped model
 DESK_LABELS = {
     "read": "reading",
     "watch": "watching",

@@ -6,17 +6,25 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from gaze_dynamics.core.records import DriverState, Face, Frame, Record, TakeoverReadiness
-from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
+from gaze_dynamics.core.records import (
+    DriverState,
+    Face,
+    Frame,
+    GazeSample,
+    Record,
+    TakeoverReadiness,
+)
+from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, FeatureWriter, GazeWriter
 from gaze_dynamics.io.result_folder import ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
+from gaze_dynamics.jobs.results_clock import RecordingClock
 from gaze_dynamics.jobs.sources import Source
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic
+from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic, gaze_topic
 from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
 from gaze_dynamics.report.tally import Tally, Warnings
 
-_FILES = (*(table.file for table in TABLES.values()), FEATURES_FILE, REPORT_FILE)
+_FILES = (*(table.file for table in TABLES.values()), FEATURES_FILE, GAZE_FILE, REPORT_FILE)
 
 
 class Results(AbstractContextManager["Results"]):
@@ -55,6 +63,9 @@ class Results(AbstractContextManager["Results"]):
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
         self._features: FeatureWriter | None = None
+        self._gaze: GazeWriter | None = None
+        self._gaze_topic = gaze_topic(config or Config()).name
+        self._clock = RecordingClock()
 
     def __enter__(self) -> "Results":
         with writing(self.folder.path):
@@ -64,6 +75,11 @@ class Results(AbstractContextManager["Results"]):
     def __call__(self, topic: Topic, record: Record) -> None:
         if isinstance(record, Face) and topic.name == DRIVER_FACE.name:
             (self._features or self._open_features()).add(record)
+            self._clock.add(record)
+        elif isinstance(record, GazeSample):
+            if topic.name == self._gaze_topic and len(record.offsets):
+                (self._gaze or self._open_gaze()).add(record)
+                self._clock.add(record)
         elif isinstance(record, DriverState):
             self._state = record
             self._tally.add(record)
@@ -71,6 +87,8 @@ class Results(AbstractContextManager["Results"]):
             context = self._state if isinstance(record, TakeoverReadiness) else self._source
             (self._tables.get(type(record)) or self._open_table(record)).add(record, context)
             self._tally.add(record)
+            if not isinstance(record, Face):
+                self._clock.add(record)
         elif self._stills and isinstance(record, Frame):
             self._source = record.frame_id
 
@@ -113,12 +131,18 @@ class Results(AbstractContextManager["Results"]):
         self._features = self._files.enter_context(closing(writer))
         return writer
 
+    def _open_gaze(self) -> GazeWriter:
+        writer = GazeWriter(self.folder.claim(GAZE_FILE))
+        self._gaze = self._files.enter_context(closing(writer))
+        return writer
+
     def _conclude(self, complete: bool) -> None:
         summary = {
             "complete": complete,
             **self.facts,
             "warnings": self.warn.listed(),
             "rows": {TABLES[kind].file: writer.rows for kind, writer in self._tables.items()},
+            "clock": self._clock.summary(),
             **self._tally.summary(),
         }
         page = render_page(summary, self._tally, self.marks)

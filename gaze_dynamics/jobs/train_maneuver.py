@@ -1,52 +1,77 @@
-"""Train the lane-change model on DR(eye)VE, as the shipped one was."""
+"""`train maneuver`: a forecast of any maneuvers, from a study."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.dynamics.drives import WindowedDrive, run_windower
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.dynamics.drives import run_windower
+from gaze_dynamics.dynamics.sides import mirror_label
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
 from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.evaluation.maneuver import evaluate_lane_changes
-from gaze_dynamics.io.atomic import refuse_to_replace
-from gaze_dynamics.io.dreyeve import CREDIT, read_dreyeve
+from gaze_dynamics.io.annotations.label_map import KEEP
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
+from gaze_dynamics.io.study import Study
+from gaze_dynamics.jobs.study import Warn, log_warning, settings_of
+from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives
+from gaze_dynamics.jobs.train_study import Training, enough_of
+
+MIN_MANEUVERS = 5  # of each label
 
 
 def train_maneuver(
-    folder: Path | str, out: Path | str, *, overwrite: bool = False
+    study: Path | str,
+    out: Path | str,
+    *,
+    labels: Sequence[str] = (),
+    false_per_hour: float = FALSE_ALARMS_PER_HOUR,
+    overwrite: bool = False,
+    warn: Warn = log_warning,
 ) -> dict[str, Any]:
-    """Write the model to `out`, and return its card, whose `held_out` holds the figures."""
-    folder, out = Path(folder), Path(out)
-    if not overwrite:
-        refuse_to_replace(out)
-    drives = _windowed(folder, side_windows=False)
-    model = fit_model(drives)
-    variants = {"junction looks as mirror zones": _windowed(folder, side_windows=True)}
-    card = {
-        "name": "Lane changes from glances",
-        "data": CREDIT,
-        "drives": len(drives),
-        "drivers": len({drive.driver for drive in drives}),
-        "windower": WindowerParameters().model_dump(),
-        "method": (
-            "Probabilities: monotonic boosted trees on mirror and shoulder checks, alarming at a "
-            f"threshold set out of fold for {FALSE_ALARMS_PER_HOUR:g} false alarms an hour. "
-            "Speed: a fitted factor on the odds, which never falls as speed rises. "
-            "Fitness: Mahalanobis distance of gaze accumulation (Martin et al.)."
-        ),
-        "command": "gaze-dynamics train maneuver DATA --out FILE",
-        "held_out": evaluate_lane_changes(drives, variants),
-        "limits": (
-            "Trained and scored on eye-tracker zones, not a camera's. Side looks at junctions "
-            "alarm too, though less with speed known. A lane change without a check is missed. "
-            "Research software, certified to no standard."
-        ),
-    }
-    save_maneuver_model(out, replace(model, card=card))
+    """Write the model to `out`, and return its card. Without `labels` it learns them all."""
+    training = Training(study, out, overwrite, warn)
+    drives = maneuver_drives(training.study, warn=training.warn)
+    learned = maneuver_labels(drives, labels, training.warn)
+    windower = windower_of(training.study, drives)
+    windowed = [run_windower(drive, windower) for drive in drives]
+    model = fit_model(windowed, learned, false_per_hour=false_per_hour)
+    counts = Counter(event.label for drive in drives for event in drive.events)
+    own = mirror_label if all(drive.mirrored for drive in drives) else str
+    card = training.card(
+        {drive.recording: drive.driver for drive in drives},
+        "maneuver",
+        name="Maneuvers from glances",
+        method=f"As the shipped model's, set for {false_per_hour:g} false alarms an hour",
+        examples={own(label): counts[label] for label in learned[1:]},
+        hours=round(sum(seconds(int(d.stamps[-1] - d.stamps[0])) for d in drives) / 3600, 2),
+        windower=windower.model_dump(),
+        limits="Holds for the zones and the kind of driving that it was trained on.",
+    )
+    save_maneuver_model(training.out, replace(model, card=card))
     return card
 
 
-def _windowed(folder: Path, side_windows: bool) -> list[WindowedDrive]:
-    drives = read_dreyeve(folder, side_windows)
-    return [run_windower(drive, WindowerParameters()) for drive in drives]
+def maneuver_labels(
+    drives: Sequence[StudyDrive], wanted: Sequence[str] = (), warn: Warn = log_warning
+) -> tuple[str, ...]:
+    """Ordinary driving, then the maneuvers to learn, as the drives name them."""
+    own = mirror_label if all(drive.mirrored for drive in drives) else str
+    counts = Counter(own(event.label) for drive in drives for event in drive.events)
+    if not counts:
+        raise InputError(f"the study has only `{KEEP}` labels; it needs maneuvers to learn from")
+    wanted = [label for label in wanted if label != KEEP]
+    return KEEP, *sorted(map(own, enough_of(counts, wanted, MIN_MANEUVERS, "maneuvers", warn)))
+
+
+def windower_of(study: Study, drives: Sequence[StudyDrive]) -> WindowerParameters:
+    """The one setting of the windower that these drives share."""
+    used = {drive.recording for drive in drives}
+    first, *others = (recording for recording in study.recordings if recording.name in used)
+    windower = settings_of(first).windower
+    for other in others:
+        if settings_of(other).windower.model_dump() != windower.model_dump():
+            raise InputError(f"{other.name}: its `windower` settings differ from {first.name}'s")
+    return windower

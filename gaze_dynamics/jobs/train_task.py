@@ -1,73 +1,97 @@
-"""Train a task model on the desk and driving sets, as the shipped one was."""
+"""`train task`: any secondary tasks from eye movements, from a study."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records.eyes import NO_TASK
-from gaze_dynamics.evaluation.task import (
-    LONG_S,
-    SHORT_S,
-    accuracy,
-    answers,
-    confusion,
-    detected,
-    held_out_models,
-    pieces,
-    training_pieces,
-)
-from gaze_dynamics.eyes.events.parameters import EventParameters
-from gaze_dynamics.eyes.events.stage import EyeEventStage
+from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.eyes.task.model import Method
-from gaze_dynamics.eyes.task.training import describe, fit_task_model
-from gaze_dynamics.io.atomic import refuse_to_replace
-from gaze_dynamics.io.event_model import load_event_model
+from gaze_dynamics.eyes.task.training import Examples, describe, fit_task_model
 from gaze_dynamics.io.task_model import save_task_model
-from gaze_dynamics.io.task_sets import CREDIT, read_desk, read_drives
+from gaze_dynamics.jobs.study import Warn, log_warning
+from gaze_dynamics.jobs.study_data import Labelled, StudyWindow, task_recordings, windows_of
+from gaze_dynamics.jobs.train_study import Training, enough_of
 
-LABELS = (NO_TASK, "reading", "watching", "browsing")
+SHORT_S, LONG_S = 10.0, 30.0
+MIN_SECONDS = 30  # of each label
+_LEAST_STEP_S = 6.0
+_MOST_WINDOWS = 600  # of one label and length; with more time than that, they spread out
 _METHODS = {
-    "patterns": "Scanpath patterns in no unit and at no rate, and a small neural network.",
-    "paper": (
-        "90 features and an RBF SVM (Braunagel et al.). They are in the trackers' own units, "
-        "so this model tells none by the device, and suits no other."
-    ),
+    "patterns": "Scanpath patterns in no unit and at no rate, and a small neural network",
+    "paper": "90 features and an RBF SVM (Braunagel et al.), in the tracker's own units",
 }
 
 
 def train_task(
-    data: Path | str, out: Path | str, *, method: Method = "patterns", overwrite: bool = False
+    study: Path | str,
+    out: Path | str,
+    *,
+    labels: Sequence[str] = (),
+    method: Method = "patterns",
+    overwrite: bool = False,
+    warn: Warn = log_warning,
 ) -> dict[str, Any]:
-    """`data` holds desktop_activity and dreyeve. Writes the model to `out`; returns its card."""
-    data, out = Path(data), Path(out)
-    if not overwrite:
-        refuse_to_replace(out)
-    recordings = [*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")]
-    recordings = [recording for recording in recordings if recording.label in LABELS]
-    stage = EyeEventStage(EventParameters(), load_event_model())
-    examples = describe(detected(training_pieces(recordings), stage), method, SHORT_S, LONG_S)
-    model = fit_task_model(examples, LABELS)
-    models, held_out = held_out_models(examples, LABELS), {}
-    for length in (SHORT_S, LONG_S):
-        found = answers(models, detected(pieces(recordings, length), stage))
-        held_out[f"{length:g} s"] = {
-            "tasks": round(accuracy(a for a in found if a.truth != NO_TASK), 3),
-            NO_TASK: round(accuracy(a for a in found if a.truth == NO_TASK), 3),
-            "answers": confusion(found),
-        }
-    card = {
-        "name": "Secondary task from eye movements",
-        "data": CREDIT,
-        "people": len(models),
-        "method": _METHODS[method],
-        "command": "python training/train_task.py DATA FILE",
-        "held_out": held_out,
-        "limits": (
-            "Reading, watching and browsing come from desk recordings at a large monitor, not "
-            "from a car. None is manual driving, recorded with another tracker; a passive driver "
-            "was not recorded. Any other activity gets one of these four labels. Both trackers "
-            "were head-worn. Research software, certified to no standard."
-        ),
-    }
-    save_task_model(out, replace(model, card=card))
+    """Write the model to `out`, and return its card. Without `labels` it learns them all."""
+    training = Training(study, out, overwrite, warn)
+    recordings = task_recordings(training.study, training.warn)
+    learned = task_labels(recordings, labels, training.warn)
+    examples = task_examples(recordings, learned, method)
+    model = fit_task_model(examples, learned)
+    if examples.refused:
+        training.warn(f"windows left out as too slow, gappy or noisy: {examples.refused}")
+    lasting = _seconds(recordings)
+    used = (item.recording for item in recordings if any(s.label in learned for s in item.spans))
+    card = training.card(
+        {recording.name: recording.driver for recording in used},
+        "task",
+        name="Secondary task from eye movements",
+        method=_METHODS[method],
+        seconds={label: lasting[label] for label in learned},
+        refused_windows=examples.refused,
+        limits="Any other activity gets one of these labels.",
+    )
+    save_task_model(training.out, replace(model, card=card))
     return card
+
+
+def task_labels(
+    recordings: Sequence[Labelled], wanted: Sequence[str] = (), warn: Warn = log_warning
+) -> tuple[str, ...]:
+    """The tasks to learn; `none` comes first."""
+    unit = f"seconds in stretches of {SHORT_S:g} s or more"
+    labels = enough_of(_seconds(recordings), wanted, MIN_SECONDS, unit, warn)
+    if len(labels) < 2:
+        raise InputError(
+            f"only `{labels[0]}` can be learned; a model needs two labels, "
+            f"such as a task and `{NO_TASK}` for the time without one"
+        )
+    if NO_TASK not in labels:
+        warn(f"without the label `{NO_TASK}`, the model takes the driver to be always at a task")
+    return tuple(sorted(labels, key=lambda label: label != NO_TASK))
+
+
+def task_examples(
+    recordings: Sequence[Labelled], labels: Sequence[str], method: Method = "patterns"
+) -> Examples:
+    """Overlapping windows, short and long."""
+    lasting = _seconds(recordings)
+    steps = {label: max(_LEAST_STEP_S, lasting[label] / _MOST_WINDOWS) for label in labels}
+
+    def windows() -> Iterator[StudyWindow]:
+        for recording in recordings:
+            for length_s in (SHORT_S, LONG_S):
+                yield from windows_of(recording, length_s, steps)
+
+    return describe(windows(), method, SHORT_S, LONG_S)
+
+
+def _seconds(recordings: Sequence[Labelled]) -> Counter[str]:
+    lasting: Counter[str] = Counter()
+    for span in (span for recording in recordings for span in recording.spans):
+        length_s = (span.end - span.start) / SECOND
+        lasting[span.label] += round(length_s) if length_s >= SHORT_S else 0
+    return lasting

@@ -1,79 +1,143 @@
-"""`train zones`: the random forest, from analyzed recordings and the user's labels."""
+"""`train zones`: the zone model, from a study or from analyzed recordings and their labels."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, starmap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.features import read_features
-from gaze_dynamics.io.settings import read_settings
+from gaze_dynamics.io.result_folder import SUMMARY_FILE
+from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.io.zone_model import write_zone_model
+from gaze_dynamics.jobs.study import Warn, log_warning, read_summary
+from gaze_dynamics.jobs.study_data import ZoneExample, zone_examples
+from gaze_dynamics.jobs.train_study import Training
 from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.forest import fit_forest, zone_features
+from gaze_dynamics.zones.forest import METHODS, Method, ZoneForest, fit_forest, zone_features
 
 MIN_FRAMES = 10  # for each zone
+MAX_FRAMES = 5000  # of each zone are fitted, evenly spread: neighbouring frames add little
 _NOT_LEARNED = Zone.UNKNOWN, Zone.EYES_CLOSED  # shut eyes are told by the lids
+_CARD = {
+    "name": "Gaze zones",
+    "limits": "Holds only for the car and camera positions it was trained with.",
+}
+Pair = tuple[Path | str, Path | str]
 
 
-class _Summary(BaseModel):
+class Rig(BaseModel):
     mounts: dict[str, Mount]
+    drive_side: DriveSide = "left"
 
 
 def train_zones(
-    recordings: Iterable[tuple[Path | str, Path | str]], out: Path | str, *, overwrite: bool = False
+    recordings: Path | str | Iterable[Pair],
+    out: Path | str,
+    *,
+    method: Method = "blend",
+    overwrite: bool = False,
+    warn: Warn = log_warning,
 ) -> dict[str, int]:
-    """Each recording is a folder from `analyze` and its labels. Returns the frames per zone."""
-    if not overwrite:
-        refuse_to_replace(Path(out))
-    zones: list[Zone] = []
-    features, mounts, frames_of_reference = [], None, set()
-    counts: Counter[Zone] = Counter()
-    for results, table in recordings:
-        if Path(out).resolve() == Path(table).resolve():
+    """From a study, or pairs of a folder from `analyze` and its labels. Returns frames per zone."""
+    card: dict[str, Any]
+    if isinstance(recordings, Path | str):
+        training, used = Training(recordings, out, overwrite, warn), {}
+
+        def noted() -> Iterator[ZoneExample]:
+            for example in zone_examples(training.study, training.warn):
+                used[example.recording] = example.driver
+                yield example
+
+        forest, frames = fit_zones(noted(), method, training.warn)
+        folders = [r.results for r in training.study.recordings if r.name in used]
+        card = training.card(used, "zones")
+    else:
+        pairs = [(Path(results), Path(table)) for results, table in recordings]
+        if Path(out).resolve() in {table.resolve() for _, table in pairs}:
             raise InputError(f"{out}: that is the table of labels; choose another name")
-        labels, before = ZoneLabels(Path(table)), len(zones)
-        for face in read_features(results):
-            if (zone := labels.at(face.stamp)) not in _NOT_LEARNED:
-                row = zone_features(face)
-                counts[zone] += row is not None
-                if row is not None:
-                    features.append(row)
-                    zones.append(zone)
-                    frames_of_reference.add(face.frame_id)
-        if len(frames_of_reference) > 1:
-            raise InputError(
-                f"{results}: the samples come from cameras that are not aligned; give them mounts"
-            )
-        if len(zones) == before:
-            raise InputError(f"{table}: no label covers a frame of {results} with open eyes")
-        summary = read_settings(_Summary, Path(results, "summary.json"))
-        if mounts not in (None, summary.mounts):
-            raise InputError(f"{results}: analyzed with other camera mounts than the one before it")
-        mounts = summary.mounts
-    _check_counts(counts)
-    frames = {zone.label: count for zone, count in sorted(counts.items())}
-    card = {
-        "method": "Random forest on head pose, gaze and a 2x2 HoG eye descriptor",
-        "data": "The user's own labelled recordings",
-        "frames": frames,
-        "limits": "Holds only for the car and camera positions it was trained with. Not evaluated.",
-    }
-    forest = fit_forest(np.array(features), zones, frames_of_reference.pop())
-    write_zone_model(Path(out), forest, mounts or {}, card)
+        if not overwrite:
+            refuse_to_replace(Path(out))
+        forest, frames = fit_zones(chain.from_iterable(starmap(_examples, pairs)), method)
+        folders = [results for results, _ in pairs]
+        card = {"data": "The user's own labelled recordings", "held_out": "Not scored."}
+    rig = shared_rig(folders)
+    card |= _CARD | {"method": METHODS[method], "frames": frames}
+    write_zone_model(Path(out), forest, rig.mounts, card, rig.drive_side)
     return frames
 
 
-def _check_counts(counts: Counter[Zone]) -> None:
+def fit_zones(
+    examples: Iterable[ZoneExample], method: Method = "blend", warn: Warn | None = None
+) -> tuple[ZoneForest, dict[str, int]]:
+    """The model, and the usable frames of each zone. With `warn`, a rare zone is no error."""
+    zones, features, frame = [], [], None
+    counts: Counter[Zone] = Counter()
+    for _, recording, zone, face in examples:
+        if zone in _NOT_LEARNED:
+            continue
+        row = zone_features(face)
+        counts[zone] += row is not None
+        if row is not None:
+            if frame not in (None, face.frame_id):
+                raise InputError(
+                    f"{recording}: the samples come from cameras that are not aligned; "
+                    "give them mounts"
+                )
+            frame = face.frame_id
+            features.append(row)
+            zones.append(zone)
+    learned = _enough(counts, warn)
+    kept = np.sort(np.concatenate([_spread(np.flatnonzero(np.equal(zones, z))) for z in learned]))
+    forest = fit_forest(np.array(features)[kept], [zones[n] for n in kept], frame or "", method)
+    return forest, {zone.label: counts[zone] for zone in learned}
+
+
+def shared_rig(folders: Sequence[Path]) -> Rig:
+    """The camera mounts and drive side that these results were all made with."""
+    first, *others = (
+        check_settings(Rig, read_summary(folder), str(folder / SUMMARY_FILE)) for folder in folders
+    )
+    for folder, rig in zip(folders[1:], others, strict=True):
+        if rig != first:
+            raise InputError(
+                f"{folder}: analyzed with other camera mounts or drive side than {folders[0]}; "
+                "a zone model holds for one car, so train one for each"
+            )
+    return first
+
+
+def _examples(results: Path, table: Path) -> Iterator[ZoneExample]:
+    labels, usable = ZoneLabels(table), False
+    for face in read_features(results):
+        if (zone := labels.at(face.stamp)) not in _NOT_LEARNED:
+            usable = usable or zone_features(face) is not None
+            yield ZoneExample(str(results), str(results), zone, face)
+    if not usable:
+        raise InputError(f"{table}: no label covers a frame of {results} with open eyes")
+
+
+def _spread(rows: Any) -> Any:
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), MAX_FRAMES)).round().astype(int)]
+
+
+def _enough(counts: Mapping[Zone, int], warn: Warn | None) -> list[Zone]:
     if Zone.FRONT not in counts or len(counts) < 2:
         raise InputError("the labels must cover `front` and at least one other zone")
-    for zone, count in counts.items():
-        if count < MIN_FRAMES:
-            raise InputError(
-                f"`{zone.label}` has {count} labelled frames with open eyes; needs {MIN_FRAMES}"
-            )
+    learned = sorted(zone for zone, count in counts.items() if count >= MIN_FRAMES)
+    for zone in sorted(counts.keys() - learned):
+        lack = (
+            f"`{zone.label}` has {counts[zone]} labelled frames with open eyes; needs {MIN_FRAMES}"
+        )
+        if warn is None or zone == Zone.FRONT or len(learned) < 2:
+            raise InputError(lack)
+        warn(f"not learned: {lack}")
+    return learned

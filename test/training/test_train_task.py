@@ -1,12 +1,15 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.task_model import load_task_model
-from gaze_dynamics.jobs.train_task import train_task
 from support.task_signals import driving, events_of, reading, reading_gaze
 
+train_task = runpy.run_path(Path(__file__).parents[2] / "training/train_task.py")["train_task"]
 TIMES = np.arange(1080) / 30
 DESK = {
     "read": reading,

@@ -1,0 +1,1 @@
+"""Labels that people made: ELAN's and BORIS's files, and plain tables."""

@@ -1,0 +1,168 @@
+"""ELAN's own files (EAF 2 and 3), and its tab-delimited export with or without a header."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.io.annotations.model import Annotation
+from gaze_dynamics.io.tables import TIME_UNITS, read_lines, read_rows
+
+MAX_EAF_BYTES = 100_000_000
+_MS = TIME_UNITS["ms"]
+_HEADED_UNITS = {"ss.msec": "s", "hh:mm:ss.ms": "s", "msec": "ms"}
+_NO_TIERS = re.compile(r"(begin_time|end_time|duration)_.*|file|file_path|participant|annotator|")
+# The ways in which a time may be written; frame codes, the last, need a rate that is not given.
+_FORMATS = [
+    re.compile(pattern)
+    for pattern in (r"\d+:\d\d:\d\d\.\d+", r"\d+\.\d+", r"\d+", r"\d+:\d\d:\d\d[:;]\d\d")
+]
+_FRAME_CODE = len(_FORMATS) - 1
+
+
+def read_eaf(path: Path, warn: Callable[[str], object]) -> list[Annotation]:
+    """Times count from the start of the first media file, wherever ELAN puts its zero."""
+    try:
+        if path.stat().st_size > MAX_EAF_BYTES:
+            raise InputError(f"{path}: larger than the {MAX_EAF_BYTES:,} bytes allowed")
+        document = ElementTree.parse(path).getroot()
+        if document.tag != "ANNOTATION_DOCUMENT":
+            raise ValueError("it has no ANNOTATION_DOCUMENT")
+        spans = _eaf_spans(document)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise InputError(f"{path}: not a readable ELAN file: {error}") from error
+    found = []
+    for tier in document.iter("TIER"):
+        name, untimed = tier.get("TIER_ID", ""), 0
+        for item in tier.iterfind("ANNOTATION/*"):
+            if label := item.findtext("ANNOTATION_VALUE", "").strip():
+                if span := spans.get(item.get("ANNOTATION_ID", "")):
+                    found.append(Annotation(*span, label, name))
+                untimed += not span
+        if untimed:
+            warn(f"{path}: tier {name!r}: left out, as they are not aligned in time: {untimed}")
+    return found
+
+
+def _eaf_spans(document: ElementTree.Element) -> dict[str, tuple[int, int]]:
+    media = document.find("HEADER/MEDIA_DESCRIPTOR")
+    origin = 0 if media is None else int(media.get("TIME_ORIGIN", 0))
+    slots = {
+        slot.attrib["TIME_SLOT_ID"]: (int(slot.attrib["TIME_VALUE"]) + origin) * _MS
+        for slot in document.iterfind("TIME_ORDER/TIME_SLOT[@TIME_VALUE]")
+    }
+    spans = {}
+    for item in document.iter("ALIGNABLE_ANNOTATION"):
+        first, last = item.attrib["TIME_SLOT_REF1"], item.attrib["TIME_SLOT_REF2"]
+        if first in slots and last in slots:
+            spans[item.attrib["ANNOTATION_ID"]] = slots[first], slots[last]
+    children: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for number, tier in enumerate(document.iter("TIER")):
+        for item in tier.iter("REF_ANNOTATION"):
+            children[item.attrib["ANNOTATION_REF"]][number].append(item.attrib["ANNOTATION_ID"])
+    parents = list(spans)
+    for parent in parents:  # it grows meanwhile
+        start, end = spans[parent]
+        for siblings in children.pop(parent, {}).values():  # they share its time equally
+            step = (end - start) // len(siblings)
+            for place, child in enumerate(siblings):
+                spans[child] = start + place * step, start + (place + 1) * step
+            parents += siblings
+    return spans
+
+
+def headed_format(header: Sequence[str]) -> str | None:
+    """The time format to read, if these are the keys of an export's header."""
+    both = (
+        name for name in _HEADED_UNITS if {f"begin_time_{name}", f"end_time_{name}"} <= {*header}
+    )
+    return next(both, None)
+
+
+def read_headed(path: Path, header: Sequence[str]) -> Iterator[Annotation]:
+    """A column for each tier, or one named Tier and one named Annotation."""
+    time_format = headed_format(header) or ""
+    times, unit = (
+        (f"begin_time_{time_format}", f"end_time_{time_format}"),
+        _HEADED_UNITS[time_format],
+    )
+    tiers = [name for name in header if not _NO_TIERS.fullmatch(name)]
+    listed = {"tier", "annotation"} <= {*header}
+    for row in read_rows(path, times, tiers):
+        start, end = (row.stamp(column, unit) for column in times)
+        if listed:
+            yield Annotation(start, end, row.text("annotation"), row.text("tier"))
+        else:
+            yield from (Annotation(start, end, row.text(tier), tier) for tier in tiers)
+
+
+class Layout(NamedTuple):
+    """The places of the cells in an export without a header."""
+
+    has_duration: bool
+    begin: int
+    end: int
+    label: int
+
+
+def bare_layout(line: str) -> Layout | None:
+    """Tier, perhaps participant, then begin, end and perhaps duration in one to four formats."""
+    cells = _cells(line)
+    formats = list(map(_format_of, cells))
+    found = []
+    for first, count in product((1, 2), (1, 2, 3, 4)):
+        begins, ends, rest = (formats[first + n * count :][:count] for n in range(3))
+        label = first + 2 * count
+        if label >= len(cells) or begins != ends or len({*begins} - {-1}) < count:
+            continue
+        if min(begins) == _FRAME_CODE:
+            continue
+        begin = first + begins.index(min(begins))
+        length = _time(cells[begin + count]) - _time(cells[begin])
+        timed = rest == begins and label + count < len(cells)
+        timed = timed and abs(_time(cells[begin + 2 * count]) - length) <= _MS
+        if length >= 0:
+            found.append(Layout(timed, begin, begin + count, label + count * timed))
+    return max(found, key=lambda layout: layout.has_duration, default=None)
+
+
+def read_bare(path: Path, layout: Layout) -> Iterator[Annotation]:
+    for number, line in enumerate(read_lines(path), 1):
+        if is_remark(line):
+            continue
+        cells = _cells(line) + [""] * layout.label
+        begin, end = cells[layout.begin], cells[layout.end]
+        if not all(0 <= _format_of(cell) < _FRAME_CODE for cell in (begin, end)):
+            raise InputError(
+                f"{path}: line {number}: no begin and end where the first row has them"
+            )
+        yield Annotation(_time(begin), _time(end), cells[layout.label], cells[0])
+
+
+def is_remark(line: str) -> bool:
+    """An export may open with the name of its source."""
+    return not line.strip() or line.lstrip('"').startswith("#")
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t")]
+
+
+def _format_of(cell: str) -> int:
+    short = len(cell) < 20
+    return next((n for n, form in enumerate(_FORMATS) if short and form.fullmatch(cell)), -1)
+
+
+def _time(cell: str) -> int:
+    if cell.isdigit():
+        return int(cell) * _MS
+    parts = reversed(cell.split(":"))
+    return round(sum(Decimal(part) * 60**place for place, part in enumerate(parts)) * SECOND)

@@ -1,0 +1,120 @@
+"""`mine`: lane changes and lane keeping, as tables that users correct and list as annotations."""
+
+import csv
+import io
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gaze_dynamics.context.lane_events import HALF_EVENT, LaneEvent, find_lane_events
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import LaneState, Side
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
+from gaze_dynamics.io.annotations.timeline import Extent
+from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
+from gaze_dynamics.io.result_folder import SUMMARY_FILE
+from gaze_dynamics.io.result_tables import TABLES
+from gaze_dynamics.io.stored_tables import read_lanes
+from gaze_dynamics.io.study import STUDY_SUFFIXES, Study, read_study
+from gaze_dynamics.io.tables import TABLE_SUFFIXES
+from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.jobs.study import Warn, ensure_analyzed, log_warning, read_summary
+
+_LANES = TABLES[LaneState].file
+_LABELS = {Side.LEFT: "left", Side.RIGHT: "right", Side.NEITHER: KEEP, Side.UNKNOWN: UNSURE}
+_COLUMNS = "start", "moment", "end", "maneuver", "clock", "note"
+Counts = dict[str, int]
+
+
+def mine(
+    source: Path | str,
+    out: Path | str,
+    *,
+    config: Path | str | None = None,
+    overwrite: bool = False,
+    warn: Warn = log_warning,
+) -> dict[Path, Counts]:
+    """`source` is a study, a folder from `analyze`, its lanes.csv, or a road video or bag.
+
+    `out` is the table; for a study, the folder for a table of each recording. `config` holds the
+    settings for a video or bag. Returns how many of each label every table written has.
+    """
+    source, out = Path(source), Path(out)
+    is_results, is_table = (source / SUMMARY_FILE).is_file(), source.suffix in TABLE_SUFFIXES
+    is_study = source.suffix.lower() in STUDY_SUFFIXES
+    if config and (is_study or is_results or is_table):
+        raise InputError(f"{source}: --config is only for a road video or bag")
+    if is_study:
+        return dict(_mine_study(read_study(source), out, overwrite, warn))
+    lanes = source / _LANES if is_results else source
+    if out.resolve() in (source.resolve(), lanes.resolve()):
+        raise InputError(f"{out}: that is the input; choose another name")
+    if not overwrite:
+        refuse_to_replace(out)
+    if is_results and not lanes.exists():
+        raise InputError(f"{source}: no {_LANES}; it was analyzed without a road camera")
+    if is_results or is_table:
+        return {out: _write_table(lanes, out, source, warn)}
+    with tempfile.TemporaryDirectory() as folder:
+        for warning in analyze(source, folder, config=config, role="road")["warnings"]:
+            warn(warning)
+        return {out: _write_table(Path(folder, _LANES), out, source, warn)}
+
+
+def _mine_study(
+    study: Study, out: Path, overwrite: bool, warn: Warn
+) -> Iterator[tuple[Path, Counts]]:
+    tables = {recording.name: out / f"{recording.name}.csv" for recording in study.recordings}
+    inputs = {path.resolve() for recording in study.recordings for path in recording.inputs}
+    if clashes := [table for table in tables.values() if table.resolve() in inputs]:
+        raise InputError(f"{clashes[0]}: that is an input; choose another folder")
+    due = tuple(r for r in study.recordings if overwrite or not tables[r.name].exists())
+    if kept := len(tables) - len(due):
+        warn(f"{out}: tables kept, as they may hold corrections: {kept}; --overwrite replaces them")
+    ensure_analyzed(replace(study, recordings=due), warn)
+    filmed = [recording for recording in due if (recording.results / _LANES).exists()]
+    if not filmed and not kept:
+        raise InputError(f"{study.path}: no recording has a road camera; see `road_camera`")
+    for recording in due:
+        table, lanes = tables[recording.name], recording.results / _LANES
+        if lanes.exists():
+            yield table, _write_table(lanes, table, recording.name, warn)
+        else:
+            warn(f"{recording.name}: no table, as it has no road camera")
+
+
+def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts:
+    seen: Counter[bool] = Counter()
+
+    def states() -> Iterator[LaneState]:
+        for state in read_lanes(lanes):
+            seen[state.touching != Side.UNKNOWN] += 1
+            yield state
+
+    events = find_lane_events(states())
+    if not seen[True]:
+        raise InputError(f"{name}: no lane was seen, so there is nothing to mine")
+    if seen[False] > seen.total() / 10:
+        warn(
+            f"{name}: no lane in {seen[False] / seen.total():.0%} of frames; add changes made then"
+        )
+    clock = read_summary(lanes.parent).get("clock")
+    extent = Extent(clock["start_ns"], clock["end_ns"]) if clock else None
+    text = io.StringIO()
+    csv.writer(text).writerows([_COLUMNS, *(_row(event, extent) for event in events)])
+    write_atomically(out, text.getvalue().encode())
+    counts = Counter(event.side for event in events)
+    return {label: counts[side] for side, label in _LABELS.items()}
+
+
+def _row(event: LaneEvent, extent: Extent | None) -> Sequence[str]:
+    """Times count from the recording's start, where that is known, as a player shows them."""
+    zero, note = extent.start if extent else 0, event.note
+    if extent and event.side in (Side.LEFT, Side.RIGHT):
+        whole = extent.start + HALF_EVENT <= event.moment <= extent.end - HALF_EVENT
+        note = "" if whole else "the recording lacks some of the 20 s around it"
+    times = (f"{seconds(stamp - zero):.3f}" for stamp in (event.start, event.moment, event.end))
+    return *times, _LABELS[event.side], "start" if extent else "stamps", note
