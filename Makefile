@@ -23,7 +23,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt package.xml $(wildcard cmake/* msg/* srv/*) | $(BIN)/pip
-	$(BIN)/pip install --editable '.[ros,dev]'
+	$(BIN)/pip install --editable '.[ros,batch,dev]'
 	touch $@
 
 # Other projects' messages, which the node tests publish. They stay out of $(VENV), each in a

@@ -6,6 +6,9 @@ from typing import Annotated
 
 import typer
 
+from gaze_dynamics.cli.batch import batch
+from gaze_dynamics.cli.calibrate import calibrate
+from gaze_dynamics.cli.mine import mine
 from gaze_dynamics.cli.options import Dbc, DriveSide, Overwrite, Role, Settings, Vehicle
 from gaze_dynamics.cli.train import train
 from gaze_dynamics.core.errors import InputError
@@ -19,6 +22,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(train, name="train")
+app.command()(calibrate)
+app.command()(batch)
+app.command()(mine)
 
 
 @app.command()
@@ -61,7 +67,7 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[INPUT...]",
-            help="Devices, streams, videos or logs; none means the settings' cameras.",
+            help="Devices, streams, videos, bags or logs; none means the settings' cameras.",
         ),
     ] = None,
     config: Settings = None,
@@ -70,7 +76,7 @@ def run(
     vehicle: Vehicle = None,
     dbc: Dbc = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write the tables and the report.")
+        Path | None, typer.Option(metavar="DIR", help="Also write the results of analyze.")
     ] = None,
     overwrite: Overwrite = False,
     namespace: Annotated[str, typer.Option(help="ROS namespace of the nodes and topics.")] = "",

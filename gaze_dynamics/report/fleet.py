@@ -1,0 +1,123 @@
+"""Many recordings summed up: one table, and one page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.core.records.gaze import ROAD_ZONES
+from gaze_dynamics.report.charts import clock_time
+from gaze_dynamics.report.templates import templates
+
+Status = Literal["done", "partial", "failed", "waiting"]
+SHARES = ("road", "unseen", "task", "distracted", "drowsy", "ready")
+COLUMNS = (
+    *("name", "driver", "status", "duration_s"),
+    *(f"{name}_share" for name in SHARES),
+    *("alerts", "alerts_per_hour", "maneuver_alarms", "front", "warnings", "error"),
+)
+_HOUR_S = 3600
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one recording. A figure that its input cannot give is None."""
+
+    name: str
+    driver: str
+    status: Status = "waiting"
+    error: str = ""
+    duration_s: float = 0.0
+    shares: Mapping[str, float] = field(default_factory=dict)
+    alerts: int | None = None
+    maneuver_alarms: int | None = None
+    front: str = ""
+    warnings: int = 0
+
+    def filled(self, summary: Mapping[str, Any]) -> "Outcome":
+        rows, shares = summary["rows"], {}
+        if "zones.csv" in rows:
+            zones = summary["zone_shares"]
+            shares["road"] = sum(zones.get(zone.label, 0) for zone in ROAD_ZONES)
+            shares["unseen"] = zones.get(Zone.UNKNOWN.label, 0)
+        tasks = summary["tasks"].get("shares", {})
+        if any(share for task, share in tasks.items() if task != UNKNOWN_TASK):
+            shares["task"] = sum(s for t, s in tasks.items() if t not in (NO_TASK, UNKNOWN_TASK))
+        if "state.csv" in rows:
+            states = summary["state_shares"]
+            shares["distracted"] = _sum(states["attention"], "distracted", "unresponsive")
+            shares["drowsy"] = _sum(states["drowsiness"], "drowsy", "microsleep", "asleep")
+            shares["ready"] = _sum(states["readiness"], "ready")
+        alarms = sum(summary["alarm_counts"].values())
+        return Outcome(
+            self.name,
+            self.driver,
+            "done" if summary["complete"] else "partial",
+            duration_s=summary["duration_s"],
+            shares=shares,
+            alerts=summary["alert_count"] if "state.csv" in rows else None,
+            maneuver_alarms=alarms if "maneuvers.csv" in rows else None,
+            front=summary["front"] if "zones.csv" in rows else "",
+            warnings=len(summary["warnings"]),
+        )
+
+
+def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    drivers = defaultdict(list)
+    for outcome in outcomes:
+        drivers[outcome.driver].append(outcome)
+    statuses = Counter(outcome.status for outcome in outcomes)
+    return {
+        "statuses": dict(statuses),
+        "fleet": _pooled(outcomes),
+        "drivers": {name: _pooled(own) for name, own in sorted(drivers.items()) if name},
+        "recordings": [_row(outcome) for outcome in outcomes],
+    }
+
+
+def render_fleet(fleet: Mapping[str, Any]) -> str:
+    environment = templates()
+    environment.filters["clock"] = clock_time
+    return environment.get_template("fleet.html").render(shares=SHARES, **fleet)
+
+
+def _sum(shares: Mapping[str, float], *labels: str) -> float:
+    return sum(shares.get(label, 0) for label in labels)
+
+
+def _row(outcome: Outcome) -> dict[str, Any]:
+    values = vars(outcome) | _pooled([outcome])
+    if outcome.status in ("failed", "waiting"):
+        values |= {"duration_s": None, "warnings": None}
+    return {column: values[column] for column in COLUMNS}
+
+
+def _pooled(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Each figure is weighted by time, over the recordings that can give it."""
+    figures: dict[str, Any] = {
+        "recordings": len(outcomes),
+        "duration_s": round(sum(outcome.duration_s for outcome in outcomes), 3),
+    }
+    for name in SHARES:
+        parts = [
+            (o.shares[name] * o.duration_s, o.duration_s) for o in outcomes if name in o.shares
+        ]
+        figures[f"{name}_share"] = _ratio(parts)
+    watched = [(o.alerts, o.duration_s / _HOUR_S) for o in outcomes if o.alerts is not None]
+    return figures | {
+        "alerts": _total(outcome.alerts for outcome in outcomes),
+        "alerts_per_hour": _ratio(watched),
+        "maneuver_alarms": _total(outcome.maneuver_alarms for outcome in outcomes),
+    }
+
+
+def _ratio(parts: Sequence[tuple[float, float]]) -> float | None:
+    whole = sum(weight for _, weight in parts)
+    return round(sum(amount for amount, _ in parts) / whole, 4) if whole else None
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
