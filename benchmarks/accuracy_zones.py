@@ -1,4 +1,4 @@
-"""Print the figures of docs/zones.md. Usage: accuracy_zones.py DATA"""
+"""Print the figures of docs/zones.md and docs/calibrate.md. Usage: accuracy_zones.py DATA"""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,30 @@ import numpy as np
 from gaze_dynamics.core.records import EyeState, Zone
 from gaze_dynamics.evaluation.handover import evaluate_handover
 from gaze_dynamics.evaluation.zones import CHECKED_PEOPLE, HELD_OUT_PEOPLE, read_dmd, zone_recalls
+from gaze_dynamics.evaluation.zones_trained import calibrate_across_days, one_person_out, recalls_of
 from gaze_dynamics.pipeline.config import Config
+
+
+def show(title: str, recalls: dict[Zone, float]) -> None:
+    each = ", ".join(f"{zone.label} {recall:.0%}" for zone, recall in recalls.items())
+    print(f"DMD, {title}: {np.mean(list(recalls.values())):.1%} ({each})")
+
+
+def trained(folder: Path) -> None:
+    everyone = sorted(CHECKED_PEOPLE | HELD_OUT_PEOPLE)
+    people = {person: read_dmd(folder, {person}) for person in everyone}
+    trees, whole = one_person_out(people)
+    show("one person left out, blend", recalls_of(trees))
+    show("one person left out, blend, whole classifier", recalls_of(whole))
+    show("one person left out, paper", recalls_of(one_person_out(people, "paper")[0]))
+    bare = one_person_out(people, descriptor=False)[0]
+    show("one person left out, blend, no stand-in for the descriptor", recalls_of(bare))
+    days = calibrate_across_days(people)
+    print(f"DMD, {days.made} calibrations made, {len(days.refusals)} refused", *days.refusals)
+    for title, confusion in (("calibrated", days.calibrated), ("Front only", days.front_only)):
+        show(f"another day, {title}", recalls_of(confusion))
+        down = confusion[Zone.SPEEDOMETER]
+        print(f"  speedometer read as front: {down[Zone.FRONT] / down.total():.0%}")
 
 
 def main() -> None:
@@ -22,8 +45,8 @@ def main() -> None:
             "any zone may be answered": zone_recalls(recordings, Config(), answers=list(Zone)),
             "seven zones, head only": zone_recalls(recordings, Config(), EyeState.UNKNOWN),
         }.items():
-            each = ", ".join(f"{zone.label} {recall:.0%}" for zone, recall in recalls.items())
-            print(f"DMD, {group}, {basis}: {np.mean(list(recalls.values())):.1%} ({each})")
+            show(f"{group}, {basis}", recalls)
+    trained(data / "dmd_zones")
     result = evaluate_handover(data / "pointing04")
     errors = ", ".join(f"{name} {error:.1f}" for name, error in result.error.items())
     print(f"Synthetic sweeps, error in degrees: {errors}; {result.per_sweep:.1f} handovers a sweep")

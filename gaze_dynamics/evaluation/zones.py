@@ -1,4 +1,4 @@
-"""The untrained zone classifier on single frames of the Driver Monitoring Dataset (DMD).
+"""Single frames of the Driver Monitoring Dataset (DMD), and the untrained classifier on them.
 
 The table holds MediaPipe's head pose, iris offsets and blink score, and no images.
 """
@@ -14,10 +14,12 @@ import numpy as np
 
 from gaze_dynamics.core.records import EyeState, Face, Tracking, Zone
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages import build_zone_classifier
 from gaze_dynamics.vision.gaze import gaze_angles, horizontal_surrogate, vertical_surrogate
 from gaze_dynamics.vision.mount import CABIN_FRAME
+from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.habit import Front
 
 # The layout and the look parameters were checked against the first group, so it is not scored.
@@ -73,17 +75,24 @@ def zone_recalls(
     """Their mean is the balanced accuracy. The likeliest zone among `answers` is scored."""
     hits = defaultdict(list)
     for zones, rows in recordings:
-        ahead = _face(np.median(rows[np.equal(zones, Zone.FRONT)], axis=0), EyeState.OPEN)
-        head = ahead.head_azimuth, ahead.head_elevation
-        front = Front(head, (ahead.gaze_azimuth, ahead.gaze_elevation))
-        classifier = build_zone_classifier(config, front.stored(True, CABIN_FRAME))
+        classifier = build_zone_classifier(config, median_front(zones, rows))
         for zone, row in zip(zones, rows, strict=True):
-            probabilities = classifier.classify(_face(row, eyes)).probabilities
+            probabilities = classifier.classify(dmd_face(row, eyes)).probabilities
             hits[zone].append(max(answers, key=probabilities.__getitem__) == zone)
     return {zone: float(np.mean(hits[zone])) for zone in sorted(hits)}
 
 
-def _face(row: Floats, eyes: EyeState) -> Face:
+def median_front(zones: Sequence[Zone], rows: Floats) -> Calibration:
+    ahead = dmd_face(np.median(rows[np.equal(zones, Zone.FRONT)], axis=0))
+    head, gaze = (
+        (ahead.head_azimuth, ahead.head_elevation),
+        (ahead.gaze_azimuth, ahead.gaze_elevation),
+    )
+    return Front(head, gaze).stored(True, CABIN_FRAME)
+
+
+def dmd_face(row: Floats, eyes: EyeState = EyeState.OPEN) -> Face:
+    """Each eye's own measures stand in for the eye descriptor, which needs pixels."""
     azimuth, elevation, roll = map(radians, row[:3])
     offset, blink, iris_v = row[3:].reshape(3, 2).mean(axis=1).tolist()
     lid = _lid_height(offset, blink, iris_v, azimuth, roll)
@@ -91,6 +100,10 @@ def _face(row: Floats, eyes: EyeState) -> Face:
     face = Face(stamp=0, frame_id=CABIN_FRAME, tracking=Tracking.MESH, eyes=eyes)
     face.head_azimuth, face.head_elevation, face.head_roll = azimuth, elevation, roll
     face.gaze_azimuth, face.gaze_elevation = gaze_angles(azimuth, elevation, roll, *eye)
+    face.eye_azimuth, face.eye_elevation = eye
+    face.eye_opening = max(1 - blink / _SHUT_BLINK_SCORE, 0.0)
+    face.eye_descriptor = np.zeros(EYE_DESCRIPTOR_SIZE, np.float32)
+    face.eye_descriptor[: len(row) - 3] = row[3:]
     return face
 
 

@@ -103,11 +103,14 @@ def build_stage(spec: NodeSpec, config: Config, calibration: Calibration | None 
     raise ValueError(f"no stage of kind {spec.kind!r}")
 
 
-def build_zone_classifier(config: Config, calibration: Calibration | None = None) -> ZoneClassifier:
+def build_zone_classifier(
+    config: Config, calibration: Calibration | None = None, forest: ZoneForest | None = None
+) -> ZoneClassifier:
+    """`calibration` and `forest` stand in for the configured files."""
     parameters = config.zone_classifier
     if calibration:
         parameters = parameters.model_copy(update={"adapt": False})
-    stored, forest = calibration or _stored_front(config), _forest(config)
+    stored, forest = calibration or _stored_front(config), forest or _forest(config)
     return ZoneClassifier(
         load_zone_map(config),
         parameters,
@@ -118,9 +121,12 @@ def build_zone_classifier(config: Config, calibration: Calibration | None = None
     )
 
 
+def load_layout(path: Path | None = None) -> CabinLayout:
+    return read_settings(CabinLayout, path or shipped("config/cabin.yaml"))
+
+
 def load_zone_map(config: Config) -> ZoneMap:
-    layout = read_settings(CabinLayout, config.layout or shipped("config/cabin.yaml"))
-    return ZoneMap(layout, config.drive_side)
+    return ZoneMap(load_layout(config.layout), config.drive_side)
 
 
 def front_is_given(config: Config) -> bool:

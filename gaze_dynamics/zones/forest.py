@@ -39,6 +39,7 @@ _angles_of = attrgetter(*_ANGLES)
 # The forest answers only near the gaze directions that it was shown for some zone.
 _MARGIN = radians(8)
 _PERCENTILES = 2, 98
+_BELOW_THE_ROAD = Zone.SPEEDOMETER, Zone.CENTER_STACK, Zone.LAP
 
 
 def zone_features(face: Face) -> Floats | None:
@@ -69,10 +70,11 @@ class ZoneForest:
             return from_layout
         votes = self.trees.probabilities(features)
         best = votes.argmax()
-        # Neither a zone that nobody labelled, nor a glance made with the eyes alone, may pass for
-        # the road merely because the head points there.
-        unlearned = from_layout.argmax() not in self.zones
-        if self.zones[best] == Zone.FRONT and (unlearned or not near[best]):
+        # A look down, at a zone that nobody labelled, or with the eyes alone must not pass for the
+        # road merely because that is the nearest sample.
+        placed = from_layout.argmax()
+        doubted = placed in _BELOW_THE_ROAD or placed not in self.zones or not near[best]
+        if self.zones[best] == Zone.FRONT and doubted:
             return from_layout
         probabilities = np.zeros(len(Zone), np.float32)
         probabilities[list(self.zones)] = votes
@@ -89,7 +91,9 @@ def fit_forest(
     shared = {"max_depth": 16, "min_samples_leaf": 3, "class_weight": "balanced", "random_state": 0}
     classes = np.array(labels)
     # The angles are few among the descriptor's bins, so each split must see many features.
-    fitted = RandomForestClassifier(100, max_features=0.3, **shared).fit(features, classes)
+    # In the blend the other trees see to that, and these are the more varied for seeing few.
+    seen = 0.3 if method == "paper" else "sqrt"
+    fitted = RandomForestClassifier(100, max_features=seen, **shared).fit(features, classes)
     if method == "blend":
         extra = ExtraTreesClassifier(100, max_features=0.3, **shared).fit(features, classes)
         fitted.estimators_ += extra.estimators_

@@ -1,0 +1,103 @@
+"""`calibrate`, from a recording and a table of labels."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from tqdm import tqdm
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import Face, Record, Zone
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.zone_labels import ZoneLabels
+from gaze_dynamics.jobs.calibrate_folder import CarFolder
+from gaze_dynamics.jobs.inputs import open_recording
+from gaze_dynamics.jobs.passes import run_once
+from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import NodeSpec, Topic, build_graph
+from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.report.tally import Warnings
+from gaze_dynamics.zones.forest import Method
+from gaze_dynamics.zones.guided.guide import TARGETS
+from gaze_dynamics.zones.guided.stares import Stare
+
+MAX_FACES = 100_000  # labelled; they are held in memory
+MAX_LOOKS = 500
+
+
+def calibrate(
+    inputs: Sequence[Path | str] | Path | str,
+    labels: Path | str,
+    out: Path | str,
+    *,
+    config: Config | Path | str | None = None,
+    drive_side: DriveSide | None = None,
+    method: Method = "blend",
+    overwrite: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Calibrate a car into the folder `out`, and return what its summary.json holds.
+
+    `inputs` are the videos or the bag of one recording, and `labels` its `start,end,zone` table.
+    Raises `InputError`, and writes nothing, if the looks would give an unsafe calibration.
+    """
+    paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
+    settings = run_settings(config, drive_side)
+    folder = CarFolder(Path(out), settings, [*paths, Path(labels)], method, overwrite)
+    looks, warn = LabelledLooks(Path(labels)), Warnings()
+    with open_recording(paths, cabin_only(settings), warn) as recording:
+        if recording.is_stills or not recording.cameras:
+            raise InputError(f"{paths[0]}: calibrating needs a video or a bag of the driver's face")
+        records = tqdm(recording, disable=None if progress else True, leave=False, unit="")
+        run_once(records, face_stages(recording.config), looks)
+    return folder.fill(looks.stares(), settings.changed(cameras=recording.config.cameras), warn)
+
+
+def cabin_only(config: Config) -> Config:
+    others = "road_camera", "eye_camera", "eye_tracker", "can", "lidar", "autoware"
+    return config.changed(**dict.fromkeys(others))
+
+
+def face_stages(config: Config) -> dict[NodeSpec, Stage]:
+    return build_stages((spec for spec in build_graph(config) if spec.kind == "face"), config)
+
+
+class LabelledLooks:
+    """A sink that gathers faces into looks. Labels of one zone that touch are one look."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._labels = ZoneLabels(path)
+        self._stares: list[Stare] = []
+        self._zone = Zone.UNKNOWN
+        self._faces = 0
+        self._span: tuple[int, int] | None = None
+
+    def __call__(self, topic: Topic, record: Record) -> None:
+        if topic.record is not Face:
+            return
+        self._span = self._span[0] if self._span else record.stamp, record.stamp
+        before, self._zone = self._zone, self._labels.at(record.stamp)
+        if self._zone not in TARGETS:
+            return
+        if self._zone != before:
+            self._stares.append(Stare(self._zone))
+        self._stares[-1].add(cast(Face, record))
+        self._faces += 1
+        if self._faces > MAX_FACES or len(self._stares) > MAX_LOOKS:
+            raise InputError(
+                f"{self._path}: labels over {MAX_FACES:,} frames or {MAX_LOOKS} looks; "
+                "a minute is enough here, and `train zones` takes more"
+            )
+
+    def stares(self) -> list[Stare]:
+        if not self._stares:
+            start, end = map(seconds, self._span or (0, 0))
+            raise InputError(
+                f"{self._path}: no label of a zone covers a frame; "
+                f"the recording runs from {start:.1f} to {end:.1f} s"
+            )
+        return self._stares

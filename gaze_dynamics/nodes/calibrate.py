@@ -1,0 +1,77 @@
+"""`calibrate`, live: the face nodes on the car's cameras, and prompts on the terminal."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import Face, Record
+from gaze_dynamics.jobs.calibrate import cabin_only, face_stages
+from gaze_dynamics.jobs.calibrate_folder import CarFolder
+from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.nodes.dds import image_profile
+from gaze_dynamics.nodes.live import LiveGraph
+from gaze_dynamics.nodes.run import _sort_inputs
+from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import Topic
+from gaze_dynamics.report.tally import Warnings
+from gaze_dynamics.zones.forest import Method
+from gaze_dynamics.zones.guided.guide import Guide, Pace, prompted_zones
+
+_BELL = "\a"
+_STEP_S = 0.05
+_BRIEFING = """\
+Park, sit as you do when driving, and take off sunglasses.
+At each bell, read the new line and look there as you would in traffic, until the next bell.
+Waiting for a face..."""
+
+
+def _print(text: str) -> None:
+    print(text, flush=True)
+
+
+def calibrate_live(
+    inputs: Sequence[str] | str,
+    out: Path | str,
+    *,
+    config: Config | Path | str | None = None,
+    drive_side: DriveSide | None = None,
+    zones: Sequence[str] = (),
+    pace: Pace | None = None,
+    method: Method = "blend",
+    overwrite: bool = False,
+    namespace: str = "",
+    say: Callable[[str], object] = _print,
+) -> dict[str, Any]:
+    """Prompt the driver, calibrate the car into `out`, and return what its summary.json holds.
+
+    `inputs` are devices or streams; without any, the settings' cameras are used. `zones` replace
+    the usual ones. `say` gets each prompt, which begins with a bell character.
+    """
+    given = [inputs] if isinstance(inputs, str) else list(inputs)
+    settings = run_settings(config, drive_side)
+    cameras, files = _sort_inputs(cabin_only(settings), given, "cabin")
+    if files:
+        raise InputError(f"{files[0]}: a recording needs --labels, a table of start,end,zone")
+    asked = prompted_zones(zones, settings.drive_side)
+    folder = CarFolder(Path(out), settings, (), method, overwrite)
+    stages = face_stages(cameras)
+    with ros_session(one_process(namespace), image_profile()) as session:
+        guide = Guide(asked, pace or Pace(), time.monotonic())
+
+        def see(_: Topic, record: Record) -> None:
+            if isinstance(record, Face):
+                guide.see(record, time.monotonic())
+
+        LiveGraph(session, stages, cameras, see)
+        say(_BRIEFING)
+        while not guide.done:
+            session.spin(_STEP_S)
+            if session.stopping:
+                raise InputError("stopped; nothing was written")
+            if prompt := guide.advance(time.monotonic()):
+                say(_BELL + prompt)
+    return folder.fill(guide.stares, settings.changed(cameras=cameras.cameras), Warnings())

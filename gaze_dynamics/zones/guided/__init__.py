@@ -1,0 +1,1 @@
+"""Calibrating a car from looks at named zones."""

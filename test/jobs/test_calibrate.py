@@ -1,0 +1,64 @@
+"""Real faces, through the real face stage."""
+
+import csv
+
+import cv2
+import pytest
+from typer.testing import CliRunner
+
+from gaze_dynamics.cli.main import app
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.jobs.calibrate import calibrate
+from support.cars import photographs, swaying
+
+FRAMES = 12
+
+
+def film(path, pictures):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 10, (384, 288))
+    for pixels in pictures:
+        for frame in range(FRAMES):
+            writer.write(swaying(pixels, frame))
+    writer.release()
+    return path
+
+
+def labels(folder, rows):
+    (folder / "labels.csv").write_text("\n".join(("start,end,zone", *rows)))
+    return folder / "labels.csv"
+
+
+def test_analyze_takes_the_settings_made_from_a_film_of_photographs(shared_data, tmp_path):
+    first, second = (photographs(shared_data, series=series) for series in (1, 2))
+    parked = film(tmp_path / "parked.avi", [*first.values(), *first.values()])
+    rows = [f"{n * 1.2:.1f},{(n + 1) * 1.2:.1f},{zone}" for n, zone in enumerate([*first] * 2)]
+    arguments = ["calibrate", parked, "--labels", labels(tmp_path, rows), "--out", tmp_path / "car"]
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert "Every zone can be told from the others." in result.output
+
+    drive = film(tmp_path / "drive.avi", second.values())
+    analyze(drive, tmp_path / "drive", config=tmp_path / "car" / "settings.yaml")
+    with (tmp_path / "drive" / "zones.csv").open() as file:
+        zones = [row["zone"] for row in csv.DictReader(file)]
+    assert zones[FRAMES - 1 :: FRAMES] == list(second)
+
+
+def test_a_man_who_talks_to_the_camera_did_not_look_at_the_mirror(face_clip, tmp_path):
+    with pytest.raises(InputError, match="did not look where asked: the look at `left`"):
+        calibrate(face_clip, labels(tmp_path, ["0,1,front", "1,2,left"]), tmp_path / "car")
+    assert not (tmp_path / "car").exists()
+
+
+def test_labels_on_another_clock_are_told_the_recordings(portrait, tmp_path):
+    clip = film(tmp_path / "parked.avi", [cv2.resize(portrait, (384, 288))])
+    with pytest.raises(InputError, match=r"the recording runs from 0\.0 to 1\.1 s"):
+        calibrate(clip, labels(tmp_path, ["500,501,front"]), tmp_path / "car")
+
+
+def test_a_recording_needs_labels_and_a_face(face_clip, tmp_path):
+    result = CliRunner().invoke(app, ["calibrate", str(face_clip), "--out", str(tmp_path)])
+    assert "needs --labels" in str(result.exception)
+    (tmp_path / "log.csv").write_text("t,zone\n0,front\n1,front\n")
+    with pytest.raises(InputError, match="needs a video or a bag"):
+        calibrate(tmp_path / "log.csv", labels(tmp_path, ["0,1,front"]), tmp_path / "car")
