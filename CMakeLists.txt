@@ -33,6 +33,7 @@ function(install_script name module call)
 endfunction()
 
 install_script(gaze-dynamics cli.main "main()" bin lib/${PROJECT_NAME})
+install_script(replay nodes.replay "main()" lib/${PROJECT_NAME})
 foreach(node ${NODES})
   install_script(${node} nodes.executable "main(\"${node}\")" lib/${PROJECT_NAME})
 endforeach()

@@ -1,13 +1,14 @@
 """The message types of other packages that we read, and the records they become."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from gaze_dynamics.core import records
 from gaze_dynamics.io import autoware_objects, autoware_reports, can_messages, clouds, transforms
 from gaze_dynamics.io.camera_info import intrinsics_from
 from gaze_dynamics.io.images import decode_compressed, decode_image
-from gaze_dynamics.io.messages import stamp_of
+from gaze_dynamics.io.messages import message_name, record_from, stamp_of
 
 # Gives None for a message that holds nothing for us, and raises InputError for a malformed one.
 Decoder = Callable[[Any], records.Record | None]
@@ -33,3 +34,8 @@ SENSOR_TYPES: dict[type[records.Record], Mapping[str, Decoder]] = {
     records.StaticTransforms: transforms.STATIC_DECODERS,
     records.Transforms: transforms.DECODERS,
 }
+
+
+def decoders_for(record: type[records.Record]) -> Mapping[str, Decoder]:
+    """By the name of each message type that gives this record, be it another package's or ours."""
+    return SENSOR_TYPES.get(record) or {message_name(record): partial(record_from, record=record)}

@@ -20,9 +20,11 @@ from gaze_dynamics.jobs.passes import (
     run_stills,
     run_twice,
 )
+from gaze_dynamics.jobs.result_bag import BAG_FILE, ResultBag
 from gaze_dynamics.jobs.results import Results, files_in, title_of
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.sources import Fed
+from gaze_dynamics.jobs.study_stamp import made_from
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, downstream, image_topic
 from gaze_dynamics.pipeline.offline import Sink
@@ -56,26 +58,31 @@ def analyze(
     warnings = Warnings()
     with ExitStack() as stack:
         recording = stack.enter_context(open_recording(paths, settings, warnings, role))
+        origin = made_from(paths, settings, role)
         settings = recording.config
         filmed = [] if recording.is_stills else recording.cameras
         estimating = bool(filmed) and not front_is_given(settings)
         videos = [video_file(camera) for camera in filmed if video]
         if video and not filmed:
             warnings("no annotated video: it needs a cabin video or a bag of cabin images")
+        recording.check_output(Path(out))
         results = Results(
             out,
             title=title_of(paths),
             overwrite=overwrite,
             stills=recording.is_stills,
-            inputs=[*paths, *files_in(settings), *settings_file],
-            extra_files=videos + [CALIBRATION_FILE] * estimating,
+            inputs=[*paths, *recording.bag_files, *files_in(settings), *settings_file],
+            extra_files=[*videos, BAG_FILE] + [CALIBRATION_FILE] * estimating,
             warnings=warnings,
             config=settings,
         )
+        results.facts["made_from"] = origin
         # Building every stage now refuses a bad model or layout before anything is written.
         stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
         stack.enter_context(results)
         stack.callback(results.describe, settings, recording.sources)
+        stack.callback(lambda: results.facts.update(partial=recording.partial))
+        bag = stack.enter_context(ResultBag(results.folder, warnings))
         viewers: list[Sink] = []
         if videos:
             again = stack.enter_context(open_recording(paths, settings))
@@ -89,9 +96,9 @@ def analyze(
         elif recording.is_stills:
             run_stills(records, stages, settings, results)
         elif estimating:
-            run_twice(records, stages, settings, results, viewers, bar)
+            run_twice(records, stages, settings, results, viewers, bar, bag)
         else:
-            run_once(records, stages, results, *viewers)
+            run_once(records, stages, results, bag, *viewers)
         for stage in stages.values():
             for problem in stage.problems():
                 warnings(problem)

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.bags import COMPRESSED_IMAGE, IMAGE, BagReader, absolute
-from gaze_dynamics.pipeline.config import MAX_CAMERAS, Camera, Config
-from gaze_dynamics.pipeline.graph import image_topic
+from gaze_dynamics.io.bags.reader import BagReader
+from gaze_dynamics.io.bags.storage import absolute
+from gaze_dynamics.io.sensors import FRAME_DECODERS
+from gaze_dynamics.pipeline.config import EYE, MAX_CAMERAS, ROAD, Camera, Config
+from gaze_dynamics.pipeline.graph import OVERLAY_TOPIC, image_topic
 
 _LISTED_TOPICS = 20
 
 
 class Feed(NamedTuple):
     path: Path
-    topic: str = ""  # set for a bag
+    topic: str = ""
+    bag: BagReader | None = None
 
 
 def with_cameras(config: Config, count: int) -> Config:
@@ -27,15 +30,29 @@ def with_cameras(config: Config, count: int) -> Config:
     return config.changed(cameras={f"cabin{n + 1}": Camera() for n in range(count)})
 
 
-def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) -> dict[str, Feed]:
+def with_cameras_in(bags: Sequence[BagReader], config: Config) -> Config:
+    """`config`, with the road and eye cameras whose topics have our names for them."""
+    topics = [topic for bag in bags for topic in image_topics(bag)]
+    taken = {_topic_of(camera, config, topics) for camera in config.videos}
+    for camera in (ROAD, EYE):
+        if camera not in config.videos and not (camera == EYE and config.eye_tracker):
+            wider = config.with_sensor(f"{camera}_camera", {})
+            if _topic_of(camera, wider, topics) not in (None, *taken):
+                config = wider
+    return config
+
+
+def match_cameras(
+    videos: Sequence[Path], bags: Sequence[BagReader], config: Config
+) -> dict[str, Feed]:
     """Match by topic or name first; what remains goes to the remaining cameras in order."""
     cameras = list(config.videos)
     feeds: dict[str, Feed] = {}
     unnamed: list[Feed] = []
-    for path in bags:
-        topics = _image_topics(path)
+    for bag in bags:
+        path, topics = bag.path, image_topics(bag)
         named = {
-            camera: Feed(path, topic)
+            camera: Feed(path, topic, bag)
             for camera in cameras
             if camera not in feeds and (topic := _topic_of(camera, config, topics))
         }
@@ -43,7 +60,7 @@ def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) 
         taken = {feed.topic for feed in named.values()}
         rest = [topic for topic in topics if not {topic, topic.rpartition("/")[0]} & taken]
         if rest and not named.keys() & config.cameras:
-            unnamed.append(Feed(path, _only_topic(path, rest)))
+            unnamed.append(Feed(path, _only_topic(path, rest), bag))
     for path in videos:
         if camera := _camera_named(path, config, cameras):
             if camera in feeds:
@@ -57,16 +74,16 @@ def match_cameras(videos: Sequence[Path], bags: Sequence[Path], config: Config) 
 
 
 def match_only(
-    camera: str, videos: Sequence[Path], bags: Sequence[Path], config: Config
+    camera: str, videos: Sequence[Path], bags: Sequence[BagReader], config: Config
 ) -> dict[str, Feed]:
     """For pictures that the user says are the road camera's, or the eye camera's."""
     feeds = [Feed(video) for video in videos]
-    for path in bags:
-        topics = _image_topics(path)
+    for bag in filter(image_topics, bags):
+        path, topics = bag.path, image_topics(bag)
         topic = _topic_of(camera, config, topics)
         if not topic and (wanted := config.videos[camera].topic):
-            raise InputError(f"{path}: no images on {wanted}; it has {_listed(topics)}")
-        feeds.append(Feed(path, topic or _only_topic(path, topics, f"{camera}_camera")))
+            raise InputError(f"{path}: no images on {wanted}; it has {listed(topics)}")
+        feeds.append(Feed(path, topic or _only_topic(path, topics, f"{camera}_camera"), bag))
     if feeds[1:]:
         raise InputError(f"{feeds[1].path}: a recording has only one {camera} camera")
     return {camera: feeds[0]} if feeds else {}
@@ -76,31 +93,35 @@ def is_cabin_video(video: Path, config: Config) -> bool:
     return _camera_named(video, config, list(config.videos)) in (None, *config.cameras)
 
 
-def _image_topics(path: Path) -> list[str]:
-    with BagReader(path) as bag:
-        if topics := bag.topics_of(IMAGE, COMPRESSED_IMAGE):
-            return topics
-        found = f"its topics are {_listed(list(bag.topics))}" if bag.topics else "it is empty"
-        raise InputError(f"{path}: no Image or CompressedImage messages; {found}")
+def has_cabin_images(bag: BagReader, config: Config) -> bool:
+    topics = image_topics(bag)
+    others = {_topic_of(name, config, topics) for name in config.videos.keys() - config.cameras}
+    return any(not {topic, topic.rpartition("/")[0]} & others for topic in topics)
+
+
+def image_topics(bag: BagReader) -> list[str]:
+    return [name for name in bag.topics_of(*FRAME_DECODERS) if f"/{OVERLAY_TOPIC}" not in name]
+
+
+def topic_named(name: str, topics: Sequence[str]) -> str | None:
+    """A relative name may have been recorded in any namespace."""
+    wanted = absolute(name)
+    if wanted in topics:
+        return wanted
+    within = [topic for topic in topics if topic.endswith(wanted)]
+    return within[0] if len(within) == 1 and not name.startswith("/") else None
 
 
 def _topic_of(camera: str, config: Config, topics: Sequence[str]) -> str | None:
     name = image_topic(config, camera).name
-    for wanted in (absolute(name), absolute(f"{name}/compressed")):
-        if wanted in topics:
-            return wanted
-        # A relative name may have been recorded in any namespace.
-        within = [topic for topic in topics if topic.endswith(wanted)]
-        if len(within) == 1 and not name.startswith("/"):
-            return within[0]
-    return None
+    return topic_named(name, topics) or topic_named(f"{name}/compressed", topics)
 
 
 def _only_topic(path: Path, topics: Sequence[str], block: str = "cameras.NAME") -> str:
     cameras = [t for t in topics if t.rpartition("/")[0] not in topics]  # not RAW/compressed
     if len(cameras) > 1:
         raise InputError(
-            f"{path}: several image topics; set {block}.topic to one of {_listed(topics)}"
+            f"{path}: several image topics; set {block}.topic to one of {listed(topics)}"
         )
     return cameras[0]
 
@@ -128,6 +149,6 @@ def _next_camera(feed: Feed, config: Config, free: Sequence[str]) -> str:
     raise InputError(f"{feed.path}: no images on {wanted}; its image topic is {feed.topic}")
 
 
-def _listed(topics: Sequence[str]) -> str:
+def listed(topics: Sequence[str]) -> str:
     rest = len(topics) - _LISTED_TOPICS
     return ", ".join(topics[:_LISTED_TOPICS]) + (f" and {rest} more" if rest > 0 else "")

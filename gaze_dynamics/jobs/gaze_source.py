@@ -56,11 +56,11 @@ class GazeFileSource(Source):
     def __iter__(self) -> Iterator[Fed]:
         for whole in read_gaze(self._path, self._columns, self._warn):
             whole.stamp += nanoseconds(self.topics[0].time_offset_s)
-            for block in _between_ticks(whole) if self._paced else [whole]:
+            for block in between_ticks(whole) if self._paced else [whole]:
                 self.taken += len(block.offsets)
                 yield self.topics[0], block
 
 
-def _between_ticks(block: GazeSample) -> Iterator[GazeSample]:
+def between_ticks(block: GazeSample) -> Iterator[GazeSample]:
     cuts = np.flatnonzero(np.diff(-block.stamps() // TICK)) + 1
     return (block.pick(slice(*ends)) for ends in pairwise([0, *cuts.tolist(), None]))

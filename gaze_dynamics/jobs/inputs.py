@@ -1,74 +1,42 @@
 """The user's files as one recording: records for the graph, merged by stamp."""
 
-import heapq
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from itertools import chain
-from math import inf
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.records import CanFrame, VehicleReport, VehicleState
+from gaze_dynamics.io.bags.files import is_bag
+from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.stills import is_still, stills_in
 from gaze_dynamics.io.tables import TABLE_SUFFIXES
 from gaze_dynamics.io.trackers.open import holds_gaze, is_gaze_file
-from gaze_dynamics.jobs.cameras import Feed, is_cabin_video, match_cameras, match_only, with_cameras
+from gaze_dynamics.jobs.bag_sources import BagCameraSource, BagTopicSource, Route
+from gaze_dynamics.jobs.bag_topics import TopicFinder
+from gaze_dynamics.jobs.cameras import (
+    Feed,
+    has_cabin_images,
+    is_cabin_video,
+    listed,
+    match_cameras,
+    match_only,
+    with_cameras,
+    with_cameras_in,
+)
 from gaze_dynamics.jobs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
-from gaze_dynamics.jobs.settings import patient_enough, unless_set
-from gaze_dynamics.jobs.sources import (
-    BagSource,
-    CameraSource,
-    Fed,
-    Source,
-    StillsSource,
-    VideoSource,
-    Warn,
-)
+from gaze_dynamics.jobs.recording import Recording
+from gaze_dynamics.jobs.sources import Source, StillsSource, VideoSource, Warn
 from gaze_dynamics.pipeline.config import EYE, ROAD, Config
+
+__all__ = ["Recording", "Role", "open_recording", "with_role"]
 
 Role = Literal["cabin", "eye", "road"]
 Kinds = dict[str, list[Path]]
-_BAG_SUFFIXES = (".bag", ".mcap", ".db3")
-
-
-class Recording(AbstractContextManager["Recording"]):
-    """Iterates once over `(topic, record)`. `topics` are those fed; `cameras`, the cabin's."""
-
-    def __init__(self, config: Config, sources: Iterable[Source]) -> None:
-        with ExitStack() as stack:
-            self.sources = [stack.enter_context(source) for source in sources]
-            streams = [iter(source) for source in self.sources]
-            firsts = [next(stream) for stream in streams]
-            if firsts[1:]:
-                _check_overlap(self.sources, firsts)
-            self._close = stack.pop_all().close
-        self._streams = [chain([first], rest) for first, rest in zip(firsts, streams, strict=True)]
-        self.topics = tuple(topic for source in self.sources for topic in source.topics)
-        self.cameras = [
-            s.camera
-            for s in self.sources
-            if isinstance(s, CameraSource) and s.camera in config.cameras
-        ]
-        self.is_stills = isinstance(self.sources[0], StillsSource)
-        if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
-            config = unless_set(config, "eye_events", "field_width", 1.0)
-        self.config = patient_enough(config, self.sources[-1].interval_s)  # the cabin's comes last
-
-    def __iter__(self) -> Iterator[Fed]:
-        if len(self._streams) == 1:
-            return self._streams[0]
-        if not all(isinstance(source, BagSource) for source in self.sources):
-            return heapq.merge(*self._streams, key=lambda fed: fed[1].stamp)
-        merged = heapq.merge(*map(_timed, self.sources, self._streams), key=lambda item: item[0])
-        return (fed for _, fed in merged)
-
-    def __exit__(self, *_: object) -> None:
-        self._close()
 
 
 def open_recording(
@@ -97,18 +65,21 @@ def open_recording(
         if sum(map(bool, kinds.values())) > 1:
             raise InputError(f"{stills[0]}: stills have no clock, so they cannot join other inputs")
         camera = next(iter(config.cameras)) if role == "cabin" else role
-        return Recording(config, [_stills(stills, config, camera, warn)])
-    videos, bags = kinds["video"], kinds["bag"]
-    if role != "cabin":
-        feeds = match_only(role, videos, bags, config)
-    else:
-        in_cabin = len(bags) + sum(is_cabin_video(video, config) for video in videos)
-        config = with_cameras(config, in_cabin)
-        feeds = match_cameras(videos, bags, config)
-    _check_logs(kinds, feeds, config, warn)
-    config = _with_gaze_at_hand(config, kinds, feeds)
-    company = sum(map(len, kinds.values())) > 1
-    return Recording(config, _sources(kinds, feeds, config, warn, paced or company))
+        return Recording(config, [_stills(stills, config, camera, warn)], warn)
+    with ExitStack() as stack:
+        bags = [stack.enter_context(BagReader(path, warn)) for path in kinds["bag"]]
+        config, feeds = _cameras(kinds["video"], bags, config, role)
+        _check_logs(kinds, feeds, config)
+        found = _find_topics(kinds, feeds, bags, config, warn)
+        _check_use(bags, feeds, found, alone=not any(kinds[k] for k in kinds if k != "bag"))
+        _warn_of_unfed(kinds, feeds, found.blocks, config, warn)
+        tracked = bool(kinds["gaze"]) or "eye_tracker" in found.blocks
+        config = _with_gaze_at_hand(found.config, feeds, tracked)
+        company = sum(map(len, kinds.values())) > 1
+        sources = _sources(kinds, feeds, found.routes, config, warn, paced or company)
+        recording = Recording(config, sources, warn, bags)
+        stack.pop_all()
+    return recording
 
 
 def with_role(config: Config, role: Role) -> Config:
@@ -118,17 +89,57 @@ def with_role(config: Config, role: Role) -> Config:
     return config if role == "cabin" else config.with_sensor(f"{role}_camera", {})
 
 
-def _with_gaze_at_hand(config: Config, kinds: Kinds, feeds: Mapping[str, Feed]) -> Config:
+def _cameras(
+    videos: Sequence[Path], bags: Sequence[BagReader], config: Config, role: Role
+) -> tuple[Config, dict[str, Feed]]:
+    if role != "cabin":
+        return config, match_only(role, videos, bags, config)
+    config = with_cameras_in(bags, config)
+    in_cabin = sum(has_cabin_images(bag, config) for bag in bags)
+    config = with_cameras(config, in_cabin + sum(is_cabin_video(v, config) for v in videos))
+    return config, match_cameras(videos, bags, config)
+
+
+def _find_topics(
+    kinds: Kinds, feeds: Mapping[str, Feed], bags: Sequence[BagReader], config: Config, warn: Warn
+) -> TopicFinder:
+    """The bags give what no file or camera does."""
+    finder = TopicFinder(bags, config, warn)
+    if not kinds["CAN log"]:
+        finder.vehicle()
+    finder.surroundings()
+    if ROAD not in feeds:
+        finder.lane()
+    has_gaze = bool(kinds["gaze"]) or EYE in feeds or finder.eye_tracker()
+    if not (kinds["zone log"] or feeds.keys() & config.cameras):
+        if not has_gaze:
+            finder.cabin_gaze()
+        finder.zones()
+    return finder
+
+
+def _check_use(
+    bags: Sequence[BagReader], feeds: Mapping[str, Feed], found: TopicFinder, alone: bool
+) -> None:
+    used = [feed.bag for feed in feeds.values()] + [route.bag for route in found.routes]
+    for bag in bags:
+        doubts = [doubt for doubt in found.doubts if doubt.startswith(f"{bag.path}: ")]
+        if bag in used or (doubts and (used or not alone)):
+            continue
+        held = f"its topics are {listed(list(bag.topics))}" if bag.topics else "it is empty"
+        unused = f"{bag.path}: no camera, CAN, LIDAR, vehicle or gaze messages to read; {held}"
+        raise InputError(doubts[0] if doubts else unused)
+
+
+def _with_gaze_at_hand(config: Config, feeds: Mapping[str, Feed], tracked: bool) -> Config:
     """Eye events come from the gaze that the recording has, whatever the car's settings name."""
     if EYE in feeds:
         return config
     config = config.changed(eye_camera=None)
-    if kinds["gaze"]:
-        return config.with_sensor("eye_tracker", {})
-    return config.changed(eye_tracker=None)
+    return config.with_sensor("eye_tracker", {}) if tracked else config.changed(eye_tracker=None)
 
 
-def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn) -> None:
+def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config) -> None:
     filmed = feeds.keys() & config.cameras
     for kind in ("zone log", "CAN log"):
         if extra := kinds[kind][1:]:
@@ -139,7 +150,13 @@ def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: W
         raise InputError(f"{kinds['zone log'][0]}: a zone log replaces cabin video; give just one")
     if kinds["CAN log"] and not config.can:
         raise InputError(f"{kinds['CAN log'][0]}: a CAN log needs --vehicle and --dbc")
-    if filmed and (absent := [camera for camera in config.cameras if camera not in feeds]):
+
+
+def _warn_of_unfed(
+    kinds: Kinds, feeds: Mapping[str, Feed], in_bags: Collection[str], config: Config, warn: Warn
+) -> None:
+    absent = [camera for camera in config.cameras if camera not in feeds]
+    if 0 < len(absent) < len(config.cameras):
         warn(f"no input for camera {', '.join(absent)}")
     unfed = {
         "road_camera": ROAD not in feeds,
@@ -149,23 +166,37 @@ def _check_logs(kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: W
         "lidar": True,
         "autoware": True,
     }
-    if absent := [name for name, lacks in unfed.items() if lacks and getattr(config, name)]:
+    lacking = (name for name, lacks in unfed.items() if lacks and name not in in_bags)
+    if absent := [name for name in lacking if getattr(config, name)]:
         warn(f"no input was read for {', '.join(absent)}")
 
 
 def _sources(
-    kinds: Kinds, feeds: Mapping[str, Feed], config: Config, warn: Warn, paced: bool
+    kinds: Kinds,
+    feeds: Mapping[str, Feed],
+    routes: Sequence[Route],
+    config: Config,
+    warn: Warn,
+    paced: bool,
 ) -> Iterator[Source]:
     """Context first, so that of records with one stamp, the cabin's finds it there."""
     if config.can:
         yield from (CanLogSource(path, config.can, warn) for path in kinds["CAN log"])
     yield from (GazeFileSource(path, config, warn, paced) for path in kinds["gaze"])
-    for camera, (path, topic) in sorted(feeds.items(), key=lambda feed: feed[0] in config.cameras):
-        if topic:
-            yield BagSource(path, topic, config, camera, warn)
+    from_bags = [BagTopicSource(route, warn) for route in routes]
+    yield from (source for source in from_bags if not source.is_cabin)
+    for camera in sorted(feeds, key=lambda name: name in config.cameras):
+        path, topic, bag = feeds[camera]
+        if bag:
+            yield BagCameraSource(bag, topic, config, camera, warn)
         else:
             yield VideoSource(path, config, camera, warn)
-    yield from (ZoneLogSource(path, warn, not kinds["CAN log"]) for path in kinds["zone log"])
+    yield from (source for source in from_bags if source.is_cabin)
+    bagged = any(
+        source.topics[0].record in (CanFrame, VehicleReport, VehicleState) for source in from_bags
+    )
+    signals = not (kinds["CAN log"] or bagged)
+    yield from (ZoneLogSource(path, warn, signals) for path in kinds["zone log"])
 
 
 def _kind_of(path: Path, config: Config) -> str:
@@ -175,11 +206,10 @@ def _kind_of(path: Path, config: Config) -> str:
             raise InputError(f"{path}: Permission denied")
         if is_gaze_file(path, config.gaze_columns):
             return "gaze"
+        if is_bag(path):
+            return "bag"
         if path.is_dir():
-            is_bag = (path / "metadata.yaml").exists() or any(
-                file.suffix in (".mcap", ".db3") for file in path.iterdir()
-            )
-            return "bag" if is_bag else "stills"
+            return "stills"
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if not path.is_file():
@@ -192,7 +222,7 @@ def _kind_of(path: Path, config: Config) -> str:
         return "CAN log"
     if path.suffix.lower() in TABLE_SUFFIXES:
         return "zone log"
-    return "bag" if path.suffix in _BAG_SUFFIXES else "video"
+    return "video"
 
 
 def _stills(paths: Sequence[Path], config: Config, camera: str, warn: Warn) -> StillsSource:
@@ -203,24 +233,3 @@ def _stills(paths: Sequence[Path], config: Config, camera: str, warn: Warn) -> S
         files += found
     name = str(paths[0]) + (f" and {len(paths) - 1} more" if paths[1:] else "")
     return StillsSource(name, files, config, camera, warn)
-
-
-def _timed(source: Source, stream: Iterator[Fed]) -> Iterator[tuple[tuple[int, int], Fed]]:
-    """Key records so that, when a bag loops, every camera ends one lap before any starts anew."""
-    return (((source.clock.jumps, fed[1].stamp), fed) for fed in stream)
-
-
-def _check_overlap(sources: Sequence[Source], firsts: Sequence[Fed]) -> None:
-    starts = [seconds(record.stamp) for _, record in firsts]
-    spans = sorted(
-        (start, start + (source.duration_s or inf), source.name)
-        for source, start in zip(sources, starts, strict=True)
-    )
-    _, reached, earlier = spans[0]
-    for start, end, name in spans[1:]:
-        if start > reached:
-            raise InputError(
-                f"{name} starts at {start:.1f} s, after {earlier} ends at {reached:.1f} s; "
-                "inputs are one recording, so align them with a sensor's time_offset_s"
-            )
-        reached, earlier = max((reached, earlier), (end, name))

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
-from statistics import median_low
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import CanFrame, GazeZone
 from gaze_dynamics.core.stamps import InputClock, seconds
 from gaze_dynamics.io.can_log import read_can_log
 from gaze_dynamics.io.zone_log import read_zone_log
-from gaze_dynamics.jobs.sources import Fed, Source, Warn
+from gaze_dynamics.jobs.sources import RATE_SAMPLE, Fed, Source, Warn, usual_step_s
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
 from gaze_dynamics.pipeline.sensors import CanBus
-
-_RATE_SAMPLE = 100
 
 
 class ZoneLogSource(Source):
@@ -29,9 +26,9 @@ class ZoneLogSource(Source):
         self._path = path
         # Reading it through first refuses a bad row before any result is written or replaced.
         stamps = (record.stamp for record in read_zone_log(path) if isinstance(record, GazeZone))
-        opening = list(islice(stamps, _RATE_SAMPLE))
+        opening = list(islice(stamps, RATE_SAMPLE))
         self.expected, self._duration_s = _extent(chain(opening, stamps))
-        self.interval_s = seconds(median_low([b - a for a, b in pairwise(opening)] or [0]))
+        self.interval_s = usual_step_s(opening)
 
     @property
     def duration_s(self) -> float:

@@ -54,6 +54,7 @@ def run_twice(
     results: Results,
     viewers: Sequence[Sink],
     bar: Callable[..., Any],
+    bag: Sink,
 ) -> None:
     """Track the whole recording, take Front from it, then run the stages that need Front."""
     later = downstream(list(stages), [DRIVER_FACE])
@@ -63,6 +64,7 @@ def run_twice(
 
     def park(topic: Topic, record: Record) -> None:
         results(topic, record)
+        bag(topic, record)
         if viewers and isinstance(record, Face) and not record.selected:
             spool.add((topic, record))
         elif topic in wanted:
@@ -72,6 +74,7 @@ def run_twice(
     def resume(topic: Topic, record: Record) -> None:
         if topic in made_later:
             results(topic, record)
+            bag(topic, record)
 
     with Spool[Fed](results.folder.path) as spool:
         run_once(

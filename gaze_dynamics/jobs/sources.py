@@ -1,17 +1,17 @@
-"""One sensor's records from a video, a bag or stills, with what had to be dropped."""
+"""One sensor's records from a video or stills, with what had to be dropped."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame, Intrinsics, Record
-from gaze_dynamics.core.stamps import SECOND, InputClock
-from gaze_dynamics.io.bags import CAMERA_INFO, BagReader, absolute
-from gaze_dynamics.io.camera_info import intrinsics_from, read_camera_info
-from gaze_dynamics.io.sensors import FRAME_DECODERS
+from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
+from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.pipeline.config import Config
@@ -23,6 +23,11 @@ from gaze_dynamics.pipeline.graph import (
 
 Warn = Callable[[str], object]
 Fed = tuple[Topic, Record]
+RATE_SAMPLE = 100
+
+
+def usual_step_s(stamps: Iterable[int]) -> float:
+    return seconds(median_low([b - a for a, b in pairwise(stamps)] or [0]))
 
 
 class Source(AbstractContextManager["Source"]):
@@ -32,6 +37,7 @@ class Source(AbstractContextManager["Source"]):
     topics: tuple[Topic, ...]
     expected: int | None = None  # frames or rows, for a progress bar
     interval_s = 0.0  # between them, usually; 0 if unknown
+    dispensable = False  # if it is unusable, the other inputs go on without it
 
     def __init__(self, name: str, warn: Warn, offset_s: float = 0.0) -> None:
         self.name = name
@@ -39,6 +45,7 @@ class Source(AbstractContextManager["Source"]):
         self.taken = 0
         self.malformed = 0
         self._warn = warn
+        self._first_fault = ""
 
     def __iter__(self) -> Iterator[Fed]:
         raise NotImplementedError
@@ -65,6 +72,11 @@ class Source(AbstractContextManager["Source"]):
             "jumps_back": self.clock.jumps,
         }
 
+    def _drop(self, fault: str) -> None:
+        self.malformed += 1
+        self._first_fault = self._first_fault or fault
+        self._warn(fault)
+
 
 class CameraSource(Source):
     """A camera: its frames, each preceded by its intrinsics if they are new."""
@@ -80,7 +92,6 @@ class CameraSource(Source):
             self._intrinsics = read_camera_info(settings.camera_info).intrinsics()
             if self._intrinsics is None:
                 raise InputError(f"{settings.camera_info}: camera_matrix has no focal length")
-        self._first_fault = ""
 
     def __iter__(self) -> Iterator[Fed]:
         image, intrinsics = self.topics
@@ -103,14 +114,6 @@ class CameraSource(Source):
     def _frames(self) -> Iterator[tuple[Frame, int]]:
         """Each frame with its time of arrival, or 0 if there is none."""
         raise NotImplementedError
-
-    def _drop(self, fault: str) -> None:
-        self.malformed += 1
-        self._fault(fault)
-
-    def _fault(self, fault: str) -> None:
-        self._first_fault = self._first_fault or fault
-        self._warn(fault)
 
 
 class VideoSource(CameraSource):
@@ -155,40 +158,3 @@ class StillsSource(CameraSource):
                 continue
             name = str(path) if ambiguous else path.name
             yield Frame(stamp=index * SECOND, frame_id=name, pixels=pixels), 0
-
-
-class BagSource(CameraSource):
-    """One image topic. Each has its own reader, so that no camera is buffered for another."""
-
-    kind = "bag"
-
-    def __init__(self, path: Path, topic: str, config: Config, camera: str, warn: Warn) -> None:
-        super().__init__(f"{path}: {topic}", config, camera, warn)
-        self._bag = BagReader(path)
-        self._topic = topic
-        self.expected = self._bag.topics[topic].messages
-
-    @property
-    def duration_s(self) -> float:
-        return self._bag.duration_s
-
-    def __exit__(self, *_: object) -> None:
-        self._bag.close()
-
-    def _frames(self) -> Iterator[tuple[Frame, int]]:
-        bag, topics = self._bag, [self._topic]
-        decode = FRAME_DECODERS[bag.topics[self._topic].type]
-        info_topic = absolute(intrinsics_topic(Topic(self._topic, Frame)).name)
-        if info_topic in bag.topics_of(CAMERA_INFO) and not self._intrinsics:
-            topics.append(info_topic)
-        for raw in bag.messages(topics, self._fault):
-            try:
-                message = bag.deserialize(raw)
-                if raw.topic == info_topic:
-                    self._intrinsics = intrinsics_from(message)
-                    continue
-                frame = decode(message)
-            except InputError as error:
-                self._drop(f"{bag.path}: {raw.topic}: {error}")
-                continue
-            yield frame, raw.arrival

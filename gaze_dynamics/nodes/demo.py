@@ -13,6 +13,7 @@ from gaze_dynamics.jobs.simulated_drive import CAMERA, TOPICS, simulated_records
 from gaze_dynamics.jobs.sources import Fed
 from gaze_dynamics.nodes.dds import THIS_PROCESS_ONLY
 from gaze_dynamics.nodes.output import Output
+from gaze_dynamics.nodes.pace import Pace
 from gaze_dynamics.nodes.player import Player
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Camera, Config
@@ -56,7 +57,7 @@ def _play(
     stages = build_stages(downstream(build_graph(config), fed), config)
     with ros_session(one_process("demo"), THIS_PROCESS_ONLY) as session, results:
         results.describe(config)
-        if not Player(session, stages, config, fed, Output(results)).play(records, speed):
+        if not Player(session, stages, config, fed, Output(results)).play(records, Pace(speed)):
             raise KeyboardInterrupt
 
 

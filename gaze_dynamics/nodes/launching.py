@@ -4,15 +4,19 @@ import json
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, RegisterEventHandler, Shutdown
+from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
 
 from gaze_dynamics.core.errors import InputError
 from launch import LaunchContext, LaunchDescription
 
 _RESPAWN_DELAY_S = 1.0
+_REPORT_S = "30"  # for the player to write its report after Ctrl-C
 _SETTINGS = {
     "config": "Settings file",
     "drive_side": "left or right; empty follows the settings",
@@ -35,6 +39,13 @@ _SENSOR_SETTINGS = {
         "status_namespace": ("status_namespace", "Where Autoware's vehicle reports are"),
         "objects_topic": ("objects_topic", "PredictedObjects topic"),
     },
+}
+_REPLAY_SETTINGS = _SETTINGS | {
+    name: _SENSOR_SETTINGS["can"][name][1] for name in ("dbc", "vehicle")
+}
+_PLAYER_SETTINGS = {
+    "record": "Folder for the tables, the report and the bag of outputs",
+    "speed": "Times real time, if the nodes keep up",
 }
 _SWITCH = {"default_value": "false", "choices": ["true", "false", "True", "False"]}
 
@@ -59,6 +70,7 @@ def monitor_launch(
     def nodes(context: LaunchContext) -> list[Node]:
         given = context.launch_configurations
         plan = _plan(
+            "launch_plan.py",
             settings={key: given[key] for key in _SETTINGS if given[key]},
             cameras={camera: _camera_settings(camera, given) for camera in cameras},
             sensors={
@@ -99,6 +111,56 @@ def monitor_launch(
     )
 
 
+def replay_launch() -> LaunchDescription:
+    """The nodes that a bag reaches, and its player. When any of them ends, all do."""
+
+    def nodes(context: LaunchContext) -> list[Any]:
+        given = context.launch_configurations
+        scratch = TemporaryDirectory(prefix="gaze_dynamics_")
+        plan = _plan(
+            "replay_plan.py",
+            settings={key: given[key] for key in _REPLAY_SETTINGS if given[key]},
+            player={
+                key: given[key] for key in ("bag", "overwrite", *_PLAYER_SETTINGS) if given[key]
+            },
+            scratch=scratch.name,
+        )
+        return [
+            RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: scratch.cleanup())),
+            *(
+                Node(
+                    package="gaze_dynamics",
+                    executable=process["executable"],
+                    name=process["name"],
+                    namespace=given["namespace"] or None,
+                    parameters=[_verbatim(process["parameters"])],
+                    output="screen",
+                    on_exit=Shutdown(),
+                    sigterm_timeout=_REPORT_S,
+                )
+                for process in plan
+            ),
+        ]
+
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument("bag", description="ROS 2 or ROS 1 bag"),
+            *(
+                DeclareLaunchArgument(name, default_value="", description=text)
+                for name, text in (_REPLAY_SETTINGS | _PLAYER_SETTINGS).items()
+            ),
+            DeclareLaunchArgument("overwrite", description="Replace earlier results", **_SWITCH),
+            DeclareLaunchArgument("namespace", default_value="", description="Of nodes and topics"),
+            OpaqueFunction(function=nodes),
+        ]
+    )
+
+
+def _verbatim(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Launch would read a text as YAML, and so take a bag named 2024_05_01 for a number."""
+    return {key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}
+
+
 def _argument(camera: str, key: str) -> str:
     return f"{camera}_{key}" if camera else key
 
@@ -111,10 +173,10 @@ def _sensor_settings(sensor: str, given: Mapping[str, str]) -> dict[str, str]:
     return {key: given[name] for name, (key, _) in _SENSOR_SETTINGS[sensor].items() if given[name]}
 
 
-def _plan(**request: Any) -> Any:
+def _plan(script: str, **request: Any) -> Any:
     """Ask the nodes' Python: `ros2` runs on the system's, which sees no virtual environment."""
     # Not `-m`, which would prefer a checkout in the current folder to the installed package.
-    command = ["python3", str(Path(__file__).with_name("launch_plan.py"))]
+    command = ["python3", str(Path(__file__).with_name(script))]
     result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
     if result.returncode:
         raise InputError(result.stderr.strip().rpartition("\n")[2])

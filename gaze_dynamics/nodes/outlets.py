@@ -64,9 +64,8 @@ class SurroundingsOutlet(Outlet):
 class ReadinessOutlet(Outlet):
     """The planner's topic and service. Both are judged by the node's clock, as a planner does."""
 
-    def __init__(self, node: Node, topic: Topic, live: bool = True) -> None:
+    def __init__(self, node: Node, topic: Topic) -> None:
         super().__init__(node, topic)
-        self._live = live  # a recording's readiness is rightly expired
         self._clock = node.get_clock()
         self._last: TakeoverReadiness | None = None
         self._sent_at = 0
@@ -81,7 +80,7 @@ class ReadinessOutlet(Outlet):
 
     def report(self, health: Health) -> None:
         last = self._last
-        if self._live and last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
+        if last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
             health.problems.append(
                 f"readiness is expired when sent: its stamp is "
                 f"{seconds(last.stamp - self._sent_at):+.2f} s from this node's clock; "
@@ -95,11 +94,11 @@ class ReadinessOutlet(Outlet):
         return response
 
 
-def open_outlet(node: Node, spec: NodeSpec, topic: Topic, live: bool) -> Outlet:
+def open_outlet(node: Node, spec: NodeSpec, topic: Topic) -> Outlet:
     if spec.kind == "face":
         return FaceOutlet(node, topic)
     if topic.record is TakeoverReadiness:
-        return ReadinessOutlet(node, topic, live)
+        return ReadinessOutlet(node, topic)
     return (SurroundingsOutlet if topic.record is Surroundings else Outlet)(node, topic)
 
 

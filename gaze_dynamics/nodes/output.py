@@ -13,8 +13,8 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.records.eyes import UNKNOWN_TASK
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.jobs.results import Results
 from gaze_dynamics.pipeline.graph import Topic
+from gaze_dynamics.pipeline.offline import Sink
 from gaze_dynamics.report.wording import reasons_text, state_text
 
 _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a line
@@ -23,7 +23,7 @@ _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a li
 class Output:
     """A sink that prints, with times from the first answer, and feeds any `results`."""
 
-    def __init__(self, results: Results | None = None) -> None:
+    def __init__(self, results: Sink | None = None) -> None:
         self.results = results
         self._origin: int | None = None
         self._entered: GazeZone | None = None

@@ -39,7 +39,7 @@ class OverlayNode:
         self._bridge = CvBridge()
         self._overlay = Overlay()
         self._failure = Trouble(node)
-        self._pictures = create_publisher(node, Image, "driver/overlay", 2)
+        self._pictures = create_publisher(node, Image, graph.OVERLAY_TOPIC, 2)
         self._markers = create_publisher(node, MarkerArray, "driver/markers", 2)
         self._orders = StampOrder(), StampOrder()
         self._pair_afresh()

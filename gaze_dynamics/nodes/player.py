@@ -8,23 +8,23 @@ from math import inf
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import TickGrid, seconds
+from gaze_dynamics.core.stamps import TickGrid
+from gaze_dynamics.nodes.pace import Pace
 from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
 from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.sim_clock import SimClock
 from gaze_dynamics.nodes.stage_node import StageNode
-from gaze_dynamics.nodes.subscriptions import is_foreign
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic
+from gaze_dynamics.pipeline.graph import NodeSpec, Topic, is_foreign
 from gaze_dynamics.pipeline.offline import Sink
 
 _DELIVERY_TIMEOUT_S = 30.0
-_LONGEST_PAUSE_S = 10.0  # a longer gap in a recording is not sat out
 
 
 class Player:
     """Feeds the topics `fed`, and waits after each record until the nodes have fallen quiet.
 
-    Ticks follow the recording's time, so the results do not depend on the machine's speed.
+    Ticks and `/clock` follow the recording, so the results do not depend on the machine's speed.
     """
 
     def __init__(
@@ -47,9 +47,11 @@ class Player:
         self._records = {
             topic: RecordPublisher(node, topic) for topic in fed if not is_foreign(topic)
         }
+        nodes = {spec: session.create_node(spec.name) for spec in stages}
+        self._clock = SimClock(node, nodes.values())
         self._nodes = [
             StageNode(
-                session.create_node(spec.name),
+                nodes[spec],
                 spec,
                 stage,
                 config,
@@ -62,28 +64,28 @@ class Player:
         self._inputs = [item for node in self._nodes for item in node.inputs.values()]
 
     def play(
-        self, records: Iterable[tuple[Topic, Record]], speed: float = 1.0, duration_s: float = inf
+        self, records: Iterable[tuple[Topic, Record]], pace: Pace, duration_s: float = inf
     ) -> bool:
-        """Play at `speed` times real time. False if a signal or `duration_s` cut it short."""
-        due = time.monotonic()
-        until = due + duration_s
-        grid, previous, complete = TickGrid(), None, True
+        """False if a signal or `duration_s` cut it short."""
+        until = time.monotonic() + duration_s
+        grid, complete = TickGrid(), True
         for topic, record in records:
-            gap_s = 0.0 if previous is None else max(0.0, seconds(record.stamp - previous))
-            due, previous = due + min(gap_s / speed, _LONGEST_PAUSE_S), record.stamp
-            self._session.spin(min(due, until) - time.monotonic())
+            self._session.spin(min(pace.due(record.stamp), until) - time.monotonic())
             if self._session.stopping or time.monotonic() >= until:
                 complete = False
                 break
             for now in grid.before(record.stamp):
                 self._tick(now)
+            self._clock.set(record.stamp)
             self._push(topic, record)
         for node in self._nodes:
             node.finish()
             self._settle()
+        self._clock.run_out()
         return complete
 
     def _tick(self, now: int) -> None:
+        self._clock.set(now)
         for node in self._nodes:
             node.tick(now)
             self._settle()

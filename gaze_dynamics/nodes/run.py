@@ -1,6 +1,5 @@
 """`run`: every node in one process, on cameras, on other nodes' topics, or on a recording."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import inf
@@ -11,14 +10,14 @@ from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.jobs.cameras import with_cameras
 from gaze_dynamics.jobs.inputs import Role, open_recording, with_role
-from gaze_dynamics.jobs.results import Results, files_in, title_of
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.jobs.sources import Source
 from gaze_dynamics.nodes.capture import public_name
 from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.live import LiveGraph
 from gaze_dynamics.nodes.output import Output
+from gaze_dynamics.nodes.pace import Pace
 from gaze_dynamics.nodes.player import Player
+from gaze_dynamics.nodes.recorder import print_warnings, recorder
 from gaze_dynamics.nodes.sensor_settings import for_live_use
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Config
@@ -44,18 +43,17 @@ def run(
     """Run until Ctrl-C, the end of the recording, or `duration_s`, printing what changes.
 
     `inputs` are devices and streams, or files; without any, the settings' cameras are used. Files
-    play at `speed` times real time, or slower if need be, and lose nothing. `record` is a folder
-    for the tables and the report. `role`, `vehicle` and `dbc` are as for `analyze`.
+    play at `speed` times real time, or slower if need be, on simulated time, and lose nothing.
+    `record` is a folder for the results of `analyze`, whose `role`, `vehicle` and `dbc` these are.
     """
-    if not speed > 0:
-        raise InputError(f"the speed must be above 0, not {speed}")
+    pace = Pace(speed)
     settings = run_settings(config, drive_side, vehicle, dbc)
     given = [inputs] if isinstance(inputs, Path | str) else inputs
-    settings, files = _sort_inputs(settings, list(map(str, given)), role)
+    settings, files = sort_inputs(settings, list(map(str, given)), role)
     limit_s = inf if duration_s is None else duration_s
     warn = Warnings()
     with ExitStack() as stack:
-        stack.callback(_print_warnings, warn)
+        stack.callback(print_warnings, warn)
         recording = None
         if files:
             recording = stack.enter_context(open_recording(files, settings, warn, role, paced=True))
@@ -67,34 +65,25 @@ def run(
         session = stack.enter_context(ros_session(one_process(namespace), image_profile()))
         output = Output()
 
-        def start_recording(sources: Sequence[Source] = ()) -> None:
+        def start_recording() -> None:
             """Called last, so that a failed start replaces no earlier results."""
             if record:
-                results = Results(
-                    record,
-                    title=title_of(files) if files else "Live drive",
-                    overwrite=overwrite,
-                    inputs=[*files, *files_in(settings)],
-                    warnings=warn,
-                    config=settings,
+                output.results = stack.enter_context(
+                    recorder(Path(record), settings, warn, overwrite, files, recording)
                 )
-                output.results = stack.enter_context(results)
-                stack.callback(results.describe, settings, sources)
 
         if recording:
             player = Player(session, stages, settings, recording.topics, output)
-            start_recording(recording.sources)
-            if not player.play(recording, speed, limit_s):
+            start_recording()
+            if not player.play(recording, pace, limit_s):
                 warn("stopped before the end of the recording")
         else:
             live = LiveGraph(session, stages, settings, output)
             start_recording()
             live.run(limit_s)
-    if output.results:
-        print(f"Report: {output.results.report}")
 
 
-def _sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config, list[Path]]:
+def sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config, list[Path]]:
     """The settings with live inputs as their cameras' sources, or else the files to play."""
     if not inputs:
         cameras = config.videos.values()
@@ -119,8 +108,3 @@ def _sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config,
     for name, source in zip(names, inputs, strict=False):
         config = config.with_video(name, config.videos[name].model_copy(update={"source": source}))
     return config, []
-
-
-def _print_warnings(warnings: Warnings) -> None:
-    for text in warnings.listed():
-        print(f"warning: {text}", file=sys.stderr)

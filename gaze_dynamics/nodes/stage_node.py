@@ -44,9 +44,7 @@ class StageNode:
         self._config = config
         self._sink = sink
         self._failure = Trouble(node)
-        self._outlets = {
-            topic.record: open_outlet(node, spec, topic, ticking) for topic in spec.outputs
-        }
+        self._outlets = {topic.record: open_outlet(node, spec, topic) for topic in spec.outputs}
         self.inputs = {topic: Input(node, topic, self._step) for topic in spec.inputs}
         self._required = [item for item in self.inputs.values() if not item.topic.optional]
         self._order = StampOrder()

@@ -19,10 +19,10 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.io.messages import message_name
-from gaze_dynamics.io.sensors import SENSOR_TYPES
+from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.nodes.heartbeat import steady_timer
 from gaze_dynamics.nodes.publishers import RECORD_DEPTH, installed_class, package_of
-from gaze_dynamics.pipeline.graph import Topic
+from gaze_dynamics.pipeline.graph import Topic, is_foreign
 
 _LOOK_FOR_PUBLISHERS_S = 0.25
 _NEWEST_WINS = Frame, Intrinsics, Cloud, Objects
@@ -30,15 +30,9 @@ _BUSY = CanFrame, GazeSample, Transforms, VehicleState  # they may outpace a nod
 _BATCH_S = 0.01  # the longest that a busy topic keeps timers and other topics waiting
 
 
-def is_foreign(topic: Topic) -> bool:
-    """Whether another package's node publishes it."""
-    return topic.sensor or topic.record in SENSOR_TYPES
-
-
 def readable_types(topic: Topic) -> dict[str, Any]:
     """The class of each type that we read on the topic; None where its package is missing."""
-    names = SENSOR_TYPES.get(topic.record) or [message_name(topic.record)]
-    types = {name: installed_class(name) for name in names}
+    types = {name: installed_class(name) for name in decoders_for(topic.record)}
     if not (topic.optional or any(types.values())):
         raise InputError(f"{topic.name}: {_needs(types)}")
     return types

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from gaze_dynamics.core import records
+from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.pipeline.config import EYE, ROAD, Config
-from gaze_dynamics.pipeline.sensors import Sensor
+from gaze_dynamics.pipeline.sensors import Autoware, Sensor
 
 _AUTOWARE_REPORTS = ("velocity_status", "steering_status", "turn_indicators_status", "control_mode")
 
@@ -51,6 +52,12 @@ SURROUNDINGS = Topic("vehicle/surroundings", records.Surroundings, optional=True
 LANE = Topic("vehicle/lane", records.LaneState, optional=True)
 STATIC_TRANSFORMS = Topic("/tf_static", records.StaticTransforms, optional=True, latched=True)
 TRANSFORMS = Topic("/tf", records.Transforms, optional=True)
+OVERLAY_TOPIC = "driver/overlay"  # pictures that we draw, and never read
+
+
+def is_foreign(topic: Topic) -> bool:
+    """Whether another package's node publishes it."""
+    return topic.sensor or topic.record in SENSOR_TYPES
 
 
 def sensor_topic(name: str, record: type[records.Record], sensor: Sensor) -> Topic:
@@ -77,6 +84,11 @@ def gaze_topic(config: Config) -> Topic:
     if tracker := config.eye_tracker:
         return sensor_topic(tracker.topic, records.GazeSample, tracker)
     return PUPIL_SAMPLE if config.eye_camera else GAZE_SAMPLE
+
+
+def report_topics(autoware: Autoware) -> tuple[Topic, ...]:
+    names = (f"{autoware.status_namespace}/{report}" for report in _AUTOWARE_REPORTS)
+    return tuple(sensor_topic(name, records.VehicleReport, autoware) for name in names)
 
 
 def build_graph(config: Config) -> list[NodeSpec]:
@@ -124,9 +136,7 @@ def _context_nodes(config: Config) -> Iterator[NodeSpec]:
         frames = sensor_topic(config.can.topic, records.CanFrame, config.can)
         yield NodeSpec("vehicle", (frames,), (VEHICLE_STATE,))
     elif autoware:
-        names = (f"{autoware.status_namespace}/{report}" for report in _AUTOWARE_REPORTS)
-        reports = tuple(sensor_topic(name, records.VehicleReport, autoware) for name in names)
-        yield NodeSpec("vehicle", reports, (VEHICLE_STATE,))
+        yield NodeSpec("vehicle", report_topics(autoware), (VEHICLE_STATE,))
     if config.lidar:
         sweeps = sensor_topic(config.lidar.topic, records.Cloud, config.lidar)
         yield NodeSpec("surroundings", (sweeps, STATIC_TRANSFORMS), (SURROUNDINGS,))

@@ -44,7 +44,14 @@ def test_a_real_clip_fills_every_table_and_shows_no_face(clip_results):
     }.items():
         assert (out / f"{table}.csv").read_text().startswith(columns)
     others = {file.name for file in out.iterdir() if file.suffix != ".csv"}
-    assert others == {"calibration.yaml", "features.bin", "report.html", "summary.json"}
+    assert others == {
+        "calibration.yaml",
+        "features.bin",
+        "gaze.bin",
+        "report.html",
+        "results.mcap",
+        "summary.json",
+    }
     assert summary == json.loads((out / "summary.json").read_text())
     assert summary["cameras"]["cabin"]["found_share"] > 0.95 and not summary["warnings"]
     assert column(out, "faces", "t") == column(out, "zones", "t")

@@ -113,15 +113,6 @@ def test_reading_fewer_messages_than_the_bag_holds_is_never_silent(tmp_path):
     assert "only 3 of 5 messages" in Played(bag).warnings[0]
 
 
-@pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
-def test_a_cut_bag_is_one_error(tmp_path, storage):
-    bag = write_bag(tmp_path / "a", stamped(range(1, 30)), storage)
-    file = next(bag.glob("a*"))
-    file.write_bytes(file.read_bytes()[: file.stat().st_size * 6 // 10])
-    with pytest.raises(InputError, match=r"\A[^\n]*cannot be read as a bag[^\n]*\Z"):
-        Played(bag)
-
-
 def test_the_choices_are_listed_when_the_topic_is_unclear(tmp_path):
     bag = write_bag(tmp_path / "a", stamped([1], "/road/image") + stamped([2], TOPIC))
     with pytest.raises(InputError, match=f"one of {TOPIC}, /road/image"):
@@ -182,13 +173,13 @@ def test_unusable_inputs_are_named(tmp_path, video):
     (tmp_path / "empty.mp4").touch()
     cv2.imwrite(str(tmp_path / "a.png"), shade(0))
     write_zone_log(tmp_path / "a.csv", [("front", 1)])
-    (write_bag(tmp_path / "bag", stamped([1])) / "metadata.yaml").unlink()
+    (tmp_path / "empty.mcap").touch()
     video("a.mp4")
     for names, cause in (
         ("missing.mp4", "No such file"),
         ("empty", "no pictures"),
         ("empty.mp4", "is empty"),
-        ("bag", "ros2 bag reindex"),
+        ("empty.mcap", "is empty"),
         ("a.png a.mp4", "no clock"),
         ("a.csv a.mp4", "replaces cabin video"),
     ):

@@ -53,16 +53,15 @@ def test_processes_run_and_analyze_give_the_same_answers(ros, face_clip, tmp_pat
     analyze(face_clip, tmp_path / "first")
     settings = tmp_path / "car.yaml"
     settings.write_text("calibration: first/calibration.yaml\nzone_classifier: {adapt: false}")
-    # Simulated time that never starts gives no ticks, so a slow machine changes nothing.
-    for node in plan_launch({"config": str(settings)}, {}):
-        ros.start(node["executable"], node["name"], node["parameters"] | {"use_sim_time": True})
-
     analyze(face_clip, tmp_path / "analyze", config=settings)
     run(face_clip, config=settings, record=tmp_path / "run", speed=inf, namespace="elsewhere")
     expected = tables(tmp_path / "analyze")
     assert tables(tmp_path / "run") == expected
     assert rows(tmp_path / "run" / "faces.csv") == rows(tmp_path / "analyze" / "faces.csv")
 
+    # Simulated time that never starts gives no ticks, so a slow machine changes nothing.
+    for node in plan_launch({"config": str(settings)}, {}):
+        ros.start(node["executable"], node["name"], node["parameters"] | {"use_sim_time": True})
     zones = ros.listen(msg.GazeZone, "driver/gaze_zone")
     forecasts = ros.listen(msg.Maneuver, "driver/maneuver")
     camera = ros.publisher(Image, "cabin/image_raw")

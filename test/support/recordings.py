@@ -9,6 +9,7 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
+from gaze_dynamics.io.bags.definitions import known_store
 
 ROS2 = get_typestore(Stores.ROS2_JAZZY)
 ROS1 = get_typestore(Stores.ROS1_NOETIC)
@@ -77,16 +78,17 @@ def camera_info(focal, t=0.0, *, roi=(0, 0, 0, 0), store=ROS2):
 def write_bag(path, messages, storage="mcap"):
     """`messages` are (topic, arrival in seconds, message); bytes stand as a topic's raw data."""
     if storage == "ros1":
-        writer, store, serialize = rosbag1.Writer(path), ROS1, ROS1.serialize_ros1
+        writer = rosbag1.Writer(path)
     else:
         plugin = rosbag2.StoragePlugin[storage.upper()]
         writer = rosbag2.Writer(path, version=8, storage_plugin=plugin)
-        store, serialize = ROS2, ROS2.serialize_cdr
     connections = {}
     with writer:
         for topic, arrival, message in messages:
             if topic not in connections:
                 kind = message.__msgtype__
+                store = ROS1 if storage == "ros1" else known_store(kind)
+                serialize = store.serialize_ros1 if store is ROS1 else store.serialize_cdr
                 connections[topic] = writer.add_connection(topic, kind, typestore=store)
             raw = message if isinstance(message, bytes) else serialize(message, message.__msgtype__)
             writer.write(connections[topic], nanoseconds(arrival), raw)

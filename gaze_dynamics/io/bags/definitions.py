@@ -1,0 +1,67 @@
+"""Message definitions: the standard ones, those inside a bag, and those that we ship."""
+
+import re
+from functools import cache, lru_cache
+
+from rosbags.interfaces import Nodetype
+from rosbags.interfaces.typing import Typesdict
+from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from gaze_dynamics.io.bags.storage import Channel
+from gaze_dynamics.io.resources import shipped
+
+_MAX_DEFINITION = 200_000  # characters
+_IDL_PART = re.compile(r"^=+\nIDL: .*\n", re.MULTILINE)
+
+
+def store_for(channel: Channel) -> Typestore:
+    """Each foreign type has a store of its own, so an odd type on another topic does no harm."""
+    if channel.encoding not in ("cdr", "ros1"):
+        raise ValueError(f"messages are encoded as {channel.encoding[:20]!r}, not as CDR")
+    standard = _standard(channel.encoding)
+    if channel.type in standard.fielddefs:
+        return standard
+    if channel.definition.strip():
+        return _from_definition(channel.type, channel.definition)
+    return known_store(channel.type)
+
+
+@cache
+def known_store(kind: str) -> Typestore:
+    """The standard types, with this one of ours or of `resource/interfaces`."""
+    store = _shipped_types()
+    if kind not in store.fielddefs:
+        package, _, name = kind.split("/")
+        folder = "msg" if package == "gaze_dynamics" else f"resource/interfaces/{package}/msg"
+        text = shipped(f"{folder}/{name}.msg").read_text(encoding="utf-8")
+        types = get_types_from_msg(re.sub("#.*", "", text), kind)  # comments slow the parser
+        for _, (node, detail) in types[kind][1]:
+            if node in (Nodetype.ARRAY, Nodetype.SEQUENCE):
+                node, detail = detail[0]  # type: ignore[assignment]
+            if node == Nodetype.NAME:
+                known_store(str(detail))
+        store.register(types)
+    return store
+
+
+@cache
+def _shipped_types() -> Typestore:
+    return get_typestore(Stores.ROS2_JAZZY)
+
+
+@cache
+def _standard(encoding: str) -> Typestore:
+    return get_typestore(Stores.ROS1_NOETIC if encoding == "ros1" else Stores.ROS2_JAZZY)
+
+
+@lru_cache(maxsize=64)
+def _from_definition(kind: str, text: str) -> Typestore:
+    if len(text) > _MAX_DEFINITION:
+        raise ValueError(f"the definition of {kind} is over {_MAX_DEFINITION:,} characters long")
+    types: Typesdict = {}
+    for part in _IDL_PART.split(text)[1:]:
+        types |= get_types_from_idl(part)
+    store = get_typestore(Stores.EMPTY)
+    store.register(types or get_types_from_msg(text, kind))
+    return store

@@ -1,0 +1,218 @@
+"""A bag of any kind as a stream of messages. It is never changed."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import zstandard
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.bags.definitions import store_for
+from gaze_dynamics.io.bags.files import list_files, open_storage
+from gaze_dynamics.io.bags.storage import MAX_BLOCK_BYTES, Block, Channel, Storage, first_line
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR starts with a zero
+_WAITING_BYTES = 64 * 2**20
+
+
+class BagTopic(NamedTuple):
+    type: str
+    messages: int
+
+
+class BagMessage(NamedTuple):
+    topic: str
+    arrival: int  # when the recorder received it
+    data: bytes
+    channel: Channel
+
+
+class BagReader(AbstractContextManager["BagReader"]):
+    """`topics` are those that hold messages, named with a leading slash.
+
+    `warn` hears of everything that cannot be read, and `partial` is then true.
+    """
+
+    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+        self.path = path
+        self.partial = False
+        self.last_fault = ""
+        self._warn = warn
+        self._blocks: list[tuple[Storage, Block]] = []
+        self._streams: Counter[str] = Counter()
+        self._waiting: dict[tuple[int, str], list[BagMessage]] = {}
+        self._waiting_bytes = 0
+        with ExitStack() as self._cleanup:
+            listing = list_files(path)
+            self.files = listing.files
+            self.topics = self._open(listing.files)
+            for note in listing.notes:
+                warn(f"{path}: {note}")
+            for topic, listed in listing.counts.items():
+                self._check_count(topic, self.topics.get(topic, BagTopic("", 0)).messages, listed)
+            self._cleanup = self._cleanup.pop_all()
+        self._blocks.sort(key=lambda item: item[1].earliest)
+        blocks = [block for _, block in self._blocks]
+        self.duration_s = seconds(
+            max(b.latest for b in blocks) - blocks[0].earliest if blocks else 0
+        )
+
+    def topics_of(self, *types: str) -> list[str]:
+        return [name for name, topic in self.topics.items() if topic.type in types]
+
+    def messages(self, topics: Collection[str]) -> Generator[BagMessage, None, None]:
+        """The messages in order of arrival.
+
+        Streams that run side by side share their reading: a block is decompressed once for all.
+        """
+        topics = list(topics)
+        counts: Counter[str] = Counter()
+        self._streams.update(topics)
+        try:
+            for message in self._merged(topics):
+                counts[message.topic] += 1
+                yield message
+        finally:
+            self._streams -= Counter(topics)
+        for topic in topics:
+            self._check_count(topic, counts[topic], self.topics[topic].messages)
+
+    def deserialize(self, message: BagMessage) -> Any:
+        channel = message.channel
+        try:
+            store = store_for(channel)
+            if channel.encoding == "ros1":
+                return store.deserialize_ros1(message.data, channel.type)
+            return store.deserialize_cdr(_plain(message.data), channel.type)
+        except Exception as error:  # the type depends on where the bytes run out
+            raise InputError(f"malformed message: {first_line(error)}") from None
+
+    def as_cdr(self, message: BagMessage) -> bytes:
+        """The bytes that a ROS 2 publisher sends."""
+        channel = message.channel
+        try:
+            if channel.encoding == "ros1":
+                return bytes(store_for(channel).ros1_to_cdr(message.data, channel.type))
+            return _plain(message.data)
+        except Exception as error:
+            raise InputError(f"malformed message: {first_line(error)}") from None
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open(self, files: Collection[Path]) -> dict[str, BagTopic]:
+        topics: dict[str, BagTopic] = {}
+        faults = []
+        for file in files:
+            name = "" if file == self.path else f"{file.name}: "
+            try:
+                storage = open_storage(file, self._scratch)
+            except Exception as error:  # damage surfaces as any storage library's error
+                faults.append(name + (getattr(error, "strerror", None) or first_line(error)))
+                continue
+            self._cleanup.callback(storage.close)
+            self._blocks += [(storage, block) for block in storage.blocks]
+            faults += [name + storage.damage] if storage.damage else []
+            for number, count in (+storage.counts).items():
+                if channel := storage.channels.get(number):
+                    kind, earlier = topics.get(channel.topic, (channel.type, 0))
+                    topics[channel.topic] = BagTopic(kind, earlier + count)
+                else:
+                    faults.append(f"{name}{count} messages belong to no topic")
+        if not files or (faults and not topics):
+            cause = faults[0] if faults else "it has no storage file"
+            raise InputError(f"{self.path}: cannot be read as a bag: {cause}")
+        for fault in faults:
+            self._fault(fault)
+        return dict(sorted(topics.items()))
+
+    def _scratch(self) -> Path:
+        return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="gaze_dynamics_")))
+
+    def _merged(self, topics: Collection[str]) -> Iterator[BagMessage]:
+        """Blocks may overlap in time, so each is read once the others have reached its start."""
+        heads: list[tuple[int, int, BagMessage, Iterator[BagMessage]]] = []
+
+        def drain(until: float) -> Iterator[BagMessage]:
+            while heads and heads[0][0] <= until:
+                _, index, message, rest = heads[0]
+                if following := next(rest, None):
+                    heapq.heapreplace(heads, (following.arrival, index, following, rest))
+                else:
+                    heapq.heappop(heads)
+                yield message
+
+        for index, (_, block) in enumerate(self._blocks):
+            yield from drain(block.earliest)
+            messages = iter(self._take(index, topics))
+            if first := next(messages, None):
+                heapq.heappush(heads, (first.arrival, index, first, messages))
+        yield from drain(float("inf"))
+
+    def _take(self, index: int, topics: Collection[str]) -> list[BagMessage]:
+        storage, block = self._blocks[index]
+        held = {storage.channels[n].topic for n in block.channels if n in storage.channels}
+        mine = [topic for topic in topics if topic in held]
+        if any((index, topic) not in self._waiting for topic in mine):
+            self._read(
+                index, {t for t in held if t in self._streams and (index, t) not in self._waiting}
+            )
+        messages = [message for topic in mine for message in self._remove((index, topic))]
+        while self._waiting_bytes > _WAITING_BYTES:  # a stream that lags so far reads them again
+            self._remove(next(iter(self._waiting)))
+        return sorted(messages, key=attrgetter("arrival"))
+
+    def _read(self, index: int, topics: Collection[str]) -> None:
+        storage, block = self._blocks[index]
+        channels = {
+            n: channel for n, channel in storage.channels.items() if channel.topic in topics
+        }
+        found: dict[str, list[BagMessage]] = {topic: [] for topic in topics}
+        try:
+            for number, arrival, data in storage.read(block, channels):
+                channel = channels[number]
+                found[channel.topic].append(BagMessage(channel.topic, arrival, data, channel))
+        except Exception as error:
+            if not storage.damage:
+                self._fault(f"{storage.path.name} is damaged: {first_line(error)}")
+        for topic, messages in found.items():
+            self._waiting[index, topic] = messages
+            self._waiting_bytes += _size(messages)
+
+    def _remove(self, key: tuple[int, str]) -> list[BagMessage]:
+        messages = self._waiting.pop(key)
+        self._waiting_bytes -= _size(messages)
+        return messages
+
+    def _check_count(self, topic: str, count: int, held: int) -> None:
+        if count < held:
+            self._fault(f"{topic}: only {count} of {held} messages could be read")
+
+    def _fault(self, fault: str) -> None:
+        self.partial = True
+        self.last_fault = f"{self.path}: {fault}"
+        self._warn(f"{self.last_fault}; the results are partial")
+
+
+def _size(messages: list[BagMessage]) -> int:
+    return sum(len(message.data) + 200 for message in messages) + 200  # with Python's own
+
+
+def _plain(data: bytes) -> bytes:
+    """Only the metadata says that messages are compressed, and it may be lost."""
+    if not data.startswith(_ZSTD_MAGIC):
+        return data
+    reader, parts, size = zstandard.ZstdDecompressor().stream_reader(data), [], 0
+    while size <= MAX_BLOCK_BYTES and (part := reader.read(2**20)):
+        parts.append(part)
+        size += len(part)
+    return b"".join(parts)

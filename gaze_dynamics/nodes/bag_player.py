@@ -1,0 +1,184 @@
+"""Plays a bag's own messages to nodes in other processes, on simulated time."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.node import Node
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import (
+    Cloud,
+    DriverState,
+    Frame,
+    Objects,
+    Record,
+    TakeoverReadiness,
+)
+from gaze_dynamics.io.bags.reader import BagMessage
+from gaze_dynamics.io.messages import record_from
+from gaze_dynamics.jobs.bag_sources import BagSource
+from gaze_dynamics.jobs.recording import Recording
+from gaze_dynamics.jobs.sources import Warn
+from gaze_dynamics.nodes.pace import Pace
+from gaze_dynamics.nodes.publishers import (
+    RECORD_DEPTH,
+    create_publisher,
+    installed_class,
+    latched,
+    message_class,
+    package_of,
+)
+from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.sim_clock import SimClock
+from gaze_dynamics.pipeline.graph import DRIVER_STATE, NodeSpec, Topic, is_foreign
+from gaze_dynamics.pipeline.offline import Sink
+
+_START_UP_S = 120.0  # a first start compiles code
+_ANSWER_S = 2.0
+_DISCOVERY_S = 1.0
+_QUIET_S = 0.5
+_ANSWERED = Frame, Cloud, Objects  # their nodes keep only the newest, and answer each
+
+
+class BagPlayer:
+    """Holds time still while a node is busy with a picture or a sweep, so that none is skipped."""
+
+    def __init__(
+        self,
+        session: Session,
+        node: Node,
+        recording: Recording,
+        specs: Sequence[NodeSpec],
+        warn: Warn,
+    ) -> None:
+        self.sink: Sink = lambda topic, record: None
+        self._session = session
+        self._node = node
+        self._warn = warn
+        self._clock = SimClock(node)
+        sources = [source for source in recording.sources if isinstance(source, BagSource)]
+        self._bag = sources[-1].route.bag
+        # The nodes go by header stamps, which need not be on the recorder's clock.
+        self._shift = recording.starts[sources[-1]] - sources[-1].first_arrival
+        self._sources = {next(iter(source.route.topics)): source for source in sources}
+        for source in sources:
+            source.taken = 0  # from here on, those played
+        self._topics = {name: t for source in sources for name, t in source.route.topics.items()}
+        self._publishers = {n: p for n in self._topics if (p := self._publisher(n)) is not None}
+        self._answers = {
+            topic: spec.outputs[0]
+            for spec in specs
+            for topic in spec.inputs
+            if topic.record in _ANSWERED
+        }
+        self._awaited: set[Topic] = set()
+        self._heard: Counter[Topic] = Counter()
+        self._unanswered: Counter[str] = Counter()
+        self._states: deque[Record] = deque(maxlen=RECORD_DEPTH)
+        self._readiness: deque[tuple[Topic, Record]] = deque(maxlen=RECORD_DEPTH)
+        own = [topic for topic in self._topics.values() if not is_foreign(topic)]
+        for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
+            listen = partial(self._on_output, topic)
+            node.create_subscription(message_class(topic.record), topic.name, listen, RECORD_DEPTH)
+        self._absent = {f"{node.get_namespace().rstrip('/')}/{spec.name}" for spec in specs}
+        self._reports = node.create_subscription(
+            DiagnosticArray, "/diagnostics", self._on_report, RECORD_DEPTH
+        )
+
+    def wait_for_nodes(self) -> None:
+        session = self._session
+        if not session.spin_until(lambda: session.stopping or not self._absent, _START_UP_S):
+            raise InputError(f"these nodes did not start: {', '.join(sorted(self._absent))}")
+        self._node.destroy_subscription(self._reports)
+        session.spin(_DISCOVERY_S)
+
+    def play(self, pace: Pace) -> bool:
+        """False if a signal cut it short."""
+        for message in self._bag.messages(self._publishers):
+            if answer := self._answers.get(self._topics[message.topic]):
+                self._await(answer)
+            self._session.spin(pace.due(message.arrival) - time.monotonic())
+            if self._session.stopping:
+                break
+            self._clock.set(message.arrival + self._shift)
+            if self._publish(message) and answer:
+                self._awaited.add(answer)
+        complete = not self._session.stopping
+        for answer in list(self._awaited):
+            self._await(answer)
+        self._drain()
+        self._clock.run_out()
+        for name, count in self._unanswered.items():
+            self._warn(f"{name}: no answer to {count} messages; see the node's diagnostics")
+        return complete
+
+    def _publisher(self, name: str) -> Any:
+        topic, kind = self._topics[name], self._bag.topics[name].type
+        message = installed_class(kind.replace("tf/msg/tfMessage", "tf2_msgs/msg/TFMessage"))
+        if message is None:
+            self._warn(f"{name} is not played: the ROS package {package_of(kind)} is not installed")
+            return None
+        qos = latched(RECORD_DEPTH) if topic.latched else RECORD_DEPTH
+        depth = 2 if topic.record in _ANSWERED else qos
+        return create_publisher(self._node, message, topic.name, depth)
+
+    def _publish(self, message: BagMessage) -> bool:
+        try:
+            self._publishers[message.topic].publish(self._bag.as_cdr(message))
+        except InputError as error:
+            self._warn(f"{self._bag.path}: {message.topic}: {error}")
+            return False
+        if source := self._sources.get(message.topic):
+            source.taken += 1
+        return True
+
+    def _await(self, answer: Topic) -> None:
+        session = self._session
+        first = not self._heard[answer] and not self._unanswered[answer.name]
+        if not session.spin_until(
+            lambda: session.stopping or answer not in self._awaited,
+            _START_UP_S if first else _ANSWER_S,
+        ):
+            self._unanswered[answer.name] += 1
+        self._awaited.discard(answer)
+
+    def _drain(self) -> None:
+        """Until the last message has been through every node."""
+        heard = -1
+        while heard < (heard := self._heard.total()) and not self._session.stopping:
+            self._session.spin(_QUIET_S)
+
+    def _on_report(self, report: Any) -> None:
+        self._absent -= {status.name for status in report.status}
+
+    def _on_output(self, topic: Topic, message: Any) -> None:
+        self._heard[topic] += 1
+        self._awaited.discard(topic)
+        try:
+            record = record_from(message, topic.record)
+        except InputError as error:
+            self._warn(f"{topic.name}: {error}")
+            return
+        if isinstance(record, DriverState):
+            self._states.append(record)
+        elif isinstance(record, TakeoverReadiness):
+            self._readiness.append((topic, record))
+        else:
+            self.sink(topic, record)
+        self._pair()
+
+    def _pair(self) -> None:
+        """A state and its readiness make one row, but come on two topics in any order."""
+        states, readiness = self._states, self._readiness
+        while states and readiness:
+            if states[0].stamp == readiness[0][1].stamp:
+                self.sink(DRIVER_STATE, states.popleft())
+                self.sink(*readiness.popleft())
+            elif states[0].stamp < readiness[0][1].stamp:
+                states.popleft()
+            else:
+                readiness.popleft()

@@ -1,0 +1,2 @@
+uint8 label
+float32 probability

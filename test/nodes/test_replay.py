@@ -1,0 +1,117 @@
+import json
+import signal
+from math import inf
+
+import pytest
+from rosgraph_msgs.msg import Clock
+
+from gaze_dynamics import msg
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import TakeoverReadiness
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.bags.reader import BagReader
+from gaze_dynamics.io.messages import nanoseconds_of, record_from
+from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.nodes.replay_plan import plan_replay
+from gaze_dynamics.nodes.run import run
+from gaze_dynamics.state.contract import can_take_over
+from support.bags import can_frame, can_settings, cloud, lidar_mount, speed_bytes, street
+from support.interfaces import messages_of
+from support.recordings import image, read_table, write_bag, write_zone_log
+
+START = 1_700_000_000
+
+
+@pytest.fixture
+def drive(face_clip, tmp_path):
+    """A bag of 2 s whose recorder's clock is not its sensors', and its settings."""
+    messages = [("/tf_static", 0, lidar_mount())]
+    messages += [("/can", n / 50, can_frame(START + n / 50, speed_bytes(20))) for n in range(100)]
+    messages += [("/lidar", n / 5, cloud(START + n / 5, street())) for n in range(10)]
+    with VideoReader(face_clip) as frames:
+        for frame, _ in zip(frames, range(60), strict=False):
+            t = seconds(frame.stamp)
+            messages.append(("/ir/image", t, image(frame.pixels, t=START + t)))
+    messages = sorted(((topic, 50 + t, m) for topic, t, m in messages), key=lambda m: m[1])
+    cabin = {"mount": {"azimuth_deg": 0, "elevation_deg": 0}}
+    settings = {"cameras": {"cabin": cabin}, "can": can_settings(tmp_path)}
+    (tmp_path / "car.yaml").write_text(json.dumps(settings))
+    return write_bag(tmp_path / "2024_05_01", messages), tmp_path / "car.yaml"
+
+
+def tables(folder):
+    return {file.name: read_table(file) for file in folder.glob("*.csv")}
+
+
+def stored(folder):
+    with BagReader(folder / "results.mcap", pytest.fail) as bag:
+        return bag.topics
+
+
+def start(ros, plan):
+    for node in plan[:-1]:
+        ros.start(node["executable"], node["name"], node["parameters"])
+    arguments = [f"{key}:={json.dumps(value)}" for key, value in plan[-1]["parameters"].items()]
+    flags = [word for argument in arguments for word in ("-p", argument)]
+    code = "from gaze_dynamics.nodes.replay import main; exit(main())"
+    return ros.python(code, "--ros-args", "-r", f"__ns:=/{ros.namespace}", *flags)
+
+
+def test_run_and_separate_processes_replay_a_bag_as_analyze_reads_it(ros, drive, tmp_path):
+    bag, settings = drive
+    analyze(bag, tmp_path / "analyze", config=settings)
+    expected = tables(tmp_path / "analyze")
+    run(bag, config=settings, record=tmp_path / "run", speed=inf, namespace="elsewhere")
+    assert tables(tmp_path / "run") == expected
+    assert stored(tmp_path / "run") == stored(tmp_path / "analyze")
+
+    messages_of("can_msgs"), messages_of("tf2_msgs")
+    given = {"bag": str(bag), "record": str(tmp_path / "launch"), "speed": "4"}
+    player = start(ros, plan_replay({"config": str(settings)}, given, str(tmp_path)))
+    ros.wait(lambda: player.poll() is not None)
+    assert player.returncode == 0 and "warning" not in player.output(), player.output()
+    replayed = tables(tmp_path / "launch")
+    for table in ("faces.csv", "surroundings.csv"):
+        assert replayed[table] == expected[table]
+    assert float(replayed["vehicle.csv"][-1]["speed_mps"]) == 20
+    assert stored(tmp_path / "launch")["/driver/state"].messages == len(replayed["state.csv"]) > 9
+
+
+def test_a_planner_on_simulated_time_finds_readiness_valid_until_the_end(ros, tmp_path):
+    log = write_zone_log(tmp_path / "zones.csv", [("front", 12)], start=START)
+    clock = ros.listen(Clock, "/clock")
+    answers = []
+
+    def ask(message):
+        readiness = record_from(message, TakeoverReadiness)
+        answers.append((readiness, nanoseconds_of(clock[-1].clock) if clock else 0))
+
+    ros.node.create_subscription(msg.TakeoverReadiness, "driver/takeover_readiness", ask, 100)
+    code = "import sys; from gaze_dynamics.nodes.run import run\n"
+    process = ros.python(
+        code + "run(sys.argv[1], namespace=sys.argv[2], speed=4)", log, ros.namespace
+    )
+    ros.wait(lambda: process.poll() is not None)
+    ros.settle()
+    assert any(can_take_over(readiness, 60, now)[0] for readiness, now in answers)
+    now = nanoseconds_of(clock[-1].clock)
+    assert can_take_over(answers[-1][0], 60, now) == (False, ("expired",))
+
+
+def test_a_stopped_player_keeps_what_it_recorded(ros, tmp_path):
+    analyze(write_zone_log(tmp_path / "zones.csv", [("front", 30)]), tmp_path / "first")
+    given = {"bag": str(tmp_path / "first/results.mcap"), "record": str(tmp_path / "out")}
+    plan = plan_replay({}, given, str(tmp_path))
+    assert "face" not in [process["executable"] for process in plan]
+    states = ros.listen(msg.DriverState, "driver/state")
+    player = start(ros, plan)
+    ros.wait(lambda: len(states) > 5)
+    player.send_signal(signal.SIGINT)
+    assert player.wait(60) == 0 and "stopped before the end" in player.output()
+    assert 0 < stored(tmp_path / "out")["/driver/gaze_zone"].messages < 600
+
+
+def test_the_plan_refuses_what_is_no_bag(face_clip, tmp_path):
+    with pytest.raises(InputError, match="not a bag"):
+        plan_replay({}, {"bag": str(face_clip)}, str(tmp_path))
