@@ -61,7 +61,7 @@ def find_lane_events(states: Iterable[LaneState]) -> list[LaneEvent]:
         if state.touching == Side.UNKNOWN or not isfinite(state.offset):
             continue
         if before and not 0 <= state.stamp - before.stamp <= _LONGEST_GAP:
-            changes.append(touch and touch.event(ended=False))
+            changes.append(touch.event(ended=False) if touch else None)
             touch = before = None
         if not before or state.drift != before.drift:
             drifting_since = state.stamp
@@ -82,7 +82,7 @@ def find_lane_events(states: Iterable[LaneState]) -> list[LaneEvent]:
         else:
             clear.append([state.stamp, state.stamp])
         before = state
-    found = list(filter(None, [*changes, touch and touch.event(ended=False)]))
+    found = list(filter(None, [*changes, touch.event(ended=False) if touch else None]))
     keeping = (event for start, end in clear for event in _keeping(start, end, found))
     return sorted([*found, *keeping], key=lambda event: event.start)
 

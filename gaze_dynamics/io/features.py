@@ -95,12 +95,13 @@ def read_stored_gaze(results: Path | str) -> GazeSample:
     try:
         rows = np.concatenate(list(_blocks(path, "images or gaze")))
         last = rows[-1]
+        signals: dict[str, Any] = {name: rows[name].astype(float) for name in _SIGNALS}
         return GazeSample(
             stamp=int(last["stamp"]),
             source=GazeSource(last["source"]),
             unit=GazeUnit(last["unit"]),
             offsets=(rows["stamp"] - last["stamp"]) / SECOND,
-            **{name: rows[name].astype(float) for name in _SIGNALS},
+            **signals,
         )
     except _DAMAGE:
         raise _damaged(path) from None

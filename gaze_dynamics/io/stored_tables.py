@@ -32,12 +32,15 @@ def read_zones(path: Path) -> NDArray[Any]:
 
 
 def read_vehicle(path: Path) -> Iterator[VehicleState]:
-    """The speed and control mode in vehicle.csv."""
-    for block in read_blocks(path, ("t", "speed_mps", "control_mode")):
-        columns = block.stamps("t").tolist(), block.numbers("speed_mps").tolist(), block.rows
-        for stamp, speed, row in zip(*columns, strict=True):
+    """vehicle.csv, but for the turn signal."""
+    for block in read_blocks(path, ("t", "speed_mps", "steering_wheel_deg", "control_mode")):
+        angles = np.radians(block.numbers("steering_wheel_deg")).tolist()
+        columns = block.stamps("t").tolist(), block.numbers("speed_mps").tolist(), angles
+        for stamp, speed, angle, row in zip(*columns, block.rows, strict=True):
             mode = row.choice("control_mode", _MODES)
-            yield VehicleState(stamp=stamp, speed=speed, control_mode=mode)
+            yield VehicleState(
+                stamp=stamp, speed=speed, steering_wheel_angle=angle, control_mode=mode
+            )
 
 
 def read_lanes(path: Path) -> Iterator[LaneState]:

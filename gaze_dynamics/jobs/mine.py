@@ -54,8 +54,9 @@ def mine(
         raise InputError(f"{out}: that is the input; choose another name")
     if not overwrite:
         refuse_to_replace(out)
-    if is_results and not lanes.exists():
-        raise InputError(f"{source}: no {_LANES}; it was analyzed without a road camera")
+    if not lanes.exists():
+        cause = f"no {_LANES}; it was analyzed without a road camera"
+        raise InputError(f"{source}: {cause if is_results else 'No such file or directory'}")
     if is_results or is_table:
         return {out: _write_table(lanes, out, source, warn)}
     with tempfile.TemporaryDirectory() as folder:
@@ -79,11 +80,8 @@ def _mine_study(
     if not filmed and not kept:
         raise InputError(f"{study.path}: no recording has a road camera; see `road_camera`")
     for recording in due:
-        table, lanes = tables[recording.name], recording.results / _LANES
-        if lanes.exists():
-            yield table, _write_table(lanes, table, recording.name, warn)
-        else:
-            warn(f"{recording.name}: no table, as it has no road camera")
+        table = tables[recording.name]
+        yield table, _write_table(recording.results / _LANES, table, recording.name, warn)
 
 
 def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts:
@@ -94,10 +92,10 @@ def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts
             seen[state.touching != Side.UNKNOWN] += 1
             yield state
 
-    events = find_lane_events(states())
+    events = find_lane_events(states() if lanes.exists() else ())
     if not seen[True]:
-        raise InputError(f"{name}: no lane was seen, so there is nothing to mine")
-    if seen[False] > seen.total() / 10:
+        warn(f"{name}: no lane was seen, so its table is empty")
+    elif seen[False] > seen.total() / 10:
         warn(
             f"{name}: no lane in {seen[False] / seen.total():.0%} of frames; add changes made then"
         )

@@ -86,6 +86,6 @@ def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
             )
         warn(f"{recording.name}: its inputs or settings have changed, so it is analyzed again")
     for recording in tqdm(due, "analyzing", disable=None, leave=False, unit=" recordings"):
-        ours = bool(read_summary(recording.results))
+        ours = "files" in read_summary(recording.results)
         for warning in analyze_recording(recording, overwrite=ours, progress=True)["warnings"]:
             warn(f"{recording.name}: {warning}")

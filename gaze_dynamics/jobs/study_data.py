@@ -5,6 +5,7 @@ Each function analyzes what is missing, and passes over recordings with no label
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.eyes.task.training import LabelledWindow
 from gaze_dynamics.io.annotations.label_map import KEEP
 from gaze_dynamics.io.annotations.model import Kind
+from gaze_dynamics.io.annotations.open import read_annotations
 from gaze_dynamics.io.annotations.timeline import Extent, Span, codes_at, read_labels
 from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, read_features, read_stored_gaze
@@ -27,7 +29,7 @@ from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.io.zone_log import ZONES
 from gaze_dynamics.jobs.settings import unless_set
 from gaze_dynamics.jobs.study import Warn, ensure_analyzed, log_warning, read_summary, settings_of
-from gaze_dynamics.jobs.study_zones import estimated_zones, speeds_at
+from gaze_dynamics.jobs.study_zones import estimated_zones, vehicle_at
 
 _FACES_AT_ONCE = 4096
 _SHORTEST_DRIVE_S = 10
@@ -71,7 +73,7 @@ def labelled(study: Study, kind: Kind, warn: Warn = log_warning) -> list[Labelle
         if missing := [source.file for source in recording.annotations if not source.file.exists()]:
             raise InputError(f"{study.path}: {recording.name}: no such annotations as {missing[0]}")
     ensure_analyzed(Study(study.path, study.results, annotated), warn)
-    found = []
+    found, read = [], lru_cache(maxsize=8)(read_annotations)  # one file may serve them all
     for recording in annotated:
         clock = read_summary(recording.results).get("clock")
         if not clock or clock["jumps_back"]:
@@ -79,7 +81,7 @@ def labelled(study: Study, kind: Kind, warn: Warn = log_warning) -> list[Labelle
             warn(f"{recording.name}: left out, as {cause}")
             continue
         extent = Extent(clock["start_ns"], clock["end_ns"])
-        if spans := read_labels(recording, extent, kind, warn):
+        if spans := read_labels(recording, extent, kind, warn, read):
             found.append(Labelled(recording, extent, spans))
     if not found:
         raise InputError(
@@ -119,6 +121,7 @@ def maneuver_drives(
         if annotated_zones:
             zones = codes_at(read_labels(recording, extent, "zone", warn), stamps, ZONES)
         mirrored = settings_of(recording).drive_side == "right"
+        speeds, _ = vehicle_at(recording, stamps)
         events = [
             Event(
                 mirror_label(span.label) if mirrored else span.label,
@@ -132,7 +135,7 @@ def maneuver_drives(
                 stamps=stamps - extent.start,
                 zones=_MIRRORED[zones] if mirrored else zones.copy(),
                 events=tuple(event for event in events if event.label != KEEP),
-                speeds=speeds_at(recording, stamps),
+                speeds=speeds,
                 recording=recording.name,
                 keeping=tuple(event for event in events if event.label == KEEP),
                 mirrored=mirrored,

@@ -11,6 +11,7 @@ from gaze_dynamics.pipeline.config import Config
 
 _WHOLE_BYTES = 16_000_000  # of a larger file, only the size and both ends count
 _END_BYTES = 1_000_000
+_BAG_DATA = (".mcap", ".db3", ".zstd", ".bag")
 # Neither group has a say in the faces, the gaze or the lanes that are stored.
 _ZONES = {"layout", "calibration", "zone_model", "zone_classifier"}
 _LATER = {
@@ -42,7 +43,9 @@ def _digest(content: Any) -> str:
 def _content_of(path: Path) -> Any:
     """What is missing has none; the stage that needs it says so."""
     if path.is_dir():
-        return {file.name: file for file in path.iterdir() if file.is_file()}
+        files = [file for file in path.iterdir() if file.is_file()]
+        # Labels and notes may be kept in a bag's folder.
+        return {file.name: file for file in [f for f in files if f.suffix in _BAG_DATA] or files}
     if not path.is_file():
         return None
     try:

@@ -1,4 +1,4 @@
-"""A recording's zones and speeds, from what `analyze` stored."""
+"""A recording's zones and vehicle signals, from what `analyze` stored."""
 
 import heapq
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from gaze_dynamics.pipeline.graph import DRIVER_FACE, VEHICLE_STATE, Topic, buil
 from gaze_dynamics.pipeline.stages import build_stages, front_is_given
 from gaze_dynamics.zones.habit import estimate_front
 
-_SPEED_LASTS = SECOND
+_SIGNAL_LASTS = SECOND
 
 
 def estimated_zones(recording: StudyRecording) -> NDArray[Any]:
@@ -35,12 +35,16 @@ def estimated_zones(recording: StudyRecording) -> NDArray[Any]:
     return rows
 
 
-def speeds_at(recording: StudyRecording, stamps: NDArray[np.int64]) -> Floats | None:
-    known = np.fromiter(((state.stamp, state.speed) for state in _vehicle(recording)), "<i8,<f8")
-    if not len(known):
-        return None
-    latest = known[latest_at(known["f0"], stamps)]
-    return np.where(abs(stamps - latest["f0"]) <= _SPEED_LASTS, latest["f1"], np.nan)
+def vehicle_at(recording: StudyRecording, stamps: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """The speed and the steering wheel's angle; NaN where none is fresh."""
+    rows = ((s.stamp, (s.speed, s.steering_wheel_angle)) for s in _vehicle(recording))
+    known = np.fromiter(rows, [("stamp", "<i8"), ("signals", "<f8", 2)])
+    signals = np.full((len(stamps), 2), np.nan)
+    if len(known):
+        latest = known[latest_at(known["stamp"], stamps)]
+        fresh = abs(stamps - latest["stamp"]) <= _SIGNAL_LASTS
+        signals[fresh] = latest["signals"][fresh]
+    return signals[:, 0], signals[:, 1]
 
 
 def _vehicle(recording: StudyRecording) -> Iterator[VehicleState]:

@@ -1,12 +1,21 @@
 from math import isnan
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeState, Face, Tracking
-from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter, read_features
+from gaze_dynamics.io.features import (
+    FEATURES_FILE,
+    GAZE_FILE,
+    FeatureWriter,
+    GazeWriter,
+    read_features,
+    read_stored_gaze,
+)
 from support.drivers import looking
+from support.task_signals import reading_gaze
 
 
 def write(folder, faces):
@@ -41,3 +50,35 @@ def test_missing_damaged_and_pickled_files_are_refused(tmp_path):
         np.save(file, np.array([{}]), allow_pickle=True)
     with pytest.raises(InputError, match="damaged"):
         list(read_features(tmp_path))
+
+
+@pytest.mark.parametrize("folder", ["stored_unversioned", "stored_v1"])
+def test_pinned_features_still_read(folder):
+    (face,) = read_features(Path(__file__).parent / folder)
+    assert (face.stamp, face.camera, face.eye_descriptor[-1]) == (1_500_000_000, "cabin", 1)
+    assert np.degrees(face.gaze_azimuth) == pytest.approx(20)
+
+
+def test_pinned_gaze_still_reads():
+    gaze = read_stored_gaze(Path(__file__).parent / "stored_v1")
+    assert gaze.stamps().tolist() == [100_000_000_000, 100_020_000_000]
+    assert np.degrees(gaze.azimuth) == pytest.approx([-1, np.nan], nan_ok=True)
+    assert gaze.unit.label == "radian"
+
+
+def test_gaze_comes_back_as_one_block_on_its_exact_stamps(tmp_path):
+    gaze = reading_gaze(60, start=1_700_000_000_123_456_789)
+    writer = GazeWriter(tmp_path / GAZE_FILE)
+    for part in np.array_split(np.arange(3600), 7):
+        writer.add(gaze.pick(part))
+    writer.close()
+    stored = read_stored_gaze(tmp_path)
+    assert np.array_equal(stored.stamps(), gaze.stamps())
+    assert stored.azimuth == pytest.approx(gaze.azimuth, abs=1e-7)
+
+
+def test_a_later_format_is_refused(tmp_path):
+    with (tmp_path / GAZE_FILE).open("wb") as file:
+        np.save(file, np.array([2], [("format_version", "<u4")]))
+    with pytest.raises(InputError, match="version 2 needs a newer release"):
+        read_stored_gaze(tmp_path)

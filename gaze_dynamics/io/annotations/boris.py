@@ -1,4 +1,4 @@
-"""BORIS's exports of tabular and of aggregated events, as versions 7 to 9 write them."""
+"""BORIS's exports of tabular and of aggregated events, in the layouts of versions 7 and 8."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -48,7 +48,7 @@ def _events(
     for row in read_rows(path, required, (*_OPTIONAL, *modifiers)):
         if not shifted and (shifted := abs(row.number(_OFFSET)) > 0):
             warn(f"{path}: BORIS's time offset is not applied; check the times against the video")
-        values = (value for column in modifiers for value in row.text(column).split("|"))
+        values = (value.strip() for column in modifiers for value in row.text(column).split("|"))
         time, subject = row.stamp(required[1]), row.text("subject")
         yield (
             row,

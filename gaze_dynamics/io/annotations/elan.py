@@ -1,11 +1,12 @@
 """ELAN's own files (EAF 2 and 3), and its tab-delimited export with or without a header."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import product
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -96,18 +97,18 @@ def read_headed(path: Path, header: Sequence[str]) -> Iterator[Annotation]:
     )
     tiers = [name for name in header if not _NO_TIERS.fullmatch(name)]
     listed = {"tier", "annotation"} <= {*header}
-    for row in read_rows(path, times, tiers):
+    for row in read_rows(path, times, [*tiers, "file"]):
         start, end = (row.stamp(column, unit) for column in times)
-        if listed:
-            yield Annotation(start, end, row.text("annotation"), row.text("tier"))
-        else:
-            yield from (Annotation(start, end, row.text(tier), tier) for tier in tiers)
+        for tier in ["annotation"] if listed else tiers:
+            name, document = row.text("tier") if listed else tier, _document(row.text("file"))
+            yield Annotation(start, end, row.text(tier), name, observation=document)
 
 
 class Layout(NamedTuple):
     """The places of the cells in an export without a header."""
 
     has_duration: bool
+    time_format: int
     begin: int
     end: int
     label: int
@@ -130,7 +131,7 @@ def bare_layout(line: str) -> Layout | None:
         timed = rest == begins and label + count < len(cells)
         timed = timed and abs(_time(cells[begin + 2 * count]) - length) <= _MS
         if length >= 0:
-            found.append(Layout(timed, begin, begin + count, label + count * timed))
+            found.append(Layout(timed, min(begins), begin, begin + count, label + count * timed))
     return max(found, key=lambda layout: layout.has_duration, default=None)
 
 
@@ -138,13 +139,12 @@ def read_bare(path: Path, layout: Layout) -> Iterator[Annotation]:
     for number, line in enumerate(read_lines(path), 1):
         if is_remark(line):
             continue
-        cells = _cells(line) + [""] * layout.label
+        cells = _cells(line) + [""] * (layout.label + 1)
         begin, end = cells[layout.begin], cells[layout.end]
-        if not all(0 <= _format_of(cell) < _FRAME_CODE for cell in (begin, end)):
-            raise InputError(
-                f"{path}: line {number}: no begin and end where the first row has them"
-            )
-        yield Annotation(_time(begin), _time(end), cells[layout.label], cells[0])
+        if {_format_of(begin), _format_of(end)} != {layout.time_format}:
+            raise InputError(f"{path}: line {number}: no begin and end as the first row has them")
+        label, document = cells[layout.label], _document(cells[layout.label + 1])
+        yield Annotation(_time(begin), _time(end), label, cells[0], observation=document)
 
 
 def is_remark(line: str) -> bool:
@@ -152,8 +152,14 @@ def is_remark(line: str) -> bool:
     return not line.strip() or line.lstrip('"').startswith("#")
 
 
+def _document(cell: str) -> str:
+    """An export of several files names each row's."""
+    return PureWindowsPath(cell).stem if cell.endswith(".eaf") else ""
+
+
 def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.split("\t")]
+    cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter="\t"), [])
+    return [cell.strip() for cell in cells]
 
 
 def _format_of(cell: str) -> int:

@@ -114,6 +114,8 @@ class LabelMap(Parameters):
                 kinds = [k for k in ([kind] if kind else KINDS) if word in vocabulary(k)]
                 if kinds:
                     return None if kinds[1:] else (kinds[0], vocabulary(kinds[0])[word])
+        if (kind, spellings[0]) == ("maneuver", "none"):
+            return "maneuver", KEEP
         return (kind, spellings[0]) if kind and _allowed(kind, spellings[0]) else None
 
 

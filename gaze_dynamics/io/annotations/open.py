@@ -31,10 +31,7 @@ _KINDS: tuple[str, ...] = get_args(Kind)
 _CLOCKS = {"": "", "start": "start", "stamps": "stamps"}
 
 
-def read_annotations(
-    source: AnnotationFile, warn: Warn, recording: str = "", driver: str = ""
-) -> Annotations:
-    """Of several observations or subjects, those named after `recording` and `driver` are read."""
+def read_annotations(source: AnnotationFile, warn: Warn) -> Annotations:
     path = source.file
     found, from_video = _open(source, warn)
     rows = list(islice((row for row in found if row.label), MAX_ANNOTATIONS + 1))
@@ -48,6 +45,14 @@ def read_annotations(
             raise InputError(f"{path}: {row.label[:40]!r} at {seconds(row.start):.3f} s {cause}")
     if not rows:
         warn(f"{path}: holds no labels")
+    return Annotations(rows, from_video)
+
+
+def own_rows(
+    found: Annotations, source: AnnotationFile, recording: str, driver: str, warn: Warn
+) -> Annotations:
+    """Of several observations or subjects, those named after `recording` and `driver`."""
+    path, (rows, from_video) = source.file, found
     if from_video:
         rows = _only(rows, "observation", source.observation, recording, path)
     elif any(row.observation for row in rows):

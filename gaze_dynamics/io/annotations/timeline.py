@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.model import Annotation, AnnotationFile, Annotations, Kind
-from gaze_dynamics.io.annotations.open import read_annotations
+from gaze_dynamics.io.annotations.open import own_rows, read_annotations
 from gaze_dynamics.io.study import StudyRecording
 
 Warn = Callable[[str], object]
@@ -36,11 +36,18 @@ class Span(NamedTuple):
     moment: int = 0  # of a maneuver
 
 
-def read_labels(recording: StudyRecording, extent: Extent, kind: Kind, warn: Warn) -> list[Span]:
-    """Those of one kind, in order. Only maneuvers may overlap."""
+def read_labels(
+    recording: StudyRecording,
+    extent: Extent,
+    kind: Kind,
+    warn: Warn,
+    read: Callable[[AnnotationFile, Warn], Annotations] = read_annotations,
+) -> list[Span]:
+    """Those of one kind, in order. Only maneuvers may overlap. `read` may remember files."""
     rows: list[Annotation] = []
     for source in recording.annotations:
-        rows += _placed(source, recording, extent, kind, warn)
+        found = own_rows(read(source, warn), source, recording.name, recording.driver, warn)
+        rows += _placed(found, source, recording, extent, kind, warn)
 
     def report(what: str, stamps: Sequence[int]) -> None:
         if stamps:
@@ -74,12 +81,16 @@ def codes_at(
 
 
 def _placed(
-    source: AnnotationFile, recording: StudyRecording, extent: Extent, kind: Kind, warn: Warn
+    found: Annotations,
+    source: AnnotationFile,
+    recording: StudyRecording,
+    extent: Extent,
+    kind: Kind,
+    warn: Warn,
 ) -> list[Annotation]:
     def tell(problem: str) -> None:
         warn(f"{source.file}: {problem}")
 
-    found = read_annotations(source, warn, recording.name, recording.driver)
     offset_s = recording.time_offset_s if source.time_offset_s is None else source.time_offset_s
     shift = nanoseconds(offset_s)
     stated = next((row.clock for row in found.rows if row.clock), None)
@@ -95,7 +106,9 @@ def _placed(
         start, end = row.start + shift, row.end + shift
         moment = None if row.moment is None else row.moment + shift
         if kind == "maneuver" and row.label != KEEP:
-            inside = _touches(*[(start + end) // 2 if moment is None else moment] * 2, extent)
+            inside = (
+                extent.start <= ((start + end) // 2 if moment is None else moment) <= extent.end
+            )
         elif inside := _touches(start, end, extent):
             within = max(start, extent.start - _SLACK), min(end, extent.end + _SLACK)
             cut += within != (start, end)
@@ -141,7 +154,7 @@ def _until_next(rows: Sequence[Annotation], last: int) -> list[Annotation]:
         later = starts[row.tier]
         after = bisect_right(later, row.start)
         end = later[after] if after < len(later) else max(last, row.start)
-        lasting.append(row._replace(end=end) if row.start == row.end else row)
+        lasting.append(row._replace(end=end, moment=row.start) if row.start == row.end else row)
     return lasting
 
 

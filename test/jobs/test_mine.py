@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.study import read_study
+from gaze_dynamics.jobs.mine import mine
+from gaze_dynamics.jobs.study_data import labelled
+from support.recordings import read_table, write_video
+from support.roads import render
+
+STUDY = """
+recordings:
+  - inputs: road.mp4
+    driver: anna
+    role: road
+    settings: {road_camera: {time_offset_s: 1700000000}}
+    annotations: mined/{name}.csv
+"""
+
+
+def test_a_study_is_mined_corrected_and_read_back(tmp_path):
+    times = np.arange(110) / 25
+    offsets = (np.clip(times - 1, 0, 3) * 1.2 + 1.8) % 3.6 - 1.8
+    pictures = [render(offset=y, travelled=25 * t) for t, y in zip(times, offsets, strict=True)]
+    write_video(tmp_path / "road.mp4", pictures)
+    manifest, table = tmp_path / "study.yaml", tmp_path / "mined/road.csv"
+    manifest.write_text(STUDY)
+    assert mine(manifest, table.parent) == {table: {"left": 1, "right": 0, "keep": 0, "unsure": 0}}
+    (row,) = read_table(table)
+    assert float(row["moment"]) == pytest.approx(1.7, abs=0.2)
+
+    table.write_text(table.read_text().replace("left", "merge"))
+    warnings = []
+    assert mine(manifest, table.parent, warn=warnings.append) == {} and "kept" in warnings[0]
+    with pytest.raises(InputError, match="already exists"):
+        mine(tmp_path / "results/road", table)
+    ((_, _, (span,)),) = labelled(read_study(manifest), "maneuver")
+    assert (span.label, span.moment / 1e9 - 1.7e9) == ("merge", pytest.approx(1.7, abs=0.2))
+
+    mine(tmp_path / "results/road/lanes.csv", table, overwrite=True)
+    assert read_table(table) == [row]
+
+
+def test_the_real_clip_is_lane_keeping(shared_data, tmp_path):
+    (counts,) = mine(shared_data / "road/solidWhiteRight.mp4", tmp_path / "table.csv").values()
+    assert counts == {"left": 0, "right": 0, "keep": 1, "unsure": 0}
+
+
+def test_results_without_a_road_camera_are_refused(tmp_path):
+    (tmp_path / "summary.json").write_text("{}")
+    with pytest.raises(InputError, match="without a road camera"):
+        mine(tmp_path, tmp_path / "table.csv")
