@@ -8,6 +8,7 @@ import typer
 
 from gaze_dynamics.cli.batch import batch
 from gaze_dynamics.cli.calibrate import calibrate
+from gaze_dynamics.cli.evaluate import evaluate
 from gaze_dynamics.cli.mine import mine
 from gaze_dynamics.cli.options import Dbc, DriveSide, Overwrite, Role, Settings, Vehicle
 from gaze_dynamics.cli.train import train
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 app.add_typer(train, name="train")
 app.command()(calibrate)
+app.command()(evaluate)
 app.command()(batch)
 app.command()(mine)
 

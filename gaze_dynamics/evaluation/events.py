@@ -6,6 +6,7 @@ from math import hypot
 import numpy as np
 
 from gaze_dynamics.core.records import EyeEvent, GazeSample, Movement
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.eyes.events.stage import EyeEventStage
@@ -44,13 +45,24 @@ def compare(stage: EyeEventStage, recordings: Iterable[LabelledGaze]) -> tuple[L
 def kappas(given: Labels, found: Labels) -> tuple[float, ...]:
     """Cohen's kappa of fixation, saccade and pursuit, each against the rest, over the samples
     given as one of them. NaN for a class that neither side uses."""
-    scored = np.isin(given, SCORED)
-    result = []
-    for movement in SCORED:
-        a, b = given[scored] == movement, found[scored] == movement
-        chance = a.mean() * (1 - b.mean()) + b.mean() * (1 - a.mean())
-        result.append(float(1 - np.mean(a != b) / chance) if chance else np.nan)
-    return tuple(result)
+    counts = crosstab(given, found)
+    return tuple(kappa(counts, movement) for movement in SCORED)
+
+
+def crosstab(given: Labels, found: Labels) -> Floats:
+    """How many samples have each given (row) and found (column) `Movement`."""
+    size = len(Movement)
+    pairs = given.astype(np.intp) * size + found
+    return np.bincount(pairs, minlength=size**2).reshape(size, size).astype(float)
+
+
+def kappa(counts: Floats, movement: Movement) -> float:
+    """One of `kappas`, from a `crosstab`."""
+    scored = counts[list(SCORED)]
+    total, given, found = scored.sum(), counts[movement].sum(), scored[:, movement].sum()
+    chance = given * (total - found) + found * (total - given)
+    differing = given + found - 2 * counts[movement, movement]
+    return float(1 - total * differing / chance) if chance else np.nan
 
 
 def wildness(event: EyeEvent, field: float) -> str | None:

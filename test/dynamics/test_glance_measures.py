@@ -23,8 +23,14 @@ def looks(*durations):
 def test_the_measures_of_a_minute_worked_by_hand():
     found = measured((ROAD, 20), (STACK, 1), (ROAD, 15), (STACK, 3), (Zone.LEFT, 1), (ROAD, 20))
     assert found["zones"]["center_stack"] == {
-        **{"count": 2, "total_s": 4, "mean_s": 2, "longest_s": 3, "over_2s": 1},
-        **{"per_minute": 2, "time_share": 0.0667, "glance_share": 0.3333},
+        "count": 2,
+        "total_s": 4,
+        "mean_s": 2,
+        "longest_s": 3,
+        "over_2s": 1,
+        "per_minute": 2,
+        "time_share": 0.0667,
+        "glance_share": 0.3333,
     }
     assert found["transitions"]["center_stack"] == {"front": 0.5, "left": 0.5}
     assert (found["off_road"]["count"], found["off_road"]["longest_s"]) == (2, 4)

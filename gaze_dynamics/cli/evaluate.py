@@ -1,0 +1,52 @@
+"""`gaze-dynamics evaluate`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from gaze_dynamics.cli.options import Overwrite
+
+
+def evaluate(
+    kind: Annotated[
+        Literal["zones", "maneuver", "events", "task"], typer.Argument(help="What to score.")
+    ],
+    study: Annotated[Path, typer.Argument(metavar="STUDY", help="The study's manifest.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Folder for the tables and the report.")],
+    protocol: Annotated[
+        Literal["default", "paper"],
+        typer.Option(case_sensitive=False, help="Our models, or the paper's to the letter."),
+    ] = "default",
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="shipped|FILE", help="Score this model as it is, and train nothing."),
+    ] = None,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A maneuver or task to score; repeat it. All if unset."),
+    ] = None,
+    window: Annotated[
+        list[float] | None,
+        typer.Option(metavar="SECONDS", help="A length for the sweep of the window; repeat it."),
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Score a study with one driver left out at a time, and draw the papers' figures."""
+    from gaze_dynamics.jobs.evaluate import evaluate
+
+    summary = evaluate(
+        kind,
+        study,
+        out,
+        protocol=protocol,
+        model=model,
+        labels=label or (),
+        windows=window or (),
+        overwrite=overwrite,
+    )
+    for warning in summary["warnings"]:
+        typer.echo(f"warning: {warning}", err=True)
+    for lack in dict.fromkeys(summary["lacks"].values()):
+        typer.echo(f"left out of the report: {lack}", err=True)
+    typer.echo(f"Report: {out / 'report.html'}")

@@ -1,0 +1,1 @@
+"""Scoring a user's study, with the figures of the two papers."""

@@ -1,0 +1,1 @@
+"""The report of `evaluate`, drawn from its summary alone."""
