@@ -8,9 +8,9 @@ from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import Face, Record, Zone
+from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.jobs.inputs import open_recording
@@ -66,13 +66,12 @@ def face_stages(config: Config) -> dict[NodeSpec, Stage]:
 
 
 class LabelledLooks:
-    """A sink that gathers faces into looks. Labels of one zone that touch are one look."""
+    """A sink that gathers faces into looks. Labels of one zone that nearly touch are one look."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._labels = ZoneLabels(path)
         self._stares: list[Stare] = []
-        self._zone = Zone.UNKNOWN
         self._faces = 0
         self._span: tuple[int, int] | None = None
 
@@ -80,11 +79,11 @@ class LabelledLooks:
         if topic.record is not Face:
             return
         self._span = self._span[0] if self._span else record.stamp, record.stamp
-        before, self._zone = self._zone, self._labels.at(record.stamp)
-        if self._zone not in TARGETS:
+        if (zone := self._labels.at(record.stamp)) not in TARGETS:
             return
-        if self._zone != before:
-            self._stares.append(Stare(self._zone))
+        last = self._stares[-1] if self._stares else None
+        if not last or last.zone != zone or abs(record.stamp - last.faces[-1].stamp) > SECOND:
+            self._stares.append(Stare(zone))
         self._stares[-1].add(cast(Face, record))
         self._faces += 1
         if self._faces > MAX_FACES or len(self._stares) > MAX_LOOKS:

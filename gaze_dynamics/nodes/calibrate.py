@@ -9,11 +9,11 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.jobs.calibrate import cabin_only, face_stages
-from gaze_dynamics.jobs.calibrate_folder import CarFolder
+from gaze_dynamics.jobs.calibrate_folder import SETTINGS_FILE, CarFolder
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.live import LiveGraph
-from gaze_dynamics.nodes.run import _sort_inputs
+from gaze_dynamics.nodes.run import sort_inputs
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import Topic
@@ -53,7 +53,7 @@ def calibrate_live(
     """
     given = [inputs] if isinstance(inputs, str) else list(inputs)
     settings = run_settings(config, drive_side)
-    cameras, files = _sort_inputs(cabin_only(settings), given, "cabin")
+    cameras, files = sort_inputs(cabin_only(settings), given, "cabin")
     if files:
         raise InputError(f"{files[0]}: a recording needs --labels, a table of start,end,zone")
     asked = prompted_zones(zones, settings.drive_side)
@@ -74,4 +74,7 @@ def calibrate_live(
                 raise InputError("stopped; nothing was written")
             if prompt := guide.advance(time.monotonic()):
                 say(_BELL + prompt)
-    return folder.fill(guide.stares, settings.changed(cameras=cameras.cameras), Warnings())
+    warn = Warnings()
+    if any("://" in source for source in given):
+        warn(f"{SETTINGS_FILE} holds the stream's whole address, with any password in it")
+    return folder.fill(guide.stares, settings.changed(cameras=cameras.cameras), warn)

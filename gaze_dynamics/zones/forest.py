@@ -65,7 +65,8 @@ class ZoneForest:
         if features is None:
             return from_layout
         gaze = features[:2]
-        near = ((self.coverage[:, 0] <= gaze) & (gaze <= self.coverage[:, 1])).all(axis=1)
+        within = (self.coverage[:, 0] <= gaze) & (gaze <= self.coverage[:, 1])
+        near = within[:, 0] & within[:, 1]
         if not near.any():
             return from_layout
         votes = self.trees.probabilities(features)

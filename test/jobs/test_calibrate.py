@@ -9,8 +9,9 @@ from typer.testing import CliRunner
 from gaze_dynamics.cli.main import app
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.calibrate import calibrate
-from support.cars import photographs, swaying
+from gaze_dynamics.jobs.calibrate import LabelledLooks, calibrate
+from gaze_dynamics.pipeline.graph import face_topic
+from support.cars import Sitter, photographs, swaying
 
 FRAMES = 12
 
@@ -62,3 +63,11 @@ def test_a_recording_needs_labels_and_a_face(face_clip, tmp_path):
     (tmp_path / "log.csv").write_text("t,zone\n0,front\n1,front\n")
     with pytest.raises(InputError, match="needs a video or a bag"):
         calibrate(tmp_path / "log.csv", labels(tmp_path, ["0,1,front"]), tmp_path / "car")
+
+
+def test_a_look_that_is_labelled_in_two_pieces_cannot_vouch_for_itself(tmp_path):
+    rows = ["0,1,front", "1.2,2,front", "4,5,front", "5,6,eyes_closed"]
+    looks, sitter = LabelledLooks(labels(tmp_path, rows)), Sitter()
+    for _ in range(60):
+        looks(face_topic("cabin"), *sitter.faces((0, 0)))
+    assert [len(stare.faces) for stare in looks.stares()] == [17, 10]

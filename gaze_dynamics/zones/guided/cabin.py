@@ -54,7 +54,7 @@ class CabinFitter:
 
     def fit(self, stares: Sequence[Stare]) -> Cabin:
         front = front_of(stares)
-        faces = defaultdict(list)
+        faces: dict[Zone, list[Face]] = defaultdict(list)
         for stare in stares:
             faces[stare.zone] += _thinned(stare)
         centres = {zone: self.centre(faces[zone], front) for zone in faces}

@@ -52,7 +52,7 @@ def prompted_zones(names: Sequence[str], drive_side: DriveSide) -> list[Zone]:
         if name not in known:
             raise InputError(f"{name!r} is not a zone to look at; use {', '.join(known)}")
     usual = _USUAL if drive_side == "left" else [zone.mirrored for zone in _USUAL]
-    zones = [
+    zones: list[Zone] = [
         zone for zone in dict.fromkeys([known[n] for n in names] or usual) if zone != Zone.FRONT
     ]
     if not zones:

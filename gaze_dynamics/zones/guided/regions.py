@@ -29,7 +29,8 @@ def edges_of(region: Region) -> Floats:
 def fit_regions(usual: Mapping[Zone, Region], seen: Mapping[Zone, Floats]) -> dict[Zone, Region]:
     """Zones that were not `seen` stay, and `front` never grows."""
     edges = {zone: edges_of(region) for zone, region in usual.items()}
-    moved = {zone: centre for zone, centre in seen.items() if zone != Zone.FRONT}
+    moved = dict(seen)
+    moved.pop(Zone.FRONT, None)
     for zone, centre in moved.items():
         edges[zone] = _around(zone, edges[zone], centre)
         _part_from_front(edges[Zone.FRONT], edges[zone], centre)
