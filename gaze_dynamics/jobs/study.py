@@ -9,7 +9,6 @@ from typing import Any
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.atomic import write_atomically
 from gaze_dynamics.io.result_folder import SUMMARY_FILE
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.study import Study, StudyRecording
@@ -34,19 +33,14 @@ def analyze_recording(
     recording: StudyRecording, *, overwrite: bool = False, progress: bool = False
 ) -> dict[str, Any]:
     """Analyze it into its folder, and return what summary.json holds."""
-    config = settings_of(recording)
-    summary = analyze(
+    return analyze(
         recording.inputs,
         recording.results,
-        config=config,
+        config=settings_of(recording),
         role=recording.role,
         overwrite=overwrite,
         progress=progress,
     )
-    if "made_from" not in summary:
-        summary["made_from"] = made_from(recording.inputs, config, recording.role)
-        write_atomically(recording.results / SUMMARY_FILE, json.dumps(summary, indent=2).encode())
-    return summary
 
 
 def read_summary(results: Path) -> dict[str, Any]:

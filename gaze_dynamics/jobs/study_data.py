@@ -121,7 +121,8 @@ def maneuver_drives(
         if annotated_zones:
             zones = codes_at(read_labels(recording, extent, "zone", warn), stamps, ZONES)
         mirrored = settings_of(recording).drive_side == "right"
-        speeds, _ = vehicle_at(recording, stamps)
+        speeds, steering = vehicle_at(recording, stamps)
+        sign = -1 if mirrored else 1
         events = [
             Event(
                 mirror_label(span.label) if mirrored else span.label,
@@ -136,6 +137,8 @@ def maneuver_drives(
                 zones=_MIRRORED[zones] if mirrored else zones.copy(),
                 events=tuple(event for event in events if event.label != KEEP),
                 speeds=speeds,
+                azimuths=sign * rows["azimuth"],
+                steering=sign * steering,
                 recording=recording.name,
                 keeping=tuple(event for event in events if event.label == KEEP),
                 mirrored=mirrored,

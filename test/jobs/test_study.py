@@ -9,8 +9,9 @@ from gaze_dynamics.core.records import Movement, Zone
 from gaze_dynamics.io.study import read_study
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.study import ensure_analyzed, is_analyzed
+from gaze_dynamics.jobs.study import ensure_analyzed, is_analyzed, read_summary, settings_of
 from gaze_dynamics.jobs.study_data import event_recordings, maneuver_drives, task_windows
+from gaze_dynamics.jobs.study_stamp import made_from
 from gaze_dynamics.jobs.train_task import train_task
 from gaze_dynamics.jobs.train_zones import train_zones
 from gaze_dynamics.pipeline.config import Config
@@ -84,6 +85,24 @@ def test_labels_that_count_from_the_start_land_on_epoch_stamps(original):
     gaze = event_recordings(study)[0]
     fast = np.degrees(np.hypot(np.diff(gaze.gaze.azimuth), np.diff(gaze.gaze.elevation))) > 0.4
     assert np.mean((gaze.labels[1:] == Movement.SACCADE) == fast) > 0.999
+
+
+def test_a_right_hand_drive_is_mirrored_with_its_signals(manifest):
+    study, results = read_study(manifest), manifest.parent / "results/drive0"
+    (results / "vehicle.csv").write_text(
+        "t,speed_mps,steering_wheel_deg,control_mode\n1700000000,20,90,manual\n"
+    )
+    plain = maneuver_drives(study)[0]
+    study = changed(manifest, settings=MOUNTED | {"drive_side": "right"})
+    summary, recording = read_summary(results), study.recordings[0]
+    summary["made_from"] = made_from(recording.inputs, settings_of(recording), "cabin")
+    (results / "summary.json").write_text(json.dumps(summary))
+    mirrored = maneuver_drives(study)[0]
+    assert (plain.events[0].label, mirrored.events[0].label) == ("left", "right")
+    assert np.array_equal(plain.zones == Zone.LEFT, mirrored.zones == Zone.RIGHT)
+    assert np.array_equal(plain.azimuths, -mirrored.azimuths)
+    assert (mirrored.speeds[0], mirrored.steering[0]) == (20, pytest.approx(-np.pi / 2))
+    assert np.isnan(mirrored.speeds[20:]).all()
 
 
 def test_a_trained_task_reaches_the_tables_under_its_own_name(manifest, tmp_path):
