@@ -30,10 +30,15 @@ class Tally:
     leads: tuple[float, ...] = ()  # per maneuver, seconds of warning; NaN if it was missed
     false_alarms: int = 0
     hours: float = 0.0
+    true_alarms: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
-        false_alarms = self.false_alarms + other.false_alarms
-        return Tally(self.leads + other.leads, false_alarms, self.hours + other.hours)
+        return Tally(
+            self.leads + other.leads,
+            self.false_alarms + other.false_alarms,
+            self.hours + other.hours,
+            self.true_alarms + other.true_alarms,
+        )
 
     def recall(self, early_s: float = 0.0) -> float:
         return float(np.mean(np.array(self.leads) >= early_s)) if self.leads else np.nan
@@ -93,4 +98,4 @@ def _match(alarms: Floats, events: Sequence[Event]) -> Tally:
         in_time = alarms[belongs & (alarms <= event.moment)]
         if event.moment >= FIRST_SCORED_S:
             leads.append(float(event.moment - in_time[0]) if len(in_time) else np.nan)
-    return Tally(tuple(leads), int((~true).sum()))
+    return Tally(tuple(leads), int((~true).sum()), true_alarms=int(true.sum()))

@@ -40,6 +40,19 @@ class Behaviours:
         distances: Floats = (whitened * whitened) @ self._per_behaviour
         return distances
 
+    def margins(self, features: Floats) -> Floats:
+        """Between 0 and 1, and above a half for a behaviour that is nearer than the first."""
+        distances = self.squared_distances(features)
+        margins: Floats = 0.5 + np.arctan((distances[..., :1] - distances) / 20) / np.pi
+        return margins
+
+    def probabilities(self, features: Floats) -> Floats:
+        """Each behaviour's share of the fitness, even where all of them round to 0."""
+        distances = self.squared_distances(features)
+        fitness = np.exp(0.5 * (distances.min(axis=-1, keepdims=True) - distances))
+        shares: Floats = fitness / fitness.sum(axis=-1, keepdims=True)
+        return shares
+
     def fitness(self, features: Floats) -> Floats:
         """1 at a behaviour's mean, falling toward 0."""
         fitness: Floats = np.exp(-0.5 * self.squared_distances(features))

@@ -25,6 +25,7 @@ class Cues:
     """The context at one moment. A side is `left`, `right` or empty."""
 
     speed: float = nan
+    steering: float = nan
     signal: str = ""
     drift: str = ""
     solid: tuple[str, ...] = ()
@@ -62,7 +63,7 @@ class Context:
     def at(self, stamp: int) -> Cues:
         cues = Cues()
         if vehicle := self._vehicle.at(stamp):
-            cues.speed = vehicle.speed
+            cues.speed, cues.steering = vehicle.speed, vehicle.steering_wheel_angle
             cues.signal = _side(vehicle.turn_signal.label)
         if lane := self._lane.at(stamp):
             if lane.time_to_crossing <= self._drift_horizon_s:

@@ -1,7 +1,7 @@
 """A labelled drive: what maneuver models learn from and are scored on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.dynamics.features import flatten, known_share
+from gaze_dynamics.dynamics.trends import Trends
 from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
 
 
@@ -30,11 +31,17 @@ class Drive:
     zones: NDArray[np.uint8]
     events: tuple[Event, ...]
     speeds: Floats | None = None  # m/s at each stamp, or NaN
+    azimuths: Floats | None = None  # likewise, as in GazeZone
+    steering: Floats | None = None  # likewise, as VehicleState's steering wheel angle
 
     def samples(self) -> Iterator[GazeZone]:
         zones = list(Zone)
-        for stamp, zone in zip(self.stamps.tolist(), self.zones.tolist(), strict=True):
-            yield GazeZone(stamp=stamp, zone=zones[zone])
+        columns = self.stamps, self.zones, self.filled(self.azimuths)
+        for stamp, zone, azimuth in zip(*(column.tolist() for column in columns), strict=True):
+            yield GazeZone(stamp=stamp, zone=zones[zone], azimuth=azimuth)
+
+    def filled(self, signal: Floats | None) -> Floats:
+        return np.full(len(self.stamps), np.nan) if signal is None else signal
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,11 @@ class WindowedDrive:
     known: Floats  # see `features.known_share`
     speeds: Floats
     events: tuple[Event, ...]
+    trends: Floats  # see `trends.NAMES`
+
+    def pick(self, rows: slice | NDArray[np.bool_]) -> "WindowedDrive":
+        columns = ("times", "flat", "known", "speeds", "trends")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
 
 def latest_at(times: NDArray[Any], moments: NDArray[Any]) -> NDArray[np.intp]:
@@ -60,12 +72,15 @@ def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
     records = (record for sample in drive.samples() for record in windower.step(sample))
     dynamics = [record for record in records if isinstance(record, GazeDynamics)]
     stamps = np.array([record.stamp for record in dynamics])
-    speeds = np.full(len(drive.stamps), np.nan) if drive.speeds is None else drive.speeds
+    rows, trends = latest_at(drive.stamps, stamps), Trends()
+    speeds, steering = drive.filled(drive.speeds)[rows], drive.filled(drive.steering)[rows]
+    motion = zip(dynamics, speeds.tolist(), steering.tolist(), strict=True)
     return WindowedDrive(
         drive.driver,
         stamps / SECOND,
         np.array([flatten(record) for record in dynamics]),
         np.array([known_share(record) for record in dynamics]),
-        speeds[latest_at(drive.stamps, stamps)],
+        speeds,
         drive.events,
+        np.array([trends.add(now.stamp, now.road_azimuth, *vehicle) for now, *vehicle in motion]),
     )

@@ -8,6 +8,7 @@ from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.behaviours import Behaviours
 from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.refinement import Refinement
 from gaze_dynamics.dynamics.speed import SpeedEffect
 
 
@@ -23,6 +24,7 @@ class ManeuverModel:
     threshold: float  # the probability at which a label alarms
     drive_side: DriveSide  # of the cars that it was trained in
     speed_effect: SpeedEffect | None = None  # scaled so that the same threshold serves
+    refinements: tuple[Refinement, ...] = ()  # the first whose inputs are known is used
     card: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -30,4 +32,6 @@ class ManeuverModel:
             raise ValueError("a maneuver model needs at least two labels")
         if self.behaviours.means.shape != (len(self.labels), len(self.fitness_features)):
             raise ValueError("the behaviours do not match the listed features and labels")
+        if any(each.trees.classes != len(self.labels) for each in self.refinements):
+            raise ValueError("a refinement's trees do not match the labels")
         Features(self.features + self.fitness_features)  # refuses a name that it does not know

@@ -1,7 +1,7 @@
 """The stage that forecasts maneuvers from gaze dynamics, sharpened by the vehicle's context."""
 
-from math import nan
-from typing import Any
+from math import isfinite, nan
+from typing import Any, Literal
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from gaze_dynamics.dynamics.features import Features, eyes_ahead, flatten, known
 from gaze_dynamics.dynamics.model import ManeuverModel
 from gaze_dynamics.dynamics.sides import mirror_label, side_of
 from gaze_dynamics.dynamics.speed import reweighted
+from gaze_dynamics.dynamics.trends import Trends
 
 # The rear-view mirror does not show a vehicle alongside.
 _SHOWS_SIDE = {"left": (Zone.LEFT, Zone.LEFT_SHOULDER), "right": (Zone.RIGHT, Zone.RIGHT_SHOULDER)}
@@ -37,6 +38,11 @@ def _odds(default: float, when: str) -> Any:
 class PredictorParameters(Parameters):
     """When to forecast, when to alarm, and what the context counts for."""
 
+    method: Literal["trees", "paper"] = parameter(
+        "trees",
+        "What gives the probabilities: boosted trees, or the paper's behaviours, which alarm "
+        "once a maneuver fits better than all other labels together",
+    )
     threshold: float | None = parameter(
         None,
         "Probability at which a maneuver alarms; unset means the model's own, which in the "
@@ -54,6 +60,9 @@ class PredictorParameters(Parameters):
         1.0, "Older vehicle, lane or surroundings input is left out", unit="s", low=0, high=60
     )
     use_speed: bool = parameter(True, "Apply the model's fitted effect of speed")
+    use_trends: bool = parameter(
+        True, "With speed known, also read the gaze's azimuth on the road and the steering"
+    )
     signal_odds: float = _odds(200.0, "that the turn signal shows")
     opposite_signal_odds: float = _odds(0.1, "while the turn signal shows the other")
     drift_odds: float = _odds(60.0, "that the vehicle drifts toward")
@@ -89,8 +98,14 @@ class ManeuverPredictor(Stage):
         self._model = model
         self._parameters = parameters
         self._features = Features(model.features + model.fitness_features, mirrored)
-        self._threshold = model.threshold if parameters.threshold is None else parameters.threshold
-        self._speed_effect = model.speed_effect if parameters.use_speed else None
+        trees = parameters.method == "trees"
+        own = model.threshold if trees else 0.5
+        self._threshold = own if parameters.threshold is None else parameters.threshold
+        self._speed_effect = model.speed_effect if trees and parameters.use_speed else None
+        refinements = model.refinements if trees and parameters.use_trends else ()
+        self._refinements = [(each, each.reader(mirrored)) for each in refinements]
+        self._trends = Trends()
+        self._leftward = -1.0 if mirrored else 1.0
         self._context = Context(
             nanoseconds(parameters.context_timeout_s), parameters.drift_horizon_s
         )
@@ -105,14 +120,24 @@ class ManeuverPredictor(Stage):
         cues = self._context.at(record.stamp)
         if self._speed_effect is None:
             cues.speed = nan
-        features = self._features(flatten(record))
-        if known_share(record) >= self._parameters.min_known and np.isfinite(features).all():
+        flat = flatten(record)
+        features = self._features(flat)
+        known = known_share(record) >= self._parameters.min_known and np.isfinite(features).all()
+        if known:
             gaze, fitness = self._score(features)
-            start = gaze
         else:
             gaze = fitness = np.full(len(self.labels), np.nan)
-            start = self._without_checks if cues.signal or cues.drift else gaze
         gaze_alarm, names = self._alarm(gaze), cues.names()
+        trends = self._follow(record, cues)
+        # The factors for a signal and a drift are chosen for the forecast from checks.
+        declared = cues.signal or cues.drift
+        refinable = known and isfinite(cues.speed) and not declared
+        if refinable and (refined := self._refine(flat, trends)):
+            start, names = refined[0], names + refined[1]
+        else:
+            start = self._without_checks if declared and not known else gaze
+            if self._speed_effect and isfinite(cues.speed):
+                start = self._speed_effect.apply(start, cues.speed)
         intended, likely = self._sharpen(start, cues) if names else (gaze, gaze)
         alarm = self._alarm(likely) if names else gaze_alarm
         return [
@@ -133,9 +158,23 @@ class ManeuverPredictor(Stage):
     def _score(self, features: Floats) -> tuple[Floats, Floats]:
         """Probabilities and fitness, in the order of `labels`."""
         split = len(self._model.features)
-        probabilities = self._model.trees.probabilities(features[:split])
-        fitness = self._model.behaviours.fitness(features[split:])
-        return probabilities[self._columns], fitness[self._columns]
+        behaviours, window = self._model.behaviours, features[split:]
+        if self._parameters.method == "trees":
+            probabilities = self._model.trees.probabilities(features[:split])
+        else:
+            probabilities = behaviours.probabilities(window)
+        return probabilities[self._columns], behaviours.fitness(window)[self._columns]
+
+    def _follow(self, dynamics: GazeDynamics, cues: Cues) -> Floats:
+        azimuth, steering = self._leftward * dynamics.road_azimuth, self._leftward * cues.steering
+        return self._trends.add(dynamics.stamp, azimuth, cues.speed, steering)
+
+    def _refine(self, flat: Floats, trends: Floats) -> tuple[Floats, tuple[str, ...]] | None:
+        """The answer of the first refinement whose inputs are known, and its cues."""
+        for refinement, read in self._refinements:
+            if np.isfinite(inputs := read(flat, trends)).all():
+                return refinement.probabilities(inputs)[self._columns], refinement.cues
+        return None
 
     def _alarm(self, probabilities: Floats) -> str:
         column = alarming(probabilities, self._threshold)
@@ -143,8 +182,6 @@ class ManeuverPredictor(Stage):
 
     def _sharpen(self, probabilities: Floats, cues: Cues) -> tuple[Floats, Floats]:
         """What the driver means to do, and what is likely given what stands in the way."""
-        if self._speed_effect:
-            probabilities = self._speed_effect.apply(probabilities, cues.speed)
         intent, obstacles = np.array([self._factors(side, cues) for side in self._sides]).T
         intended = reweighted(probabilities, intent)
         return intended, reweighted(intended, obstacles)

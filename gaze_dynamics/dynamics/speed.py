@@ -25,6 +25,9 @@ class SpeedEffect:
         if not all(1e-9 <= factor <= 1e9 for factor in self.factors):
             raise ValueError("a factor of the speed effect is out of range")
 
+    def times(self, odds: float) -> "SpeedEffect":
+        return SpeedEffect(self.speeds, tuple(odds * factor for factor in self.factors))
+
     def apply(self, probabilities: Floats, speed: Floats | float) -> Floats:
         """For one row of probabilities and its speed, or many. An unknown speed changes nothing."""
         factor = np.where(np.isfinite(speed), np.interp(speed, self.speeds, self.factors), 1.0)

@@ -1,9 +1,12 @@
 """The stage that turns zones into glances and the descriptors of a sliding window."""
 
+from math import nan
+
 import numpy as np
 
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import GazeDynamics, GazeZone, Glance, Record, Zone
+from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.dynamics.cadence import Cadence
@@ -94,7 +97,7 @@ class _Scanpath:
         self._extend(sample.zone, stamp, stamp, records)
         if stamp >= self._due:
             self._due = stamp - stamp % self._period + self._period
-            records.append(self._describe())
+            records.append(self._describe(sample))
         return records
 
     def last_glance(self) -> Glance:
@@ -117,7 +120,7 @@ class _Scanpath:
         start, self._glance_stamp = self._glance_stamp, end
         return Glance(stamp=end, frame_id=self._frame_id, zone=zone, duration=seconds(end - start))
 
-    def _describe(self) -> GazeDynamics:
+    def _describe(self, newest: GazeZone) -> GazeDynamics:
         current = Span(self._detector.zone, self._detector.begin, self._now)
         totals = self._zone_time.totals()
         covered = sum(totals)
@@ -134,4 +137,5 @@ class _Scanpath:
             duration=np.array(longest, np.float32) / np.float32(SECOND),
             recent=recent.astype(np.float32),
             since_seen=since_seen.astype(np.float32),
+            road_azimuth=newest.azimuth if newest.zone in ROAD_ZONES else nan,
         )

@@ -15,7 +15,8 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.drives import Drive, Event
+from gaze_dynamics.dynamics.drives import Drive, Event, latest_at
+from gaze_dynamics.dynamics.trends import MAX_TURN, STEERING_LENGTH_M
 
 CREDIT = (
     "DR(eye)VE: Alletto et al., CVPR Workshops 2016 (recordings). Zone and maneuver labels: "
@@ -35,13 +36,21 @@ IN_CABIN = {
     "other_in_vehicle": Zone.OTHER,
 }
 _SCENE_WIDTH = 1920
+_SCENE_DEG = 90.0  # nominal; the road camera is not calibrated
+# The course is interpolated between GPS fixes a second apart, so only this late is it causal.
+COURSE_DELAY_S = 1.0
+_COURSE_STEP_S = 0.2
+_SLOWEST_TURN = 1.0  # m/s; below it the course is noise
+_NUMBERS = dict.fromkeys(("t", "scene_x", "speed_kmh", "course_deg"), float)
 
 
-def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
+def read_dreyeve(folder: Path, side_windows: bool = False, fill: bool = True) -> Iterator[Drive]:
     """Looks beyond the road camera's view, made mostly at junctions, have no angle in this data.
 
     They go to the windshield zone of their side, which leaves `left` and `right` to the mirrors;
     with `side_windows` they go to `left` and `right`.
+
+    Without `fill`, saccades and blinks stay unknown, as the data labels them.
     """
     drives = _read(folder / "drives.csv", drive=int, driver=str)
     maneuvers = _read(
@@ -49,7 +58,7 @@ def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
     )
     for number, driver in zip(drives["drive"], drives["driver"], strict=True):
         path = folder / "drives" / f"{number:02}.csv.gz"
-        samples = _read(path, t=float, scene_x=float, event=str, zone=str, speed_kmh=float)
+        samples = _read(path, event=str, zone=str, **_NUMBERS)
         times = samples["t"].to_numpy()
         if len(times) < 2 or not (np.diff(times) > 0).all() or times[-1] < SHORTEST_DRIVE_S:
             raise InputError(f"{path}: t must rise from row to row, past {SHORTEST_DRIVE_S:g} s")
@@ -58,9 +67,12 @@ def read_dreyeve(folder: Path, side_windows: bool = False) -> Iterator[Drive]:
             for row in maneuvers[maneuvers["drive"] == number].itertuples()
         )
         blink = samples["event"].eq("blink").to_numpy()
-        zones = _fill_holes(times, _fixated_zones(samples, side_windows), blink)
+        zones = _fixated_zones(samples, side_windows)
+        zones = _fill_holes(times, zones, blink) if fill else zones
         stamps = np.round(times * SECOND).astype(np.int64)
-        yield Drive(driver, stamps, zones, events, samples["speed_kmh"].to_numpy() / 3.6)
+        speeds = samples["speed_kmh"].to_numpy() / 3.6
+        steering = _steering(times, samples["course_deg"].ffill().to_numpy(), speeds)
+        yield Drive(driver, stamps, zones, events, speeds, _azimuths(samples), steering)
 
 
 def _read(path: Path, **columns: type) -> Any:
@@ -69,6 +81,25 @@ def _read(path: Path, **columns: type) -> Any:
     except (OSError, EOFError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
         raise InputError(f"{path}: {cause}") from error
+
+
+def _azimuths(samples: Any) -> Floats:
+    """On the road only: elsewhere `scene_x` was set from the hand label."""
+    x = samples["scene_x"].where(samples["zone"].eq("scene")).to_numpy() / _SCENE_WIDTH
+    azimuths: Floats = np.radians((0.5 - x) * _SCENE_DEG)
+    return azimuths
+
+
+def _steering(times: Floats, course_deg: Floats, speeds: Floats) -> Floats:
+    """A stand-in, since the data has no steering: the angle that gives the course's turn."""
+    later = times - COURSE_DELAY_S
+    step = (
+        course_deg[latest_at(times, later - _COURSE_STEP_S)] - course_deg[latest_at(times, later)]
+    )
+    turn = np.radians((step + 180) % 360 - 180) / _COURSE_STEP_S
+    # Passing north, the interpolated course sweeps the long way round.
+    plausible = (abs(turn) <= MAX_TURN) & (speeds > _SLOWEST_TURN)
+    return np.where(plausible, turn * STEERING_LENGTH_M / np.fmax(speeds, _SLOWEST_TURN), 0.0)
 
 
 def _fixated_zones(samples: Any, side_windows: bool) -> NDArray[np.uint8]:

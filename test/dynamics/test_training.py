@@ -8,9 +8,9 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.dynamics.alarms import alarming
 from gaze_dynamics.dynamics.drives import run_windower
-from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.folds import out_of_fold
 from gaze_dynamics.dynamics.simulated import simulated_drive
-from gaze_dynamics.dynamics.training import fit_model, forecast, out_of_fold
+from gaze_dynamics.dynamics.training import fit_model, scorer_of
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.dreyeve import read_dreyeve
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
@@ -39,10 +39,9 @@ def test_any_labels_with_each_descriptor(drives, descriptor):
 
 def test_no_drive_is_scored_by_a_model_that_saw_its_driver(drives):
     def learn(seen):
-        def score(flat):
-            (driver,) = {drive.driver for drive in drives if drive.flat is flat}
-            assert seen and driver not in {drive.driver for drive in seen}
-            return np.zeros((len(flat), 3))
+        def score(drive):
+            assert seen and drive.driver not in {other.driver for other in seen}
+            return np.zeros((len(drive.times), 3))
 
         return score
 
@@ -50,23 +49,31 @@ def test_no_drive_is_scored_by_a_model_that_saw_its_driver(drives):
 
 
 def test_too_little_data_is_named(drives):
-    with pytest.raises(InputError, match="two drivers"):
-        fit_model(drives[:1])
+    with pytest.raises(InputError, match="too few examples of 'left'"):
+        fit_model([drives[0].pick(slice(150))])
     with pytest.raises(InputError, match="too few examples of 'u_turn'"):
         fit_model(drives, ("keep", "u_turn"))
 
 
-def test_what_is_scored_is_what_the_live_stage_says():
-    model, drive = load_maneuver_model(), simulated_drive()
-    features = Features(model.features)
-    scores = forecast(
-        run_windower(drive, WindowerParameters()),
-        lambda flat: model.trees.probabilities(features(flat)),
-    ).scores
-    live = predict(model, drive.samples())
-    assert np.array([f.probabilities for f in live]) == approx(scores, nan_ok=True)
-    columns = alarming(scores, model.threshold)
-    assert [f.alarm or "keep" for f in live] == [model.labels[column] for column in columns]
+def test_one_driver_is_enough(drives):
+    model = fit_model([replace(drive, driver="alone") for drive in drives])
+    forecasts = predict(model, simulated_drive(99).samples())
+    assert [forecasts[index].alarm for index in (100, 230, 450)] == ["", "left", "right"]
+
+
+def test_azimuth_is_learned_where_it_tells_more_than_checks():
+    def unchecked(seed):
+        drive = simulated_drive(seed)
+        times, zones = drive.stamps / 1e9, np.full(len(drive.stamps), Zone.FRONT)
+        azimuths = 0.1 * (abs(times - 23) < 1) - 0.1 * (abs(times - 45) < 1)
+        speeds = np.full(len(times), 20.0)
+        return replace(drive, driver=f"D{seed % 2}", zones=zones, azimuths=azimuths, speeds=speeds)
+
+    drives = [run_windower(unchecked(seed), WindowerParameters()) for seed in range(8)]
+    model = fit_model(drives)
+    assert [refinement.cues for refinement in model.refinements] == [("azimuth",)]
+    columns = alarming(scorer_of(model)(drives[0]), model.threshold)
+    assert columns[[100, 235, 455]].tolist() == [0, 1, 2]
 
 
 def test_speed_is_fitted_where_the_drives_have_it(drives):
@@ -81,6 +88,9 @@ def test_the_shipped_model_is_what_training_gives(shared_data):
     fresh, shipped = fit_model(drives), load_maneuver_model()
     assert fresh.threshold == approx(shipped.threshold, abs=0.02)
     assert fresh.speed_effect.factors == approx(shipped.speed_effect.factors, rel=0.1)
+    assert [r.cues for r in fresh.refinements] == [r.cues for r in shipped.refinements]
+    refined = [scorer_of(model)(drives[1]) for model in (fresh, shipped)]
+    assert abs(refined[0] - refined[1]).mean() < 0.01
     samples = scanpath((Zone.FRONT, 5), (Zone.LEFT, 1), (Zone.FRONT, 3), (Zone.REARVIEW, 1))
     for ours, theirs in zip(predict(fresh, samples), predict(shipped, samples), strict=True):
         assert ours.probabilities == approx(theirs.probabilities, abs=0.03, nan_ok=True)

@@ -1,6 +1,8 @@
 from itertools import groupby
 
+import numpy as np
 import pytest
+from pytest import approx
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
@@ -35,6 +37,17 @@ def test_labels_become_our_zones_and_only_short_holes_are_bridged(tmp_path, side
         ("center_stack", 5),
     ]
     assert drive.events == (("left", 11, 12, 13),)
+
+
+def test_azimuth_is_from_the_road_only_and_steering_comes_a_second_late(tmp_path):
+    write_dreyeve(tmp_path, [LOOKS])
+    (drive,) = read_dreyeve(tmp_path)
+    assert np.degrees(drive.azimuths[[0, 110]]) == approx([2.8, -25.3], abs=0.1)
+    assert np.isnan(drive.azimuths[[103, 135]]).all()
+    assert not drive.steering[:11].any()
+    # The course rises 5 degrees a second, through north: a steady right turn at 20 m/s.
+    assert np.median(drive.steering) == approx(-np.radians(5) * 40.5 / 20)
+    assert drive.steering.max() == 0
 
 
 def test_a_damaged_folder_names_the_file(tmp_path):

@@ -45,6 +45,22 @@ def test_loading_needs_no_training_library():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
+        ({"trends": []}, "do not match its features"),
+        ({"trends": ["pulse_4s"] * 99}, "does not know the trend"),
+        ({"odds": 0}, "out of range"),
+    ],
+)
+def test_a_refinement_whose_parts_disagree_is_refused(tmp_path, change, cause):
+    stored = read_model(shipped(SHIPPED), "maneuver")
+    settings = stored.settings | {"refinements": [stored.settings["refinements"][0] | change]}
+    write_model(tmp_path / "odd", replace(stored, settings=settings))
+    with pytest.raises(InputError, match=f"odd: unusable model: .*{cause}"):
+        load_maneuver_model(tmp_path / "odd")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
         ({"features": ("pupil_size:left",)}, "does not know the feature 'pupil_size:left'"),
         ({"features": ()}, "trees do not match"),
         ({"labels": ("keep", "left", "right")}, "trees do not match"),

@@ -10,7 +10,9 @@ def write_dreyeve(folder, drives, maneuvers=()):
     for number, looks in zip(numbers, drives, strict=True):
         rows = [look[:3] for look in looks for _ in range(look[3])]
         table = pd.DataFrame(rows, columns=["event", "zone", "scene_x"])
-        table = table.assign(t=table.index / 10, speed_kmh=72.0)
+        table = table.assign(
+            t=table.index / 10, speed_kmh=72.0, course_deg=(350 + table.index / 2) % 360
+        )
         table.to_csv(folder / "drives" / f"{number:02}.csv.gz")
     drivers = pd.DataFrame({"drive": numbers, "driver": [f"D{number}" for number in numbers]})
     drivers.to_csv(folder / "drives.csv")

@@ -1,6 +1,7 @@
 """Gaze over time, and the forecast made from it."""
 
 from dataclasses import dataclass
+from math import nan
 
 from gaze_dynamics.core.records.base import Floats, Record, floats
 from gaze_dynamics.core.records.gaze import Zone
@@ -28,6 +29,7 @@ class GazeDynamics(Record):
     duration: Floats = floats(len(Zone))
     recent: Floats = floats(len(TIME_CONSTANTS), len(Zone))  # exponentially weighted shares
     since_seen: Floats = floats(len(Zone))  # NaN before the first glance there
+    road_azimuth: float = nan  # the newest sample's, if it is through the windshield
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -1,0 +1,143 @@
+"""Fitting the trees: one booster per maneuver, which also learns from its mirror image."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.trees import TreeEnsemble
+from gaze_dynamics.dynamics.drives import WindowedDrive
+from gaze_dynamics.dynamics.examples import Rows, ordinary_rows, require, warning_rows
+from gaze_dynamics.dynamics.features import RECENT, Features, feature_name
+from gaze_dynamics.dynamics.refinement import Refinement
+from gaze_dynamics.dynamics.sides import mirror_label, side_of
+from gaze_dynamics.dynamics.trends import BANDS, TrendFeatures, mirror_image
+
+WARNING_S = 3.0  # the trees learn to raise a maneuver this long before it
+REFINED_WARNING_S = 2.0  # gaze on the road and the steering tell later than a check does
+
+# Where a driver on the left looks to check each side. Pooling lets a shoulder check count
+# although the training data has none.
+CHECKS = {
+    "left": (Zone.LEFT, Zone.LEFT_SHOULDER),
+    "right": (Zone.RIGHT, Zone.RIGHT_SHOULDER, Zone.REARVIEW),
+}
+# Each history, and whether it rises (1) or falls (-1) with a check. The trees see checks only, so
+# no other look can alarm.
+_HISTORIES = dict.fromkeys(RECENT, 1) | {"since_seen": -1}
+TREE_FEATURES = tuple(feature_name(h, zones) for zones in CHECKS.values() for h in _HISTORIES)
+_REARVIEW = tuple(feature_name(history, [Zone.REARVIEW]) for history in _HISTORIES)
+
+_ALWAYS = ("mirror_image", "speed_now", *(f"speed_now-speed_{s}s" for s in (1.5, 4, 15)))
+_TRENDS = {
+    "azimuth": (
+        *(f"{band}_{s}s" for band in BANDS if band != "centre" for s in (1.5, 4)),
+        *(f"offset_{s}s" for s in (0.5, 1.5, 4, 15)),
+        *(f"offset_{a}s-offset_{b}s" for a, b in ((0.5, 1.5), (0.5, 4), (1.5, 15))),
+    ),
+    "steering": (
+        *(f"turn_{s}s" for s in (0.5, 1.5, 4, 15)),
+        *("turning_1.5s", "turning_4s", "turn_0.5s-turn_1.5s", "turn_0.5s-turn_4s"),
+    ),
+}
+# The cues of each refinement, in the order in which they are preferred.
+REFINEMENTS = (("azimuth", "steering"), ("azimuth",), ("steering",))
+
+# The trees' input at some rows of a drive: as it was, or in the mirror.
+_Reader = Callable[[WindowedDrive, Rows, bool], Floats]
+
+
+def booster(**changes: Any) -> HistGradientBoostingClassifier:
+    """The settings that all our boosted trees start from."""
+    settings = {
+        "learning_rate": 0.06,
+        "max_iter": 80,
+        "max_depth": 2,
+        "min_samples_leaf": 60,
+        "l2_regularization": 10,
+        "max_features": 0.3,
+        "early_stopping": False,
+        "random_state": 0,
+    }
+    return HistGradientBoostingClassifier(**settings | changes)
+
+
+def fit_trees(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> TreeEnsemble:
+    """On checks alone. More checking of a maneuver's side never lowers it."""
+    features = Features(TREE_FEATURES)
+
+    def read(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
+        return _swap_sides(features(drive.flat[rows]), mirrored)
+
+    boosters = [
+        booster(monotonic_cst=_rises(label)).fit(*_examples(drives, labels, label, read, WARNING_S))
+        for label in labels[1:]
+    ]
+    return TreeEnsemble.from_boosters(boosters)
+
+
+def trends_of(cues: Sequence[str]) -> tuple[str, ...]:
+    return (*_ALWAYS, *(name for cue in cues for name in _TRENDS[cue]))
+
+
+def fit_refinement(
+    drives: Sequence[WindowedDrive], labels: Sequence[str], cues: Sequence[str]
+) -> Refinement:
+    """On the moments at which speed and the cues are known."""
+    checks, rearview = Features(TREE_FEATURES), Features(_REARVIEW)
+    picked = TrendFeatures(trends_of(cues))
+
+    def read(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
+        flat, trends = drive.flat[rows[::2]], drive.trends[rows[::2]]
+        trends = picked(mirror_image(trends) if mirrored else trends)
+        inputs = np.hstack([_swap_sides(checks(flat), mirrored), rearview(flat), trends])
+        complete: Floats = inputs[np.isfinite(trends).all(axis=1)]
+        return complete
+
+    boosters = [
+        booster(max_iter=100, max_depth=4, min_samples_leaf=40, max_bins=63).fit(
+            *_examples(drives, labels, label, read, REFINED_WARNING_S)
+        )
+        for label in labels[1:]
+    ]
+    trees = TreeEnsemble.from_boosters(boosters)
+    return Refinement(tuple(cues), TREE_FEATURES + _REARVIEW, trends_of(cues), trees)
+
+
+def _examples(
+    drives: Sequence[WindowedDrive],
+    labels: Sequence[str],
+    label: str,
+    read: _Reader,
+    warning_s: float,
+) -> tuple[Floats, Floats]:
+    """Inputs and targets for telling `label` from ordinary driving."""
+    views = [(label, False)]
+    if side_of(label) and mirror_label(label) in labels[1:]:
+        views.append((mirror_label(label), True))
+    negative = np.concatenate(
+        [read(d, ordinary_rows(d, labels), mirrored) for _, mirrored in views for d in drives]
+    )
+    positive = np.concatenate(
+        [
+            read(d, warning_rows(d, seen, warning_s), mirrored)
+            for seen, mirrored in views
+            for d in drives
+        ]
+    )
+    require(labels[0], negative)
+    require(label, positive)
+    return np.concatenate([negative, positive]), np.repeat([0, 1], [len(negative), len(positive)])
+
+
+def _rises(label: str) -> list[int]:
+    side = side_of(label)
+    signs = [0 if not side else 1 if checked == side else -1 for checked in CHECKS]
+    return [sign * rise for sign in signs for rise in _HISTORIES.values()]
+
+
+def _swap_sides(checks: Floats, swap: bool) -> Floats:
+    return np.roll(checks, swap * len(_HISTORIES), axis=1)

@@ -1,0 +1,39 @@
+"""Trees that see trends as well as glances, and take over when those trends are known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.trees import TreeEnsemble
+from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.speed import reweighted
+from gaze_dynamics.dynamics.trends import TrendFeatures
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """Parts that do not fit together raise ValueError."""
+
+    cues: tuple[str, ...]  # what it needs beside speed, as `Maneuver.cues` names it
+    features: tuple[str, ...]
+    trends: tuple[str, ...]  # the trees' input is the features, then these
+    trees: TreeEnsemble
+    odds: float = 1.0  # a factor on every maneuver's odds, so that the model's threshold serves
+
+    def __post_init__(self) -> None:
+        if not self.features or self.trees.features_needed > len(self.features + self.trends):
+            raise ValueError("a refinement's trees do not match its features")
+        if not 1e-9 <= self.odds <= 1e9:
+            raise ValueError("a refinement's odds are out of range")
+        self.reader()  # refuses a name that it does not know
+
+    def reader(self, mirrored: bool = False) -> Callable[[Floats, Floats], Floats]:
+        """Gives the trees' input from flattened dynamics and trends; it must hold no NaN."""
+        features, picked = Features(self.features, mirrored), TrendFeatures(self.trends)
+        return lambda flat, trends: np.concatenate((features(flat), picked(trends)), axis=-1)
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        weights = np.array([1.0] + [self.odds] * (self.trees.classes - 1))
+        return reweighted(self.trees.probabilities(inputs), weights)

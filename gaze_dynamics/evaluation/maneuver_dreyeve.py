@@ -1,0 +1,67 @@
+"""The lane-change forecast on DR(eye)VE, by the protocol in docs/dynamics.md."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from gaze_dynamics.dynamics.alarms import Forecast, Tally, lowest_threshold, tally
+from gaze_dynamics.dynamics.drives import Drive, WindowedDrive, latest_at, run_windower
+from gaze_dynamics.dynamics.folds import Scorer, forecast
+from gaze_dynamics.dynamics.training import LANE_CHANGES, fit_models, scorer_of
+from gaze_dynamics.dynamics.windower import WindowerParameters
+from gaze_dynamics.evaluation.maneuver import BUDGETS, figures, leave_one_out
+
+TICK_S = 0.2
+FIRST_TICK_S = 5.0
+LAST_TICK_S = 299.0  # the drives last five minutes
+Row = tuple[str, str, Tally]  # a setting, a driver, and that driver's counts
+
+
+def windowed(drives: Iterable[Drive], window_s: float = 5.0) -> list[WindowedDrive]:
+    return [run_windower(drive, WindowerParameters(window_s=window_s)) for drive in drives]
+
+
+def on_ticks(live: Forecast) -> Forecast:
+    """The latest forecast at each tick."""
+    last = min(LAST_TICK_S, live.times[-1])
+    ticks = np.arange(FIRST_TICK_S, last + TICK_S / 2, TICK_S).round(9)
+    return Forecast(ticks, live.scores[latest_at(live.times, ticks)], live.events)
+
+
+def ticked(drives: Sequence[WindowedDrive], scorer: Scorer) -> list[Forecast]:
+    return [on_ticks(forecast(drive, scorer)) for drive in drives]
+
+
+def table(rows: Iterable[Row]) -> dict[str, dict[str, Any]]:
+    by_setting: dict[str, dict[str, Tally]] = defaultdict(dict)
+    for setting, driver, counts in rows:
+        by_setting[setting][driver] = counts
+    return {setting: figures(by_driver) for setting, by_driver in by_setting.items()}
+
+
+class HeldOutModels:
+    """For each driver and budget, the model that training gives without that driver."""
+
+    def __init__(self, drives: Sequence[WindowedDrive]) -> None:
+        self._models = {
+            driver: fit_models(rest, LANE_CHANGES, "accumulation", BUDGETS)
+            for driver, rest, _ in leave_one_out(drives)
+        }
+
+    def rows(self, drives: Sequence[WindowedDrive]) -> Iterator[Row]:
+        """The drives may be another reading of those that were trained on."""
+        for driver, _, own in leave_one_out(drives):
+            for budget, model in zip(BUDGETS, self._models[driver], strict=True):
+                counts = tally(ticked(own, scorer_of(model)), LANE_CHANGES, model.threshold)
+                yield f"set for {budget:g}/h", driver, counts
+
+    def reset_rows(self, drives: Sequence[WindowedDrive]) -> Iterator[Row]:
+        """With the same trees, and the threshold set anew on this reading of the other drivers."""
+        for driver, rest, own in leave_one_out(drives):
+            scorer = scorer_of(self._models[driver][0])
+            others, live = ticked(rest, scorer), ticked(own, scorer)
+            for budget in BUDGETS:
+                threshold = lowest_threshold(others, LANE_CHANGES, budget)
+                yield f"reset for {budget:g}/h", driver, tally(live, LANE_CHANGES, threshold)
