@@ -16,6 +16,7 @@ from gaze_dynamics.core.records.base import Choice, Floats, Stamp
 from gaze_dynamics.core.stamps import SECOND
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
+_TEXTS = tuple[str, ...]
 _STAMP_SECONDS = range(-(2**31), 2**31)
 
 
@@ -59,10 +60,12 @@ class MessageMaker:
 
     def _cast(self, field: _Field, value: Any) -> Any:
         """rclpy checks nothing: a NumPy scalar aborts the process, a short array sends garbage."""
+        if field.kind is float or field.kind is str or field.kind is bool:
+            return field.kind(value)
         if field.shape is not None:
             flat = _shaped(field.name, field.shape, value).ravel()
             return self.sequence(flat) if -1 in field.shape else flat
-        if field.kind == tuple[str, ...]:
+        if field.kind == _TEXTS:
             return [str(text) for text in value]
         if field.kind is Stamp:
             return self.time(value)

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
+import numpy as np
+
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
     CanFrame,
@@ -28,6 +30,7 @@ from gaze_dynamics.pipeline.graph import GAZE_SAMPLE, GAZE_ZONE, Topic, intrinsi
 
 _SHARE_STAMPS = CanFrame, VehicleReport, VehicleState
 _WAITING_TRANSFORMS = 10_000
+_LONGEST_BLOCK_S = 3600
 
 
 class Route(NamedTuple):
@@ -62,6 +65,8 @@ class BagSource(Source):
         for raw in bag.messages(topics):
             try:
                 record = decoders[raw.topic](bag.deserialize(raw))
+                if isinstance(record, GazeSample):
+                    _check_block(record)
             except InputError as error:
                 self._drop(f"{bag.path}: {raw.topic}: {error}")
             except (AttributeError, TypeError, ValueError) as error:
@@ -132,3 +137,12 @@ class BagTopicSource(BagSource):
                 yield own, record
         if not self.taken:
             raise InputError(self._first_fault or f"{self.name}: no message could be read")
+
+
+def _check_block(gaze: GazeSample) -> None:
+    """A node outlives a block that its stage refuses, but an analysis would end there."""
+    columns = gaze.offsets, gaze.azimuth, gaze.elevation, gaze.eye_opening, gaze.confidence
+    if len(set(map(len, columns))) > 1:
+        raise InputError("the arrays differ in length")
+    if not (np.abs(gaze.offsets) <= _LONGEST_BLOCK_S).all():
+        raise InputError("an offset is not a number of seconds")

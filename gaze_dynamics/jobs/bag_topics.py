@@ -41,9 +41,10 @@ class TopicFinder:
         if can and (found := self._choose(records.CanFrame, can.topic, "can.topic")):
             self._add("can", found, sensor_topic(can.topic, records.CanFrame, can))
             return
-        decoded = self._reports() or self._recorded(graph.VEHICLE_STATE)
-        if not (decoded or can) and (buses := self._candidates(decoders_for(records.CanFrame))):
+        if not can and (buses := self._candidates(decoders_for(records.CanFrame))):
             self._doubt(buses, "CAN frames need --vehicle and --dbc; not read:")
+        if not self._reports():
+            self._recorded(graph.VEHICLE_STATE)
 
     def surroundings(self) -> None:
         """Autoware's objects come before a LIDAR that nobody asked for: it has many clouds."""

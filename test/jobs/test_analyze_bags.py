@@ -1,9 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Frame, VehicleState, Zone
+from gaze_dynamics.core.records import Frame, GazeSample, GazeSource, GazeUnit, VehicleState, Zone
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.zone_log import logged_zone
@@ -127,6 +128,22 @@ def test_the_road_camera_is_found_by_name_and_raw_data_wins_over_recorded_output
         names = [source.name.rpartition(" ")[2] for source in recording.sources]
         assert names == ["/can0", "/road/image_raw", "/ir/image"]
         assert sum(isinstance(record, Frame) for _, record in recording) == 40
+
+
+def test_a_trackers_gaze_gives_eye_events_and_a_bad_block_is_dropped(tmp_path):
+    def block(t, **changes):
+        offsets, ones = np.arange(-24, 1) / 250, np.ones(25)
+        x, y = np.random.default_rng(round(10 * t)).normal(0, 5e-4, (2, 25))
+        arrays = {"azimuth": x + (t > 101) * 0.2, "elevation": y, "offsets": offsets}
+        arrays |= {"eye_opening": ones, "confidence": ones} | changes
+        kind = {"source": GazeSource.TRACKER, "unit": GazeUnit.RADIAN}
+        return MESSAGES.message(GazeSample(stamp=nanoseconds(t), **kind, **arrays))
+
+    bad = [block(103, azimuth=np.ones(3)), block(104, offsets=np.full(25, np.nan))]
+    bag = bag_of(tmp_path, topic("/tobii", block), [("/tobii", 103, each) for each in bad])
+    summary = analyze(bag, tmp_path / "out")
+    assert summary["inputs"][0]["dropped_malformed"] == 2
+    assert {"fixation", "saccade"} <= values(tmp_path / "out", "eye_events", "event")
 
 
 def test_the_bag_of_results_gives_the_same_results_again(tmp_path):

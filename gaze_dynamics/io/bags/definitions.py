@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import Any, cast
 
 from rosbags.interfaces import Nodetype
 from rosbags.interfaces.typing import Typesdict
@@ -12,6 +13,7 @@ from gaze_dynamics.io.bags.storage import Channel
 from gaze_dynamics.io.resources import shipped
 
 _MAX_DEFINITION = 200_000  # characters
+_LISTS = Nodetype.ARRAY, Nodetype.SEQUENCE
 _IDL_PART = re.compile(r"^=+\nIDL: .*\n", re.MULTILINE)
 
 
@@ -36,11 +38,10 @@ def known_store(kind: str) -> Typestore:
         folder = "msg" if package == "gaze_dynamics" else f"resource/interfaces/{package}/msg"
         text = shipped(f"{folder}/{name}.msg").read_text(encoding="utf-8")
         types = get_types_from_msg(re.sub("#.*", "", text), kind)  # comments slow the parser
-        for _, (node, detail) in types[kind][1]:
-            if node in (Nodetype.ARRAY, Nodetype.SEQUENCE):
-                node, detail = detail[0]  # type: ignore[assignment]
+        for _, field in cast(Any, types[kind][1]):
+            node, detail = field[1][0] if field[0] in _LISTS else field
             if node == Nodetype.NAME:
-                known_store(str(detail))
+                known_store(detail)
         store.register(types)
     return store
 

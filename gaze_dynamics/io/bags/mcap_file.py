@@ -88,7 +88,7 @@ class McapFile(Storage):
                     elif opcode == Opcode.CHANNEL:
                         self._learn(records.Channel.read(_stream(body)))
             except Exception as error:
-                self.damage = CUT_SHORT if stop > self._size else first_line(error)
+                self._skip_damage(CUT_SHORT if stop > self._size else first_line(error))
         raise EOFError(CUT_SHORT)
 
     def _records(self, start: int, stop: int) -> Iterator[tuple[int, int, _Record]]:

@@ -119,7 +119,6 @@ class BagReader(AbstractContextManager["BagReader"]):
             except Exception as error:  # damage surfaces as any storage library's error
                 faults.append(name + (getattr(error, "strerror", None) or first_line(error)))
                 continue
-            self._cleanup.callback(storage.close)
             self._blocks += [(storage, block) for block in storage.blocks]
             faults += [name + storage.damage] if storage.damage else []
             for number, count in (+storage.counts).items():

@@ -79,7 +79,7 @@ class Ros1File(Storage):
                         channel = header.get_uint32("conn")
                         yield channel, header.get_time("time"), len(data), start, stop
             except Exception as error:
-                self.damage = CUT_SHORT if stop >= self._size else first_line(error)
+                self._skip_damage(CUT_SHORT if stop >= self._size else first_line(error))
 
     def _records(self, start: int, stop: int) -> Iterator[tuple[int, int, _Record]]:
         """Those that start before `stop`, each with its start and stop."""

@@ -4,12 +4,13 @@ import shutil
 import sqlite3
 import struct
 from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from gaze_dynamics.io.bags.storage import CUT_SHORT, Block, Channel, Storage, Stored
 
 _HEADER = struct.Struct(">16xH10xI")  # page size, page count
-_CACHE_KIB = 2048
 
 
 class SqliteFile(Storage):
@@ -23,48 +24,42 @@ class SqliteFile(Storage):
             folder = scratch()
             for file in (path, *logs):
                 shutil.copyfile(file, folder / file.name)
-            address = (folder / path.name).absolute().as_uri()
+            self._address = (folder / path.name).absolute().as_uri()
         else:
-            address = f"{path.absolute().as_uri()}?immutable=1"
+            self._address = f"{path.absolute().as_uri()}?immutable=1"
             self.damage = CUT_SHORT if _is_cut(path) else ""
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        try:
-            # Without this, SQLite refuses a file that is shorter than its header says.
-            self._database.execute("PRAGMA writable_schema = ON")
-            self._database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-            self._read_topics()
-        except BaseException:
-            self.close()
-            raise
-        self._index(self._rows())
+        self._read_topics()
+        self._index(
+            self._select(
+                "SELECT topic_id, timestamp, length(data), id, id + 1 FROM messages ORDER BY id"
+            )
+        )
 
     def read(self, block: Block, channels: Collection[int]) -> Iterator[Stored]:
-        yield from self._database.execute(
+        return self._select(
             "SELECT topic_id, timestamp, CAST(ifnull(data, '') AS BLOB) FROM messages "
-            f"WHERE id >= ? AND id < ? AND topic_id IN ({','.join('?' * len(channels))}) "
+            f"WHERE id >= ? AND id < ? AND +topic_id IN ({','.join('?' * len(channels))}) "
             "ORDER BY id",
-            (block.start, block.stop, *channels),
+            block.start,
+            block.stop,
+            *channels,
         )
 
-    def close(self) -> None:
-        self._database.close()
-
-    def _rows(self) -> Iterator[tuple[int, int, int, int, int]]:
-        yield from self._database.execute(
-            "SELECT topic_id, timestamp, length(data), id, id + 1 FROM messages ORDER BY id"
-        )
+    def _select(self, query: str, *values: int) -> Iterator[Any]:
+        """No connection is kept, as a split bag may have hundreds of files."""
+        with closing(sqlite3.connect(self._address, uri=True)) as database:
+            # Without this, SQLite refuses a file that is shorter than its header says.
+            database.execute("PRAGMA writable_schema = ON")
+            yield from database.execute(query, values)
 
     def _read_topics(self) -> None:
-        execute = self._database.execute
+        query = "SELECT topic_type, encoded_message_definition FROM message_definitions"
         try:
-            definitions = dict(
-                execute("SELECT topic_type, encoded_message_definition FROM message_definitions")
-            )
+            definitions = dict(self._select(query))
         except sqlite3.DatabaseError:  # before Iron there is no such table
             definitions = {}
-        for number, topic, kind, encoding in execute(
-            "SELECT id, name, type, serialization_format FROM topics"
-        ):
+        query = "SELECT id, name, type, serialization_format FROM topics"
+        for number, topic, kind, encoding in self._select(query):
             self._add_channel(number, Channel(topic, kind, encoding, definitions.get(kind, "")))
 
 

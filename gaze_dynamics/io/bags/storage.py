@@ -40,14 +40,12 @@ class Storage:
         self.counts: Counter[int] = Counter()
         self.blocks: list[Block] = []
         self.damage = ""
+        self._after_damage = False
         self._channel_sets: dict[frozenset[int], frozenset[int]] = {}
 
     def read(self, block: Block, channels: Collection[int]) -> Iterator[Stored]:
         """Damage raises whatever the storage or compression library does."""
         raise NotImplementedError
-
-    def close(self) -> None:
-        pass
 
     def _add_channel(self, number: int, channel: Channel) -> None:
         kind = channel.type and normalize_msgtype(channel.type)
@@ -60,6 +58,10 @@ class Storage:
         held = self._channel_sets.setdefault(held, held)  # many blocks, of few kinds
         self.blocks.append(Block(earliest, latest, held, start, stop))
 
+    def _skip_damage(self, damage: str) -> None:
+        """While indexing. Reading a block stops at damage, so none may go on past it."""
+        self.damage, self._after_damage = damage, True
+
     def _index(self, messages: Iterator[tuple[int, int, int, int, int]]) -> None:
         """Make the index that the file lacks, from as many messages as can be read.
 
@@ -70,11 +72,11 @@ class Storage:
         first = last = size = 0
         try:
             for channel, arrival, length, start, stop in messages:
-                if size >= _GATHERED_BYTES and start >= last:
+                if arrivals and start >= last and (size >= _GATHERED_BYTES or self._after_damage):
                     self._add_block(min(arrivals), max(arrivals), channels, first, last)
                     arrivals, channels, size = [], set(), 0
                 if not arrivals:
-                    first = start
+                    first, self._after_damage = start, False
                 arrivals.append(int(arrival))
                 channels.add(channel)
                 self.counts[channel] += 1

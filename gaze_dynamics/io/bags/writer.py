@@ -23,7 +23,7 @@ class BagWriter:
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
-        self._writer = Writer(self._file, chunk_size=2 * _CHUNK_BYTES)
+        self._writer: Any = Writer(self._file, chunk_size=2 * _CHUNK_BYTES)
         self._writer.start(profile="ros2", library="gaze_dynamics")
         # Ctrl-C interrupts only the main thread, so there it cannot leave half a record.
         self._worker = ThreadPoolExecutor(1)
