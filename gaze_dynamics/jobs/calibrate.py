@@ -45,6 +45,8 @@ def calibrate(
     Raises `InputError`, and writes nothing, if the looks would give an unsafe calibration.
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
+    if not paths:
+        raise InputError(f"{labels}: give the videos or the bag that it labels")
     settings = run_settings(config, drive_side)
     folder = CarFolder(Path(out), settings, [*paths, Path(labels)], method, overwrite)
     looks, warn = LabelledLooks(Path(labels)), Warnings()

@@ -12,6 +12,7 @@ from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.calibrate import LabelledLooks, calibrate
 from gaze_dynamics.pipeline.graph import face_topic
 from support.cars import Sitter, photographs, swaying
+from support.recordings import image, write_bag
 
 FRAMES = 12
 
@@ -52,9 +53,9 @@ def test_a_man_who_talks_to_the_camera_did_not_look_at_the_mirror(face_clip, tmp
 
 
 def test_labels_on_another_clock_are_told_the_recordings(portrait, tmp_path):
-    clip = film(tmp_path / "parked.avi", [cv2.resize(portrait, (384, 288))])
-    with pytest.raises(InputError, match=r"the recording runs from 0\.0 to 1\.1 s"):
-        calibrate(clip, labels(tmp_path, ["500,501,front"]), tmp_path / "car")
+    bag = write_bag(tmp_path / "bag", [("/in/image", t, image(portrait, t=t)) for t in (500, 501)])
+    with pytest.raises(InputError, match=r"the recording runs from 500\.0 to 501\.0 s"):
+        calibrate(bag, labels(tmp_path, ["0,1,front"]), tmp_path / "car")
 
 
 def test_a_recording_needs_labels_and_a_face(face_clip, tmp_path):

@@ -134,3 +134,11 @@ def test_front_must_be_there_and_be_one_place():
         fit([left])
     with pytest.raises(InputError, match="different places"):
         fit([left, sitter.stare(Zone.FRONT, (0, 0)), sitter.stare(Zone.FRONT, (0, -25))])
+
+
+def test_a_zone_that_would_pass_for_the_road_is_refused():
+    """Fitted on the full turn, the model takes the longer, slight one for the road."""
+    sitter = Sitter()
+    looks = [(Zone.FRONT, (0, 0))] * 2 + [(Zone.LEFT, (9, 0), 30), (Zone.LEFT, (42, 0))]
+    with pytest.raises(InputError, match="`left` would pass for the road"):
+        fit([sitter.stare(*look) for look in looks])
