@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count, cycle, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -80,6 +81,12 @@ def build(data: Path, path: Path, length_s: float) -> Path:
     return path
 
 
+def build_apart(data: Path, path: Path, length_s: float) -> Path:
+    """A child's peak memory starts from its parent's, so this process stays small."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(build, data, path, length_s).result()
+
+
 def command(*arguments: object) -> str:
     """Run it, and say what it cost."""
     program = Path(sys.executable).with_name("gaze-dynamics")
@@ -106,7 +113,7 @@ def compare(first: Path, second: Path) -> None:
 
 
 def measure(data: Path, folder: Path) -> None:
-    bag = build(data, folder / "drive.mcap", LENGTH_S)
+    bag = build_apart(data, folder / "drive.mcap", LENGTH_S)
     dbc = (data / "can/toyota_new_mc_pt_fixed.dbc").absolute()
     car = "--vehicle", "rav4", "--dbc", dbc
     cost = command("analyze", bag, *car, "--out", folder / "first")
@@ -118,7 +125,7 @@ def measure(data: Path, folder: Path) -> None:
     print("run:", command("run", bag, *settings, "--speed", 1000, "--record", folder / "run"))
     compare(folder / "analyze", folder / "run")
     print(f"results.mcap: {(folder / 'run/results.mcap').stat().st_size / 1e3:.0f} kB", flush=True)
-    bag = build(data, folder / "long.mcap", 10 * LENGTH_S)
+    bag = build_apart(data, folder / "long.mcap", 10 * LENGTH_S)
     cost = command("analyze", bag, *car, "--out", folder / "long")
     print(f"analyze, {10 * LENGTH_S} s, {bag.stat().st_size / 1e6:.0f} MB: {cost}")
 

@@ -18,6 +18,7 @@ from gaze_dynamics.core.records import (
     Record,
     TakeoverReadiness,
 )
+from gaze_dynamics.io.bags.definitions import ros2_name
 from gaze_dynamics.io.bags.reader import BagMessage
 from gaze_dynamics.io.messages import record_from
 from gaze_dynamics.jobs.bag_sources import BagSource
@@ -117,8 +118,8 @@ class BagPlayer:
         return complete
 
     def _publisher(self, name: str) -> Any:
-        topic, kind = self._topics[name], self._bag.topics[name].type
-        message = installed_class(kind.replace("tf/msg/tfMessage", "tf2_msgs/msg/TFMessage"))
+        topic, kind = self._topics[name], ros2_name(self._bag.topics[name].type)
+        message = installed_class(kind)
         if message is None:
             self._warn(f"{name} is not played: the ROS package {package_of(kind)} is not installed")
             return None

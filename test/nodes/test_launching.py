@@ -6,7 +6,9 @@ import pytest
 
 from gaze_dynamics import msg
 from gaze_dynamics.core.records import ZoneReason
+from gaze_dynamics.jobs.analyze import analyze
 from support.interfaces import messages_of
+from support.recordings import read_table, write_zone_log
 
 pytest.importorskip("launch_ros", reason="launch_ros is not among the ROS wheels")
 
@@ -29,3 +31,20 @@ def test_a_launch_file_gets_from_a_video_to_zones(ros, face_clip, file, prefixes
     finally:
         process.send_signal(signal.SIGINT)  # on SIGTERM, `ros2 launch` leaves its nodes running
     assert process.wait(60) == 0
+
+
+def test_replay_plays_a_bag_to_its_end_and_records(ros, tmp_path):
+    analyze(write_zone_log(tmp_path / "zones.csv", [("front", 3)]), tmp_path / "first")
+    arguments = f"bag:={tmp_path}/first/results.mcap", f"record:={tmp_path}/out"
+    code = "from ros2cli.cli import main; exit(main())"
+    process = ros.python(
+        code,
+        "launch",
+        "gaze_dynamics",
+        "replay.launch.py",
+        f"namespace:={ros.namespace}",
+        *arguments,
+    )
+    assert process.wait(120) == 0
+    assert len(read_table(tmp_path / "out/zones.csv")) == 60
+    assert read_table(tmp_path / "out/state.csv")[-1]["attention"] == "attentive"

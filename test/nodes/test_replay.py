@@ -7,8 +7,8 @@ from rosgraph_msgs.msg import Clock
 
 from gaze_dynamics import msg
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import TakeoverReadiness
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.records import TakeoverReadiness, VehicleState
+from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.messages import nanoseconds_of, record_from
 from gaze_dynamics.io.video import VideoReader
@@ -16,7 +16,7 @@ from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.replay_plan import plan_replay
 from gaze_dynamics.nodes.run import run
 from gaze_dynamics.state.contract import can_take_over
-from support.bags import can_frame, can_settings, cloud, lidar_mount, speed_bytes, street
+from support.bags import MESSAGES, can_frame, can_settings, cloud, lidar_mount, speed_bytes, street
 from support.interfaces import messages_of
 from support.recordings import image, read_table, write_bag, write_zone_log
 
@@ -100,16 +100,18 @@ def test_a_planner_on_simulated_time_finds_readiness_valid_until_the_end(ros, tm
 
 
 def test_a_stopped_player_keeps_what_it_recorded(ros, tmp_path):
-    analyze(write_zone_log(tmp_path / "zones.csv", [("front", 30)]), tmp_path / "first")
-    given = {"bag": str(tmp_path / "first/results.mcap"), "record": str(tmp_path / "out")}
-    plan = plan_replay({}, given, str(tmp_path))
-    assert "face" not in [process["executable"] for process in plan]
-    states = ros.listen(msg.DriverState, "driver/state")
+    speeds = [
+        ("/speed", t, MESSAGES.message(VehicleState(stamp=t * SECOND))) for t in range(1, 999)
+    ]
+    given = {"bag": str(write_bag(tmp_path / "a", speeds)), "record": str(tmp_path / "out")}
+    plan = plan_replay({}, given | {"speed": "10"}, str(tmp_path))
+    assert [process["executable"] for process in plan] == ["replay"]
+    states = ros.listen(msg.VehicleState, "vehicle/state")
     player = start(ros, plan)
     ros.wait(lambda: len(states) > 5)
     player.send_signal(signal.SIGINT)
     assert player.wait(60) == 0 and "stopped before the end" in player.output()
-    assert 0 < stored(tmp_path / "out")["/driver/gaze_zone"].messages < 600
+    assert 0 < stored(tmp_path / "out")["/vehicle/state"].messages < 998
 
 
 def test_the_plan_refuses_what_is_no_bag(face_clip, tmp_path):

@@ -29,6 +29,10 @@ def store_for(channel: Channel) -> Typestore:
     return known_store(channel.type)
 
 
+def ros2_name(kind: str) -> str:
+    return "tf2_msgs/msg/TFMessage" if kind == "tf/msg/tfMessage" else kind
+
+
 @cache
 def known_store(kind: str) -> Typestore:
     """The standard types, with this one of ours or of `resource/interfaces`."""

@@ -13,7 +13,7 @@ import zstandard
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.io.bags.definitions import store_for
+from gaze_dynamics.io.bags.definitions import known_store, ros2_name, store_for
 from gaze_dynamics.io.bags.files import list_files, open_storage
 from gaze_dynamics.io.bags.storage import MAX_BLOCK_BYTES, Block, Channel, Storage, first_line
 
@@ -98,7 +98,8 @@ class BagReader(AbstractContextManager["BagReader"]):
         channel = message.channel
         try:
             if channel.encoding == "ros1":
-                return bytes(store_for(channel).ros1_to_cdr(message.data, channel.type))
+                kind = ros2_name(channel.type)
+                return bytes(known_store(kind).ros1_to_cdr(message.data, kind))
             return _plain(message.data)
         except Exception as error:
             raise InputError(f"malformed message: {first_line(error)}") from None

@@ -217,6 +217,12 @@ def test_streams_side_by_side_read_each_chunk_once_if_there_is_room(tmp_path, mo
     assert set(list(reads.values())[1:-1]) == {1 if room else 2}
 
 
+def test_a_ros1_message_can_be_sent_on_ros2(tmp_path):
+    read = Read(pictures(tmp_path, "ros1", numbers=[3])[0])
+    sent = ROS2.deserialize_cdr(read.bag.as_cdr(read.messages[0]), "sensor_msgs/msg/Image")
+    assert sent.header.stamp.sec == 3 and sent.data.tobytes() == NOISE[3].tobytes()
+
+
 def test_a_foreign_type_is_read_by_the_bags_definition_or_else_by_ours(tmp_path):
     bag = write_bag(tmp_path / "a", [("/can", 1, can_frame(1, b"\7"))], "sqlite3")
     with closing(sqlite3.connect(next(bag.glob("*.db3")), isolation_level=None)) as database:
