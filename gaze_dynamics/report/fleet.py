@@ -54,7 +54,7 @@ class Outcome:
         return Outcome(
             self.name,
             self.driver,
-            "done" if summary["complete"] else "partial",
+            "partial" if summary.get("partial") else "done",
             duration_s=summary["duration_s"],
             shares=shares,
             alerts=summary["alert_count"] if "state.csv" in rows else None,
