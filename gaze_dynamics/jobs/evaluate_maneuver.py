@@ -1,5 +1,6 @@
 """`evaluate maneuver`: alarms in continuous driving, and the figures of Martin et al."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.dynamics.drives import WindowedDrive, run_windower
 from gaze_dynamics.dynamics.features import Features
 from gaze_dynamics.dynamics.model import ManeuverModel
+from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.evaluation.study import maneuver
 from gaze_dynamics.evaluation.study.alarms import (
@@ -101,7 +103,7 @@ def _labels(
 ) -> tuple[str, ...]:
     """As the drives name them, in the order of the model's scores."""
     if given is None:
-        return maneuver_labels(drives, request.labels, request.warn)
+        return _learnable(request, drives)
     if request.labels:
         raise InputError("--label picks what to learn; a given model is scored on all its labels")
     if given.drive_side != "left":
@@ -116,6 +118,17 @@ def _labels(
             f"the model does not know these, so alarms there are false: {', '.join(others)}"
         )
     return labels
+
+
+def _learnable(request: Request, drives: Sequence[StudyDrive]) -> tuple[str, ...]:
+    shown = Counter(label for label, _ in {(e.label, d.driver) for d in drives for e in d.events})
+    lane_changes = LANE_CHANGES[1:] if request.paper and shown.keys() >= {*LANE_CHANGES[1:]} else ()
+    labels = maneuver_labels(drives, request.labels or lane_changes, request.warn)
+    lone = [label for label in labels[1:] if shown[label] < 2]
+    if not lone or len(lone) == len(labels[1:]):  # then each figure says what it lacks
+        return labels
+    request.warn(f"not scored, as only one driver shows it: {', '.join(map(namer(drives), lone))}")
+    return tuple(label for label in labels if label not in lone)
 
 
 def _sampling(request: Request, labels: Sequence[str], windower: WindowerParameters) -> Sampling:
@@ -138,6 +151,12 @@ def _paper_figures(
 ) -> maneuver.Models:
     """Adds them to `findings`. Returns the paper's models, if the study can train them."""
     samples, models = list(map(sampling.sample, trials, windowed)), {}
+    taught = np.concatenate([sample.taught for sample in samples])
+    if request.paper and (untaught := np.isnan(taught).any(axis=1).sum()):
+        request.warn(
+            f"{untaught} of {len(taught)} maneuvers are not learned from: the paper's protocol "
+            "takes zone labels over the 5 s before SyncF, and too little of that time has a zone"
+        )
     try:
         models = dict(maneuver.fit_descriptors(samples, sampling.labels, request.paper))
     except Lacking as lack:

@@ -34,6 +34,12 @@ def out(tmp_path):
     return tmp_path / "out"
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Drawing is most of the cost, so the tests of numbers go without."""
+    monkeypatch.setattr("gaze_dynamics.jobs.evaluate.render_evaluation", lambda summary: "")
+
+
 def table(path):
     return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
@@ -65,7 +71,7 @@ def test_zones_of_a_driver_are_not_learned_from_that_driver(study, out):
     assert ["Eq. 1" in text for text in images(out)] == [False, True, False]
 
 
-def test_one_driver_can_score_a_given_zone_model_but_not_be_left_out(study, out, tmp_path):
+def test_one_driver_can_score_a_given_zone_model_but_not_be_left_out(study, out, tmp_path, undrawn):
     train_zones(study, tmp_path / "model")
     edit(study, lambda manifest: manifest.update(recordings=manifest["recordings"][:1]))
     with pytest.raises(InputError, match="--model shipped"):
@@ -86,7 +92,7 @@ def test_maneuvers_get_every_figure(study, out):
     assert len(table(out / "maneuver_leads.csv")) == len(summary["alarms"]) * 3 * len(MOMENTS)
 
 
-def test_neither_model_nor_threshold_sees_the_drivers_own_labels(study, out):
+def test_neither_model_nor_threshold_sees_the_drivers_own_labels(study, out, undrawn):
     def forecasts():
         evaluate("maneuver", study, out, windows=[5], overwrite=True)
         rows = table(out / "predictions.csv")
@@ -98,13 +104,25 @@ def test_neither_model_nor_threshold_sees_the_drivers_own_labels(study, out):
     assert {a[0] for a, b in zip(before, forecasts(), strict=True) if a != b} == {"D1", "D2"}
 
 
-def test_the_paper_learns_lane_changes_from_annotated_zones_and_tests_on_estimated(study, out):
+def test_the_paper_learns_lane_changes_from_annotated_zones_and_tests_on_estimated(
+    study, out, undrawn
+):
     for labels in study.parent.glob("drive*_labels.csv"):
         relabel(labels, **{"left,zone": "right,zone", "right,zone": "left,zone"})
     summary = evaluate("maneuver", study, out, protocol="paper", windows=[5])
     confusion = summary["descriptors"]["accumulation"]["scores"]["confusion"]
     assert confusion["counts"] == [[18, 0, 0], [0, 0, 9], [0, 9, 0]]
     assert len(summary["offsets_s"]) == 301 and "--window" in summary["lacks"]["sweep"]
+
+
+def test_a_maneuver_of_one_driver_is_left_out_and_missing_zone_labels_are_told(study, out, undrawn):
+    with study.with_name("drive0_labels.csv").open("a") as labels:
+        labels.writelines(f"{t + 20},{t + 21},merge,maneuver\n" for t in MOMENTS[:5])
+    relabel(study.with_name("drive1_labels.csv"), **{"front,zone": "unknown,zone"})
+    wanted = "left", "right", "merge"
+    summary = evaluate("maneuver", study, out, protocol="paper", labels=wanted, windows=[5])
+    warnings = " ".join(summary["warnings"])
+    assert "only one driver shows it: merge" in warnings and "6 of 18 maneuvers" in warnings
 
 
 def test_one_right_hand_driver_keeps_the_vehicles_left_and_right(tmp_path, out):
@@ -150,7 +168,7 @@ def test_tasks_are_scored_and_windows_that_no_span_fills_are_named(study, out):
 
 
 def test_the_paper_takes_the_first_120_s_of_each_span(tmp_path, out):
-    study, times = write_study(tmp_path, ["task"]), np.arange(250 * 30) / 30
+    study, times = write_study(tmp_path, ["task"]), np.arange(250 * 20) / 20
     for seed in range(3):
         points = np.hstack([driving(times, seed), reading(times, seed)])
         rows = np.c_[np.r_[times, times + 250], points.T].round(4)
@@ -171,7 +189,7 @@ def test_annotated_tasks_get_the_nhtsa_test_from_zones_alone(tmp_path, out):
     assert [row["off_road_total_s"] for row in table(out / "glance_tests.csv")] == ["1.2"] * 2
 
 
-def test_nothing_is_replaced_unasked_and_the_studys_own_results_never(study, out):
+def test_nothing_is_replaced_unasked_and_the_studys_own_results_never(study, out, undrawn):
     evaluate("zones", study, out, model="shipped")
     with pytest.raises(InputError, match="--overwrite"):
         evaluate("events", study, out)

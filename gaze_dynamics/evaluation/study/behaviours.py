@@ -133,4 +133,4 @@ def fitness_around(samples: Sequence[Sample], models: Mapping[str, Fitted]) -> d
 def _examples(sample: Sample, label: str, keeping: str) -> Floats:
     if label == keeping:
         return sample.keeping.flat
-    return sample.taught[np.array([event.label == label for event in sample.events], bool)]
+    return sample.taught.compress([event.label == label for event in sample.events], axis=0)

@@ -16,6 +16,8 @@ from gaze_dynamics.dynamics.windower import WindowerParameters
 
 KEEPING_STEP_S = 5.0
 _STALE_S = 1.5  # no window since then means that the recording has a gap, or is over
+_LEAST_KNOWN = PredictorParameters().min_known
+_LEAST_ANNOTATED = 0.7  # of a training window; scattered labels would teach a wrong accumulation
 _ABUTTING_S = 0.05
 _ROUNDING_S = 1e-6
 
@@ -68,7 +70,8 @@ class Sampling:
         teacher = drive if own_zones else run_windower(trial.teacher, self.windower)
         moments, ends = np.array([e.moment for e in events]), self.keeping_ends(trial)
         around, keeping = (windows_at(drive, t) for t in (moments[:, None] + self.offsets_s, ends))
-        taught = windows_at(teacher, moments - self.lead_s).flat
+        least = _LEAST_KNOWN if own_zones else _LEAST_ANNOTATED
+        taught = windows_at(teacher, moments - self.lead_s, least).flat
         return Sample(trial.recording, drive.driver, events, around, taught, ends, keeping)
 
     def keeping_ends(self, trial: Trial) -> Floats:
@@ -90,9 +93,9 @@ class Sampling:
         return ends
 
 
-def windows_at(drive: WindowedDrive, ends: Floats) -> Windows:
+def windows_at(drive: WindowedDrive, ends: Floats, least_known: float = _LEAST_KNOWN) -> Windows:
     rows = latest_at(drive.times, ends + _ROUNDING_S)
     age = ends + _ROUNDING_S - drive.times[rows]
     recorded = (age >= 0) & (age <= _STALE_S)
-    known = recorded & (drive.known[rows] >= PredictorParameters().min_known)
+    known = recorded & (drive.known[rows] >= least_known)
     return Windows(np.where(known[..., None], drive.flat[rows], np.nan), recorded)

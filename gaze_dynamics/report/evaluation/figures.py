@@ -8,8 +8,9 @@ from io import BytesIO
 from typing import Any, NamedTuple, ParamSpec
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -142,6 +143,10 @@ def lines(
     return figure
 
 
+def distinct_colour(index: int, count: int) -> str:
+    return to_hex(colormaps["turbo"](0.05 + 0.9 * index / count))
+
+
 def _grid(titles: Mapping[str, Any], height: float, columns: int) -> tuple[Figure, list[Axes]]:
     columns = min(columns, len(titles))
     rows = -(-len(titles) // columns)
@@ -152,13 +157,14 @@ def _grid(titles: Mapping[str, Any], height: float, columns: int) -> tuple[Figur
 
 def _legend(figure: Figure, colours: Mapping[str, str]) -> None:
     patches = [Patch(color=colour) for colour in colours.values()]
-    columns = int(figure.get_figwidth() // 1.8)
+    names = [_plain(label, 60) for label in colours]
+    columns = max(int(figure.get_figwidth() // (0.8 + 0.075 * max(map(len, names)))), 1)
     legend = figure.legend(
         patches, ["key"] * len(patches), loc="outside lower center", ncols=columns
     )
     # Named afterwards, since a legend drops a label that begins with an underscore.
-    for text, label in zip(legend.get_texts(), colours, strict=True):
-        text.set_text(_plain(label, 50))
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
 
 
 def _name_columns(axes: Axes, names: Sequence[str]) -> None:

@@ -27,6 +27,7 @@ _RATES = {
 _SCORES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
 _FROM_SYNC = "Seconds from SyncF"
 _MOST_PANELS = 24
+_USUAL_COLOURS = 5  # with more labels, `maneuver_colour` would repeat one
 
 
 def sections(summary: Summary) -> Iterator[Section]:
@@ -60,7 +61,8 @@ def _alarms(title: str, summary: Summary) -> Iterator[Section]:
 
 def _warned(models: Summary) -> Iterator[Line]:
     for index, (name, model) in enumerate(models.items()):
-        yield Line(name, series_colour(index), *model["alarmed_by"].values())
+        label = f"{name}: {model['false_alarms_per_hour']['value']:.0f} false/h"
+        yield Line(label, series_colour(index), *model["alarmed_by"].values())
 
 
 def _rates(heading: str, rows: Summary) -> Table:
@@ -159,4 +161,6 @@ def _sweep(title: str, summary: Summary) -> Iterator[Section]:
 
 def _colour(summary: Summary, label: str) -> str:
     labels = summary["labels"]
+    if len(labels) > _USUAL_COLOURS:
+        return figures.distinct_colour(labels.index(label), len(labels))
     return maneuver_colour(label, labels.index(label))
