@@ -49,7 +49,7 @@ class Config(Parameters):
     calibration: SettingsPath | None = parameter(
         None, "File that holds Front; live runners also save it there"
     )
-    zone_model: SettingsPath | None = parameter(None, "Random forest from `train zones`")
+    zone_model: SettingsPath | None = parameter(None, "From `calibrate` or `train zones`")
     maneuver_model: SettingsPath | None = parameter(None, "Replaces the shipped maneuver model")
     event_model: SettingsPath | None = parameter(None, "Replaces the shipped eye-event model")
     task_model: SettingsPath | None = parameter(None, "Replaces the shipped task model")
