@@ -58,6 +58,9 @@ class SurroundingsStage(Stage):
     def status(self) -> Mapping[str, object]:
         return {"calibration": self._calibration, "problem": self._problem or "none"}
 
+    def problems(self) -> list[str]:
+        return [f"the surroundings are unknown: {self._problem}"] if self._problem else []
+
     def _from_cloud(self, cloud: Cloud) -> Surroundings:
         pose = self._pose(cloud) if self._mount is None else self._mount
         sweep = self._sweeps.read(cloud, pose)

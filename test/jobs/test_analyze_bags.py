@@ -80,6 +80,11 @@ def test_can_without_a_dbc_is_never_silent(tmp_path):
         analyze(write_bag(tmp_path / "alone", bus()), tmp_path / "other")
 
 
+def test_a_lidar_without_a_mount_says_what_it_lacks(tmp_path):
+    (warning,) = analyze(bag_of(tmp_path, lidar()), tmp_path / "out")["warnings"]
+    assert "/tf_static or set mount_z_m" in warning
+
+
 def test_the_choices_are_listed_and_a_setting_picks_one(tmp_path):
     bag = bag_of(tmp_path, zones(), bus(), bus("/can1", 30), lidar(), lidar("/rear"))
     can = can_settings(tmp_path)

@@ -15,8 +15,10 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.bags import reader
+from gaze_dynamics.io.bags.definitions import store_for
 from gaze_dynamics.io.bags.mcap_file import McapFile
 from gaze_dynamics.io.bags.reader import BagReader
+from gaze_dynamics.io.bags.storage import Channel
 from support.bags import can_frame
 from support.recordings import ROS1, ROS2, image, write_bag
 
@@ -221,6 +223,12 @@ def test_a_ros1_message_can_be_sent_on_ros2(tmp_path):
     read = Read(pictures(tmp_path, "ros1", numbers=[3])[0])
     sent = ROS2.deserialize_cdr(read.bag.as_cdr(read.messages[0]), "sensor_msgs/msg/Image")
     assert sent.header.stamp.sec == 3 and sent.data.tobytes() == NOISE[3].tobytes()
+
+
+def test_a_definition_may_be_idl():
+    text = "=" * 80 + "\nIDL: a/msg/B\nmodule a { module msg { struct B { uint8 id; }; }; };"
+    store = store_for(Channel("/b", "a/msg/B", "cdr", text))
+    assert store.deserialize_cdr(b"\0\1\0\0\7", "a/msg/B").id == 7
 
 
 def test_a_foreign_type_is_read_by_the_bags_definition_or_else_by_ours(tmp_path):
