@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -68,10 +69,12 @@ def shipped(data: Path) -> None:
     show("Zones, speed, azimuth, steering", models.rows(whole))
     for name, missing in {
         "Zones, speed, azimuth": ("steering",),
+        "Zones, speed, steering": ("azimuths",),
         "Zones, speed": ("steering", "azimuths"),
         "Zones": ("steering", "azimuths", "speeds"),
     }.items():
-        show(name, models.rows(windowed(replace(d, **dict.fromkeys(missing)) for d in drives)))
+        without: dict[str, Any] = dict.fromkeys(missing)
+        show(name, models.rows(windowed(replace(drive, **without) for drive in drives)))
     confusion = zone_confusion(read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE))
     for zone in (Zone.FRONT, Zone.LEFT, Zone.RIGHT, Zone.REARVIEW):
         answers = {other.label: confusion[zone, other] for other in Zone if confusion[zone, other]}

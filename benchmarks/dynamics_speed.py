@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
+from gaze_dynamics.core.records import GazeDynamics, GazeZone, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.dynamics.predictor import ManeuverPredictor, PredictorParameters
 from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
@@ -27,11 +27,11 @@ def samples() -> Iterator[GazeZone]:
         for zone in (Zone.FRONT, zones[rng.integers(len(zones))]):
             for draw in rng.integers(50 * len(zones), size=rng.integers(10, 110)).tolist():
                 seen = zones[draw] if draw < len(zones) else zone
-                yield GazeZone(stamp=index * SECOND // RATE_HZ, zone=seen)
+                yield GazeZone(stamp=index * SECOND // RATE_HZ, zone=seen, azimuth=draw / 1e4)
                 index += 1
 
 
-def run(window_s: float, minutes: int) -> tuple[float, float]:
+def run(window_s: float, minutes: int, moving: bool) -> tuple[float, float]:
     """Microseconds per sample in the windower and in the predictor."""
     windower = Windower(WindowerParameters(window_s=window_s))
     predictor = ManeuverPredictor(MODEL, PredictorParameters(min_known=0))
@@ -43,6 +43,9 @@ def run(window_s: float, minutes: int) -> tuple[float, float]:
         middle = time.process_time()
         for record in records:
             if isinstance(record, GazeDynamics):
+                if moving:
+                    state = VehicleState(stamp=record.stamp, speed=20.0, steering_wheel_angle=0.01)
+                    predictor.step(state)
                 predictor.step(record)
         windowing += middle - start
         predicting += time.process_time() - middle
@@ -50,9 +53,9 @@ def run(window_s: float, minutes: int) -> tuple[float, float]:
     return windowing * scale, predicting * scale
 
 
-def peak_megabytes(window_s: float, minutes: int) -> float:
+def peak_megabytes(window_s: float, minutes: int, moving: bool) -> float:
     tracemalloc.start()
-    run(window_s, minutes)
+    run(window_s, minutes, moving)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
@@ -61,10 +64,11 @@ def peak_megabytes(window_s: float, minutes: int) -> float:
 MODEL = load_maneuver_model()
 
 if __name__ == "__main__":
-    print("window_s  minutes  windower_us  predictor_us  total_us  peak_MB")
-    for window_s, minutes in ((1, 20), (5, 20), (60, 20), (600, 20), (5, 200)):
-        windower, predictor = min((run(window_s, minutes) for _ in range(REPEATS)), key=sum)
+    print("window_s  minutes  vehicle  windower_us  predictor_us  total_us  peak_MB")
+    for case in ((5, 20, False), (600, 20, False), (5, 200, False), (5, 20, True)):
+        window_s, minutes, moving = case
+        windower, predictor = min((run(*case) for _ in range(REPEATS)), key=sum)
         print(
-            f"{window_s:8} {minutes:8} {windower:12.1f} {predictor:13.1f} "
-            f"{windower + predictor:9.1f} {peak_megabytes(window_s, minutes):8.1f}"
+            f"{window_s:8} {minutes:8} {moving!s:>8} {windower:12.1f} {predictor:13.1f} "
+            f"{windower + predictor:9.1f} {peak_megabytes(*case):8.1f}"
         )

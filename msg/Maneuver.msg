@@ -13,5 +13,5 @@ float32[] fitness             # 0 to 1, one per label: exp(-d^2 / 2) of the Maha
 string alarm                  # the label whose probability is at or above the threshold, or empty
 float32[] gaze_probabilities  # 0 to 1, from gaze alone; NaN with too little known gaze
 string gaze_alarm             # the alarm from gaze alone
-string[] cues                 # the context used: speed, and signal_, drift_, solid_ or occupied_ with a side
+string[] cues                 # the context used: speed, azimuth, steering; signal_, drift_, solid_ or occupied_ with a side
 uint8 unchecked_side          # one of UNCHECKED_SIDE_*: a lane change toward an occupied side not looked at lately

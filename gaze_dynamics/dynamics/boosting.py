@@ -25,10 +25,20 @@ CHECKS = {
     "left": (Zone.LEFT, Zone.LEFT_SHOULDER),
     "right": (Zone.RIGHT, Zone.RIGHT_SHOULDER, Zone.REARVIEW),
 }
-# Each history, and whether it rises (1) or falls (-1) with a check. The trees see checks only, so
-# no other look can alarm.
+ELSEWHERE = (
+    (Zone.FRONT,),
+    (Zone.LEFT_WINDSHIELD,),
+    (Zone.RIGHT_WINDSHIELD,),
+    (Zone.SPEEDOMETER,),
+    (Zone.CENTER_STACK,),
+    (Zone.LAP, Zone.OTHER),
+    (Zone.EYES_CLOSED,),
+)
+# Each history, and whether it rises (1) or falls (-1) with a check. A lane change's trees see
+# checks only, so no other look can alarm.
 _HISTORIES = dict.fromkeys(RECENT, 1) | {"since_seen": -1}
 TREE_FEATURES = tuple(feature_name(h, zones) for zones in CHECKS.values() for h in _HISTORIES)
+_OTHER_LOOKS = tuple(feature_name(h, zones) for zones in ELSEWHERE for h in _HISTORIES)
 _REARVIEW = tuple(feature_name(history, [Zone.REARVIEW]) for history in _HISTORIES)
 
 _ALWAYS = ("mirror_image", "speed_now", *(f"speed_now-speed_{s}s" for s in (1.5, 4, 15)))
@@ -65,17 +75,27 @@ def booster(**changes: Any) -> HistGradientBoostingClassifier:
     return HistGradientBoostingClassifier(**settings | changes)
 
 
+def tree_features(labels: Sequence[str]) -> tuple[str, ...]:
+    """The input of `fit_trees`. A turn, say, shows in other zones than a lane change does."""
+    return TREE_FEATURES if set(labels[1:]) <= set(CHECKS) else TREE_FEATURES + _OTHER_LOOKS
+
+
 def fit_trees(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> TreeEnsemble:
-    """On checks alone. More checking of a maneuver's side never lowers it."""
-    features = Features(TREE_FEATURES)
+    """On zones alone. More checking of a maneuver's side never lowers it."""
+    checks = Features(TREE_FEATURES)
+    others = {mirrored: Features(_OTHER_LOOKS, mirrored) for mirrored in (False, True)}
 
-    def read(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
-        return _swap_sides(features(drive.flat[rows]), mirrored)
+    def read_checks(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
+        return _swap_sides(checks(drive.flat[rows]), mirrored)
 
-    boosters = [
-        booster(monotonic_cst=_rises(label)).fit(*_examples(drives, labels, label, read, WARNING_S))
-        for label in labels[1:]
-    ]
+    def read_all(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
+        return np.hstack([read_checks(drive, rows, mirrored), others[mirrored](drive.flat[rows])])
+
+    boosters = []
+    for label in labels[1:]:
+        read = read_checks if label in CHECKS else read_all
+        inputs, targets = _examples(drives, labels, label, read, WARNING_S)
+        boosters.append(booster(monotonic_cst=_rises(label, inputs)).fit(inputs, targets))
     return TreeEnsemble.from_boosters(boosters)
 
 
@@ -86,7 +106,7 @@ def trends_of(cues: Sequence[str]) -> tuple[str, ...]:
 def fit_refinement(
     drives: Sequence[WindowedDrive], labels: Sequence[str], cues: Sequence[str]
 ) -> Refinement:
-    """On the moments at which speed and the cues are known."""
+    """On the moments at which speed and the cues are known. A check never lowers its own side."""
     checks, rearview = Features(TREE_FEATURES), Features(_REARVIEW)
     picked = TrendFeatures(trends_of(cues))
 
@@ -97,12 +117,12 @@ def fit_refinement(
         complete: Floats = inputs[np.isfinite(trends).all(axis=1)]
         return complete
 
-    boosters = [
-        booster(max_iter=100, max_depth=4, min_samples_leaf=40, max_bins=63).fit(
-            *_examples(drives, labels, label, read, REFINED_WARNING_S)
-        )
-        for label in labels[1:]
-    ]
+    boosters = []
+    for label in labels[1:]:
+        inputs, targets = _examples(drives, labels, label, read, REFINED_WARNING_S)
+        rises = _rises(label, inputs, other_side=0)
+        deeper = booster(max_iter=100, max_depth=4, min_samples_leaf=40, max_bins=63)
+        boosters.append(deeper.set_params(monotonic_cst=rises).fit(inputs, targets))
     trees = TreeEnsemble.from_boosters(boosters)
     return Refinement(tuple(cues), TREE_FEATURES + _REARVIEW, trends_of(cues), trees)
 
@@ -133,10 +153,12 @@ def _examples(
     return np.concatenate([negative, positive]), np.repeat([0, 1], [len(negative), len(positive)])
 
 
-def _rises(label: str) -> list[int]:
+def _rises(label: str, inputs: Floats, other_side: int = -1) -> list[int]:
+    """How each input may move the label: up (1), down (-1) or either way (0)."""
     side = side_of(label)
-    signs = [0 if not side else 1 if checked == side else -1 for checked in CHECKS]
-    return [sign * rise for sign in signs for rise in _HISTORIES.values()]
+    signs = [0 if not side else 1 if checked == side else other_side for checked in CHECKS]
+    rises = [sign * rise for sign in signs for rise in _HISTORIES.values()]
+    return rises + [0] * (inputs.shape[1] - len(rises))
 
 
 def _swap_sides(checks: Floats, swap: bool) -> Floats:

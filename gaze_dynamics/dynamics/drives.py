@@ -56,7 +56,7 @@ class WindowedDrive:
     events: tuple[Event, ...]
     trends: Floats  # see `trends.NAMES`
 
-    def pick(self, rows: slice | NDArray[np.bool_]) -> "WindowedDrive":
+    def pick(self, rows: slice) -> "WindowedDrive":
         columns = ("times", "flat", "known", "speeds", "trends")
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 

@@ -22,6 +22,7 @@ from gaze_dynamics.dynamics.alarms import alarming
 from gaze_dynamics.dynamics.context import SIDES, Context, Cues
 from gaze_dynamics.dynamics.features import Features, eyes_ahead, flatten, known_share
 from gaze_dynamics.dynamics.model import ManeuverModel
+from gaze_dynamics.dynamics.refinement import combined
 from gaze_dynamics.dynamics.sides import mirror_label, side_of
 from gaze_dynamics.dynamics.speed import reweighted
 from gaze_dynamics.dynamics.trends import Trends
@@ -131,13 +132,12 @@ class ManeuverPredictor(Stage):
         trends = self._follow(record, cues)
         # The factors for a signal and a drift are chosen for the forecast from checks.
         declared = cues.signal or cues.drift
-        refinable = known and isfinite(cues.speed) and not declared
-        if refinable and (refined := self._refine(flat, trends)):
-            start, names = refined[0], names + refined[1]
-        else:
-            start = self._without_checks if declared and not known else gaze
-            if self._speed_effect and isfinite(cues.speed):
-                start = self._speed_effect.apply(start, cues.speed)
+        start = self._without_checks if declared and not known else gaze
+        if self._speed_effect and isfinite(cues.speed):
+            start = self._speed_effect.apply(start, cues.speed)
+            if known and not declared:
+                start, used = self._refine(start, flat, trends)
+                names += used
         intended, likely = self._sharpen(start, cues) if names else (gaze, gaze)
         alarm = self._alarm(likely) if names else gaze_alarm
         return [
@@ -169,12 +169,15 @@ class ManeuverPredictor(Stage):
         azimuth, steering = self._leftward * dynamics.road_azimuth, self._leftward * cues.steering
         return self._trends.add(dynamics.stamp, azimuth, cues.speed, steering)
 
-    def _refine(self, flat: Floats, trends: Floats) -> tuple[Floats, tuple[str, ...]] | None:
+    def _refine(
+        self, from_checks: Floats, flat: Floats, trends: Floats
+    ) -> tuple[Floats, tuple[str, ...]]:
         """The answer of the first refinement whose inputs are known, and its cues."""
         for refinement, read in self._refinements:
             if np.isfinite(inputs := read(flat, trends)).all():
-                return refinement.probabilities(inputs)[self._columns], refinement.cues
-        return None
+                answer = refinement.trees.probabilities(inputs)[self._columns]
+                return combined(answer, from_checks, refinement.odds), refinement.cues
+        return from_checks, ()
 
     def _alarm(self, probabilities: Floats) -> str:
         column = alarming(probabilities, self._threshold)

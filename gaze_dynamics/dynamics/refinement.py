@@ -8,8 +8,10 @@ import numpy as np
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.features import Features
-from gaze_dynamics.dynamics.speed import reweighted
 from gaze_dynamics.dynamics.trends import TrendFeatures
+
+# Steady gaze on the road speaks against a maneuver, but must not outweigh a thorough check.
+CHECKS_FLOOR = 0.7
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Refinement:
         features, picked = Features(self.features, mirrored), TrendFeatures(self.trends)
         return lambda flat, trends: np.concatenate((features(flat), picked(trends)), axis=-1)
 
-    def probabilities(self, inputs: Floats) -> Floats:
-        weights = np.array([1.0] + [self.odds] * (self.trees.classes - 1))
-        return reweighted(self.trees.probabilities(inputs), weights)
+
+def combined(refined: Floats, from_checks: Floats, odds: float) -> Floats:
+    """Each maneuver's odds are the refined ones, or most of those from checks if that is more."""
+    floor = CHECKS_FLOOR * from_checks * refined[..., :1]
+    weights = odds * np.maximum(refined * from_checks[..., :1], floor)
+    weights[..., 0] = refined[..., 0] * from_checks[..., 0]
+    shares: Floats = weights / np.add.reduce(weights, axis=-1, keepdims=True)
+    return shares

@@ -8,17 +8,17 @@ import numpy as np
 from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.dynamics.alarms import Forecast, lowest_threshold, tally
 from gaze_dynamics.dynamics.behaviours import Behaviours
 from gaze_dynamics.dynamics.boosting import (
     CHECKS,
+    ELSEWHERE,
     REFINEMENTS,
-    TREE_FEATURES,
     WARNING_S,
     fit_refinement,
     fit_trees,
+    tree_features,
 )
 from gaze_dynamics.dynamics.drives import WindowedDrive
 from gaze_dynamics.dynamics.examples import (
@@ -31,9 +31,9 @@ from gaze_dynamics.dynamics.examples import (
 from gaze_dynamics.dynamics.features import Features, feature_name
 from gaze_dynamics.dynamics.folds import Learner, Scorer, foldable, out_of_fold
 from gaze_dynamics.dynamics.model import ManeuverModel
-from gaze_dynamics.dynamics.refinement import Refinement
+from gaze_dynamics.dynamics.refinement import Refinement, combined
 from gaze_dynamics.dynamics.sides import side_of
-from gaze_dynamics.dynamics.speed import SpeedEffect
+from gaze_dynamics.dynamics.speed import SpeedEffect, reweighted
 
 LANE_CHANGES = ("keep", "left", "right")
 FALSE_ALARMS_PER_HOUR = 20.0
@@ -42,16 +42,6 @@ BEST_FIT = 0.5  # the paper's score for a maneuver that fits as well as ordinary
 
 # The paper's three ways to describe a window.
 Descriptor = Literal["accumulation", "duration", "duration+frequency"]
-
-_ELSEWHERE = (
-    (Zone.FRONT,),
-    (Zone.LEFT_WINDSHIELD,),
-    (Zone.RIGHT_WINDSHIELD,),
-    (Zone.SPEEDOMETER,),
-    (Zone.CENTER_STACK,),
-    (Zone.LAP, Zone.OTHER),
-    (Zone.EYES_CLOSED,),
-)
 
 
 def fit_model(
@@ -88,11 +78,15 @@ def fit_models(
     for budget in budgets:
         threshold = lowest_threshold(checks, labels, budget)
         odds, recall = _scaled(plain, labels, budget, threshold)
-        scaled = [(each, *_scaled(seen, labels, budget, threshold)) for each, seen in candidates]
+        floors = [reweighted(f.scores, np.array([1] + [odds] * len(labels[1:]))) for f in plain]
+        scaled = [
+            (each, *_scaled(list(map(_floored, seen, floors)), labels, budget, threshold))
+            for each, seen in candidates
+        ]
         models.append(
             ManeuverModel(
                 labels=tuple(labels),
-                features=TREE_FEATURES,
+                features=tree_features(labels),
                 trees=trees,
                 fitness_features=fitness_features(descriptor),
                 behaviours=behaviours,
@@ -109,24 +103,26 @@ def scorer_of(model: ManeuverModel) -> Scorer:
     """What the live stage gives as `probabilities`, with no signal, lane or surroundings."""
 
     def score(drive: WindowedDrive) -> Floats:
-        scores = np.full((len(drive.times), len(model.labels)), np.nan)
-        for refinement in model.refinements:
-            rest = np.isnan(scores[:, 0])
-            scores[rest] = _refined(refinement, drive.pick(rest))
-        rest = np.isnan(scores[:, 0])
-        scores[rest] = model.trees.probabilities(Features(model.features)(drive.flat[rest]))
+        scores = model.trees.probabilities(Features(model.features)(drive.flat))
         if model.speed_effect:
-            scores[rest] = model.speed_effect.apply(scores[rest], drive.speeds[rest])
+            scores = model.speed_effect.apply(scores, drive.speeds)
+        waiting = np.ones(len(scores), bool)
+        for refinement in model.refinements:
+            inputs = refinement.reader()(drive.flat, drive.trends)
+            rows = waiting & np.isfinite(inputs).all(axis=1)
+            refined = refinement.trees.probabilities(inputs[rows])
+            scores[rows] = combined(refined, scores[rows], refinement.odds)
+            waiting &= ~rows
         return scores
 
     return score
 
 
 def tree_learner(labels: Sequence[str]) -> Learner:
-    """The trees on checks alone, as in `gaze_probabilities`."""
+    """The trees on zones alone, as in `gaze_probabilities`."""
 
     def learn(drives: Sequence[WindowedDrive]) -> Scorer:
-        trees, features = fit_trees(drives, labels), Features(TREE_FEATURES)
+        trees, features = fit_trees(drives, labels), Features(tree_features(labels))
         return lambda drive: trees.probabilities(features(drive.flat))
 
     return learn
@@ -144,7 +140,7 @@ def paper_learner(labels: Sequence[str], descriptor: Descriptor = "accumulation"
 
 
 def fitness_features(descriptor: Descriptor) -> tuple[str, ...]:
-    pools = (*CHECKS.values(), *_ELSEWHERE)
+    pools = (*CHECKS.values(), *ELSEWHERE)
     return tuple(feature_name(part, zones) for part in descriptor.split("+") for zones in pools)
 
 
@@ -188,12 +184,16 @@ def _refinements(
 
 
 def _refined(refinement: Refinement, drive: WindowedDrive) -> Floats:
-    """NaN where an input is missing."""
+    """The answer of its trees alone; NaN where an input is missing."""
     inputs = refinement.reader()(drive.flat, drive.trends)
     complete = np.isfinite(inputs).all(axis=1)
     scores = np.full((len(inputs), refinement.trees.classes), np.nan)
-    scores[complete] = refinement.probabilities(inputs[complete])
+    scores[complete] = refinement.trees.probabilities(inputs[complete])
     return scores
+
+
+def _floored(refined: Forecast, from_checks: Floats) -> Forecast:
+    return refined._replace(scores=combined(refined.scores, from_checks, 1.0))
 
 
 def _scaled(

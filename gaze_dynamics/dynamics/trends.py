@@ -43,6 +43,12 @@ class Trends:
     def __init__(self) -> None:
         self._forget()
 
+    def _forget(self) -> None:
+        self._stamp: int | None = None
+        self._totals: Floats = np.zeros((len(TIME_CONSTANTS), 2 * len(_SIGNALS)))
+        self._centre = self._centre_weight = 0.0
+        self._road_unseen_s = inf
+
     def add(self, stamp: int, azimuth: float, speed: float, steering: float) -> Floats:
         """The trends in the order of NAMES; NaN for those whose input is missing."""
         if self._stamp is not None and stamp <= self._stamp:
@@ -60,12 +66,6 @@ class Trends:
         sums, weights = self._totals[:, : len(values)], self._totals[:, len(values) :]
         means = sums / np.where(known, weights, nan)
         return np.concatenate((means.ravel(), (speed, 0.0, 0.0)), dtype=np.float32)
-
-    def _forget(self) -> None:
-        self._stamp: int | None = None
-        self._totals: Floats = np.zeros((len(TIME_CONSTANTS), 2 * len(_SIGNALS)))
-        self._centre = self._centre_weight = 0.0
-        self._road_unseen_s = inf
 
     def _road(self, azimuth: float, elapsed: float) -> list[float]:
         if not isfinite(azimuth):

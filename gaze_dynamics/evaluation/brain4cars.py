@@ -3,6 +3,8 @@
 The data has head pose and no gaze, so the histories are the pose's. One day is left out at a time.
 """
 
+from typing import Any
+
 import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
@@ -13,6 +15,7 @@ from gaze_dynamics.dynamics.boosting import booster
 from gaze_dynamics.evaluation.maneuver_paper import side_scores
 from gaze_dynamics.io.brain4cars import RATE_HZ, Clips
 
+_ma: Any = np.ma  # masked arrays skip untracked frames; their functions have no types
 NO_LANE_ODDS = 0.05
 _TRAINING_LEADS_S = (0.0, 0.5, 1.0, 1.5)  # as the live trees learn from every moment before
 _SETTLING = 8  # frames that the tracker takes to find the face
@@ -56,23 +59,23 @@ def tree_scores(clips: Clips, lead_s: float, lane_context: bool) -> dict[str, fl
 
 def head_histories(poses: Floats) -> Floats:
     """One row per clip, of the frames given and nothing else."""
-    pose = np.ma.masked_invalid(poses[:, _SETTLING:])
-    centre = np.ma.median(pose, axis=1)
+    pose = _ma.masked_invalid(poses[:, _SETTLING:])
+    centre = _ma.median(pose, axis=1)
     offset, yaw = pose - centre[:, None], pose[..., [_YAW]]
     beyond = [
         (sign * offset[..., [_YAW]] > b).filled(False) for b in _YAW_BANDS for sign in (1, -1)
     ]
     motion = abs(pose - np.roll(pose, 3, axis=1))
-    signals = np.ma.concatenate([np.ma.getmaskarray(yaw), yaw, offset, motion, *beyond], axis=2)
+    signals = _ma.concatenate([_ma.getmaskarray(yaw), yaw, offset, motion, *beyond], axis=2)
     ages = np.arange(pose.shape[1], 3, -1) / RATE_HZ - 3 / RATE_HZ
     columns = [centre[:, [_YAW]], (offset * offset[..., [_YAW]]).mean(axis=1)]
     for constant in TIME_CONSTANTS[:3]:
-        columns.append(np.ma.average(signals[:, 3:], axis=1, weights=np.exp(-ages / constant)))
+        columns.append(_ma.average(signals[:, 3:], axis=1, weights=np.exp(-ages / constant)))
     for frames in (round(_LAST_S * RATE_HZ), pose.shape[1]):
-        part = np.ma.concatenate([yaw, offset], axis=2)[:, -frames:]
+        part = _ma.concatenate([yaw, offset], axis=2)[:, -frames:]
         low, high = part.min(axis=1), part.max(axis=1)
         columns += [low, high, low + high, part.std(axis=1)]
-    histories: Floats = np.ma.concatenate(columns, axis=1).filled(0)
+    histories: Floats = _ma.concatenate(columns, axis=1).filled(0)
     return histories
 
 

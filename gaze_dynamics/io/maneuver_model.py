@@ -50,7 +50,11 @@ def load_maneuver_model(path: Path | None = None) -> ManeuverModel:
             trees=stored.trees(),
             behaviours=Behaviours(arrays["behaviours.means"], arrays["behaviours.covariances"]),
             card=stored.card,
-            **dict(settings) | {"refinements": refinements},
+            fitness_features=settings.fitness_features,
+            threshold=settings.threshold,
+            drive_side=settings.drive_side,
+            speed_effect=settings.speed_effect,
+            refinements=refinements,
         )
 
 

@@ -61,6 +61,18 @@ def test_one_driver_is_enough(drives):
     assert [forecasts[index].alarm for index in (100, 230, 450)] == ["", "left", "right"]
 
 
+def test_a_turn_is_learned_from_looks_through_the_windshield():
+    def turning(seed):
+        drive = simulated_drive(seed)
+        zones = np.where(drive.zones == Zone.LEFT, Zone.LEFT_WINDSHIELD, Zone.FRONT)
+        events = (drive.events[0]._replace(label="turn_left"),)
+        return replace(drive, driver=f"D{seed % 2}", zones=zones, events=events)
+
+    drives = [run_windower(turning(seed), WindowerParameters()) for seed in range(8)]
+    forecasts = predict(fit_model(drives, ("keep", "turn_left")), turning(99).samples())
+    assert [forecasts[index].alarm for index in (100, 230, 450)] == ["", "turn_left", ""]
+
+
 def test_azimuth_is_learned_where_it_tells_more_than_checks():
     def unchecked(seed):
         drive = simulated_drive(seed)
