@@ -42,8 +42,8 @@ _PAPER_WINDOWER = {"window_s": 5.0, "rate_hz": 30.0}
 _LEAST_FORECAST = 0.8  # of the time
 _HELD_OUT = (
     "Each driver is scored by models fitted to the other drivers, whose alarm thresholds come from "
-    "those drivers too. Our model is the one that `train maneuver` makes; the turn signal, the "
-    "lane and the surroundings are left out, so that the maneuver does not give itself away."
+    "those drivers too. Our model is the one that `train maneuver` makes. It gets any speed and "
+    "steering, but no turn signal, lane or surroundings."
 )
 _OURS = "The paper's model learns from estimated zones, in the window that ends 1 s before SyncF."
 _PAPER = (

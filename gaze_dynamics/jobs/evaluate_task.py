@@ -70,16 +70,14 @@ class _Recognition:
     ) -> None:
         self._request, self._given = request, given
         self._window_s = given.window_s if given else PAPER_WINDOW_S if request.paper else LONG_S
-        self._items = []
-        for item in items:
-            if not (item.recording.results / GAZE_FILE).exists():
-                request.warn(f"{item.recording.name}: no eye movements, so no task is named in it")
-            elif request.paper:
-                self._items.append(
-                    item._replace(recording=with_detector(item.recording, "mixture"))
-                )
-            else:
-                self._items.append(item)
+        self._items = [item for item in items if (item.recording.results / GAZE_FILE).exists()]
+        if without := len(items) - len(self._items):
+            request.warn(f"recordings with no eye movements to name a task from: {without}")
+        if request.paper:
+            self._items = [
+                item._replace(recording=with_detector(item.recording, "mixture"))
+                for item in self._items
+            ]
         self._wanted = self._scorable_labels()
         wanted = sorted(self._wanted)
         self._labels = given.labels if given else task_labels(self._items, wanted, request.warn)

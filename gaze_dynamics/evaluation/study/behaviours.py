@@ -62,8 +62,8 @@ def held_out_behaviours(
             examples.append(features(flat[~np.isnan(flat).any(axis=1)]))
             if not len(examples[-1]):
                 raise Lacking(
-                    f"Without {driver}, no window of known gaze is left to learn `{label}` from; "
-                    "two drivers or more must show every label."
+                    f"Without {driver}, no window is left to learn `{label}` from; "
+                    "two drivers or more must show every label, each in known zones."
                 )
         fitted[driver] = Fitted(labels, features, Behaviours.fit(examples))
     return fitted
@@ -132,5 +132,5 @@ def fitness_around(samples: Sequence[Sample], models: Mapping[str, Fitted]) -> d
 
 def _examples(sample: Sample, label: str, keeping: str) -> Floats:
     if label == keeping:
-        return sample.keeping.flat
+        return sample.taught_keeping
     return sample.taught.compress([event.label == label for event in sample.events], axis=0)

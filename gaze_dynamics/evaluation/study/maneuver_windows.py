@@ -50,6 +50,7 @@ class Sample:
     taught: Floats  # for each event, the window that it is learned from
     keeping_ends: Floats
     keeping: Windows
+    taught_keeping: Floats  # the same windows, however little is known in them
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,10 @@ class Sampling:
         teacher = drive if own_zones else run_windower(trial.teacher, self.windower)
         moments, ends = np.array([e.moment for e in events]), self.keeping_ends(trial)
         around, keeping = (windows_at(drive, t) for t in (moments[:, None] + self.offsets_s, ends))
-        least = _LEAST_KNOWN if own_zones else _LEAST_ANNOTATED
+        least = 0 if own_zones else _LEAST_ANNOTATED
         taught = windows_at(teacher, moments - self.lead_s, least).flat
-        return Sample(trial.recording, drive.driver, events, around, taught, ends, keeping)
+        usual = windows_at(drive, ends, 0).flat
+        return Sample(trial.recording, drive.driver, events, around, taught, ends, keeping, usual)
 
     def keeping_ends(self, trial: Trial) -> Floats:
         """Within the marked lane keeping, or else wherever no maneuver is near."""
