@@ -1,2 +1,0 @@
-uint8 label
-float32 probability

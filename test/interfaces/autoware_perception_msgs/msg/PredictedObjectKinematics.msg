@@ -1,4 +1,0 @@
-geometry_msgs/PoseWithCovariance initial_pose_with_covariance
-geometry_msgs/TwistWithCovariance initial_twist_with_covariance
-geometry_msgs/AccelWithCovariance initial_acceleration_with_covariance
-PredictedPath[] predicted_paths

@@ -1,3 +1,0 @@
-geometry_msgs/Pose[] path
-builtin_interfaces/Duration time_step
-float32 confidence

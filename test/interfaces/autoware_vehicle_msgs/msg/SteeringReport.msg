@@ -1,2 +1,0 @@
-builtin_interfaces/Time stamp
-float32 steering_tire_angle
