@@ -199,10 +199,14 @@ def _floored(refined: Forecast, from_checks: Floats) -> Forecast:
 def _scaled(
     forecasts: Sequence[Forecast], labels: Sequence[str], budget: float, threshold: float
 ) -> tuple[float, float]:
-    """The factor on the odds that meets the budget at `threshold`, and the recall there."""
-    answered = np.mean(np.concatenate([np.isfinite(each.scores[:, 0]) for each in forecasts]))
-    needed = lowest_threshold(forecasts, labels, budget * float(answered))
-    recall = tally(forecasts, labels, needed).recall()
+    """The factor on the odds that meets the budget at `threshold`, and a recall.
+
+    Recall at one threshold is too noisy to choose by, so it is the mean over some wider budgets.
+    """
+    answered = float(np.concatenate([np.isfinite(f.scores[:, 0]) for f in forecasts]).mean())
+    thresholds = [lowest_threshold(forecasts, labels, n * budget * answered) for n in (1, 2, 3)]
+    recall = float(np.mean([tally(forecasts, labels, each).recall() for each in thresholds]))
+    needed = thresholds[0]
     if max(threshold, needed) == 1:
         return 1.0, recall
     return threshold / (1 - threshold) * (1 - needed) / needed, recall
