@@ -1,5 +1,9 @@
 """The one error that users are meant to read."""
 
+from collections.abc import Callable
+
+Warn = Callable[[str], object]  # hears of a problem that the work goes on despite
+
 
 class InputError(Exception):
     """A file, message or setting cannot be used. The text names it and says why."""

@@ -42,6 +42,10 @@ def nhtsa_test(seen: Durations, possible: Durations, any_known: bool) -> dict[st
     verdicts = {}
     for (name, met), surely in zip(_met(seen).items(), _met(possible).values(), strict=True):
         verdicts[name] = FAIL if not met else PASS if surely and any_known else UNKNOWN
+    # A long unknown stretch counts as one glance, but may hide several long ones.
+    hidden = possible.long > seen.long and possible.total - seen.total > LONG_GLANCE
+    if hidden and verdicts["long_glances"] == PASS:
+        verdicts["long_glances"] = UNKNOWN
     worst = max(verdicts.values(), key=(PASS, UNKNOWN, FAIL).index)
     return verdicts | {"verdict": worst}
 

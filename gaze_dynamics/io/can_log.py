@@ -3,16 +3,14 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import CanFrame
 from gaze_dynamics.core.stamps import SECOND, seconds
-
-Warn = Callable[[str], object]
 
 _OTHER_FORMATS = {".asc", ".blf", ".db", ".mf4", ".trc"}
 _CSV_HEADER = "timestamp,arbitration_id,"

@@ -1,8 +1,10 @@
 """The study manifest: recordings, with their drivers, settings and annotations."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -38,6 +40,7 @@ class StudyRecording:
     time_offset_s: float = 0.0
     labels: LabelMap = field(default_factory=LabelMap)
     has_driver: bool = True
+    shared_files: frozenset[Path] = frozenset()  # those annotations that others list too
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,11 @@ class Entry(Defaults):
     inputs: Annotated[tuple[SettingsPath, ...], _OneOrMany, Field(min_length=1)]
     name: str | None = parameter(None, "Names its results; unset means after its first input")
     results: SettingsPath | None = parameter(None, "A folder that `analyze` has already written")
+
+    @field_validator("name", mode="before")
+    @classmethod
+    def _unquoted_date(cls, name: Any) -> Any:
+        return name.isoformat() if type(name) is date else name
 
     @field_validator("name")
     @classmethod
@@ -116,7 +124,16 @@ def read_study(path: Path | str) -> Study:
                 f"{path}: {recording.name}: an earlier recording has the same {same[0]}"
             )
         seen.update(marks.values())
-    return Study(path, results, recordings)
+    spellings: dict[str, str] = {}
+    for driver in (recording.driver for recording in recordings if recording.has_driver):
+        # Two spellings would put one person on both sides of an evaluation.
+        if (other := spellings.setdefault("".join(driver.casefold().split()), driver)) != driver:
+            raise InputError(
+                f"{path}: the drivers {other!r} and {driver!r} differ only in spelling"
+            )
+    readers = Counter(file for r in recordings for file in {s.file for s in r.annotations})
+    shared = frozenset(file for file, count in readers.items() if count > 1)
+    return Study(path, results, tuple(replace(r, shared_files=shared) for r in recordings))
 
 
 def study_of(
@@ -125,8 +142,12 @@ def study_of(
     """A recording for each path, with no labels."""
     folder, taken = Path(results).absolute(), set[str]()
     recordings = []
-    for path in (Path(path).absolute() for path in paths):
-        name = _new_name(path, taken)
+    files = [Path(path).absolute() for path in paths]
+    stems = Counter(_new_name(path, set()).casefold() for path in files)
+    for path in files:
+        # Numbering alone would rename the others when one is added.
+        alike = stems[_new_name(path, set()).casefold()] > 1
+        name = _new_name(path, taken, f"{path.parent.name}_" * alike)
         file = settings and settings.absolute()
         recordings.append(
             StudyRecording(name, (path,), name, folder / name, file, has_driver=False)
@@ -140,7 +161,7 @@ def _recording(
     own = entry.model_fields_set & Defaults.model_fields.keys()
     merged = defaults.model_copy(update={key: getattr(entry, key) for key in own})
     driver = merged.driver or name
-    layers = defaults.settings, entry.settings
+    layers = [defaults.settings, entry.settings][isinstance(entry.settings, Path) :]
     files = [layer for layer in layers if isinstance(layer, Path)]
 
     def filled(path: Path) -> Path:
@@ -167,9 +188,11 @@ def _recording(
     )
 
 
-def _new_name(path: Path, taken: set[str]) -> str:
+def _new_name(path: Path, taken: set[str], prefix: str = "") -> str:
     stem = Path(path.name.removesuffix(".gz")).stem if not path.is_dir() else path.name
-    name = base = re.sub(r"[^\w.+-]+", "_", stem).lstrip(".+-")[:_LONGEST_NAME] or "recording"
+    name = base = (
+        re.sub(r"[^\w.+-]+", "_", prefix + stem).lstrip(".+-")[:_LONGEST_NAME] or "recording"
+    )
     number = 1
     while name.casefold() in taken:
         number += 1

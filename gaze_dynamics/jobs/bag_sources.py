@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import (
     CanFrame,
     Frame,
@@ -24,7 +24,7 @@ from gaze_dynamics.core.stamps import InputClock
 from gaze_dynamics.io.bags.reader import BagMessage, BagReader
 from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.jobs.gaze_source import between_ticks
-from gaze_dynamics.jobs.sources import RATE_SAMPLE, CameraSource, Fed, Source, Warn, usual_step_s
+from gaze_dynamics.jobs.sources import RATE_SAMPLE, CameraSource, Fed, Source, usual_step_s
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import GAZE_SAMPLE, GAZE_ZONE, Topic, intrinsics_topic
 

@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from gaze_dynamics.core import records
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.io import autoware_reports
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.jobs.bag_sources import Route
 from gaze_dynamics.jobs.cameras import listed, topic_named
-from gaze_dynamics.jobs.sources import Warn
 from gaze_dynamics.pipeline import graph
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import Topic, sensor_topic

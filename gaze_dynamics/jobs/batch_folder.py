@@ -50,7 +50,11 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
         table = io.StringIO()
         cells = (map(_cell, row.values()) for row in fleet["recordings"])
         csv.writer(table).writerows([COLUMNS, *cells])
-        texts = json.dumps(fleet, indent=2) + "\n", table.getvalue(), render_fleet(fleet)
+        texts = (
+            json.dumps(fleet, indent=2) + "\n",
+            table.getvalue(),
+            render_fleet(fleet, self._path),
+        )
         for name, text in zip((SUMMARY, TABLE, PAGE), texts, strict=True):
             write_atomically(self._path / name, text.encode(errors="backslashreplace"))
         return fleet

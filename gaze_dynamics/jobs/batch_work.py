@@ -3,16 +3,16 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from filelock import FileLock
-
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.study import StudyRecording
-from gaze_dynamics.jobs.study import analyze_recording, is_analyzed, read_summary
+from gaze_dynamics.jobs.study import analyze_recording, is_analyzed, lock_of, read_summary
 from gaze_dynamics.report.fleet import Outcome
 
 
 def pending(recording: StudyRecording) -> Outcome:
-    return Outcome(recording.name, recording.driver if recording.has_driver else "")
+    driver = recording.driver if recording.has_driver else ""
+    inputs = ";".join(map(str, recording.inputs))
+    return Outcome(recording.name, driver, inputs, str(recording.results))
 
 
 def failed(recording: StudyRecording, error: str) -> Outcome:
@@ -32,7 +32,7 @@ def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
     folder = recording.results
     try:
         # A worker that the scheduler has given up on may still be writing.
-        with FileLock(folder.parent / ".locks" / folder.name):
+        with lock_of(recording):
             if outcome := stored_outcome(recording):
                 return outcome
             earlier = read_summary(folder)

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 from gaze_dynamics.io.trackers.extent import Extent
 from gaze_dynamics.io.trackers.formats import NEON_SURFACE
 from gaze_dynamics.io.trackers.open import format_of, read_gaze
 from gaze_dynamics.io.trackers.samples import JUMPS, LATE, Notes
-from gaze_dynamics.jobs.sources import Fed, Source, Warn
+from gaze_dynamics.jobs.sources import Fed, Source
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import gaze_topic
 

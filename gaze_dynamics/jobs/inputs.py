@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import CanFrame, VehicleReport, VehicleState
 from gaze_dynamics.io.bags.files import is_bag
 from gaze_dynamics.io.bags.reader import BagReader
@@ -30,7 +30,7 @@ from gaze_dynamics.jobs.cameras import (
 from gaze_dynamics.jobs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.recording import Recording
-from gaze_dynamics.jobs.sources import Source, StillsSource, VideoSource, Warn
+from gaze_dynamics.jobs.sources import Source, StillsSource, VideoSource
 from gaze_dynamics.pipeline.config import EYE, ROAD, Config
 
 __all__ = ["Recording", "Role", "open_recording", "with_role"]

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import CanFrame, GazeZone
 from gaze_dynamics.core.stamps import InputClock, seconds
 from gaze_dynamics.io.can_log import read_can_log
 from gaze_dynamics.io.zone_log import read_zone_log
-from gaze_dynamics.jobs.sources import RATE_SAMPLE, Fed, Source, Warn, usual_step_s
+from gaze_dynamics.jobs.sources import RATE_SAMPLE, Fed, Source, usual_step_s
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
 from gaze_dynamics.pipeline.sensors import CanBus
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gaze_dynamics.context.lane_events import HALF_EVENT, LaneEvent, find_lane_events
-from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import LaneState, Side
+from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.records import GazeZone, LaneState, Side
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.timeline import Extent
@@ -21,9 +21,9 @@ from gaze_dynamics.io.stored_tables import read_lanes
 from gaze_dynamics.io.study import STUDY_SUFFIXES, Study, read_study
 from gaze_dynamics.io.tables import TABLE_SUFFIXES
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.study import Warn, ensure_analyzed, log_warning, read_summary
+from gaze_dynamics.jobs.study import ensure_analyzed, log_warning, read_summary
 
-_LANES = TABLES[LaneState].file
+_LANES, _ZONES = TABLES[LaneState].file, TABLES[GazeZone].file
 _LABELS = {Side.LEFT: "left", Side.RIGHT: "right", Side.NEITHER: KEEP, Side.UNKNOWN: UNSURE}
 _COLUMNS = "start", "moment", "end", "maneuver", "clock", "note"
 Counts = dict[str, int]
@@ -99,8 +99,10 @@ def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts
         warn(
             f"{name}: no lane in {seen[False] / seen.total():.0%} of frames; add changes made then"
         )
-    clock = read_summary(lanes.parent).get("clock")
-    extent = Extent(clock["start_ns"], clock["end_ns"]) if clock else None
+    summary, extent = read_summary(lanes.parent), None
+    # A study counts from the first cabin frame, which a road camera's results alone do not show.
+    if (clock := summary.get("clock")) and (not clock["start_ns"] or _ZONES in summary["rows"]):
+        extent = Extent(clock["start_ns"], clock["end_ns"])
     text = io.StringIO()
     csv.writer(text).writerows([_COLUMNS, *(_row(event, extent) for event in events)])
     write_atomically(out, text.getvalue().encode())

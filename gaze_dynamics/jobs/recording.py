@@ -7,13 +7,13 @@ from itertools import chain
 from math import inf
 from pathlib import Path
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.jobs.bag_sources import BagSource
 from gaze_dynamics.jobs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.settings import patient_enough, unless_set
-from gaze_dynamics.jobs.sources import CameraSource, Fed, Source, StillsSource, Warn
+from gaze_dynamics.jobs.sources import CameraSource, Fed, Source, StillsSource
 from gaze_dynamics.pipeline.config import Config
 
 

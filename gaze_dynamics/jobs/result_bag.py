@@ -2,11 +2,10 @@
 
 from contextlib import AbstractContextManager
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.io.bags.writer import BagWriter
 from gaze_dynamics.io.result_folder import ResultFolder
-from gaze_dynamics.jobs.sources import Warn
 from gaze_dynamics.pipeline.graph import Topic, is_foreign
 
 BAG_FILE = "results.mcap"

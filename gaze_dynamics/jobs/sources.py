@@ -1,6 +1,6 @@
 """One sensor's records from a video or stills, with what had to be dropped."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import pairwise
@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame, Intrinsics, Record
 from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
 from gaze_dynamics.io.camera_info import read_camera_info
@@ -21,7 +21,6 @@ from gaze_dynamics.pipeline.graph import (
     intrinsics_topic,
 )
 
-Warn = Callable[[str], object]
 Fed = tuple[Topic, Record]
 RATE_SAMPLE = 100
 

@@ -2,21 +2,20 @@
 
 import json
 import logging
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from filelock import BaseFileLock, FileLock
 from tqdm import tqdm
 
-from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.result_folder import SUMMARY_FILE
+from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, writing
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.study_stamp import made_from
 from gaze_dynamics.pipeline.config import Config, load_config
 
-Warn = Callable[[str], object]
 log_warning: Warn = logging.getLogger("gaze_dynamics").warning
 
 
@@ -71,15 +70,21 @@ def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
             raise InputError(f"{study.path}: {recording.name}: no such input as {missing[0]}")
     due = [recording for recording in study.recordings if "tracking" in outdated(recording)]
     for recording in due:
-        if not read_summary(recording.results).get("complete"):
-            continue
-        if recording.results != study.results / recording.name:
+        if read_summary(recording.results).get("complete"):
             raise InputError(
-                f"{recording.results}: not made from the inputs and settings of {recording.name}; "
-                "correct those, or remove its `results` to have it analyzed anew"
+                f"{recording.results}: not made from the present inputs and settings of "
+                f"{recording.name}; restore those, or replace the results with "
+                f"`gaze-dynamics batch {study.path} --overwrite`"
             )
-        warn(f"{recording.name}: its inputs or settings have changed, so it is analyzed again")
     for recording in tqdm(due, "analyzing", disable=None, leave=False, unit=" recordings"):
-        ours = "files" in read_summary(recording.results)
-        for warning in analyze_recording(recording, overwrite=ours, progress=True)["warnings"]:
-            warn(f"{recording.name}: {warning}")
+        with writing(recording.results), lock_of(recording):
+            earlier = read_summary(recording.results)
+            if not earlier.get("complete"):  # or a batch has just finished it
+                summary = analyze_recording(recording, overwrite="files" in earlier, progress=True)
+                for warning in summary["warnings"]:
+                    warn(f"{recording.name}: {warning}")
+
+
+def lock_of(recording: StudyRecording) -> BaseFileLock:
+    """Held by whoever writes its results."""
+    return FileLock(recording.results.parent / ".locks" / recording.results.name)

@@ -10,16 +10,19 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Face, Movement, Zone
 from gaze_dynamics.core.stamps import nanoseconds, seconds
+from gaze_dynamics.dynamics.alarms import HORIZON_S
 from gaze_dynamics.dynamics.drives import Drive, Event
 from gaze_dynamics.dynamics.sides import mirror_label
+from gaze_dynamics.evaluation.study.nine_zones import MIRRORED
 from gaze_dynamics.eyes.events.labelled import LabelledGaze
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.eyes.task.training import LabelledWindow
-from gaze_dynamics.io.annotations.label_map import KEEP
+from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.model import Kind
 from gaze_dynamics.io.annotations.open import read_annotations
 from gaze_dynamics.io.annotations.timeline import Extent, Span, codes_at, read_labels
@@ -28,13 +31,12 @@ from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, read_features, r
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.io.zone_log import ZONES
 from gaze_dynamics.jobs.settings import unless_set
-from gaze_dynamics.jobs.study import Warn, ensure_analyzed, log_warning, read_summary, settings_of
+from gaze_dynamics.jobs.study import ensure_analyzed, log_warning, read_summary, settings_of
 from gaze_dynamics.jobs.study_zones import estimated_zones, vehicle_at
 
 _FACES_AT_ONCE = 4096
 _SHORTEST_DRIVE_S = 10
 _WINDOW_SLACK = nanoseconds(0.2)  # by which a label's last window may fall short
-_MIRRORED = np.array([zone.mirrored for zone in Zone], np.uint8)
 # The event network has one class for every sample that it cannot use.
 _MOVEMENTS = {m.label: min(m, Movement.BLINK) for m in Movement}
 
@@ -75,7 +77,10 @@ def labelled(study: Study, kind: Kind, warn: Warn = log_warning) -> list[Labelle
     ensure_analyzed(Study(study.path, study.results, annotated), warn)
     found, read = [], lru_cache(maxsize=8)(read_annotations)  # one file may serve them all
     for recording in annotated:
-        clock = read_summary(recording.results).get("clock")
+        summary = read_summary(recording.results)
+        if summary.get("partial"):
+            warn(f"{recording.name}: a part of its bag could not be read; see its report")
+        clock = summary.get("clock")
         if not clock or clock["jumps_back"]:
             cause = "its time jumps back" if clock else "it holds no face, zone, gaze or lane"
             warn(f"{recording.name}: left out, as {cause}")
@@ -120,6 +125,7 @@ def maneuver_drives(
             continue
         if annotated_zones:
             zones = codes_at(read_labels(recording, extent, "zone", warn), stamps, ZONES)
+        zones, spans = _without_doubts(recording, stamps, zones, spans, warn)
         mirrored = settings_of(recording).drive_side == "right"
         speeds, steering = vehicle_at(recording, stamps)
         sign = -1 if mirrored else 1
@@ -134,7 +140,7 @@ def maneuver_drives(
             StudyDrive(
                 driver=recording.driver,
                 stamps=stamps - extent.start,
-                zones=_MIRRORED[zones] if mirrored else zones.copy(),
+                zones=MIRRORED[zones] if mirrored else zones,
                 events=tuple(event for event in events if event.label != KEEP),
                 speeds=speeds,
                 azimuths=sign * rows["azimuth"],
@@ -149,13 +155,27 @@ def maneuver_drives(
     return drives
 
 
-def task_windows(
-    study: Study, window_s: float, step_s: float | None = None, warn: Warn = log_warning
-) -> Iterator[StudyWindow]:
-    """Windows that lie within one task label. Without `step_s` they do not overlap."""
-    for item in task_recordings(study, warn):
-        steps = {span.label: step_s or window_s for span in item.spans}
-        yield from windows_of(item, window_s, steps)
+def _without_doubts(
+    recording: StudyRecording,
+    stamps: NDArray[np.int64],
+    zones: NDArray[np.uint8],
+    spans: Sequence[Span],
+    warn: Warn,
+) -> tuple[NDArray[np.uint8], list[Span]]:
+    """Hides the gaze around `unsure` labels, and drops maneuvers that a damaged bag has lost."""
+    zones, kept, lost = zones.copy(), [], 0
+    horizon, partial = nanoseconds(HORIZON_S), read_summary(recording.results).get("partial")
+    for span in spans:
+        first, moment, end = np.searchsorted(stamps, [span.moment - horizon, span.moment, span.end])
+        if span.label == UNSURE:
+            zones[first:end] = Zone.UNKNOWN
+        elif partial and not zones[first:moment].any():
+            lost += 1
+        else:
+            kept.append(span)
+    if lost:
+        warn(f"{recording.name}: labels left out, as they lie in a hole of its bag: {lost}")
+    return zones, kept
 
 
 def task_recordings(study: Study, warn: Warn = log_warning) -> list[Labelled]:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.dynamics.drives import run_windower
 from gaze_dynamics.dynamics.sides import mirror_label
@@ -15,7 +16,7 @@ from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.annotations.label_map import KEEP
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 from gaze_dynamics.io.study import Study
-from gaze_dynamics.jobs.study import Warn, log_warning, settings_of
+from gaze_dynamics.jobs.study import log_warning, settings_of
 from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives
 from gaze_dynamics.jobs.train_study import Training, enough_of
 
@@ -32,6 +33,8 @@ def train_maneuver(
     warn: Warn = log_warning,
 ) -> dict[str, Any]:
     """Write the model to `out`, and return its card. Without `labels` it learns them all."""
+    if not 0 < false_per_hour < inf:
+        raise InputError(f"the false alarms an hour must be above 0, not {false_per_hour}")
     training = Training(study, out, overwrite, warn)
     drives = maneuver_drives(training.study, warn=training.warn)
     learned = maneuver_labels(drives, labels, training.warn)

@@ -1,16 +1,15 @@
 """What training any model from a study has in common."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.study import Study, read_study
 from gaze_dynamics.io.tables import key_of
 
 MAX_LABELS = 32
-Warn = Callable[[str], object]
 
 
 class Training:

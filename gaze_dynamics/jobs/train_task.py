@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records.eyes import NO_TASK
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.eyes.task.model import Method
 from gaze_dynamics.eyes.task.training import Examples, describe, fit_task_model
 from gaze_dynamics.io.task_model import save_task_model
-from gaze_dynamics.jobs.study import Warn, log_warning
+from gaze_dynamics.jobs.study import log_warning
 from gaze_dynamics.jobs.study_data import Labelled, StudyWindow, task_recordings, windows_of
 from gaze_dynamics.jobs.train_study import Training, enough_of
 

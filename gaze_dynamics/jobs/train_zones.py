@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.atomic import refuse_to_replace
@@ -18,7 +18,7 @@ from gaze_dynamics.io.result_folder import SUMMARY_FILE
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.io.zone_model import write_zone_model
-from gaze_dynamics.jobs.study import Warn, log_warning, read_summary
+from gaze_dynamics.jobs.study import log_warning, read_summary
 from gaze_dynamics.jobs.study_data import ZoneExample, zone_examples
 from gaze_dynamics.jobs.train_study import Training
 from gaze_dynamics.vision.mount import Mount

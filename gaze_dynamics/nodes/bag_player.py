@@ -9,7 +9,7 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import (
     Cloud,
     DriverState,
@@ -23,7 +23,6 @@ from gaze_dynamics.io.bags.reader import BagMessage
 from gaze_dynamics.io.messages import record_from
 from gaze_dynamics.jobs.bag_sources import BagSource
 from gaze_dynamics.jobs.recording import Recording
-from gaze_dynamics.jobs.sources import Warn
 from gaze_dynamics.nodes.pace import Pace
 from gaze_dynamics.nodes.publishers import (
     RECORD_DEPTH,

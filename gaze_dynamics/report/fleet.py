@@ -2,7 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from os.path import relpath
+from pathlib import Path
 from typing import Any, Literal
 
 from gaze_dynamics.core.records import Zone
@@ -17,6 +20,7 @@ COLUMNS = (
     *("name", "driver", "status", "duration_s"),
     *(f"{name}_share" for name in SHARES),
     *("alerts", "alerts_per_hour", "maneuver_alarms", "front", "warnings", "error"),
+    *("inputs", "results"),
 )
 _HOUR_S = 3600
 
@@ -27,6 +31,8 @@ class Outcome:
 
     name: str
     driver: str
+    inputs: str
+    results: str
     status: Status = "waiting"
     error: str = ""
     duration_s: float = 0.0
@@ -51,10 +57,9 @@ class Outcome:
             shares["drowsy"] = _sum(states["drowsiness"], "drowsy", "microsleep", "asleep")
             shares["ready"] = _sum(states["readiness"], "ready")
         alarms = sum(summary["alarm_counts"].values())
-        return Outcome(
-            self.name,
-            self.driver,
-            "partial" if summary.get("partial") else "done",
+        return replace(
+            self,
+            status="partial" if summary.get("partial") else "done",
             duration_s=summary["duration_s"],
             shares=shares,
             alerts=summary["alert_count"] if "state.csv" in rows else None,
@@ -77,9 +82,9 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     }
 
 
-def render_fleet(fleet: Mapping[str, Any]) -> str:
+def render_fleet(fleet: Mapping[str, Any], folder: Path) -> str:
     environment = templates()
-    environment.filters["clock"] = clock_time
+    environment.filters.update(clock=clock_time, relative=partial(relpath, start=folder))
     return environment.get_template("fleet.html").render(shares=SHARES, **fleet)
 
 

@@ -54,7 +54,7 @@ def test_shut_eyes_are_off_the_road_and_a_blink_is_not():
         (looks(2.1), "fail pass pass fail"),
         (looks(2.1, 2.1, *[0.5] * 4), "pass fail pass fail"),
         (looks(2.1, 2.1, *[0.5] * 5), "pass pass pass pass"),  # 15% of 7, rounded up, is 2
-        ([*looks(1), (LOST, 20)], "unknown pass unknown unknown"),
+        ([*looks(1), (LOST, 20)], "unknown unknown unknown unknown"),
         ([(LOST, 1)], "unknown unknown unknown unknown"),
         ([*looks(3), *[(ROAD, 1), (LOST, 0.1)] * 9], "fail pass pass fail"),
     ],

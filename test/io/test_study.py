@@ -30,7 +30,7 @@ def test_the_manual_s_example_reads_as_it_says(tmp_path):
 
 def test_bare_recordings_get_safe_names_of_their_own(tmp_path):
     study = study_of(["a/Run 1.mcap", "b/run 1.db3", "log.csv.gz", "...bag"], tmp_path)
-    assert [r.name for r in study.recordings] == ["Run_1", "run_1_2", "log", "recording"]
+    assert [r.name for r in study.recordings] == ["a_Run_1", "b_run_1", "log", "recording"]
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,25 @@ def test_bare_recordings_get_safe_names_of_their_own(tmp_path):
 def test_faults_are_named(tmp_path, recordings, cause):
     with pytest.raises(InputError, match=f"study.yaml.*{cause}"):
         read(tmp_path, f"recordings: {recordings}")
+
+
+def test_a_recordings_own_settings_file_replaces_the_default_block(tmp_path):
+    text = "defaults: {settings: {drive_side: left}}\nrecordings: [{inputs: a, settings: rhd.yaml}]"
+    (recording,) = read(tmp_path, text).recordings
+    assert (recording.settings.name, recording.changes) == ("rhd.yaml", {})
+
+
+def test_one_driver_has_one_spelling(tmp_path):
+    with pytest.raises(InputError, match="differ only in spelling"):
+        read(tmp_path, "recordings: [{inputs: a, driver: p 1}, {inputs: b, driver: P1}]")
+
+
+def test_a_date_is_a_name(tmp_path):
+    study = read(tmp_path, "recordings: [{inputs: a, name: 2024-05-01}]")
+    assert study.recordings[0].name == "2024-05-01"
+
+
+def test_another_file_of_the_same_name_renames_no_recording(tmp_path):
+    days = ["mon/zones.csv", "tue/zones.csv", "wed/zones.csv"]
+    before, after = (study_of(paths, tmp_path).recordings for paths in (days[1:], days))
+    assert [r.name for r in before] == [r.name for r in after[1:]] == ["tue_zones", "wed_zones"]

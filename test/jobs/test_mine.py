@@ -27,7 +27,7 @@ def test_a_study_is_mined_corrected_and_read_back(tmp_path):
     manifest.write_text(STUDY)
     assert mine(manifest, table.parent) == {table: {"left": 1, "right": 0, "keep": 0, "unsure": 0}}
     (row,) = read_table(table)
-    assert float(row["moment"]) == pytest.approx(1.7, abs=0.2)
+    assert (float(row["moment"]) - 1.7e9, row["clock"]) == (pytest.approx(1.7, abs=0.2), "stamps")
 
     table.write_text(table.read_text().replace("left", "merge"))
     warnings = []

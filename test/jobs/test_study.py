@@ -10,7 +10,12 @@ from gaze_dynamics.io.study import read_study
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.study import ensure_analyzed, is_analyzed, read_summary, settings_of
-from gaze_dynamics.jobs.study_data import event_recordings, maneuver_drives, task_windows
+from gaze_dynamics.jobs.study_data import (
+    event_recordings,
+    maneuver_drives,
+    task_recordings,
+    windows_of,
+)
 from gaze_dynamics.jobs.study_stamp import made_from
 from gaze_dynamics.jobs.train_task import train_task
 from gaze_dynamics.jobs.train_zones import train_zones
@@ -39,13 +44,14 @@ def changed(manifest, **defaults):
 
 
 def test_a_moved_study_is_analyzed_until_an_input_changes(manifest):
-    study, warnings = read_study(manifest), []
+    study = read_study(manifest)
     assert all(map(is_analyzed, study.recordings))
     log = study.recordings[1].inputs[0]
     log.write_text("\n".join(log.read_text().splitlines()[:200]))
     assert [is_analyzed(r) for r in study.recordings] == [True, False, True, True]
-    ensure_analyzed(study, warnings.append)
-    assert is_analyzed(study.recordings[1]) and "gaze0: its inputs or settings" in warnings[0]
+    with pytest.raises(InputError, match=r"gaze0.*--overwrite"):
+        ensure_analyzed(study)
+    assert read_summary(study.recordings[1].results)["complete"]
 
 
 def test_a_folder_from_analyze_is_reused_and_never_replaced(tmp_path):
@@ -55,7 +61,7 @@ def test_a_folder_from_analyze_is_reused_and_never_replaced(tmp_path):
     study = read_study(tmp_path / "study.yaml")
     assert is_analyzed(study.recordings[0])
     (tmp_path / "log.csv").write_text("t,zone\n0,front\n")
-    with pytest.raises(InputError, match="not made from the inputs and settings of log"):
+    with pytest.raises(InputError, match="not made from the present inputs and settings of log"):
         ensure_analyzed(study)
 
 
@@ -80,7 +86,8 @@ def test_labels_that_count_from_the_start_land_on_epoch_stamps(original):
     assert (drive.driver, drive.recording, drive.stamps[0]) == ("D1", "drive1", 0)
     assert [event.moment for event in drive.events] == list(MOMENTS)
     assert len(drive.keeping) == len(MOMENTS)
-    windows = [(w.recording, w.start_s, w.label) for w in task_windows(study, 30)]
+    found = windows_of(task_recordings(study)[0], 30, {"none": 30, "reading": 30})
+    windows = [(window.recording, window.start_s, window.label) for window in found]
     assert windows[:2] == [("gaze0", 0, "none"), ("gaze0", 40, "reading")]
     gaze = event_recordings(study)[0]
     fast = np.degrees(np.hypot(np.diff(gaze.gaze.azimuth), np.diff(gaze.gaze.elevation))) > 0.4
@@ -94,9 +101,10 @@ def test_a_right_hand_drive_is_mirrored_with_its_signals(manifest):
     )
     plain = maneuver_drives(study)[0]
     study = changed(manifest, settings=MOUNTED | {"drive_side": "right"})
-    summary, recording = read_summary(results), study.recordings[0]
-    summary["made_from"] = made_from(recording.inputs, settings_of(recording), "cabin")
-    (results / "summary.json").write_text(json.dumps(summary))
+    for recording in study.recordings:
+        summary = read_summary(recording.results)
+        summary["made_from"] = made_from(recording.inputs, settings_of(recording), "cabin")
+        (recording.results / "summary.json").write_text(json.dumps(summary))
     mirrored = maneuver_drives(study)[0]
     assert (plain.events[0].label, mirrored.events[0].label) == ("left", "right")
     assert np.array_equal(plain.zones == Zone.LEFT, mirrored.zones == Zone.RIGHT)
@@ -127,3 +135,19 @@ def test_what_is_lacking_is_named(manifest, tmp_path):
     manifest.with_name("gaze1_labels.csv").unlink()
     with pytest.raises(InputError, match="gaze1: no such annotations"):
         train_task(manifest, tmp_path / "model")
+
+
+def test_unsure_labels_and_the_holes_of_a_damaged_bag_teach_nothing(manifest):
+    study = read_study(manifest)
+    results = study.recordings[0].results
+    with (manifest.parent / "drive0_labels.csv").open("a") as labels:
+        labels.write("170,174,unsure,maneuver\n")
+    header, *rows = (results / "zones.csv").read_text().splitlines()
+    (results / "zones.csv").write_text("\n".join([header, *rows[:400], *rows[520:]]))
+    summary = json.loads((results / "summary.json").read_text())
+    (results / "summary.json").write_text(json.dumps(summary | {"partial": True}))
+    warnings = []
+    drive = maneuver_drives(study, warn=warnings.append)[0]
+    assert [event.moment for event in drive.events] == [m for m in MOMENTS if m != 48]
+    assert not drive.zones[(drive.stamps > 168e9) & (drive.stamps < 173e9)].any()
+    assert any("could not be read" in warning for warning in warnings)

@@ -1,8 +1,9 @@
 """BORIS's exports of tabular and of aggregated events, in the layouts of versions 7 and 8."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.io.annotations.model import Annotation
 from gaze_dynamics.io.tables import Row, read_rows
 
@@ -11,7 +12,6 @@ TABULAR = ("behavior", "time")
 _OFFSET = "time_offset_(s)"
 _OPTIONAL = ("observation_id", "subject", "behavioral_category", "behavior_type", "status", _OFFSET)
 _STATUSES = {name: name for name in ("start", "stop", "point")}
-Warn = Callable[[str], object]
 
 
 def read_aggregated(path: Path, header: Sequence[str], warn: Warn) -> Iterator[Annotation]:

@@ -1,12 +1,12 @@
 """Tells an annotation file's format by its content, and reads one recording's rows from it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import get_args
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.annotations import boris, elan
 from gaze_dynamics.io.annotations.model import (
@@ -17,6 +17,7 @@ from gaze_dynamics.io.annotations.model import (
     Kind,
     LabelColumns,
 )
+from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.io.tables import (
     MAX_SECONDS,
     MAX_TITLE_LINES,
@@ -26,7 +27,6 @@ from gaze_dynamics.io.tables import (
     read_rows,
 )
 
-Warn = Callable[[str], object]
 _KINDS: tuple[str, ...] = get_args(Kind)
 _CLOCKS = {"": "", "start": "start", "stamps": "stamps"}
 
@@ -49,17 +49,19 @@ def read_annotations(source: AnnotationFile, warn: Warn) -> Annotations:
 
 
 def own_rows(
-    found: Annotations, source: AnnotationFile, recording: str, driver: str, warn: Warn
+    found: Annotations, source: AnnotationFile, recording: StudyRecording, warn: Warn
 ) -> Annotations:
-    """Of several observations or subjects, those named after `recording` and `driver`."""
+    """Of several observations or subjects, those named after the recording and its driver."""
     path, (rows, from_video) = source.file, found
-    if from_video:
-        rows = _only(rows, "observation", source.observation, recording, path)
+    shared = path in recording.shared_files  # then a lone observation is not everyone's
+    if from_video and (source.observation or not shared):
+        rows = _only(rows, "observation", source.observation, recording.name, path)
     elif any(row.observation for row in rows):
-        name = source.observation or recording
+        name = source.observation or recording.name
         if not (rows := [row for row in rows if row.observation == name]):
             warn(f"{path}: no row is of the recording {name!r}")
-    return Annotations(_only(rows, "subject", source.subject, driver, path), from_video)
+    rows = _only(rows, "subject", source.subject, recording.driver, path) if rows else rows
+    return Annotations(rows, from_video)
 
 
 def _open(source: AnnotationFile, warn: Warn) -> tuple[Iterable[Annotation], bool]:
@@ -81,6 +83,12 @@ def _open(source: AnnotationFile, warn: Warn) -> tuple[Iterable[Annotation], boo
         if names >= {*boris.TABULAR} and names & {"status", "behavior_type"}:
             return boris.read_tabular(path, header, warn), True
         if "start" in names and (labels := [n for n in ("label", *_KINDS) if n in names]):
+            unread = names - {"", "clock", "note", *labels, *LabelColumns.model_fields}
+            if unread and "end" not in names and "points" not in source.model_fields_set:
+                raise InputError(
+                    f"{path}: no column named end; if it is {min(unread)[:40]!r} or another, name "
+                    "it under `columns`, or set `points` for labels without one"
+                )
             return _read_table(source, LabelColumns(), labels), False
     first = next((line for line in opening if not elan.is_remark(line)), "")
     if layout := elan.bare_layout(first):

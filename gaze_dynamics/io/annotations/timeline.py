@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.model import Annotation, AnnotationFile, Annotations, Kind
 from gaze_dynamics.io.annotations.open import own_rows, read_annotations
 from gaze_dynamics.io.study import StudyRecording
 
-Warn = Callable[[str], object]
 _SLACK = SECOND // 4  # a label may outlast the last frame's stamp
 _POINT = SECOND // 25  # what a point event covers of zones: about a frame
 
@@ -46,7 +46,7 @@ def read_labels(
     """Those of one kind, in order. Only maneuvers may overlap. `read` may remember files."""
     rows: list[Annotation] = []
     for source in recording.annotations:
-        found = own_rows(read(source, warn), source, recording.name, recording.driver, warn)
+        found = own_rows(read(source, warn), source, recording, warn)
         rows += _placed(found, source, recording, extent, kind, warn)
 
     def report(what: str, stamps: Sequence[int]) -> None:
@@ -188,7 +188,7 @@ def _maneuvers(
     latest: dict[str, int] = {}
     repeated, crossed, reached = [], [], None
     for row in sorted(rows, key=lambda row: (row.start, -row.end)):
-        if row.label in (UNSURE, "unknown"):
+        if row.label == "unknown":
             continue
         earlier = found[latest[row.label]] if row.label in latest else None
         if earlier and row.start == row.end <= earlier.end:

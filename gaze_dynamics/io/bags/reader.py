@@ -1,6 +1,7 @@
 """A bag of any kind as a stream of messages. It is never changed."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack
@@ -12,13 +13,15 @@ from typing import Any, NamedTuple
 import zstandard
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.bags.definitions import known_store, ros2_name, store_for
 from gaze_dynamics.io.bags.files import list_files, open_storage
 from gaze_dynamics.io.bags.storage import MAX_BLOCK_BYTES, Block, Channel, Storage, first_line
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR starts with a zero
 _WAITING_BYTES = 64 * 2**20
+_SPLIT_NUMBER = re.compile(r"_(0|[1-9]\d{0,2})\..*")
+_LONGEST_SPLIT_GAP = 10 * SECOND
 
 
 class BagTopic(NamedTuple):
@@ -52,6 +55,8 @@ class BagReader(AbstractContextManager["BagReader"]):
             listing = list_files(path)
             self.files = listing.files
             self.topics = self._open(listing.files)
+            if not listing.counts:
+                self._refuse_separate_drives()
             for note in listing.notes:
                 warn(f"{path}: {note}")
             for topic, listed in listing.counts.items():
@@ -62,6 +67,23 @@ class BagReader(AbstractContextManager["BagReader"]):
         self.duration_s = seconds(
             max(b.latest for b in blocks) - blocks[0].earliest if blocks else 0
         )
+
+    def _refuse_separate_drives(self) -> None:
+        """Without metadata, only numbered names or adjoining times make one bag of many files."""
+        spans: dict[Storage, tuple[int, int]] = {}
+        for storage, block in self._blocks:
+            start, end = spans.get(storage, (block.earliest, block.latest))
+            spans[storage] = min(start, block.earliest), max(end, block.latest)
+        if len({_SPLIT_NUMBER.sub("", file.name) for file in self.files}) == 1:
+            return
+        reached = None
+        for start, end in sorted(spans.values()):
+            if reached is not None and start - reached > _LONGEST_SPLIT_GAP:
+                raise InputError(
+                    f"{self.path}: its files lie {seconds(start - reached):.0f} s apart, so they "
+                    "are separate recordings; give one, or give them all to `batch`"
+                )
+            reached = max(end, reached or end)
 
     def topics_of(self, *types: str) -> list[str]:
         return [name for name, topic in self.topics.items() if topic.type in types]

@@ -1,11 +1,11 @@
 """Whether the driver looked where they were asked to. What is unsafe to fit is refused."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import cos, dist, radians
 
 import numpy as np
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.zones.guided.regions import edges_of
@@ -13,7 +13,6 @@ from gaze_dynamics.zones.guided.stares import Stare, median_of
 from gaze_dynamics.zones.habit import gaze_angles
 from gaze_dynamics.zones.layout import Region
 
-Warn = Callable[[str], object]
 _SAME_FRONT = radians(12)
 _LEAST_TURN_DEG = 7.0
 _SAME_BEARING = cos(radians(60))

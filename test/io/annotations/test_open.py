@@ -1,4 +1,4 @@
-"""Hand-written files in each program's layout."""
+"""Small files in each program's layout."""
 
 from contextlib import suppress
 
@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.annotations.model import AnnotationFile
 from gaze_dynamics.io.annotations.open import own_rows, read_annotations
+from gaze_dynamics.io.study import StudyRecording
 
 EAF = """<?xml version="1.0" encoding="UTF-8"?>
 <ANNOTATION_DOCUMENT FORMAT="3.0" VERSION="3.0">
@@ -47,7 +48,12 @@ def read(tmp_path):
     def read(text, name="labels.txt", **options):
         (tmp_path / name).write_text(text)
         source, warn = AnnotationFile(file=tmp_path / name, **options), read.warnings.append
-        rows = own_rows(read_annotations(source, warn), source, "one", "anna", warn).rows
+        rows = own_rows(
+            read_annotations(source, warn),
+            source,
+            StudyRecording("one", (), "anna", tmp_path),
+            warn,
+        ).rows
         return [(row.start / 1e9, row.end / 1e9, row.tier, row.label) for row in rows]
 
     read.warnings = []

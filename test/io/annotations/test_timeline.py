@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.annotations.timeline import Extent, Span, codes_at, read_labels
 from gaze_dynamics.io.study import read_study
@@ -94,11 +95,31 @@ def test_points(labels):
 
 def test_a_maneuver_has_its_stated_moment_or_its_middle(labels):
     rows = "1,,5,left\n10,11,15,left\n20,,25,right\n21,,,right\n22,,26,right\n40,,41,unsure"
-    assert len(labels("maneuver", "start,moment,end,maneuver\n" + rows)) == 3
-    assert labels.moments == [3, 11, 21]
+    assert len(labels("maneuver", "start,moment,end,maneuver\n" + rows)) == 4
+    assert labels.moments == [3, 11, 21, 40.5]
     assert "`unsure`" in labels.warnings[0] and "same label" in labels.warnings[1]
 
 
 def test_a_span_holds_its_start_but_not_its_end():
     spans = [Span(1, 3, "a"), Span(3, 4, "b"), Span(5, 6, "a")]
     assert codes_at(spans, np.arange(7), {"a": 1, "b": 2}).tolist() == [0, 1, 1, 2, 0, 1, 0]
+
+
+def test_an_end_column_of_another_name_is_not_taken_for_points(labels):
+    with pytest.raises(InputError, match="no column named end; if it is 'stop'"):
+        labels("maneuver", "start,stop,maneuver\n10,16,left\n")
+
+
+def test_the_only_drive_coded_so_far_lends_its_labels_to_no_other(tmp_path):
+    (tmp_path / "coded.csv").write_text(
+        "Observation id,Subject,Behavior,Behavior type,Start (s),Stop (s)\n"
+        "mon,A,lane_change_left,STATE,10,16\n"
+    )
+    (tmp_path / "study.yaml").write_text(
+        "defaults: {annotations: coded.csv}\nrecordings: [{inputs: mon}, {inputs: tue}]"
+    )
+    warnings, extent = [], Extent(0, 60 * SECOND)
+    recordings = read_study(tmp_path / "study.yaml").recordings
+    found = [read_labels(r, extent, "maneuver", warnings.append) for r in recordings]
+    assert [len(spans) for spans in found] == [1, 0]
+    assert "no row is of the recording 'tue'" in warnings[-1]
