@@ -135,10 +135,10 @@ class ManeuverPredictor(Stage):
         start = self._without_checks if declared and not known else gaze
         if self._speed_effect and isfinite(cues.speed):
             start = self._speed_effect.apply(start, cues.speed)
-            if known and not declared:
+            if known and not declared and (self._trends.road_seen or isfinite(cues.steering)):
                 start, used = self._refine(start, flat, trends)
                 names += used
-        intended, likely = self._sharpen(start, cues) if names else (gaze, gaze)
+        intended, likely = self._sharpen(start, cues)
         alarm = self._alarm(likely) if names else gaze_alarm
         return [
             Maneuver(
@@ -185,6 +185,8 @@ class ManeuverPredictor(Stage):
 
     def _sharpen(self, probabilities: Floats, cues: Cues) -> tuple[Floats, Floats]:
         """What the driver means to do, and what is likely given what stands in the way."""
+        if not (cues.signal or cues.drift or cues.solid or cues.occupied):
+            return probabilities, probabilities
         intent, obstacles = np.array([self._factors(side, cues) for side in self._sides]).T
         intended = reweighted(probabilities, intent)
         return intended, reweighted(intended, obstacles)

@@ -49,6 +49,10 @@ class Trends:
         self._centre = self._centre_weight = 0.0
         self._road_unseen_s = inf
 
+    @property
+    def road_seen(self) -> bool:
+        return self._road_unseen_s < ROAD_UNSEEN_S
+
     def add(self, stamp: int, azimuth: float, speed: float, steering: float) -> Floats:
         """The trends in the order of NAMES; NaN for those whose input is missing."""
         if self._stamp is not None and stamp <= self._stamp:
@@ -62,7 +66,7 @@ class Trends:
         # Weighted sums and their weights, side by side.
         latest = np.concatenate((np.where(known, values, 0.0), known))
         self._totals = latest + (self._totals - latest) * np.exp(_RATES * elapsed)
-        known[:_ROAD] = self._road_unseen_s < ROAD_UNSEEN_S
+        known[:_ROAD] = self.road_seen
         sums, weights = self._totals[:, : len(values)], self._totals[:, len(values) :]
         means = sums / np.where(known, weights, nan)
         return np.concatenate((means.ravel(), (speed, 0.0, 0.0)), dtype=np.float32)
