@@ -37,8 +37,8 @@ IN_CABIN = {
 }
 _SCENE_WIDTH = 1920
 _SCENE_DEG = 90.0  # nominal; the road camera is not calibrated
-# The course is interpolated between GPS fixes a second apart, so only this late is it causal.
-COURSE_DELAY_S = 1.0
+# Speed and course are interpolated between GPS fixes 1 s apart, so only this late are they causal.
+GPS_DELAY_S = 1.0
 _COURSE_STEP_S = 0.2
 _SLOWEST_TURN = 1.0  # m/s; below it the course is noise
 _NUMBERS = dict.fromkeys(("t", "scene_x", "speed_kmh", "course_deg"), float)
@@ -70,7 +70,7 @@ def read_dreyeve(folder: Path, side_windows: bool = False, fill: bool = True) ->
         zones = _fixated_zones(samples, side_windows)
         zones = _fill_holes(times, zones, blink) if fill else zones
         stamps = np.round(times * SECOND).astype(np.int64)
-        speeds = samples["speed_kmh"].to_numpy() / 3.6
+        speeds = samples["speed_kmh"].to_numpy()[latest_at(times, times - GPS_DELAY_S)] / 3.6
         steering = _steering(times, samples["course_deg"].ffill().to_numpy(), speeds)
         yield Drive(driver, stamps, zones, events, speeds, _azimuths(samples), steering)
 
@@ -92,7 +92,7 @@ def _azimuths(samples: Any) -> Floats:
 
 def _steering(times: Floats, course_deg: Floats, speeds: Floats) -> Floats:
     """A stand-in, since the data has no steering: the angle that gives the course's turn."""
-    later = times - COURSE_DELAY_S
+    later = times - GPS_DELAY_S
     step = (
         course_deg[latest_at(times, later - _COURSE_STEP_S)] - course_deg[latest_at(times, later)]
     )
