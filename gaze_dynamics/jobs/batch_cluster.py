@@ -15,8 +15,14 @@ from gaze_dynamics.jobs.batch_work import failed, work_on
 from gaze_dynamics.report.fleet import Outcome
 
 _CONNECT_S = 10
-# A worker is handed a recording only when it is free, as their lengths differ widely.
-_LOCAL = {"distributed.scheduler.worker-saturation": 1.0}
+_LOCAL = {
+    # A worker is handed a recording only when it is free, as their lengths differ widely.
+    "distributed.scheduler.worker-saturation": 1.0,
+    # Dask's watch on itself feeds a dashboard that is off, and takes time from the workers.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "10s",
+}
 
 
 def analyze_all(
