@@ -16,7 +16,7 @@ RATE_HZ = 10
 START_S = 1_700_000_000
 DRIVES_S = {"monday": 300, "tuesday": 300, "wednesday": 300, "thursday": 70}
 CHECKS = {"merge_left": ("left", "left_shoulder"), "exit_right": ("rearview", "right")}
-IDLE_LOOKS = "speedometer", "center_stack", "rearview"
+IDLE_LOOKS = "speedometer", "center_stack"
 
 
 def script(duration_s: int, chance: random.Random) -> tuple[list[str], list[str]]:

@@ -49,9 +49,10 @@ def zones(
     overwrite: Overwrite = False,
 ) -> None:
     """Fit the gaze zones to labelled recordings."""
+    from gaze_dynamics.io.study import STUDY_SUFFIXES
     from gaze_dynamics.jobs.train_zones import train_zones
 
-    is_study = len(recordings) == 1 and not recordings[0].is_dir()
+    is_study = len(recordings) == 1 and recordings[0].suffix.lower() in STUDY_SUFFIXES
     if len(recordings) % 2 and not is_study:
         raise InputError(f"{recordings[-1]}: give each results folder with its table of labels")
     given = recordings[0] if is_study else zip(recordings[::2], recordings[1::2], strict=True)
