@@ -21,6 +21,7 @@ from gaze_dynamics.eyes.control_glances import find_control_glances, way_to_road
 from gaze_dynamics.io.dreyeve import read_dreyeve
 from gaze_dynamics.io.task_sets import read_desk, read_drives
 from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.jobs.gaze_source import between_ticks
 from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, build_graph, downstream, gaze_topic
@@ -81,8 +82,7 @@ def driving(data: Path, with_gaze: bool) -> None:
         zones = map(logged_zone, stamps.tolist(), map(Zone, drive.zones.tolist()))
         fed = [(GAZE_ZONE, zone) for zone in zones]
         if with_gaze:
-            parts = np.split(np.arange(len(stamps)), np.flatnonzero(np.diff(-stamps // TICK)) + 1)
-            fed += [(GAZE, activity.gaze.pick(part)) for part in parts]
+            fed += [(GAZE, block) for block in between_ticks(activity.gaze)]
         fed.sort(key=lambda item: item[1].stamp)
         for record in play(fed, ("eye_events", "windower", "task_classifier", "driver_state")):
             if isinstance(record, SecondaryTask):

@@ -45,8 +45,8 @@ from gaze_dynamics.io.task_sets import (
     Activity,
     read_desk,
     read_drives,
-    tracker_gaze,
 )
+from gaze_dynamics.io.tracker_gaze import tracker_gaze
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.pipeline.config import Config
@@ -170,7 +170,7 @@ def cabin(data: Path) -> None:
             faces = [face for frame in frames for face in stage.step(frame)]
         times = np.array([seconds(face.stamp) for face in faces])
         points = np.transpose([gaze_angles(face) or (np.nan, np.nan) for face in faces])
-        gaze = replace(tracker_gaze(times, points), source=GazeSource.CABIN, unit=GazeUnit.RADIAN)
+        gaze = replace(tracker_gaze(times, *points), source=GazeSource.CABIN, unit=GazeUnit.RADIAN)
         windows = pieces([Activity("", NO_TASK, gaze)], SHORT_S, 2)
         found = answers({"": model}, detected(windows, event_stage()))
         steps = np.degrees(np.hypot(*np.diff(points)))
@@ -183,7 +183,7 @@ def other_reader(folder: Path) -> None:
     for path in sorted(folder.glob("data/*.csv")):
         milliseconds, *points = np.loadtxt(path, skiprows=1, usecols=(0, 1, 2), unpack=True)
         seen = np.where(points[0] > -30_000, points, np.nan)
-        pages.append(Activity("", "reading", tracker_gaze(milliseconds / 1000, seen)))
+        pages.append(Activity("", "reading", tracker_gaze(milliseconds / 1000, *seen)))
     found = answers({"": load_task_model()}, detected(pieces(pages, SHORT_S), event_stage()))
     print(f"another reader and tracker, {SHORT_S:g} s: {summary(found)}")
 

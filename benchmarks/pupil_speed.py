@@ -1,7 +1,6 @@
 """CPU time per frame against pupil-detectors, on the same grey frames in turn."""
 
 import argparse
-import subprocess
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from accuracy_pupil import new_stage
+from peer import peer_process
 
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.evaluation.pupil import read_stills
@@ -24,19 +24,8 @@ Contender = Callable[[Sequence[Frame]], float]  # gives the CPU seconds that a b
 
 @contextmanager
 def pupil_detectors(python: Path) -> Iterator[Contender]:
-    command = (python, Path(__file__).with_name("pupil_worker.py"))
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
-        requests, answers = worker.stdin, worker.stdout
-        if not (requests and answers and answers.readline().strip() == b"2.0.2"):
-            raise SystemExit(f"{python}: needs pupil-detectors==2.0.2")
-
-        def run(frames: Sequence[Frame]) -> float:
-            requests.write(b"%d %d %d\n" % (len(frames), *frames[0].pixels.shape))
-            requests.writelines(frame.pixels.tobytes() for frame in frames)
-            requests.flush()
-            return float(answers.readline())
-
-        yield run
+    with peer_process(python, "pupil_worker.py", "pupil-detectors", "2.0.2") as ask:
+        yield lambda frames: float(ask(frames))
 
 
 def timed(step: Callable[[Frame], object], frames: Sequence[Frame]) -> float:

@@ -1,7 +1,6 @@
 """CPU time per frame against MediaPipe FaceMesh with irises, on the same frames in turn."""
 
 import argparse
-import subprocess
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from peer import peer_process
 
 from gaze_dynamics.core.records import Face, Frame, Record, Tracking
 from gaze_dynamics.io.video import VideoReader
@@ -29,17 +29,10 @@ Contender = Callable[[Sequence[Frame]], tuple[float, int]]
 
 @contextmanager
 def mediapipe(python: Path) -> Iterator[Contender]:
-    command = (python, Path(__file__).with_name("mediapipe_worker.py"))
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
-        requests, answers = worker.stdin, worker.stdout
-        if not (requests and answers and answers.readline().strip() == b"0.10.21"):
-            raise SystemExit(f"{python}: needs mediapipe==0.10.21")
+    with peer_process(python, "mediapipe_worker.py", "mediapipe", "0.10.21") as ask:
 
         def run(frames: Sequence[Frame]) -> tuple[float, int]:
-            requests.write(b"%d %d %d\n" % (len(frames), *frames[0].pixels.shape[:2]))
-            requests.writelines(frame.pixels.tobytes() for frame in frames)
-            requests.flush()
-            spent, found = answers.readline().split()
+            spent, found = ask(frames).split()
             return float(spent), int(found)
 
         yield run

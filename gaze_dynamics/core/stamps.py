@@ -1,7 +1,8 @@
 """Stamps in nanoseconds, and what to do when they misbehave."""
 
-from collections.abc import Callable
 from enum import Enum, auto
+
+from gaze_dynamics.core.errors import Warn
 
 SECOND = 1_000_000_000
 TICK = SECOND // 10
@@ -62,7 +63,7 @@ class InputClock:
     def __init__(
         self,
         name: str,
-        warn: Callable[[str], object],
+        warn: Warn,
         offset_s: float = 0.0,
         keep_late: bool = False,
     ) -> None:

@@ -128,17 +128,6 @@ def tree_learner(labels: Sequence[str]) -> Learner:
     return learn
 
 
-def paper_learner(labels: Sequence[str], descriptor: Descriptor = "accumulation") -> Learner:
-    """The paper's model. At a threshold of BEST_FIT the nearest behaviour wins."""
-    features = Features(fitness_features(descriptor))
-
-    def learn(drives: Sequence[WindowedDrive]) -> Scorer:
-        behaviours = fit_behaviours(drives, labels, descriptor, checked_only=False)
-        return lambda drive: behaviours.margins(features(drive.flat))
-
-    return learn
-
-
 def fitness_features(descriptor: Descriptor) -> tuple[str, ...]:
     pools = (*CHECKS.values(), *ELSEWHERE)
     return tuple(feature_name(part, zones) for part in descriptor.split("+") for zones in pools)

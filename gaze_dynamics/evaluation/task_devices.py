@@ -10,7 +10,8 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.eyes import NO_TASK
 from gaze_dynamics.eyes.task.disturbances import with_faults_of
 from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, reach, to_trace
-from gaze_dynamics.io.task_sets import Activity, tracker_gaze
+from gaze_dynamics.io.task_sets import Activity
+from gaze_dynamics.io.tracker_gaze import tracker_gaze
 
 Change = Callable[[GazeSample], GazeSample]
 
@@ -30,7 +31,7 @@ def resampled(rate: float, jitter_s: float = 0, dropped: float = 0) -> Change:
         times = np.arange(0, known[-1], 1 / rate)
         times = np.sort(times + random.normal(0, jitter_s, len(times)))
         times = times[random.random(len(times)) >= dropped]
-        return tracker_gaze(times, np.array([np.interp(times, known, a) for a in _points(gaze)]))
+        return tracker_gaze(times, *np.array([np.interp(times, known, a) for a in _points(gaze)]))
 
     return change
 
@@ -41,7 +42,7 @@ def noisier(share: float) -> Change:
     def change(gaze: GazeSample) -> GazeSample:
         noise = np.random.default_rng(0).normal(0, share, (2, len(gaze.offsets)))
         points = _points(gaze) + noise * _reach(trace_of(gaze))
-        return tracker_gaze(gaze.offsets - gaze.offsets[0], points)
+        return tracker_gaze(gaze.offsets - gaze.offsets[0], *points)
 
     return change
 
@@ -53,7 +54,7 @@ def as_recorded_like(donor: GazeSample, gaze: GazeSample) -> GazeSample:
     least_step = min(np.diff(np.unique(axis[np.isfinite(axis)])).min() for axis in points)
     quantum = least_step * _reach(own) / _reach(other)
     trace = np.round(with_faults_of(other, own) / quantum) * quantum
-    return tracker_gaze(np.arange(trace.shape[1]) / RATE, trace)
+    return tracker_gaze(np.arange(trace.shape[1]) / RATE, *trace)
 
 
 def trace_of(gaze: GazeSample) -> Floats:

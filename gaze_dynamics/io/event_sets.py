@@ -8,10 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import GazeSample, GazeSource, GazeUnit, Movement
-from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.stamps import SECOND, nanoseconds
+from gaze_dynamics.core.records import GazeUnit, Movement
 from gaze_dynamics.eyes.events.labelled import LabelledGaze
+from gaze_dynamics.io.tracker_gaze import tracker_gaze
 
 # Post-saccadic oscillations and undefined samples stay unknown.
 _LABELS = {
@@ -31,7 +30,9 @@ def read_lund(folder: Path, rate: str = "native", coder: str = "mn") -> list[Lab
         LabelledGaze(
             name,
             name.split("_")[0],
-            _block(rows.t_s, np.radians(rows.x_deg), -np.radians(rows.y_deg), GazeUnit.RADIAN),
+            tracker_gaze(
+                rows.t_s, np.radians(rows.x_deg), -np.radians(rows.y_deg), GazeUnit.RADIAN
+            ),
             _labels(rows[f"label_{coder}"]),
         )
         for name, rows in _recordings(folder / f"gaze_{rate}.csv.gz", "recording")
@@ -41,7 +42,10 @@ def read_lund(folder: Path, rate: str = "native", coder: str = "mn") -> list[Lab
 def read_ibdt(folder: Path) -> list[LabelledGaze]:
     return [
         LabelledGaze(
-            name, name.split("_")[0], _block(rows.t_s, rows.x_px, -rows.y_px), _labels(rows.label)
+            name,
+            name.split("_")[0],
+            tracker_gaze(rows.t_s, rows.x_px, -rows.y_px),
+            _labels(rows.label),
         )
         for name, rows in _recordings(folder / "pupil_track.csv.gz", "recording")
     ]
@@ -52,7 +56,9 @@ def read_hmr(folder: Path) -> list[LabelledGaze]:
         LabelledGaze(
             name,
             name,
-            _block(np.arange(len(rows)) / _HMR_RATE, rows.x, rows.y, confidence=rows.confidence),
+            tracker_gaze(
+                np.arange(len(rows)) / _HMR_RATE, rows.x, rows.y, confidence=rows.confidence
+            ),
             _labels(rows.label),
         )
         for name, rows in _recordings(folder / "pupil_track.csv.gz", "recording")
@@ -65,7 +71,7 @@ def read_errand(folder: Path) -> list[LabelledGaze]:
         LabelledGaze(
             name,
             name.split("_")[0],
-            _block(rows.t_ms / 1000, rows.x, rows.y),
+            tracker_gaze(rows.t_ms / 1000, rows.x, rows.y),
             _labels(rows.tracker_event),
         )
         for name, rows in _recordings(folder / "gaze.csv.gz", "subject", "activity")
@@ -78,27 +84,6 @@ def _recordings(path: Path, *keys: str) -> Iterator[tuple[str, pd.DataFrame]]:
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"{path}: not a readable table of gaze samples ({error})") from error
     return (("_".join(map(str, key)), rows) for key, rows in groups)
-
-
-def _block(
-    times: Floats,
-    x: Floats,
-    y: Floats,
-    unit: GazeUnit = GazeUnit.UNKNOWN,
-    confidence: Floats | None = None,
-) -> GazeSample:
-    times = np.asarray(times, float)
-    unknown = np.full(len(times), np.nan)
-    return GazeSample(
-        stamp=SECOND + nanoseconds(times[-1]),
-        source=GazeSource.TRACKER,
-        unit=unit,
-        offsets=times - times[-1],
-        azimuth=-np.asarray(x, float),
-        elevation=np.asarray(y, float),
-        eye_opening=unknown,
-        confidence=unknown if confidence is None else np.asarray(confidence, float),
-    )
 
 
 def _labels(letters: pd.Series) -> NDArray[np.int8]:

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import GazeSample, GazeSource
-from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.core.records.eyes import NO_TASK
-from gaze_dynamics.core.stamps import SECOND, nanoseconds
+from gaze_dynamics.io.tracker_gaze import tracker_gaze
 
 CREDIT = (
     "DesktopActivity: Lan, Heit, Scargill and Gorlatova, GazeGraph, SenSys 2020 (no licence "
@@ -44,7 +43,7 @@ def read_desk(folder: Path, as_published: bool = False) -> Iterator[Activity]:
     table = _read(folder / "gaze.csv.gz", subject=str, activity=str, x=float, y=float)
     for (subject, activity), rows in table.groupby(["subject", "activity"]):
         person = subject if as_published else _SAME_PERSON.get(subject, subject)
-        gaze = tracker_gaze(np.arange(len(rows)) / _DESK_RATE, rows[["x", "y"]].to_numpy().T)
+        gaze = tracker_gaze(np.arange(len(rows)) / _DESK_RATE, rows["x"], rows["y"])
         yield Activity(person, DESK_LABELS.get(activity, activity), gaze)
 
 
@@ -56,21 +55,7 @@ def read_drives(folder: Path) -> Iterator[Activity]:
         )
         seen = rows["event"].isin(["fixation", "saccade"]).to_numpy()
         points = np.where(seen, [rows["x"], -rows["y"]], np.nan)
-        yield Activity(driver, NO_TASK, tracker_gaze(rows["t"].to_numpy(), points))
-
-
-def tracker_gaze(times: Floats, points: Floats) -> GazeSample:
-    """From seconds and (2, n) points, x to the right and y up."""
-    unknown = np.full(len(times), np.nan)
-    return GazeSample(
-        stamp=SECOND + nanoseconds(times[-1]),
-        source=GazeSource.TRACKER,
-        offsets=times - times[-1],
-        azimuth=-points[0],
-        elevation=points[1],
-        eye_opening=unknown,
-        confidence=unknown,
-    )
+        yield Activity(driver, NO_TASK, tracker_gaze(rows["t"].to_numpy(), *points))
 
 
 def _read(path: Path, **columns: type) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Frames from a video file, a V4L2 device or a network stream."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, seconds
@@ -45,7 +45,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
     def __init__(
         self,
         source: Path | str,
-        warn: Callable[[str], object] = lambda _: None,
+        warn: Warn = lambda _: None,
         options: Mapping[str, str] | None = None,
     ) -> None:
         self._name = str(source)

@@ -33,11 +33,10 @@ def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
     try:
         # A worker that the scheduler has given up on may still be writing.
         with lock_of(recording):
-            if outcome := stored_outcome(recording):
-                return outcome
             earlier = read_summary(folder)
+            if is_analyzed(recording):
+                return pending(recording).filled(earlier)
             if earlier.get("complete") and not overwrite:
-                is_analyzed(recording)  # a missing input is the better explanation
                 raise InputError(
                     f"{folder}: made from other inputs or settings; --overwrite replaces it"
                 )

@@ -32,8 +32,8 @@ from gaze_dynamics.evaluation.study.maneuver_windows import KEEPING_STEP_S, Samp
 from gaze_dynamics.evaluation.study.scanpaths import scanpaths
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.jobs.evaluate_request import Request
-from gaze_dynamics.jobs.evaluate_trials import as_driven, namer, trials_of
-from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives
+from gaze_dynamics.jobs.evaluate_trials import as_driven, trials_of
+from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives, namer
 from gaze_dynamics.jobs.train_maneuver import maneuver_labels, windower_of
 
 SWEEP_S = (2.0, 3.0, 5.0, 7.0, 10.0)

@@ -1,20 +1,14 @@
 """A study's drives as the paper's maneuver model takes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gaze_dynamics.dynamics.drives import Drive
-from gaze_dynamics.dynamics.sides import mirror_label
 from gaze_dynamics.evaluation.study.maneuver_windows import Trial
 from gaze_dynamics.evaluation.study.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.evaluate_request import Request
 from gaze_dynamics.jobs.study import settings_of
-from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives
-
-
-def namer(drives: Sequence[StudyDrive]) -> Callable[[str], str]:
-    """Gives the user's name for a drive's label. Right-hand drive arrives in a mirror."""
-    return mirror_label if all(drive.mirrored for drive in drives) else str
+from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives, namer
 
 
 def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:

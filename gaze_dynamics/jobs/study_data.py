@@ -3,7 +3,7 @@
 Each function analyzes what is missing, and passes over recordings with no label of its kind.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -153,6 +153,11 @@ def maneuver_drives(
     if not drives:
         raise InputError(f"{study.path}: no recording with maneuver labels has gaze zones")
     return drives
+
+
+def namer(drives: Sequence[StudyDrive]) -> Callable[[str], str]:
+    """Gives the user's name for a drive's label. Right-hand drive arrives in a mirror."""
+    return mirror_label if all(drive.mirrored for drive in drives) else str
 
 
 def _without_doubts(

@@ -10,14 +10,13 @@ from typing import Any
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.dynamics.drives import run_windower
-from gaze_dynamics.dynamics.sides import mirror_label
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.annotations.label_map import KEEP
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 from gaze_dynamics.io.study import Study
 from gaze_dynamics.jobs.study import log_warning, settings_of
-from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives
+from gaze_dynamics.jobs.study_data import StudyDrive, maneuver_drives, namer
 from gaze_dynamics.jobs.train_study import Training, enough_of
 
 MIN_MANEUVERS = 5  # of each label
@@ -42,7 +41,7 @@ def train_maneuver(
     windowed = [run_windower(drive, windower) for drive in drives]
     model = fit_model(windowed, learned, false_per_hour=false_per_hour)
     counts = Counter(event.label for drive in drives for event in drive.events)
-    own = mirror_label if all(drive.mirrored for drive in drives) else str
+    own = namer(drives)
     card = training.card(
         {drive.recording: drive.driver for drive in drives},
         "maneuver",
@@ -61,7 +60,7 @@ def maneuver_labels(
     drives: Sequence[StudyDrive], wanted: Sequence[str] = (), warn: Warn = log_warning
 ) -> tuple[str, ...]:
     """Ordinary driving, then the maneuvers to learn, as the drives name them."""
-    own = mirror_label if all(drive.mirrored for drive in drives) else str
+    own = namer(drives)
     counts = Counter(own(event.label) for drive in drives for event in drive.events)
     if not counts:
         raise InputError(f"the study has only `{KEEP}` labels; it needs maneuvers to learn from")

@@ -1,11 +1,11 @@
 """`calibrate`, live: the face nodes on the car's cameras, and prompts on the terminal."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.jobs.calibrate import cabin_only, face_stages
@@ -44,7 +44,7 @@ def calibrate_live(
     method: Method = "blend",
     overwrite: bool = False,
     namespace: str = "",
-    say: Callable[[str], object] = _print,
+    say: Warn = _print,
 ) -> dict[str, Any]:
     """Prompt the driver, calibrate the car into `out`, and return what its summary.json holds.
 

@@ -3,7 +3,8 @@ import pytest
 
 from gaze_dynamics.evaluation.task import Answer, accuracy, confusion, pieces
 from gaze_dynamics.evaluation.task_devices import as_recorded_like, device_probe, resampled
-from gaze_dynamics.io.task_sets import Activity, read_desk, tracker_gaze
+from gaze_dynamics.io.task_sets import Activity, read_desk
+from gaze_dynamics.io.tracker_gaze import tracker_gaze
 from support.task_signals import driving, reading, reading_gaze
 
 
@@ -35,7 +36,7 @@ def test_the_probe_tells_trackers_and_a_donor_lends_rate_gaps_and_steps():
         else:
             points = reading(times, seed)
         label = "none" if seed % 2 else "reading"
-        windows.append(Activity("abc"[seed % 3], label, tracker_gaze(times, points)))
+        windows.append(Activity("abc"[seed % 3], label, tracker_gaze(times, *points)))
     assert device_probe(windows) == 1
     alike = as_recorded_like(windows[1].gaze, windows[0].gaze)
     assert np.diff(alike.offsets) == pytest.approx(1 / 30)

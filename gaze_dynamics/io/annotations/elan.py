@@ -3,14 +3,14 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.annotations.model import Annotation
 from gaze_dynamics.io.tables import TIME_UNITS, read_lines, read_rows
@@ -27,7 +27,7 @@ _FORMATS = [
 _FRAME_CODE = len(_FORMATS) - 1
 
 
-def read_eaf(path: Path, warn: Callable[[str], object]) -> list[Annotation]:
+def read_eaf(path: Path, warn: Warn) -> list[Annotation]:
     """Times count from the start of the first media file, wherever ELAN puts its zero."""
     try:
         if path.stat().st_size > MAX_EAF_BYTES:

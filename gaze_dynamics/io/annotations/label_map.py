@@ -1,11 +1,12 @@
 """From an annotator's words to zones, maneuvers, tasks and eye events."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, model_validator
 
+from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Movement, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK
@@ -67,7 +68,7 @@ class LabelMap(Parameters):
         return LabelMap(**merged, ignore=self.ignore + other.ignore)
 
     def apply(
-        self, rows: Iterable[Annotation], kind: Kind | None, warn: Callable[[str], object]
+        self, rows: Iterable[Annotation], kind: Kind | None, warn: Warn
     ) -> Iterator[tuple[Kind, Annotation]]:
         """Each row under our name for it. `kind` is that of tiers that do not say theirs."""
         tiers: dict[str, list[Annotation]] = defaultdict(list)

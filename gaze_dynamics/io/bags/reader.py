@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from operator import attrgetter
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import zstandard
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.bags.definitions import known_store, ros2_name, store_for
 from gaze_dynamics.io.bags.files import list_files, open_storage
@@ -42,7 +42,7 @@ class BagReader(AbstractContextManager["BagReader"]):
     `warn` hears of everything that cannot be read, and `partial` is then true.
     """
 
-    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+    def __init__(self, path: Path, warn: Warn) -> None:
         self.path = path
         self.partial = False
         self.last_fault = ""

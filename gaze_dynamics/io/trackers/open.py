@@ -1,13 +1,13 @@
 """A gaze log or an eye tracker's export, told by its content, as blocks of GazeSample."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.io.can_log import is_can_log
 from gaze_dynamics.io.tables import MAX_TITLE_LINES, TABLE_SUFFIXES, possible_headers, read_lines
@@ -60,7 +60,7 @@ def format_of(path: Path, columns: Columns | None) -> str:
 
 
 def read_gaze(
-    path: Path, columns: Columns | None, warn: Callable[[str], object], notes: Notes | None = None
+    path: Path, columns: Columns | None, warn: Warn, notes: Notes | None = None
 ) -> Iterator[GazeSample]:
     """Stamps rise, except where the clock jumps back, which starts a new block.
 
