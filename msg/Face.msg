@@ -11,6 +11,9 @@ uint8 EYES_UNKNOWN=0
 uint8 EYES_OPEN=1
 uint8 EYES_CLOSED=2
 
+uint8 GAZE_METHOD_UNKNOWN=0  # also release 0.1, whose gaze came from the lid and iris geometry
+uint8 GAZE_METHOD_NETWORK=1  # the eye network, with the geometry
+
 std_msgs/Header header      # when the image was captured
 string camera               # the camera's name in the settings
 bool selected               # true from the perspective selector
@@ -36,3 +39,8 @@ float64 eye_elevation       # rad, within the head; needs open eyes
 float64 gaze_azimuth        # rad; needs open eyes
 float64 gaze_elevation      # rad; needs open eyes
 float32[72] eye_descriptor  # no unit: HoG of two eyes, 2x2 cells each, nine orientations
+float64 gaze_error          # rad: the expected error of the gaze; needs open eyes
+uint8 gaze_method           # one of GAZE_METHOD_*; angles from different methods cannot be compared
+float32[2] open_probability    # 0 to 1: the person's right eye, then the left; needs a mesh
+float32[2] closed_probability  # 0 to 1: likewise; what both leave of 1 is the probability of hidden
+bool eyes_lowered           # lids down, head well below its usual pitch: a look down or a closure

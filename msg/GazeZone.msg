@@ -21,6 +21,7 @@ uint8 REASON_OBSERVED=1
 uint8 REASON_NO_INPUT=2
 uint8 REASON_NO_FACE=3
 uint8 REASON_LEARNING_FRONT=4
+uint8 REASON_EYES_LOWERED=5  # a look down that cannot be told from a closure
 
 uint8 BASIS_UNKNOWN=0
 uint8 BASIS_HEAD=1

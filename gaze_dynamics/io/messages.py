@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
 
 import numpy as np
 
+from gaze_dynamics.core import records
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.records.base import Choice, Floats, Stamp
@@ -29,6 +30,12 @@ class _Field(NamedTuple):
 
 def message_name(record: type[Record]) -> str:
     return f"gaze_dynamics/msg/{record.__name__}"
+
+
+def record_named(name: str) -> type[Record] | None:
+    """The record of one of our messages; None for another package's."""
+    package, _, kind = name.rpartition("/")
+    return getattr(records, kind, None) if package == "gaze_dynamics/msg" else None
 
 
 class MessageMaker:
@@ -80,8 +87,15 @@ class MessageMaker:
 
 
 def record_from(message: Any, record: type[AnyRecord]) -> AnyRecord:
+    """A field that the message lacks, as in an older release's bag, takes the record's default."""
     kind: type = record
-    values = {field.name: _plain(field, getattr(message, field.name)) for field in _fields(kind)}
+    values = {
+        field.name: _plain(field, value)
+        for field in _fields(kind)
+        if (value := getattr(message, field.name, None)) is not None
+    }
+    if not values:
+        raise InputError(f"the message has none of the fields of a {record.__name__}")
     return record(stamp=stamp_of(message), frame_id=message.header.frame_id, **values)
 
 

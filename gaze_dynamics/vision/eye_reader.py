@@ -4,7 +4,7 @@ from math import exp, inf
 
 import numpy as np
 
-from gaze_dynamics.core.records import EyeState, Face
+from gaze_dynamics.core.records import EyeState, Face, GazeMethod
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.vision.crop import channels
@@ -33,6 +33,7 @@ class EyeReader:
         """Fill in the eye cues of a face that has landmarks and a head pose."""
         elapsed = inf if self._stamp is None else seconds(max(face.stamp - self._stamp, 0))
         self._stamp = face.stamp
+        face.gaze_method = GazeMethod.NETWORK
         if _NEW_DRIVER_S < elapsed < inf:
             self._lids = Eyelids(self._parameters.closed_below)
 

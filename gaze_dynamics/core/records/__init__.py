@@ -3,7 +3,7 @@
 from gaze_dynamics.core.records.base import Record
 from gaze_dynamics.core.records.dynamics import GazeDynamics, Glance, Maneuver
 from gaze_dynamics.core.records.eyes import EyeEvent, Movement, Pupil, SecondaryTask, TaskBasis
-from gaze_dynamics.core.records.face import EyeState, Face, Tracking
+from gaze_dynamics.core.records.face import EyeState, Face, GazeMethod, Tracking
 from gaze_dynamics.core.records.gaze import (
     FrontStatus,
     GazeBasis,
@@ -58,6 +58,7 @@ __all__ = [
     "FrontStatus",
     "GazeBasis",
     "GazeDynamics",
+    "GazeMethod",
     "GazeSample",
     "GazeSource",
     "GazeUnit",

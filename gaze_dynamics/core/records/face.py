@@ -20,6 +20,13 @@ class EyeState(Choice):
     CLOSED = 2
 
 
+class GazeMethod(Choice):
+    """What measured the gaze. Angles from different methods cannot be compared."""
+
+    UNKNOWN = 0  # also every record of release 0.1, whose gaze came from the lid and iris geometry
+    NETWORK = 1  # the eye network, with the geometry
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class Face(Record):
     """Head pose and eye cues. Azimuth is positive to the person's left, elevation up.
@@ -48,9 +55,17 @@ class Face(Record):
     eyes: EyeState = EyeState.UNKNOWN
     eye_visibility: float = 0.0  # 0 to 1, judged from the pixels
     eye_opening: float = nan  # 0 shut, 1 this driver's usual opening; NaN if eyes are unknown
-    # The remaining cues are NaN unless the eyes are open.
+    # The cues from here to `gaze_error` are NaN unless the eyes are open.
     eye_azimuth: float = nan  # within the head: the horizontal gaze surrogate
     eye_elevation: float = nan  # within the head, from the upper lid
     gaze_azimuth: float = nan
     gaze_elevation: float = nan
     eye_descriptor: Floats = floats(EYE_DESCRIPTOR_SIZE)
+    gaze_error: float = nan  # the expected error of the gaze, in radians
+    gaze_method: GazeMethod = GazeMethod.UNKNOWN
+    # The person's right eye, then the left; NaN without landmarks. The rest of 1 is for hidden.
+    open_probability: Floats = floats(2)
+    closed_probability: Floats = floats(2)
+    # The lids are down while the head is well below its usual pitch, so a look down cannot be
+    # told from a closure. `eyes` is then unknown.
+    eyes_lowered: bool = False

@@ -62,6 +62,7 @@ class ZoneReason(Choice):
     NO_INPUT = 2
     NO_FACE = 3
     LEARNING_FRONT = 4
+    EYES_LOWERED = 5  # a look down or a closure: see `Face.eyes_lowered`
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -17,6 +17,8 @@ _MAX_ITEMS = 10_000  # in its fixed arrays of other than numbers: rosbags writes
 _LISTS = Nodetype.ARRAY, Nodetype.SEQUENCE
 _INCLUDE = re.compile(r"^#.*", re.MULTILINE)  # rosbag2 keeps them, and rosbags refuses them
 _IDL_PART = re.compile(r"^=+\nIDL: .*\n", re.MULTILINE)
+# Our messages grow only at their end. These are the first fields of each addition, latest first.
+_ADDITIONS = {"gaze_dynamics/msg/Face": ("gaze_error",)}
 
 
 def store_for(channel: Channel) -> Typestore:
@@ -29,6 +31,20 @@ def store_for(channel: Channel) -> Typestore:
     if channel.definition.strip():
         return _from_definition(channel.type, channel.definition)
     return known_store(channel.type)
+
+
+def earlier_stores(channel: Channel) -> list[Typestore]:
+    """What earlier releases may have meant by a type that the bag does not define."""
+    added = () if channel.definition.strip() else _ADDITIONS.get(channel.type, ())
+    return [_store_before(channel.type, field) for field in added]
+
+
+def is_current(channel: Channel) -> bool:
+    """Whether the bag defines this type of ours with today's fields."""
+    kind = channel.type
+    return bool(channel.definition.strip()) and (
+        store_for(channel).fielddefs[kind][1] == known_store(kind).fielddefs[kind][1]
+    )
 
 
 def ros2_name(kind: str) -> str:
@@ -49,6 +65,16 @@ def known_store(kind: str) -> Typestore:
             if node == Nodetype.NAME:
                 known_store(detail)
         store.register(types)
+    return store
+
+
+@cache
+def _store_before(kind: str, added: str) -> Typestore:
+    types = dict(known_store(kind).fielddefs)
+    constants, fields = types[kind]
+    types[kind] = constants, fields[: [name for name, _ in fields].index(added)]
+    store = get_typestore(Stores.EMPTY)
+    store.register(types)
     return store
 
 

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Collection, Generator, Iterator
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,9 +14,17 @@ import zstandard
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.io.bags.definitions import known_store, ros2_name, store_for
+from gaze_dynamics.io.bags.definitions import (
+    earlier_stores,
+    is_current,
+    known_store,
+    ros2_name,
+    store_for,
+)
 from gaze_dynamics.io.bags.files import list_files, open_storage
 from gaze_dynamics.io.bags.storage import Block, Channel, Storage, check_size, first_line
+from gaze_dynamics.io.bags.writer import serialized
+from gaze_dynamics.io.messages import record_from, record_named
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR starts with a zero
 _WAITING_BYTES = 64 * 2**20
@@ -113,16 +121,23 @@ class BagReader(AbstractContextManager["BagReader"]):
                 return store.deserialize_ros1(message.data, channel.type)
             return store.deserialize_cdr(_plain(message.data), channel.type)
         except Exception as error:  # the type depends on where the bytes run out
+            for store in earlier_stores(channel):
+                with suppress(Exception):
+                    return store.deserialize_cdr(_plain(message.data), channel.type)
             raise InputError(f"malformed message: {first_line(error)}") from None
 
     def as_cdr(self, message: BagMessage) -> bytes:
-        """The bytes that a ROS 2 publisher sends."""
+        """The bytes that a ROS 2 publisher sends. Our own messages get today's fields."""
         channel = message.channel
         try:
+            if (record := record_named(channel.type)) and not is_current(channel):
+                return serialized(record_from(self.deserialize(message), record))
             if channel.encoding == "ros1":
                 kind = ros2_name(channel.type)
                 return bytes(known_store(kind).ros1_to_cdr(message.data, kind))
             return _plain(message.data)
+        except InputError:
+            raise
         except Exception as error:
             raise InputError(f"malformed message: {first_line(error)}") from None
 

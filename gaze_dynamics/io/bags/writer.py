@@ -28,6 +28,11 @@ _LATCHED = {
 }
 
 
+def serialized(record: Record) -> bytes:
+    kind = message_name(type(record))
+    return known_store(kind).serialize_cdr(_MESSAGES.message(record), kind).tobytes()
+
+
 @dataclass(slots=True)
 class _Channel:
     topic: str
@@ -55,8 +60,7 @@ class BagWriter:
         """Its log time is its stamp, but never goes back: players sort by it."""
         if (channel := self._channels.get(topic)) is None:
             channel = self._channels[topic] = _Channel(topic, message_name(type(record)), latched)
-        kind = channel.kind
-        data = known_store(kind).serialize_cdr(_MESSAGES.message(record), kind).tobytes()
+        data = serialized(record)
         if record.stamp > channel.log_time:
             channel.log_time = int(record.stamp)
         self._pending.append((channel, channel.log_time, data))
