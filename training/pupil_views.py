@@ -59,9 +59,9 @@ def crop_camera(dice: Dice, scenes: Scenes, whole: Camera, guess: Tensor) -> Cam
 
 
 def whole_view(dice: Dice, scenes: Scenes, camera: Camera, blinded: Tensor) -> Tensor:
-    x, y = _grid(2 * SEARCH.side, dice)
+    x, y = _grid(2 * SEARCH.rows, dice)
     picture = functional.avg_pool2d(_sample(scenes, camera, x, y)[:, None], 2)[:, 0]
-    x, y = _grid(SEARCH.side, dice)
+    x, y = _grid(SEARCH.rows, dice)
     away = (x - dice.normal(0.35)) ** 2 + (y - dice.normal(0.35)) ** 2
     picture = torch.where(blinded, 1.0, picture) * (-dice.between(-0.05, 0.6) * away).exp()
     noise = torch.where(blinded, dice.scale(0.2, 30), dice.scale(0.2, 3))
@@ -69,7 +69,7 @@ def whole_view(dice: Dice, scenes: Scenes, camera: Camera, blinded: Tensor) -> T
 
 
 def crop_view(dice: Dice, scenes: Scenes, camera: Camera) -> Tensor:
-    x, y = _grid(MEASURE.side, dice)
+    x, y = _grid(MEASURE.rows, dice)
     # Past the edge of a picture, its last row or column is repeated.
     left, right, top, bottom = (dice.either(0.05, dice.between(0.25, 1), 1.0) for _ in range(4))
     picture = _sample(scenes, camera, x.clamp(-left, right), y.clamp(-top, bottom))

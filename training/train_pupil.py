@@ -3,29 +3,26 @@
 import argparse
 import math
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
+from conv_training import Net, mean_where
 from pupil_dice import Dice
 from pupil_scenes import Scenes, paint_scenes
 from pupil_views import CROP, Camera, crop_camera, crop_view, whole_camera, whole_view
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils import fuse_conv_bn_eval
 
 from gaze_dynamics.core.records.face import EyeState
 from gaze_dynamics.io.pupil_model import write_pupil_model
 from gaze_dynamics.vision.pupil import layers
-from gaze_dynamics.vision.pupil.layers import MEASURE, SEARCH, Design
+from gaze_dynamics.vision.pupil.layers import MEASURE, SEARCH
 from gaze_dynamics.vision.pupil.parameters import PupilModel
 
 SEEN, HIDDEN = 0.15, 0.02  # visible shares of a pupil; between them either answer will do
 RIGHT_WITHIN = 0.22  # iris radii
 PEAK_RATE = 3e-3
-# The last layer's outputs are scaled down by this, so that its steps are fine enough.
-GAIN = 0.25
 CARD = {
     "data": "Synthetic infrared eyes from training/pupil_scenes.py. No real picture was used.",
     "credit": "gaze_dynamics, Apache-2.0",
@@ -33,42 +30,6 @@ CARD = {
     "apart; another measures the pupil's ellipse in a crop.",
     "limits": "For one eye seen from close by, with a dark pupil. Figures are in docs/pupil.md.",
 }
-
-
-class Net(nn.Module):
-    def __init__(self, design: Design) -> None:
-        super().__init__()
-        self.design = design
-        inputs = [1, *(layer.channels for layer in design.layers)]
-        self.convolutions = nn.ModuleList(
-            nn.Conv2d(count, channels, kernel, stride, (kernel - 1) // 2 * padded, bias=False)
-            for count, (kernel, stride, channels, padded) in zip(
-                inputs, design.layers[:-1], strict=False
-            )
-        )
-        self.norms = nn.ModuleList(nn.BatchNorm2d(count, momentum=0.02) for count in inputs[1:-1])
-        self.last = nn.Conv2d(inputs[-2], inputs[-1], 1)
-
-    def forward(self, x: Tensor) -> Tensor:
-        x = x.contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cpu", torch.bfloat16):
-            for index, norm in enumerate(self.norms):
-                result = norm(self.convolutions[index](x)).relu()
-                x = x + result if self.design.layers[index].residual else result
-        return GAIN * self.last(x.float())
-
-    def arrays(self) -> Iterator[tuple[str, np.ndarray]]:
-        self.eval()
-        fused = [*map(fuse_conv_bn_eval, self.convolutions, self.norms), self.last]
-        for index, convolution in enumerate(fused):
-            gain = GAIN if convolution is self.last else 1.0
-            values = convolution.weight.permute(0, 2, 3, 1), convolution.bias
-            for name, value in zip(self.design.array_names(index), values, strict=True):
-                yield name, gain * value.detach().cpu().numpy()
-
-
-def mean_where(values: Tensor, weights: Tensor) -> Tensor:
-    return (values * weights).sum() / (weights.sum() + 1e-3)
 
 
 def search_losses(
@@ -135,7 +96,8 @@ def train(scene_count: int, steps: int, batch: int) -> dict[str, np.ndarray]:
     painted = [paint_scenes(painter, faces=index % 5 > 0) for index in rounds]
     pool = Scenes(*map(torch.cat, zip(*painted, strict=True)))
     del painted
-    nets = nn.ModuleList([Net(SEARCH), Net(MEASURE)]).to(memory_format=torch.channels_last)
+    nets = nn.ModuleList(Net(design, bfloat16=True) for design in (SEARCH, MEASURE))
+    nets = nets.to(memory_format=torch.channels_last)
     search, measure = nets
     rate = torch.tensor(0.0)
     optimiser = torch.optim.AdamW(nets.parameters(), rate, (0.9, 0.98), weight_decay=0.03)

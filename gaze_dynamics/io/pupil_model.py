@@ -21,7 +21,6 @@ def load_pupil_model(path: Path | None = None) -> PupilModel:
     path = path or shipped("resource/models/pupil.safetensors")
     model = read_model(path, KIND)
     with checking(path):
-        for name, shape in (SEARCH.array_shapes() | MEASURE.array_shapes()).items():
-            if model.arrays[name].shape != shape or not np.isfinite(model.arrays[name]).all():
-                raise ValueError(f"{name} must be finite and of shape {shape}")
+        SEARCH.check(model.arrays)
+        MEASURE.check(model.arrays)
     return PupilModel(model.arrays, model.card)

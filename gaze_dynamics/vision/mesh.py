@@ -13,7 +13,7 @@ from gaze_dynamics.vision import rewrites
 from gaze_dynamics.vision.attention_mesh import assemble_landmarks, sample_region
 from gaze_dynamics.vision.crop import Crop, as_bgr, channels, is_mirrored, prefetch, warp
 from gaze_dynamics.vision.model_graph import ModelGraph
-from gaze_dynamics.vision.network import Network
+from gaze_dynamics.vision.network import Network, has_fast_8_bit
 
 RIGHT_IRIS, LEFT_IRIS = 468, 473  # the person's right and left
 RIGHT_OUTER_CORNER, LEFT_OUTER_CORNER = 33, 263
@@ -34,9 +34,10 @@ class FaceMesh:
         rewrites.take_bgr_bytes(graph)
         rewrites.widen_slopes(graph)
         rewrites.append_zero_channels(graph)
-        rewrites.round_first_layer(graph)
-        rewrites.round_narrow_blocks(graph)
-        rewrites.round_wide_layers(graph)
+        if has_fast_8_bit():
+            rewrites.round_first_layer(graph)
+            rewrites.round_narrow_blocks(graph)
+            rewrites.round_wide_layers(graph)
         self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
         self._heads = Network(graph, _WINDOWS, _OUTLINES + _IRISES)
         maps = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _MAPS]

@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from ai_edge_litert.interpreter import Interpreter
+from llvmlite.binding import get_host_cpu_features
 
 from gaze_dynamics.vision.model_graph import ModelGraph
 
@@ -28,6 +29,12 @@ class Network:
         self.inputs = [interpreter.tensor(index) for index in inputs]
         self.outputs = [interpreter.tensor(index) for index in outputs]
         self.run = interpreter.invoke
+
+
+def has_fast_8_bit() -> bool:
+    """Whether this CPU has dot products of bytes. Without them, 8 bits are slower than floats."""
+    features = get_host_cpu_features()
+    return any(features.get(name) for name in ("avx512vnni", "avxvnni", "dotprod"))
 
 
 @contextmanager

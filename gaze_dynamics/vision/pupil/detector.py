@@ -1,16 +1,17 @@
 """Our own pupil detector: one network searches the picture, another measures a crop of it."""
 
 from math import atan2, exp, hypot, log, pi, sqrt, tanh
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.face import EyeState
 from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.vision.convnet import ConvNet
 from gaze_dynamics.vision.pupil import layers
-from gaze_dynamics.vision.pupil.layers import MEASURE, SEARCH
-from gaze_dynamics.vision.pupil.network import ConvNet
+from gaze_dynamics.vision.pupil.layers import MEASURE, NOISE_FLOOR, SEARCH
 from gaze_dynamics.vision.pupil.outline import fit_outline
 from gaze_dynamics.vision.pupil.parameters import PupilModel
 from gaze_dynamics.vision.pupil.sighting import Ellipse, Sighting
@@ -90,8 +91,9 @@ class NetworkDetector:
     def _look_everywhere(self, grey: Pixels) -> tuple[bool, _Reading]:
         """Whether there is an eye, open or shut, and the likeliest pupil."""
         height, width = grey.shape
-        double = cv2.resize(grey, (2 * SEARCH.side,) * 2)
-        cells = self._search(cv2.resize(double, (SEARCH.side,) * 2, interpolation=cv2.INTER_AREA))
+        double = cv2.resize(grey, (2 * SEARCH.rows,) * 2)
+        square = cv2.resize(double, (SEARCH.rows,) * 2, interpolation=cv2.INTER_AREA)
+        cells = self._search(_evened(square))[0]
         logits = cells[..., layers.STATE].mean(axis=(0, 1))
         eye = np.logaddexp(logits[EyeState.OPEN], logits[EyeState.CLOSED])
         row, column = divmod(int(cells[..., layers.SCORE].argmax()), len(cells))
@@ -117,16 +119,16 @@ class NetworkDetector:
     def _read_once(self, grey: Pixels, crop: _Crop) -> _Reading:
         least, most = (limit * sqrt(grey.size) for limit in _REACH_RANGE)
         reach = min(max(crop.reach, least), most)
-        step = reach / MEASURE.side
+        step = reach / MEASURE.rows
         double = cv2.warpAffine(
             grey,
             np.array([[step, 0, crop.x - reach + step / 2], [0, step, crop.y - reach + step / 2]]),
-            (2 * MEASURE.side,) * 2,
+            (2 * MEASURE.rows,) * 2,
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        square = cv2.resize(double, (MEASURE.side,) * 2, interpolation=cv2.INTER_AREA)
-        row = self._measure(square)[0, 0].tolist()
+        square = cv2.resize(double, (MEASURE.rows,) * 2, interpolation=cv2.INTER_AREA)
+        row = self._measure(_evened(square))[0][0, 0].tolist()
         across, down = row[layers.CENTRE]
         x, y = crop.x + across * reach, crop.y + down * reach
         cosine, sine = row[layers.STRETCH]
@@ -152,3 +154,9 @@ def _around(grey: Pixels, x: float, y: float, reach: float) -> Pixels:
     x, y = round(min(max(x, 0), width - 1)), round(min(max(y, 0), height - 1))
     half = round(reach)
     return grey[max(y - half, 0) : y + half + 1, max(x - half, 0) : x + half + 1]
+
+
+def _evened(picture: NDArray[Any]) -> NDArray[Any]:
+    """Grey levels as the networks take them, whatever the exposure and contrast."""
+    mean, spread = (float(value.item()) for value in cv2.meanStdDev(picture))
+    return (picture - np.float32(mean)) / (spread + NOISE_FLOOR)

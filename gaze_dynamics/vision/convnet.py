@@ -3,28 +3,27 @@
 from collections.abc import Mapping
 from typing import Any
 
-import cv2
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.vision.conv_design import Design, Layer
 from gaze_dynamics.vision.model_graph import ModelGraph, Op
-from gaze_dynamics.vision.network import Network
-from gaze_dynamics.vision.pupil.layers import NOISE_FLOOR, Design, Layer
+from gaze_dynamics.vision.network import Network, has_fast_8_bit
 
 
 class ConvNet:
-    def __init__(self, design: Design, arrays: Mapping[str, NDArray[Any]]) -> None:
-        graph = ModelGraph(_empty_model(design))
+    def __init__(self, design: Design, arrays: Mapping[str, NDArray[Any]], batch: int = 1) -> None:
+        graph = ModelGraph(_empty_model(design, batch))
         convolve, add = graph.add_kind(Op.CONV_2D), graph.add_kind(Op.ADD)
         tensor = 0
         for index, layer in enumerate(design.layers):
             filters, bias = (arrays[name].astype(np.float32) for name in design.array_names(index))
-            # 8 bits run three times as fast. The first and last layers are cheap, and need more.
+            # The first and last layers are cheap, and need more than 8 bits.
             inner = 0 < index < len(design.layers) - 1
-            store = graph.add_8_bit_filters if inner else graph.add_constant
+            store = graph.add_8_bit_filters if inner and has_fast_8_bit() else graph.add_constant
             weights = store(filters), graph.add_constant(bias)
             options = _convolution(layer, relu=index < len(design.layers) - 1)
             result = 2 * index + 1
@@ -37,24 +36,17 @@ class ConvNet:
             tensor = result
         self._network = Network(graph, [0], [tensor])
 
-    def __call__(self, picture: NDArray[Any]) -> Floats:
-        """Rows, columns and channels for a square of grey levels, whose contrast is evened out."""
-        mean, spread = (value.item() for value in cv2.meanStdDev(picture))
-        self._network.inputs[0]()[0, :, :, 0] = (picture - np.float32(mean)) / (
-            spread + NOISE_FLOOR
-        )
+    def __call__(self, pictures: NDArray[Any]) -> Floats:
+        """For each picture of the batch, the last layer's rows, columns and channels."""
+        self._network.inputs[0]()[..., 0] = pictures
         self._network.run()
-        return np.array(self._network.outputs[0]()[0])
+        return np.array(self._network.outputs[0]())
 
 
-def _empty_model(design: Design) -> bytes:
+def _empty_model(design: Design, batch: int) -> bytes:
     """The input, then two tensors a layer."""
     graph, model = schema.SubGraphT(), schema.ModelT()
-    side = design.side
-    shapes = [[1, side, side, 1]]
-    for layer in design.layers:
-        side = side // layer.stride if layer.padded else side - layer.kernel + 1
-        shapes += [[1, side, side, layer.channels]] * 2
+    shapes = [[batch, *shape] for shape in design.shapes() for _ in range(2)][1:]
     graph.tensors, graph.operators = [schema.TensorT() for _ in shapes], []
     for tensor, shape in zip(graph.tensors, shapes, strict=True):
         tensor.shape = shape
@@ -67,7 +59,7 @@ def _empty_model(design: Design) -> bytes:
 
 def _convolution(layer: Layer, relu: bool) -> Any:
     options = schema.Conv2DOptionsT()
-    options.padding = schema.Padding.SAME if layer.padded else schema.Padding.VALID
+    options.padding = schema.Padding.SAME if layer.kernel else schema.Padding.VALID
     options.strideW = options.strideH = layer.stride
     if relu:
         options.fusedActivationFunction = schema.ActivationFunctionType.RELU
