@@ -23,7 +23,7 @@ def write_calibration(path: Path, calibration: Calibration) -> None:
 
 def write_layout(path: Path, layout: CabinLayout) -> None:
     zones = {zone.label: region.model_dump() for zone, region in layout.zones.items()}
-    write_yaml(path, {"drive_side": layout.drive_side, "zones": zones})
+    write_yaml(path, {"format_version": 2, "drive_side": layout.drive_side, "zones": zones})
 
 
 def write_yaml(path: Path, content: Mapping[str, Any]) -> None:

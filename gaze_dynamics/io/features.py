@@ -2,10 +2,12 @@
 
 Each file is a run of NumPy `.npy` blocks: one that holds the format version, then rows of one
 structured type. Each is whole by itself, so an interrupted file still reads, and none holds a
-pickle. A file that opens with rows is of version 1.
+pickle. A file that opens with rows is of version 1. Faces of version 2 have more fields, and
+among them the gaze method; a field that a file lacks takes the record's default.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
@@ -16,12 +18,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import EyeState, Face, GazeSample, GazeSource, GazeUnit, Tracking
+from gaze_dynamics.core.records import (
+    EyeState,
+    Face,
+    GazeMethod,
+    GazeSample,
+    GazeSource,
+    GazeUnit,
+    Tracking,
+)
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.core.stamps import SECOND
 
 FEATURES_FILE, GAZE_FILE = "features.bin", "gaze.bin"
-FORMAT_VERSION = 1
+_VERSIONS = {FEATURES_FILE: 2, GAZE_FILE: 1}
+_CHOICES = {"tracking": Tracking, "eyes": EyeState, "gaze_method": GazeMethod}
 _BLOCK = 1024
 _HEADER = np.dtype([("format_version", "<u4")])
 _FACE = np.dtype(
@@ -29,10 +40,13 @@ _FACE = np.dtype(
         ("stamp", "<i8"),
         ("frame_id", "S80"),
         ("camera", "S64"),
-        ("tracking", "u1"),
-        ("eyes", "u1"),
+        *((name, "u1") for name in _CHOICES),
+        ("frozen", "?"),
+        ("eyes_lowered", "?"),
         *((field.name, "<f8") for field in fields(Face) if field.type is float),
         ("eye_descriptor", "<f4", EYE_DESCRIPTOR_SIZE),
+        ("open_probability", "<f4", 2),
+        ("closed_probability", "<f4", 2),
     ]
 )
 _SIGNALS = ("azimuth", "elevation", "eye_opening", "confidence")
@@ -46,10 +60,11 @@ _DAMAGE = ValueError, TypeError, LookupError, AttributeError, MemoryError, Synta
 
 class _BlockWriter:
     _row: np.dtype[Any]
+    _version: int
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
-        np.save(self._file, np.array([FORMAT_VERSION], _HEADER), allow_pickle=False)
+        np.save(self._file, np.array([self._version], _HEADER), allow_pickle=False)
         self._rows: list[tuple[Any, ...]] = []
 
     def close(self) -> None:
@@ -64,7 +79,7 @@ class _BlockWriter:
 
 
 class FeatureWriter(_BlockWriter):
-    _row = _FACE
+    _row, _version = _FACE, _VERSIONS[FEATURES_FILE]
 
     def add(self, face: Face) -> None:
         self._rows.append(_row_of(face))
@@ -72,7 +87,7 @@ class FeatureWriter(_BlockWriter):
 
 
 class GazeWriter(_BlockWriter):
-    _row = _GAZE
+    _row, _version = _GAZE, _VERSIONS[GAZE_FILE]
 
     def add(self, gaze: GazeSample) -> None:
         signals = (getattr(gaze, name).tolist() for name in _SIGNALS)
@@ -89,6 +104,14 @@ def read_features(results: Path | str) -> Iterator[Face]:
             yield from _faces(block)
     except _DAMAGE:
         raise _damaged(path) from None
+
+
+def has_outdated_faces(results: Path) -> bool:
+    """Whether the folder holds faces from before the eye network. Reading them finds any damage."""
+    with suppress(OSError, *_DAMAGE), (results / FEATURES_FILE).open("rb") as file:
+        first = np.lib.format.read_array(file, allow_pickle=False)
+        return bool(first.dtype != _HEADER or first["format_version"][0] == 1)
+    return False
 
 
 def read_stored_gaze(results: Path | str) -> GazeSample:
@@ -116,7 +139,7 @@ def _blocks(path: Path, needs: str) -> Iterator[NDArray[Any]]:
                 block = np.lib.format.read_array(file, allow_pickle=False)
                 if block.dtype != _HEADER:
                     yield block
-                elif (version := block["format_version"][0]) > FORMAT_VERSION:
+                elif (version := block["format_version"][0]) > _VERSIONS[path.name]:
                     raise InputError(f"{path}: format version {version} needs a newer release")
     except FileNotFoundError:
         raise InputError(f"{path.parent}: no {path.name}; run `analyze` on {needs} first") from None
@@ -131,10 +154,6 @@ def _damaged(path: Path) -> InputError:
 def _faces(block: Any) -> Iterator[Face]:
     for row in block.tolist():
         values = dict(zip(block.dtype.names, row, strict=True))
-        values.update(
-            frame_id=values["frame_id"].decode(),
-            camera=values["camera"].decode(),
-            tracking=Tracking(values["tracking"]),
-            eyes=EyeState(values["eyes"]),
-        )
+        values.update(frame_id=values["frame_id"].decode(), camera=values["camera"].decode())
+        values |= {name: kind(values[name]) for name, kind in _CHOICES.items() if name in values}
         yield Face(**values)

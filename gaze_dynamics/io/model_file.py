@@ -22,7 +22,6 @@ from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.io.atomic import write_atomically
 from gaze_dynamics.io.settings import check_settings
 
-FORMAT_VERSION = 1
 MAX_BYTES = 500_000_000
 _KEY = "gaze_dynamics"
 
@@ -35,6 +34,7 @@ class ModelFile:
     card: Mapping[str, Any]  # for people: data, credit, method, figures, limits
     arrays: Mapping[str, NDArray[Any]]
     settings: Mapping[str, Any] = field(default_factory=dict)  # for the code that runs the model
+    version: int = 1  # each kind counts its own, so that older releases open all that they can
 
     def trees(self) -> TreeEnsemble:
         """The stored trees, checked against the features and labels. Call it under `checking`."""
@@ -56,7 +56,7 @@ class _Description(BaseModel):
 def write_model(path: Path, model: ModelFile) -> None:
     """Replaces `path` in one step, so that a reader never meets half a model."""
     description = {
-        "format_version": FORMAT_VERSION,
+        "format_version": model.version,
         "kind": model.kind,
         "features": model.features,
         "labels": model.labels,
@@ -71,19 +71,19 @@ def write_model(path: Path, model: ModelFile) -> None:
     write_atomically(path, content)
 
 
-def read_model(path: Path, kind: str) -> ModelFile:
+def read_model(path: Path, kind: str, newest: int = 1) -> ModelFile:
     with checking(path):
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"larger than the {MAX_BYTES:,} bytes allowed")
         if not path.is_file():
             raise ValueError("not a file")
         with safe_open(path, framework="numpy") as file:
-            found = _read_description(path, (file.metadata() or {}).get(_KEY))
-            if found.kind != kind:
-                raise ValueError(f"it is a {found.kind!r} model, and a {kind!r} model is needed")
+            found = _read_description(path, (file.metadata() or {}).get(_KEY), kind, newest)
             names = file.keys()
             arrays = {name: file.get_tensor(name) for name in names}
-    return ModelFile(kind, found.features, found.labels, found.card, arrays, found.settings)
+    return ModelFile(
+        kind, found.features, found.labels, found.card, arrays, found.settings, found.format_version
+    )
 
 
 @contextmanager
@@ -101,14 +101,17 @@ def checking(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: unusable model: {error}") from error
 
 
-def _read_description(path: Path, text: str | None) -> _Description:
+def _read_description(path: Path, text: str | None, kind: str, newest: int) -> _Description:
     if text is None:
         raise ValueError("it was not written by gaze_dynamics")
     content = json.loads(text)
-    # First, because a newer format may differ in everything else.
-    if (version := content["format_version"]) != FORMAT_VERSION:
+    # These first, because a newer format may differ in everything else.
+    version = content["format_version"]
+    if (found := content.get("kind", kind)) != kind:
+        raise ValueError(f"it is a {found!r} model, and a {kind!r} model is needed")
+    if version not in range(1, newest + 1):
         raise ValueError(
-            f"it has format version {version!r} and this release reads {FORMAT_VERSION}; "
+            f"it has format version {version!r} and this release reads {newest}; "
             "upgrade gaze_dynamics"
         )
     description = check_settings(_Description, content, f"{path}: unusable model")

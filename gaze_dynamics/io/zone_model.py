@@ -11,9 +11,11 @@ from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.vision.mount import Mount
+from gaze_dynamics.zones.angles import GEOMETRY, method_name, method_named
 from gaze_dynamics.zones.forest import FEATURES, ZoneForest
 
 KIND = "zones"
+VERSION = 2  # it names its gaze method; version 1 had only the geometry
 
 
 def write_zone_model(
@@ -27,12 +29,13 @@ def write_zone_model(
     arrays = forest.trees.arrays() | {"coverage": forest.coverage}
     placed = {camera: mount.model_dump() for camera, mount in mounts.items()}
     settings = {"frame": forest.frame, "mounts": placed, "drive_side": drive_side}
-    write_model(path, ModelFile(KIND, FEATURES, labels, card, arrays, settings))
+    settings["gaze_method"] = method_name(forest.gaze_method)
+    write_model(path, ModelFile(KIND, FEATURES, labels, card, arrays, settings, VERSION))
 
 
 def read_zone_model(path: Path) -> tuple[ZoneForest, dict[str, Mount]]:
     """The forest, and the mounts that defined the frame of its samples."""
-    model = read_model(path, KIND)
+    model = read_model(path, KIND, VERSION)
     with checking(path):
         if model.features != FEATURES[: len(model.features)]:
             raise ValueError("its features are not those of a zone forest")
@@ -43,5 +46,7 @@ def read_zone_model(path: Path) -> tuple[ZoneForest, dict[str, Mount]]:
         mounts = dict(model.settings["mounts"])
         if (side := model.settings.get("drive_side")) not in (None, "left", "right"):
             raise ValueError("its drive side is neither left nor right")
-        forest = ZoneForest(model.trees(), zones, coverage, str(model.settings["frame"]), side)
+        method = GEOMETRY if model.version == 1 else method_named(model.settings["gaze_method"])
+        frame = str(model.settings["frame"])
+        forest = ZoneForest(model.trees(), zones, coverage, frame, side, method)
     return forest, {name: check_settings(Mount, mount, str(path)) for name, mount in mounts.items()}

@@ -29,6 +29,7 @@ from gaze_dynamics.jobs.passes import (
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.studies.stamp import made_from
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.gaze_files import outdated_files
 from gaze_dynamics.pipeline.graph import build_graph, downstream, image_topic
 from gaze_dynamics.pipeline.offline import Sink
 from gaze_dynamics.pipeline.stages import build_stages, front_is_given
@@ -82,6 +83,9 @@ def analyze(
         results.facts["made_from"] = origin
         # Building every stage now refuses a bad model or layout before anything is written.
         stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
+        if any(spec.kind == "zone_classifier" for spec in stages):
+            for note in outdated_files(settings):
+                warnings(note)
         stack.enter_context(results)
         stack.callback(results.describe, settings, recording.sources)
         stack.callback(lambda: results.facts.update(partial=recording.partial))

@@ -11,19 +11,27 @@ from pydantic import BaseModel
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records import GazeMethod, Zone
 from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.features import read_features
 from gaze_dynamics.io.result_folder import SUMMARY_FILE
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.io.zone_model import write_zone_model
-from gaze_dynamics.jobs.studies.analysis import log_warning, read_summary
+from gaze_dynamics.jobs.studies.analysis import log_warning, read_summary, warn_of_outdated_faces
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import extent_of
 from gaze_dynamics.jobs.studies.training import Training
 from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.forest import METHODS, Method, ZoneForest, fit_forest, zone_features
+from gaze_dynamics.zones.angles import GEOMETRY
+from gaze_dynamics.zones.forest import (
+    METHODS,
+    Method,
+    ZoneForest,
+    fit_forest,
+    with_geometric_gaze,
+    zone_features,
+)
 
 MIN_FRAMES = 10  # for each zone
 MAX_FRAMES = 5000  # of each zone are fitted, evenly spread: neighbouring frames add little
@@ -71,6 +79,7 @@ def train_zones(
             chain.from_iterable(_examples(*pair, warn) for pair in pairs), method
         )
         folders = [results for results, _ in pairs]
+        warn_of_outdated_faces(folders, "analyze them again", warn)
         card = {"data": "The user's own labelled recordings", "held_out": "Not scored."}
     rig = shared_rig(folders)
     card |= _CARD | {"method": METHODS[method], "frames": frames}
@@ -81,8 +90,11 @@ def train_zones(
 def fit_zones(
     examples: Iterable[ZoneExample], method: Method = "blend", warn: Warn | None = None
 ) -> tuple[ZoneForest, dict[str, int]]:
-    """The model, and the usable frames of each zone. With `warn`, a rare zone is no error."""
-    zones, features, frame = [], [], None
+    """The model, and the usable frames of each zone. With `warn`, a rare zone is no error.
+
+    If some faces are from before the eye network, it learns the geometry's gaze, which all have.
+    """
+    zones, features, methods, frame = [], [], [], None
     counts: Counter[Zone] = Counter()
     for _, recording, zone, face in examples:
         if zone in _NOT_LEARNED:
@@ -98,9 +110,14 @@ def fit_zones(
             frame = face.frame_id
             features.append(row)
             zones.append(zone)
+            methods.append(face.gaze_method)
     learned = _enough(counts, warn)
     kept = np.sort(np.concatenate([_spread(np.flatnonzero(np.equal(zones, z))) for z in learned]))
-    forest = fit_forest(np.array(features)[kept], [zones[n] for n in kept], frame or "", method)
+    rows, gaze_method = np.array(features)[kept], GazeMethod.NETWORK
+    if GEOMETRY in methods:
+        newer, gaze_method = np.not_equal(methods, GEOMETRY)[kept], GEOMETRY
+        rows[newer] = with_geometric_gaze(rows[newer])
+    forest = fit_forest(rows, [zones[n] for n in kept], frame or "", method, gaze_method)
     return forest, {zone.label: counts[zone] for zone in learned}
 
 

@@ -15,6 +15,7 @@ from gaze_dynamics.nodes.inputs import Input
 from gaze_dynamics.nodes.outlets import open_outlet
 from gaze_dynamics.nodes.ticks import Ticker
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.gaze_files import outdated_files
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
 from gaze_dynamics.zones.classifier import ZoneClassifier
 
@@ -56,6 +57,9 @@ class StageNode:
         self._saver = None
         if config.calibration and isinstance(stage, ZoneClassifier):
             self._saver = CalibrationSaver(node, stage, config, self._failure)
+        if isinstance(stage, ZoneClassifier):
+            for note in outdated_files(config):
+                node.get_logger().warning(note)
         Heartbeat(node, self._health)
 
     def tick(self, now: int) -> None:

@@ -4,8 +4,9 @@ from math import degrees, radians
 from typing import Literal, NamedTuple
 
 from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records import GazeMethod
 from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.angles import Angles
+from gaze_dynamics.zones.angles import GEOMETRY, Angles, MethodName, method_name, method_named
 
 
 class Direction(Parameters):
@@ -25,14 +26,24 @@ class Direction(Parameters):
 class Calibration(Parameters):
     """Where the driver's head and gaze point when they watch the road."""
 
-    format_version: Literal[1] = parameter(1, "Version of this file's format")
+    format_version: Literal[1, 2] = parameter(
+        1, "2 is written. A Front of version 1 is provisional until it has been checked"
+    )
     confirmed: bool = parameter(False, "Known to be the road, and not just the usual direction")
     head: Direction = parameter(..., "Front for the head")
     gaze: Direction | None = parameter(None, "Front for the gaze; unset if the eyes were hidden")
+    gaze_method: MethodName | None = parameter(
+        None, "What measured `gaze`. Unset is `geometry` in version 1, and else a true direction"
+    )
     frame: str | None = parameter(
         None, "Of the angles: `cabin` with mounts, else `toward_` and a camera; unset is the first"
     )
     mounts: dict[str, Mount] = parameter({}, "The mounts that were configured when it was made")
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it is from before the eye network."""
+        return self.format_version == 1
 
 
 class Front(NamedTuple):
@@ -40,13 +51,23 @@ class Front(NamedTuple):
 
     head: Angles
     gaze: Angles | None
+    method: GazeMethod | None = None  # that measured `gaze`; None for a true direction
 
     @classmethod
     def of(cls, calibration: Calibration) -> "Front":
-        return cls(calibration.head.angles, calibration.gaze.angles if calibration.gaze else None)
+        if calibration.gaze is None:
+            return cls(calibration.head.angles, None)
+        method = method_named(calibration.gaze_method)
+        if method is None and calibration.is_outdated:
+            method = GEOMETRY
+        return cls(calibration.head.angles, calibration.gaze.angles, method)
 
     def stored(self, confirmed: bool, frame: str = "") -> Calibration:
-        gaze = self.gaze and Direction.of(self.gaze)
         return Calibration(
-            confirmed=confirmed, head=Direction.of(self.head), gaze=gaze, frame=frame or None
+            format_version=2,
+            confirmed=confirmed,
+            head=Direction.of(self.head),
+            gaze=self.gaze and Direction.of(self.gaze),
+            gaze_method=method_name(self.method),
+            frame=frame or None,
         )

@@ -13,11 +13,12 @@ from typing import Literal
 import numpy as np
 
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import EyeState, Face, Zone
+from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.core.trees import TreeEnsemble
-from gaze_dynamics.zones.angles import gaze_angles
+from gaze_dynamics.vision.gaze import combined_gaze
+from gaze_dynamics.zones.angles import gaze_angles, measured_by
 
 _ANGLES = (
     "gaze_azimuth",
@@ -51,6 +52,14 @@ def zone_features(face: Face) -> Floats | None:
     return features if np.isfinite(features).all() else None
 
 
+def with_geometric_gaze(features: Floats) -> Floats:
+    """Rows of features, with the gaze that follows from their head pose and surrogates."""
+    rows = features.copy()
+    for row in rows:
+        row[:2] = combined_gaze(*row[2 : len(_ANGLES)].tolist())
+    return rows
+
+
 @dataclass(frozen=True)
 class ZoneForest:
     trees: TreeEnsemble
@@ -58,19 +67,20 @@ class ZoneForest:
     coverage: Floats  # (zones, lowest and highest, gaze azimuth and elevation)
     frame: str  # of the samples
     drive_side: DriveSide | None = None  # if its file says
+    gaze_method: GazeMethod | None = None  # of the samples; None takes any face's gaze as it is
 
     def vote(self, face: Face) -> Zone:
         """The trees' own answer, as in the paper. Only the lids tell closed eyes."""
         if face.eyes == EyeState.CLOSED:
             return Zone.EYES_CLOSED
-        features = zone_features(face) if face.frame_id == self.frame else None
+        features = self._features(face) if face.frame_id == self.frame else None
         if features is None:
             return Zone.UNKNOWN
         return self.zones[self.trees.probabilities(features).argmax()]
 
     def improve(self, face: Face, from_layout: Floats) -> Floats:
         """The forest's probabilities, or the layout's where the samples say nothing."""
-        features = zone_features(face)
+        features = self._features(face)
         if features is None:
             return from_layout
         gaze = features[:2]
@@ -90,9 +100,16 @@ class ZoneForest:
         probabilities[list(self.zones)] = votes
         return probabilities
 
+    def _features(self, face: Face) -> Floats | None:
+        return zone_features(measured_by(face, self.gaze_method))
+
 
 def fit_forest(
-    features: Floats, labels: Sequence[Zone], frame: str, method: Method = "blend"
+    features: Floats,
+    labels: Sequence[Zone],
+    frame: str,
+    method: Method = "blend",
+    gaze_method: GazeMethod | None = None,
 ) -> ZoneForest:
     """`blend` adds trees that split at random, whose borders lie more evenly between the zones."""
     # Slow to import, and only needed here.
@@ -111,4 +128,6 @@ def fit_forest(
     gazes = (features[np.equal(labels, zone), :2] for zone in zones)
     coverage = np.array([np.percentile(gaze, _PERCENTILES, axis=0) for gaze in gazes])
     coverage += [[-_MARGIN], [_MARGIN]]
-    return ZoneForest(TreeEnsemble.from_sklearn(fitted), zones, coverage, frame)
+    return ZoneForest(
+        TreeEnsemble.from_sklearn(fitted), zones, coverage, frame, gaze_method=gaze_method
+    )

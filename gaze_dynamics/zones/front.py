@@ -5,7 +5,7 @@ from math import radians
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, FrontStatus, Tracking
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.zones.angles import Angles
+from gaze_dynamics.zones.angles import GEOMETRY, Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.zones.calibration import Calibration, Front
 from gaze_dynamics.zones.habit import Habit, frame_duration_s
 
@@ -50,6 +50,9 @@ class FrontTracker:
 
     An anchor is a Front from a mount, a stored calibration or manual driving. Only manual driving
     moves Front from it. With no anchor, Front is wherever the driver usually looks.
+
+    An anchor from before the eye network is compared with the geometry's gaze, which made it. Once
+    it has been checked, the looks that agree with it give the network's Front.
     """
 
     def __init__(
@@ -63,6 +66,7 @@ class FrontTracker:
             self._anchor = Front.of(stored)
             self._anchor_is_road = stored.confirmed
         self._frozen = self._anchor is not None and not parameters.adapt
+        self._unchecked = bool(stored and stored.confirmed and stored.is_outdated)
         self._previous: int | None = None
         self._last_seen: int | None = None
         self._learned = False
@@ -93,8 +97,9 @@ class FrontTracker:
 
     def observe(self, face: Face, driving: bool) -> None:
         """`driving` says that the car is known to move under manual control."""
-        if self._frozen:
+        if self._frozen and not self._unchecked:
             return
+        driving = driving and not self._frozen
         duration_s = frame_duration_s(self._previous, face.stamp)
         self._previous = face.stamp
         if face.tracking == Tracking.UNKNOWN or (face.frozen and (driving or self._anchor)):
@@ -106,15 +111,19 @@ class FrontTracker:
         if driving:
             self._driving.add(face, duration_s)
         if not self._confirmed:
-            self._usual.add(face, duration_s)
+            self._usual.add(measured_by(face, self._anchor and self._anchor.method), duration_s)
+        if self._teaches_afresh(face):
+            self._afresh.add(face, duration_s)
         self._unreviewed_s += duration_s
         if self._unreviewed_s >= _REVIEW_S:
             self._review(driving)
 
     def _meet_driver(self) -> None:
-        self._driving = Habit()
+        self._driving, self._afresh = Habit(), Habit()
         self._unreviewed_s = 0.0
-        self._confirmed = self._anchor_is_road and (self._mounted or self._frozen)
+        self._confirmed = (
+            self._anchor_is_road and (self._mounted or self._frozen) and not self._unchecked
+        )
         if self._anchor:
             self.front, self._usual = self._anchor, Habit()
         else:  # it may be the same driver, coming up from the footwell with their eyes down
@@ -129,6 +138,9 @@ class FrontTracker:
         if driving:
             self._driving.forget(time_constants)
             self._follow_driving()
+        self._unchecked &= not self._confirmed
+        if self.front and (renewed := self._renewed_anchor()):
+            self.front = renewed._replace(head=self.front.head)
 
     def _follow_habit(self) -> None:
         parameters = self._parameters
@@ -142,13 +154,41 @@ class FrontTracker:
         road = self._steady(self._driving, self._parameters.confirm_s)
         if road is None:
             return
-        if not self._confirmed or self._anchor is None:
+        if self._mounted and not self._confirmed:  # the old Front does not fit, but the mount holds
+            self._anchor, self._confirmed = _STRAIGHT_AHEAD, True
+        elif not self._confirmed or self._anchor is None:
             self._anchor = road
             self._anchor_is_road = self._confirmed = self._learned = True
         elif road.gaze and not self._anchor.gaze:  # the sunglasses came off
-            self._anchor, self._learned = Front(self._anchor.head, road.gaze), True
+            self._anchor, self._learned = road._replace(head=self._anchor.head), True
+        elif renewed := self._renewed_anchor():
+            self._anchor, self._learned = renewed, True
         self.front = _bounded(road, self._anchor, self._parameters)
-        self.front = Front(self.front.head, self.front.gaze or self._anchor.gaze)
+        if not road.gaze or self._anchor.method not in (None, road.method):
+            self.front = self._anchor._replace(head=self.front.head)
+
+    def _teaches_afresh(self, face: Face) -> bool:
+        """Whether the network measured a look that the geometry's anchor takes for the road."""
+        anchor = self._anchor
+        if self._frozen or anchor is None or anchor.method != GEOMETRY:
+            return False
+        if (
+            face.gaze_method == GEOMETRY
+            or self._afresh.head.observed_s > self._parameters.confirm_s
+        ):
+            return False
+        head, gaze = head_angles(face), gaze_angles(measured_by(face, GEOMETRY))
+        if head is None or gaze is None:
+            return False
+        return _bounded(Front(head, gaze), anchor, self._parameters) == Front(head, gaze)
+
+    def _renewed_anchor(self) -> Front | None:
+        """The geometry's anchor with the network's Front for the gaze, once that is known."""
+        anchor = self._anchor
+        if anchor is None or anchor.method != GEOMETRY or self._unchecked:
+            return None
+        afresh = self._steady(self._afresh, self._parameters.recheck_s)
+        return afresh and afresh._replace(head=anchor.head)
 
     def _steady(self, habit: Habit, needed_s: float) -> Front | None:
         front = habit.front() if habit.head.observed_s >= needed_s else None
@@ -168,4 +208,4 @@ def _bounded(front: Front, anchor: Front, parameters: FrontParameters) -> Front:
         )
 
     gaze = pull(front.gaze, anchor.gaze) if front.gaze and anchor.gaze else front.gaze
-    return Front(pull(front.head, anchor.head), gaze)
+    return front._replace(head=pull(front.head, anchor.head), gaze=gaze)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import log
 
-from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.zones.angles import gaze_angles, head_angles
 from gaze_dynamics.zones.calibration import Calibration, Front
@@ -24,12 +24,15 @@ class Habit:
     def __init__(self) -> None:
         self.head = DominantDirection()
         self.gaze = DominantDirection()
+        self._method: GazeMethod | None = None
 
     def add(self, face: Face, duration_s: float) -> None:
         head = head_angles(face)
         if head and face.tracking == Tracking.MESH and face.eyes != EyeState.CLOSED:
             self.head.add(head, duration_s)
             if gaze := gaze_angles(face):
+                if face.gaze_method != self._method:  # each method has a bias of its own
+                    self.gaze, self._method = DominantDirection(), face.gaze_method
                 self.gaze.add(gaze, duration_s)
 
     def forget(self, time_constants: float) -> None:
@@ -44,7 +47,8 @@ class Habit:
     def front(self) -> Front | None:
         head = self.head.mode()
         eyes_seen = self.gaze.observed_s >= _MIN_GAZE_SHARE * self.head.observed_s
-        return head and Front(head, self.gaze.mode() if eyes_seen else None)
+        gaze = self.gaze.mode() if eyes_seen else None
+        return head and Front(head, gaze, self._method if gaze else None)
 
 
 def estimate_front(faces: Iterable[Face]) -> Calibration | None:

@@ -1,7 +1,7 @@
 """The cabin as the driver sees it: where each zone lies."""
 
 from math import erf, radians, sqrt
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -51,6 +51,9 @@ class Region(Parameters):
 
 
 class CabinLayout(Parameters):
+    format_version: Literal[1, 2] = parameter(
+        1, "`calibrate` writes 2, for regions that were measured with the eye network"
+    )
     drive_side: DriveSide = parameter(
         "left", "The side it describes; the other is its mirror image"
     )

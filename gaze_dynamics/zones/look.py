@@ -8,7 +8,7 @@ from gaze_dynamics.core.geometry import direction, direction_angles, rotation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, GazeBasis, Tracking
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.zones.angles import Angles, gaze_angles, head_angles
+from gaze_dynamics.zones.angles import Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.zones.calibration import Front
 
 _COARSE_NOISE = radians(15), radians(20)
@@ -45,6 +45,7 @@ class Look(NamedTuple):
 
 def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None:
     """The best estimate that the face supports: from the eyes and the head, else the head alone."""
+    face = measured_by(face, front.method)
     head, gaze = head_angles(face), gaze_angles(face)
     if head is None:
         return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaze_dynamics.core.records import EyeState, Face, Tracking, Zone
+from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking, Zone
 from gaze_dynamics.zones.look import LookParameters
 
 # Targets in a left-hand-drive car: azimuth and elevation from Front, in degrees.
@@ -34,7 +34,7 @@ def simulated_face(zone: Zone, stamp: int, rng: np.random.Generator, camera: str
     face.tracking, face.quality, face.eye_visibility = Tracking.MESH, 1.0, 1.0
     face.head_azimuth = azimuth * _MEASURED.head_azimuth_share
     face.head_elevation = elevation * _MEASURED.head_elevation_share
-    face.head_roll = 0.0
+    face.head_roll, face.gaze_method = 0.0, GazeMethod.NETWORK
     if zone == Zone.EYES_CLOSED:
         face.eyes, face.eye_opening = EyeState.CLOSED, 0.0
         return face

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import isnan
 from pathlib import Path
 
@@ -6,17 +7,19 @@ import pytest
 from hypothesis import given, settings
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking
 from gaze_dynamics.io.features import (
     FEATURES_FILE,
     GAZE_FILE,
     FeatureWriter,
     GazeWriter,
+    has_outdated_faces,
     read_features,
     read_stored_gaze,
 )
 from support.damage import EDITS, damaged, read_or_refused
 from support.drivers import looking
+from support.records import filled
 from support.task_signals import reading_gaze
 
 
@@ -40,6 +43,15 @@ def test_features_come_back_exactly_and_without_landmarks(tmp_path):
     assert len(faces[0].landmarks) == 0 and isnan(lost.head_azimuth)
 
 
+def test_what_the_eye_network_says_and_how_far_a_face_is_trusted_are_kept(tmp_path):
+    face = replace(filled(Face), camera="cabin")
+    write(tmp_path, [face] * 2)
+    stored, _ = read_features(tmp_path)
+    assert stored.gaze_method is GazeMethod.NETWORK and not has_outdated_faces(tmp_path)
+    for name in ("frozen", "eyes_lowered", "gaze_error", "open_probability", "closed_probability"):
+        assert np.array_equal(getattr(stored, name), getattr(face, name)), name
+
+
 def test_missing_damaged_and_pickled_files_are_refused(tmp_path):
     with pytest.raises(InputError, match="run `analyze`"):
         list(read_features(tmp_path))
@@ -59,6 +71,8 @@ def test_pinned_features_still_read(folder):
     (face,) = read_features(Path(__file__).parent / folder)
     assert (face.stamp, face.camera, face.eye_descriptor[-1]) == (1_500_000_000, "cabin", 1)
     assert np.degrees(face.gaze_azimuth) == pytest.approx(20)
+    assert face.gaze_method is GazeMethod.UNKNOWN and isnan(face.gaze_error)
+    assert has_outdated_faces(Path(__file__).parent / folder)
 
 
 def test_pinned_gaze_still_reads():

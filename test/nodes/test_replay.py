@@ -1,6 +1,7 @@
 import json
 import signal
 from math import inf
+from pathlib import Path
 
 import pytest
 from rosgraph_msgs.msg import Clock
@@ -78,6 +79,17 @@ def test_run_and_separate_processes_replay_a_bag_as_analyze_reads_it(ros, drive,
         assert replayed[table] == expected[table]
     assert float(replayed["vehicle.csv"][-1]["speed_mps"]) == 20
     assert stored(tmp_path / "launch")["/driver/state"].messages == len(replayed["state.csv"]) > 9
+
+
+def test_a_bag_of_release_0_1_replays_to_todays_nodes(ros, tmp_path):
+    bag = Path(__file__).parents[1] / "io" / "stored_v1" / "results.mcap"
+    given = {"bag": str(bag), "record": str(tmp_path / "out"), "speed": "8"}
+    player = start(ros, plan_replay({}, given, str(tmp_path)))
+    ros.wait(lambda: player.poll() is not None)
+    assert player.returncode == 0, player.output()
+    replayed = tables(tmp_path / "out")
+    assert len(replayed["zones.csv"]) == 80
+    assert [row["zone"] for row in replayed["glances.csv"]][:2] == ["front", "lap"]
 
 
 def test_a_planner_on_simulated_time_finds_readiness_valid_until_the_end(ros, tmp_path):

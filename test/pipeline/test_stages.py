@@ -44,8 +44,10 @@ def test_only_a_front_that_driving_confirmed_is_saved_and_it_serves_the_next_run
 def test_a_version_1_calibration_opens(tmp_path):
     (tmp_path / "front.yaml").write_text(VERSION_1)
     config = Config(calibration=tmp_path / "front.yaml", zone_classifier={"adapt": False})
-    zone = Drive(build_zone_classifier(config)).look(0.1, bias=(30, -4))
-    assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.CONFIRMED)
+    story = Drive(build_zone_classifier(config))
+    zone = story.look(0.1, bias=(30, -4))
+    assert (zone.zone, zone.front) == (Zone.FRONT, FrontStatus.PROVISIONAL)
+    assert story.look(4, bias=(30, -4)).front == FrontStatus.CONFIRMED
 
 
 def test_a_calibration_from_other_mounts_is_refused(tmp_path):

@@ -2,7 +2,18 @@
 
 from math import nan, radians
 
-from gaze_dynamics.core.records import ControlMode, EyeState, Face, Tracking, VehicleState
+import numpy as np
+
+from gaze_dynamics.core.geometry import direction, direction_angles, rotation
+from gaze_dynamics.core.records import (
+    ControlMode,
+    EyeState,
+    Face,
+    GazeMethod,
+    Tracking,
+    VehicleState,
+)
+from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.zones.look import LookParameters
 
@@ -26,11 +37,24 @@ def looking(t, azimuth=0.0, elevation=0.0, *, eyes=EyeState.OPEN, bias=(0, 0), *
     )
 
 
+def by_network(face, bias=(0, 0)):
+    """The same look as today's face stage gives it. The network reads `bias` degrees further than
+    the geometry, whose surrogates the face also holds."""
+    to_head = rotation(face.head_azimuth, face.head_elevation, face.head_roll).T
+    eye = direction_angles(to_head @ direction(face.gaze_azimuth, face.gaze_elevation))
+    face.eye_azimuth, face.eye_elevation = eye
+    face.gaze_azimuth += radians(bias[0])
+    face.gaze_elevation += radians(bias[1])
+    face.gaze_method, face.eye_descriptor = GazeMethod.NETWORK, np.zeros(EYE_DESCRIPTOR_SIZE)
+    return face
+
+
 class Drive:
     """Plays a story to a zone classifier at 10 Hz."""
 
-    def __init__(self, classifier):
+    def __init__(self, classifier, measure=lambda face: face):
         self.classifier = classifier
+        self.measure = measure
         self.t = 100.0
 
     def look(self, duration_s, *angles, speed=None, mode=ControlMode.MANUAL, **face):
@@ -41,6 +65,6 @@ class Drive:
                 stamp = nanoseconds(self.t)
                 self.classifier.step(VehicleState(stamp=stamp, speed=speed, control_mode=mode))
             zone, _ = self.classifier.step(
-                looking(self.t, *angles, **{"frame_id": self.classifier.frame} | face)
+                self.measure(looking(self.t, *angles, **{"frame_id": self.classifier.frame} | face))
             )
         return zone

@@ -10,6 +10,7 @@ from gaze_dynamics.io.calibration_file import read_calibration
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.gaze_files import outdated_files
 from gaze_dynamics.pipeline.graph import NodeSpec, build_graph
 from gaze_dynamics.pipeline.stages import build_stage
 
@@ -46,6 +47,8 @@ def _check_lenses(config: Config) -> Iterator[Finding]:
 
 def _check_front(config: Config) -> Iterator[Finding]:
     path = config.calibration
+    for note in outdated_files(config):
+        yield warning("Front", note, "`gaze-dynamics calibrate` renews all of a car's files")
     if config.mounts:
         yield ok("Front", f"confirmed by the mount of {', '.join(config.mounts)}")
     elif path and path.exists() and read_calibration(path).confirmed:

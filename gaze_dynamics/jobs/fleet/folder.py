@@ -5,12 +5,14 @@ import io
 import json
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
+from gaze_dynamics.io.features import has_outdated_faces
 from gaze_dynamics.io.result_cells import text_cell
 from gaze_dynamics.io.result_folder import refuse_to_replace_input, writing
 from gaze_dynamics.io.study import Study
@@ -46,6 +48,7 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
 
     def write(self, outcomes: Sequence[Outcome], reused: int) -> dict[str, Any]:
         fleet = {"report": str(self._path / PAGE), "reused": reused, **summarise(outcomes)}
+        fleet["outdated"] = [o.name for o in outcomes if has_outdated_faces(Path(o.results))]
         table = io.StringIO()
         cells = (map(_cell, row.values()) for row in fleet["recordings"])
         csv.writer(table).writerows([COLUMNS, *cells])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.allocator import reuse_freed_pictures
+from gaze_dynamics.io.features import has_outdated_faces
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.studies.analysis import (
     analyze_recording,
@@ -53,7 +54,7 @@ def _stored(recording: StudyRecording, overwrite: bool) -> Outcome:
     """The inputs are read only if there are complete results to compare them with."""
     summary = read_summary(recording.results)
     if summary.get("complete"):
-        if is_analyzed(recording):
+        if is_analyzed(recording) and not (overwrite and has_outdated_faces(recording.results)):
             return pending(recording).filled(summary)
         if not overwrite:
             cause = "made from other inputs or settings; --overwrite replaces it"

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from filelock import BaseFileLock, FileLock
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.io.features import has_outdated_faces
 from gaze_dynamics.io.result_folder import SUMMARY_FILE, writing
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.study import Study, StudyRecording
@@ -85,6 +87,17 @@ def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
                 summary = analyze_recording(recording, overwrite="files" in earlier, progress=True)
                 for warning in summary["warnings"]:
                     warn(f"{recording.name}: {warning}")
+    remedy = f"`gaze-dynamics batch {study.path} --overwrite` analyzes them again"
+    warn_of_outdated_faces((recording.results for recording in study.recordings), remedy, warn)
+
+
+def warn_of_outdated_faces(folders: Iterable[Path], remedy: str, warn: Warn) -> None:
+    if old := list(filter(has_outdated_faces, folders)):
+        others = f" and {len(old) - 1} more" if old[1:] else ""
+        warn(
+            f"{old[0]}{others}: analyzed before the eye network, so their eyes and gaze are the "
+            f"geometry's, and a zone model that learns from any of them uses only that; {remedy}"
+        )
 
 
 def lock_of(recording: StudyRecording) -> BaseFileLock:

@@ -63,7 +63,8 @@ class CabinFitter:
         layout = CabinLayout.model_validate({"drive_side": self.drive_side, "zones": regions})
         features = np.array([zone_features(face) for zone in faces for face in faces[zone]])
         labels = [zone for zone in faces for _ in faces[zone]]
-        return Cabin(front, layout, fit_forest(features, labels, CABIN_FRAME, self.method))
+        forest = fit_forest(features, labels, CABIN_FRAME, self.method, front.method)
+        return Cabin(front, layout, forest)
 
     def held_out(self, stares: Sequence[Stare]) -> Confusion:
         """Each look, read by a fit without it. A zone that was looked at once has no row."""
@@ -84,7 +85,7 @@ class CabinFitter:
 
 def front_of(stares: Sequence[Stare]) -> Front:
     faces = [face for stare in stares if stare.zone == Zone.FRONT for face in stare.faces]
-    return Front(median_of(faces, head_angles), median_of(faces, gaze_angles))
+    return Front(median_of(faces, head_angles), median_of(faces, gaze_angles), faces[0].gaze_method)
 
 
 def _thinned(stare: Stare) -> list[Face]:
