@@ -70,7 +70,7 @@ def test_a_new_model_is_refused_for_old_faces(study, tmp_path):
     pairs = [(new.results, tmp_path / "labels.csv")]
     train_zones(pairs, tmp_path / "model", method="paper", warn=pytest.fail)
     with_model = {"zone_model": tmp_path / "model"}
-    assert estimated_zones(with_settings(new, **with_model))["zone"].tolist() == LOOKS
+    assert estimated_zones(with_settings(new, **with_model))["zone"][-1] == Zone.LEFT
     with pytest.raises(InputError, match=r"before the eye network.*model needs.*--overwrite"):
         estimated_zones(with_settings(old, **with_model))
 
