@@ -158,7 +158,10 @@ def settings_page() -> Iterator[str]:
     yield SETTINGS
     yield parameters("Top level", Config)
     yield parameters("`cameras.NAME`", Camera)
-    yield "`road_camera` and `eye_camera` take a camera's keys but `mount` and `seat_region`.\n"
+    yield (
+        "`road_camera` and `eye_camera` take a camera's keys "
+        "but `mount`, `mirrored` and `seat_region`.\n"
+    )
     sensors = {"eye_tracker": EyeTracker, "can": CanBus, "lidar": Lidar, "autoware": Autoware}
     for key, sensor in sensors.items():
         yield parameters(f"`{key}`", sensor)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gaze_dynamics.cli.options import Dbc, DriveSide, Overwrite, Role, Settings, Vehicle
+from gaze_dynamics.cli.options import Dbc, DriveSide, FrameRate, Overwrite, Role, Settings, Vehicle
 from gaze_dynamics.cli.terminal import say, warn
 
 
@@ -20,6 +20,7 @@ def analyze(
     role: Role = "cabin",
     vehicle: Vehicle = None,
     dbc: Dbc = None,
+    frame_rate: FrameRate = None,
     video: Annotated[bool, typer.Option("--video", help="Write annotated videos.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -36,6 +37,7 @@ def analyze(
         role=role,
         vehicle=vehicle,
         dbc=dbc,
+        frame_rate_hz=frame_rate,
         video=video,
         overwrite=overwrite,
     )

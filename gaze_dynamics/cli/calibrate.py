@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from gaze_dynamics.cli.options import DriveSide, Overwrite, Settings
+from gaze_dynamics.cli.options import DriveSide, FrameRate, Overwrite, Settings
 from gaze_dynamics.cli.terminal import say, warn
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.nodes import require_ros
@@ -27,6 +27,7 @@ def calibrate(
     ] = None,
     config: Settings = None,
     drive_side: DriveSide = None,
+    frame_rate: FrameRate = None,
     zone: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Live: ask for these, not the usual six; repeatable."),
@@ -49,6 +50,7 @@ def calibrate(
     shared: dict[str, Any] = {
         "config": config,
         "drive_side": drive_side,
+        "frame_rate_hz": frame_rate,
         "method": method,
         "overwrite": overwrite,
     }

@@ -21,5 +21,9 @@ Vehicle = Annotated[
     typer.Option(metavar="NAME_OR_FILE", help="Which CAN signals to read, such as rav4."),
 ]
 Dbc = Annotated[Path | None, typer.Option(metavar="FILE", help="The CAN bus's DBC file.")]
+FrameRate = Annotated[
+    float | None,
+    typer.Option(metavar="HZ", help="The rate of raw streams, such as .hevc files, or of devices."),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
 ModelOut = Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gaze_dynamics.cli.options import Dbc, DriveSide, Overwrite, Role, Settings, Vehicle
+from gaze_dynamics.cli.options import Dbc, DriveSide, FrameRate, Overwrite, Role, Settings, Vehicle
 from gaze_dynamics.nodes import require_ros
 
 
@@ -22,6 +22,7 @@ def run(
     role: Role = "cabin",
     vehicle: Vehicle = None,
     dbc: Dbc = None,
+    frame_rate: FrameRate = None,
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write the results of analyze.")
     ] = None,
@@ -42,6 +43,7 @@ def run(
         role=role,
         vehicle=vehicle,
         dbc=dbc,
+        frame_rate_hz=frame_rate,
         record=record,
         overwrite=overwrite,
         namespace=namespace,

@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
+from time import monotonic_ns
 from typing import Any
 
 import av
-import cv2
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.records import Frame
-from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.records.image import MAX_PIXEL_ASPECT, Pixels, square_width
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.images import MAX_PIXELS, to_eight_bits
 
 LIVE_TIMEOUT_S = 5.0
-_ASSUMED_RATE = 25  # FFmpeg's own choice for a stream that states none
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
 _GAP_FRAMES = 10  # at a variable rate, only a longer pause stands out
 _JITTER_FRAMES = 0.1
@@ -26,7 +26,8 @@ _JITTER_FRAMES = 0.1
 _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
 )
-_ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+# Rows of pictures with no times, which FFmpeg does not flag as such. It plays them at 25 Hz.
+_PICTURE_ROWS = ("_pipe", "image2", "image2pipe", "mpjpeg")
 
 
 def is_live(source: Path | str) -> bool:
@@ -35,10 +36,13 @@ def is_live(source: Path | str) -> bool:
 
 
 class VideoReader(AbstractContextManager["VideoReader"]):
-    """Iterates once over upright frames, stamped from 0 by the container's own times.
+    """Iterates once over frames as a player shows them, stamped from 0 by the container's times.
 
     Damage is skipped, and `warn` hears of it when the video ends. `options` go to FFmpeg's
-    demuxer, such as a device's `video_size`. `rate` is in Hz, and `duration_s` None if unknown.
+    demuxer, such as a device's `video_size`. `rate` (Hz) is 0 if unknown, and `duration_s` None.
+
+    A raw stream has no times. It is stamped by `raw_rate_hz`, or else by the rate that its codec
+    states. With neither, a live one is stamped on arrival, and a file is refused.
     """
 
     def __init__(
@@ -46,6 +50,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         source: Path | str,
         warn: Warn = lambda _: None,
         options: Mapping[str, str] | None = None,
+        raw_rate_hz: float | None = None,
     ) -> None:
         self._name = str(source)
         self._warn = warn
@@ -69,9 +74,12 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self._stream: av.VideoStream = streams[0]
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self._reformatter = VideoReformatter()
-        self._quarter_turns: int | None = None  # known from the first frame
+        self._orientation: Orientation | None = None  # known from the first frame
         self._is_avi = self._container.format.name == "avi"
-        self.rate = float(self._stream.guessed_rate or _ASSUMED_RATE)
+        self.rate = float(self._stream.guessed_rate or 0)
+        self._has_times = True
+        if _is_raw(self._container):
+            self._time_raw_stream(raw_rate_hz)
         self.duration_s = self._stated_duration()
         self._reached_s = 0.0
         self._damaged = 0
@@ -80,22 +88,27 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self._steady = True  # every interval is a whole number of frames
 
     def __iter__(self) -> Iterator[Frame]:
-        period = round(SECOND / self.rate)
+        period = round(SECOND / self.rate) if self.rate else 0
         origin, stamp, count = None, -period, 0
         for frame in self._decoded():
-            previous, time = stamp, self._time(frame)
-            if time is None:
+            previous, own_time = stamp, self._time(frame)
+            if own_time is None:
                 stamp += period
             else:
-                origin = time - (stamp + period) if origin is None else origin
-                stamp = time - origin
+                origin = own_time - (stamp + period) if origin is None else origin
+                stamp = own_time - origin
             self._damaged += frame.is_corrupt
-            self._note_interval((stamp - previous) / period)
+            if period:
+                self._note_interval((stamp - previous) / period)
             count += 1
             yield Frame(stamp=stamp, pixels=self._pixels(frame))
         if not count:
             raise InputError(f"{self._name}: no frame could be decoded")
         self._report(seconds(stamp + period))
+
+    @property
+    def stamps_on_arrival(self) -> bool:
+        return not (self._has_times or self.rate)
 
     def close(self) -> None:
         self._container.close()
@@ -103,8 +116,24 @@ class VideoReader(AbstractContextManager["VideoReader"]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _time_raw_stream(self, given: float | None) -> None:
+        # H.263 always names 29.97 Hz, which is the unit of its clock and not its rate.
+        codec = self._stream.codec_context
+        stated = self.rate if codec.framerate and codec.name != "h263" else 0.0
+        self.rate, self._has_times = given or stated, bool(stated) and not given
+        if given and stated and abs(given / stated - 1) > 0.01:
+            self._warn(f"{self._name}: states {stated:.4g} Hz, and is read at {given:.4g} Hz")
+        if not (self.rate or self.live):
+            self.close()
+            raise InputError(
+                f"{self._name}: this raw stream states no frame rate; "
+                "set the camera's frame_rate_hz, or pass --frame-rate to analyze, run or calibrate"
+            )
+
     def _stated_duration(self) -> float | None:
         stream, duration = self._stream, self._container.duration
+        if not self._has_times:
+            return None
         if self._is_avi and stream.frames and stream.time_base:
             # FFmpeg shortens an AVI's duration to what is left of the file; the header remembers.
             return float(stream.frames * stream.time_base)
@@ -134,6 +163,8 @@ class VideoReader(AbstractContextManager["VideoReader"]):
             return []
 
     def _time(self, frame: av.VideoFrame) -> int | None:
+        if not self._has_times:
+            return monotonic_ns() if self.stamps_on_arrival else None
         # AVI stores no presentation times, and FFmpeg's guesses are shuffled by B-frames.
         ticks, unit = frame.dts if self._is_avi else frame.pts, self._stream.time_base
         if ticks is None or unit is None:
@@ -144,13 +175,19 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         layout = frame.format.name
         if layout != "gray":
             layout = "gray16le" if layout.startswith("gray") else "bgr24"
-        plain = self._reformatter.reformat(frame, format=layout, threads=1)
-        pixels = to_eight_bits(plain.to_ndarray())
-        if self._quarter_turns is None:
-            self._quarter_turns = round(frame.rotation / 90) % 4
-        if not self._quarter_turns:
-            return pixels
-        return np.asarray(cv2.rotate(pixels, _ROTATIONS[self._quarter_turns]), np.uint8)
+        width = square_width(frame.width, self._pixel_aspect())
+        plain = self._reformatter.reformat(frame, width, frame.height, layout, threads=1)
+        if self._orientation is None:
+            self._orientation = _display_orientation(frame)
+        return self._orientation.apply(to_eight_bits(plain.to_ndarray()))
+
+    def _pixel_aspect(self) -> float:
+        """The container's, as in a player. A live stream's codec may know it only once decoding."""
+        stream = self._stream
+        aspect = float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
+        if not 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT:
+            raise InputError(f"{self._name}: no camera has its sample aspect ratio, {aspect:.4g}")
+        return aspect
 
     def _note_interval(self, frames: float) -> None:
         self._gaps += frames > _GAP_FRAMES
@@ -159,7 +196,8 @@ class VideoReader(AbstractContextManager["VideoReader"]):
 
     def _report(self, length_s: float) -> None:
         stated = self.duration_s or 0.0
-        allowed_s = 0.5 / self.rate if self._is_avi else max(_SHORTFALL_S, 2 / self.rate)
+        period_s = 1 / self.rate if self.rate else 0.0
+        allowed_s = period_s / 2 if self._is_avi else max(_SHORTFALL_S, 2 * period_s)
         if stated - self._reached_s > allowed_s:
             self._warn(f"{self._name}: cut short: {length_s:.2f} s of {stated:.2f} s could be read")
         if self._damaged:
@@ -168,6 +206,21 @@ class VideoReader(AbstractContextManager["VideoReader"]):
             self._warn(f"{self._name}: missing frames: {self._skipped}")
         elif self._gaps:
             self._warn(f"{self._name}: gaps of over {_GAP_FRAMES} frames: {self._gaps}")
+
+
+def _is_raw(container: InputContainer) -> bool:
+    flagged = container.format.flags & av.format.Flags.no_timestamps.value
+    return bool(flagged) or container.format.name.endswith(_PICTURE_ROWS)
+
+
+def _display_orientation(frame: av.VideoFrame) -> Orientation:
+    """FFmpeg's display matrix multiplies a row of stored coordinates from the right."""
+    stated: Any = frame.side_data.get("DISPLAYMATRIX")
+    if stated is None:
+        return AS_IT_IS
+    return Orientation.nearest(
+        np.frombuffer(stated, np.int32).reshape(3, 3)[:2, :2].T.astype(float)
+    )
 
 
 def _cause(error: av.FFmpegError) -> str:

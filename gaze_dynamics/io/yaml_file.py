@@ -1,5 +1,6 @@
 """YAML as plain values, within limits that are checked before any is built."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -37,13 +38,14 @@ _Values.add_constructor("tag:yaml.org,2002:float", _Values.number)
 _Values.add_constructor("tag:yaml.org,2002:timestamp", _Values.construct_scalar)
 
 
-def read_yaml(path: Path, max_bytes: int) -> Any:
+def read_yaml(path: Path, max_bytes: int, repair: Callable[[str], str] = str) -> Any:
+    """`repair` turns the text of another program's dialect into YAML."""
     content, yaml = read_whole(path, max_bytes, "this YAML file"), YAML(typ="safe", pure=True)
     yaml.Constructor = _Values
     yaml.composer.warn_double_anchors = False  # YAML allows them
     try:
         text, _ = webencodings.decode(content, "utf-8", "strict")
-        return yaml.load(text.replace("\N{NO-BREAK SPACE}", " "))  # as copied from a web page
+        return yaml.load(repair(text).replace("\N{NO-BREAK SPACE}", " "))  # as from a web page
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as that") from error
     except RecursionError:

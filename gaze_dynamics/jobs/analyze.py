@@ -25,6 +25,7 @@ from gaze_dynamics.jobs.passes import (
     run_once,
     run_stills,
     run_twice,
+    warn_of_problems,
 )
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.studies.stamp import made_from
@@ -45,6 +46,7 @@ def analyze(
     role: Role = "cabin",
     vehicle: Path | str | None = None,
     dbc: Path | str | None = None,
+    frame_rate_hz: float | None = None,
     video: bool = False,
     overwrite: bool = False,
     progress: bool = True,
@@ -52,7 +54,8 @@ def analyze(
     """Analyze one recording into the folder `out`, and return what summary.json holds.
 
     `config` is a settings file or its content. `role` says what the pictures show; `vehicle` and
-    `dbc` decode a CAN log. The progress bar shows only on a terminal.
+    `dbc` decode a CAN log, and `frame_rate_hz` times raw streams. The progress bar shows only on a
+    terminal.
     Raises `InputError` for anything that the user can put right.
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
@@ -61,7 +64,9 @@ def analyze(
     settings_file = [Path(config)] if isinstance(config, Path | str) else []
     warnings = Warnings()
     with ExitStack() as stack:
-        recording = stack.enter_context(open_recording(paths, settings, warnings, role))
+        recording = stack.enter_context(
+            open_recording(paths, settings, warnings, role, frame_rate_hz=frame_rate_hz)
+        )
         origin = made_from(paths, settings, role)
         settings = recording.config
         filmed = [] if recording.is_stills else recording.cameras
@@ -109,9 +114,7 @@ def analyze(
             run_twice(records, stages, settings, results, bag, viewers, bar)
         else:
             run_once(records, stages, results, bag, *viewers)
-        for stage in stages.values():
-            for problem in stage.problems():
-                warnings(problem)
+        warn_of_problems(stages.values(), warnings)
     return results.summary
 
 

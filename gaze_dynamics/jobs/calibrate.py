@@ -37,6 +37,7 @@ def calibrate(
     *,
     config: Config | Path | str | None = None,
     drive_side: DriveSide | None = None,
+    frame_rate_hz: float | None = None,
     method: Method = "blend",
     overwrite: bool = False,
     progress: bool = True,
@@ -52,7 +53,9 @@ def calibrate(
     settings = run_settings(config, drive_side)
     folder = CarFolder(Path(out), settings, [*paths, Path(labels)], method, overwrite)
     zones, warn = ZoneLabels(Path(labels)), Warnings()
-    with open_recording(paths, cabin_only(settings), warn) as recording:
+    with open_recording(
+        paths, cabin_only(settings), warn, frame_rate_hz=frame_rate_hz
+    ) as recording:
         if recording.is_stills or not recording.cameras:
             raise InputError(f"{paths[0]}: calibrating needs a video or a bag of the driver's face")
         zones.place(_extent(recording), warn)

@@ -50,8 +50,10 @@ class CarFolder:
         usual = load_layout().regions(side) | kept
         fitter = CabinFitter(usual, side, config.zone_classifier, self._method)
         car = fit_car(stares, fitter, config.perspective_selector, warn)
+        turns = {name: count for stare in stares for name, count in stare.turns.items()}
         for name, camera in config.cameras.items():
             if mount := car.mounts.get(name):
+                mount = mount.turned(turns.get(name, 0))  # it was fitted to upright pictures
                 config = config.with_video(name, camera.model_copy(update={"mount": mount}))
             else:
                 result = "keeps the mount it had" if camera.mount else "has no mount"

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.calibration_file import write_calibration
@@ -45,6 +45,12 @@ def run_once(records: Iterable[Fed], stages: Stages, *sinks: Sink) -> None:
     for topic, record in records:
         runner.push(topic, record)
     runner.finish()
+
+
+def warn_of_problems(stages: Iterable[Stage], warn: Warn) -> None:
+    for stage in stages:
+        for problem in stage.problems():
+            warn(problem)
 
 
 def run_twice(

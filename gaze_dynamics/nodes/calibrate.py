@@ -10,6 +10,7 @@ from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.jobs.calibrate import cabin_only
 from gaze_dynamics.jobs.calibrate_folder import SETTINGS_FILE, CarFolder
+from gaze_dynamics.jobs.inputs.cameras import with_frame_rate
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
@@ -40,6 +41,7 @@ def calibrate_live(
     *,
     config: Config | Path | str | None = None,
     drive_side: DriveSide | None = None,
+    frame_rate_hz: float | None = None,
     zones: Sequence[str] = (),
     pace: Pace | None = None,
     method: Method = "blend",
@@ -57,6 +59,7 @@ def calibrate_live(
     cameras, files = sort_inputs(cabin_only(settings), given, "cabin")
     if files:
         raise InputError(f"{files[0]}: a recording needs --labels, a table of start,end,zone")
+    cameras = with_frame_rate(cameras, frame_rate_hz)
     asked = prompted_zones(zones, settings.drive_side)
     folder = CarFolder(Path(out), settings, (), method, overwrite)
     faces = load_stages((spec for spec in build_graph(cameras) if spec.kind == "face"), cameras)

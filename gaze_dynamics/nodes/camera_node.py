@@ -27,7 +27,7 @@ class CameraNode:
         deliver: Callable[[Frame], None] | None = None,
     ) -> None:
         camera, clock = config.videos[name], node.get_clock()
-        model = read_camera_info(camera.camera_info) if camera.camera_info else None
+        model = read_camera_info(camera.camera_info, camera.topic) if camera.camera_info else None
         self._calibrated = bool(model and model.intrinsics())
         self._name = name
         self._deliver = deliver

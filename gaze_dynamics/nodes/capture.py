@@ -54,6 +54,7 @@ class Capture:
         self.openings = 0
         self._source = camera.source
         self._options = _options(camera)
+        self._raw_rate_hz = camera.frame_rate_hz
         self._live = is_live(camera.source)
         self._once = not (self._live or camera.loop)
         self._now = now
@@ -63,7 +64,7 @@ class Capture:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="capture", daemon=True)
         if not self._live:  # a device or a stream may yet appear; a wrong file stays wrong
-            VideoReader(self._source).close()
+            self._open().close()
 
     def start(self) -> None:
         self._thread.start()
@@ -96,18 +97,23 @@ class Capture:
                     return
             self._stopping.wait(RETRY_S)
 
+    def _open(self) -> VideoReader:
+        return VideoReader(self._source, options=self._options, raw_rate_hz=self._raw_rate_hz)
+
     def _read(self) -> None:
-        with VideoReader(self._source, options=self._options) as reader:
+        with self._open() as reader:
             self.openings += 1
             clock, due = CaptureClock(), time.monotonic()
-            began = due
+            began, previous = due, 0
             for frame in reader:
                 if not self._live:
                     due = began + seconds(frame.stamp)
                 if self._stopping.wait(due - time.monotonic()):
                     return
                 arrival = self._now()
-                if self._live and clock.is_stale(frame.stamp, arrival):
+                # A frame with no time of its own may be as old as the pause before it.
+                taken, previous = previous if reader.stamps_on_arrival else frame.stamp, frame.stamp
+                if self._live and clock.is_stale(taken, arrival):
                     raise InputError("stalled")  # opening it again empties every buffer
                 frame.stamp = clock.stamp(frame.stamp, arrival)
                 self.problem = ""
@@ -115,12 +121,15 @@ class Capture:
                     self.dropped += 1
                 else:
                     self._ready()
-            self._stopping.wait(due + 1 / reader.rate - time.monotonic())
+            if reader.rate:
+                self._stopping.wait(due + 1 / reader.rate - time.monotonic())
 
 
 def _options(camera: Video) -> dict[str, str]:
     if "://" in str(camera.source):
         return _STREAM_OPTIONS
+    if not is_live(str(camera.source)):
+        return {}
     asked = {
         "video_size": camera.video_size,
         "framerate": camera.frame_rate_hz,

@@ -81,9 +81,9 @@ def plan_launch(
 
 def _check(camera: Video) -> None:
     if camera.source and not is_live(camera.source):
-        VideoReader(camera.source).close()
+        VideoReader(camera.source, raw_rate_hz=camera.frame_rate_hz).close()
     if camera.camera_info:
-        read_camera_info(camera.camera_info)
+        read_camera_info(camera.camera_info, camera.topic)
     if camera.topic:
         check_topic_name(camera.topic)
 

@@ -26,8 +26,9 @@ _SETTINGS = {
 _CAMERA_SETTINGS = {
     "source": "Device, video file or stream; empty if a driver of your own publishes the images",
     "topic": "Image or CompressedImage topic",
-    "camera_info": "Standard ROS calibration file of the camera",
+    "camera_info": "Calibration file of the camera: ROS, Kalibr or OpenCV YAML",
     "loop": "true plays a video file again when it ends",
+    "frame_rate_hz": "Rate to ask of a device, or the rate of a raw stream such as an .hevc file",
 }
 # For each block of the settings: its launch arguments, with the key that each one sets.
 _SENSOR_SETTINGS = {

@@ -8,7 +8,9 @@ from pathlib import Path
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.roles import Role
+from gaze_dynamics.jobs.inputs.cameras import with_frame_rate
 from gaze_dynamics.jobs.inputs.open import open_recording
+from gaze_dynamics.jobs.passes import warn_of_problems
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
@@ -34,6 +36,7 @@ def run(
     role: Role = "cabin",
     vehicle: Path | str | None = None,
     dbc: Path | str | None = None,
+    frame_rate_hz: float | None = None,
     record: Path | str | None = None,
     overwrite: bool = False,
     speed: float = 1.0,
@@ -44,7 +47,8 @@ def run(
 
     `inputs` are devices and streams, or files; without any, the settings' cameras are used. Files
     play at `speed` times real time, or slower if need be, on simulated time, and lose nothing.
-    `record` is a folder for the results of `analyze`, whose `role`, `vehicle` and `dbc` these are.
+    `record` is a folder for the results of `analyze`, whose `role`, `vehicle`, `dbc` and
+    `frame_rate_hz` these are.
     """
     pace = Pace(speed)
     settings = run_settings(config, drive_side, vehicle, dbc)
@@ -56,10 +60,15 @@ def run(
         stack.callback(print_warnings, warn)
         recording = None
         if files:
-            recording = stack.enter_context(open_recording(files, settings, warn, role, paced=True))
+            recording = stack.enter_context(
+                open_recording(files, settings, warn, role, paced=True, frame_rate_hz=frame_rate_hz)
+            )
         if recording and recording.is_stills:
             raise InputError(f"{files[0]}: stills cannot be played; `analyze` reads them")
-        settings = recording.config if recording else for_live_use(settings)
+        if recording:
+            settings = recording.config
+        else:
+            settings = for_live_use(with_frame_rate(settings, frame_rate_hz))
         graph = build_graph(settings)
         specs = downstream(graph, recording.topics) if recording else graph
         builders = load_stages(specs, settings)
@@ -83,3 +92,4 @@ def run(
             nodes.finish()
         elif not player.play(recording, pace, limit_s):
             warn("stopped before the end of the recording")
+        warn_of_problems(stages.values(), warn)

@@ -9,7 +9,7 @@ CAMERA_PARAMETERS = {
         *("source", "topic", "camera_info", "loop"),
         *("video_size", "frame_rate_hz", "input_format"),
     ),
-    "face": _READER,
+    "face": (*_READER, "mirrored"),
     "lane": _READER,
     "pupil": ("topic", "time_offset_s"),
     "overlay": ("topic", "time_offset_s"),

@@ -47,10 +47,14 @@ class StageNode:
         self._order = StampOrder()
         takes_ticks = type(stage).tick is not Stage.tick
         self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
-        camera_info = config.videos[spec.camera].camera_info if spec.camera else None
+        video = config.videos.get(spec.camera)
+        # What is wrong with a camera's setup lasts; other stages list what has ever gone wrong.
+        self._reports_problems = spec.kind in ("face", "lane")
         for topic, item in self.inputs.items():
-            if topic.record is Intrinsics and camera_info:  # it wins over a driver's
-                if intrinsics := read_camera_info(camera_info).intrinsics():
+            if (
+                topic.record is Intrinsics and video and video.camera_info
+            ):  # it wins over a driver's
+                if intrinsics := read_camera_info(video.camera_info, video.topic).intrinsics():
                     item.receive(intrinsics)
             elif topic not in direct:
                 item.subscribe()
@@ -106,6 +110,8 @@ class StageNode:
             item.report(health)
         for outlet in self._outlets.values():
             outlet.report(health)
+        if self._reports_problems:
+            health.problems += self._stage.problems()
         health.values |= self._stage.status()
         health.values["failures"] = self._failure.count
         return health

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints, ValidationInfo
 
+from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.io.settings import SettingsPath, VideoSource, beside_file
 from gaze_dynamics.io.trackers.columns import Columns
@@ -33,7 +34,11 @@ class Video(Sensor):
         None, "Size to ask of a device, such as 1280x720"
     )
     frame_rate_hz: float | None = parameter(
-        None, "Rate to ask of a device", unit="Hz", low=1, high=1000
+        None,
+        "Rate to ask of a device, or the rate of a raw stream such as an .hevc file",
+        unit="Hz",
+        low=1,
+        high=1000,
     )
     input_format: str | None = parameter(
         None, "Pixel format to ask of a device, such as mjpeg or gray16le"
@@ -41,16 +46,26 @@ class Video(Sensor):
     topic: str | None = parameter(
         None, "Image or CompressedImage topic, live or in a bag; unset means NAME/image_raw"
     )
-    camera_info: SettingsPath | None = parameter(None, "Standard ROS camera calibration file")
+    camera_info: SettingsPath | None = parameter(
+        None, "Calibration file: ROS, Kalibr or OpenCV YAML"
+    )
 
 
 class Camera(Video):
     """One cabin camera."""
 
     mount: Mount | None = parameter(None, "Where the camera looks from; setting it confirms Front")
-    seat_region: SeatRegion | None = parameter(
-        None, "Where the driver's face can be in the image; unset follows the drive side"
+    mirrored: bool = parameter(
+        False, "Whether its pictures are flipped left to right, as a selfie's or a mirror's are"
     )
+    seat_region: SeatRegion | None = parameter(
+        None,
+        "Where the driver's face can be in the image as it arrives; unset follows the drive side",
+    )
+
+    @property
+    def orientation(self) -> Orientation:
+        return Orientation(self.mount.turns if self.mount else 0, self.mirrored)
 
 
 class EyeTracker(Sensor):

@@ -55,13 +55,16 @@ def _load_stage(
         case "face":
             from gaze_dynamics.vision.face_stage import FaceStage
 
+            camera = config.cameras[spec.camera]
             return partial(
                 FaceStage,
                 load_face_weights(),
                 config.face,
                 camera=spec.camera,
                 drive_side=config.drive_side,
-                seat_region=config.cameras[spec.camera].seat_region,
+                seat_region=camera.seat_region,
+                orientation=camera.orientation,
+                mounted=camera.mount is not None,
             )
         case "zone_classifier":
             return _load_zone_classifier(config, calibration)
@@ -106,7 +109,7 @@ def _stage_without_kernels(spec: NodeSpec, config: Config) -> Stage:
     match spec.kind:
         case "perspective_selector":
             return PerspectiveSelector(
-                {name: camera.mount for name, camera in config.cameras.items()},
+                {name: c.mount and c.mount.upright() for name, c in config.cameras.items()},
                 config.perspective_selector,
                 _common_frame(config, _stored_front(config), _forest(config)),
             )

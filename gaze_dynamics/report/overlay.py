@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from gaze_dynamics.core.geometry import direction
+from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.records import (
     DriverState,
     EyeState,
@@ -28,6 +29,7 @@ from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.scanpath import Scanpath
 from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
 from gaze_dynamics.report.wording import reasons_text, state_text
+from gaze_dynamics.vision.face_orientation import orientation_of
 
 _SIDES = (640, 1920)  # a picture's longer side is brought into this range
 _STATE_HEIGHT = 46
@@ -50,6 +52,7 @@ class Overlay:
         self._maneuver: Maneuver | None = None
         self._state = DriverState(stamp=0)
         self._readiness = TakeoverReadiness(stamp=0)
+        self._orientations: dict[str, Orientation] = {}  # a face in full profile does not show it
 
     def add(self, record: Record) -> None:
         if isinstance(record, GazeZone):
@@ -79,7 +82,9 @@ class Overlay:
         height, width = (max(2, round(length * scale)) for length in pixels.shape[:2])
         colour = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
         picture = np.asarray(cv2.resize(colour, (width, height)), np.uint8)
-        _draw_face(picture, face, scale)
+        if len(face.landmarks):
+            self._orientations[face.camera] = orientation_of(face)
+        _draw_face(picture, face, scale, self._orientations.get(face.camera, AS_IT_IS))
         panel = np.empty((_STATE_HEIGHT + _PANEL_HEIGHT, min(width, _WIDEST_PANEL), 3), np.uint8)
         self._draw_state(picture, panel[:_STATE_HEIGHT], face.stamp)
         self._draw_panel(panel[_STATE_HEIGHT:], face)
@@ -145,7 +150,7 @@ def _draw_forecast(panel: Pixels, maneuver: Maneuver, right: int) -> None:
         _box(panel, (left, top, filled, top + 10), maneuver_colour(label, index))
 
 
-def _draw_face(picture: Pixels, face: Face, scale: float) -> None:
+def _draw_face(picture: Pixels, face: Face, scale: float, orientation: Orientation) -> None:
     if face.tracking == Tracking.UNKNOWN or not np.isfinite(face.box).all():
         return
     corner, size = face.box[:2] * scale, face.box[2:] * scale
@@ -160,21 +165,22 @@ def _draw_face(picture: Pixels, face: Face, scale: float) -> None:
             picture[y + down, x + across] = _bgr(_MESH)
     else:
         cv2.rectangle(picture, _point(corner), _point(corner + size), _bgr(_MESH))
-    width = float(size[0])
-    _ray(picture, nose, (face.head_azimuth, face.head_elevation), 0.6 * width, _WHITE)
+    width = float(size[orientation.turns % 2])
+    to_picture = width * orientation.matrix.T
+    _ray(picture, nose, (face.head_azimuth, face.head_elevation), 0.6 * to_picture, _WHITE)
     for iris in (face.left_iris * scale, face.right_iris * scale):
         if face.eyes == EyeState.OPEN and np.isfinite(iris).all():
             radius = max(2, round(0.04 * width))
             cv2.circle(picture, _point(iris), radius, _bgr(_IRIS), 1, cv2.LINE_AA)
-            _ray(picture, iris, (face.gaze_azimuth, face.gaze_elevation), width, _GAZE)
+            _ray(picture, iris, (face.gaze_azimuth, face.gaze_elevation), to_picture, _GAZE)
 
 
 def _ray(
-    picture: Pixels, start: Floats, angles: tuple[float, float], length: float, colour: str
+    picture: Pixels, start: Floats, angles: tuple[float, float], to_picture: Floats, colour: str
 ) -> None:
     if all(map(isfinite, angles)):
         _, left, up = direction(*angles)
-        end = start + length * np.array((left, -up))  # the person's left is the picture's right
+        end = start + to_picture @ (left, -up)  # the person's left is the upright picture's right
         cv2.arrowedLine(picture, _point(start), _point(end), _bgr(colour), 2, cv2.LINE_AA, 0, 0.15)
 
 

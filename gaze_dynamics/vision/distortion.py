@@ -11,11 +11,15 @@ _FISHEYE = 4  # coefficients
 _UNIT, _NO_TURN = np.eye(3), np.zeros(3)
 
 
+def is_fisheye(distortion: tuple[float, ...]) -> bool:
+    return len(distortion) == _FISHEYE
+
+
 def true_ray(across: float, down: float, distortion: tuple[float, ...]) -> tuple[float, float]:
     """The ray that the lens bends onto this one; the same if its model does not reach so far."""
     if not distortion:
         return across, down
-    undistort = cv2.fisheye.undistortPoints if len(distortion) == _FISHEYE else cv2.undistortPoints
+    undistort = cv2.fisheye.undistortPoints if is_fisheye(distortion) else cv2.undistortPoints
     seen = np.array([[(across, down)]])
     x, y = undistort(seen, _UNIT, np.array(distortion, float)).ravel().tolist()
     miss = np.abs(bent_rays(np.array([[(x, y)]]), distortion) - seen).max()
@@ -25,7 +29,7 @@ def true_ray(across: float, down: float, distortion: tuple[float, ...]) -> tuple
 def bent_rays(rays: Floats, distortion: tuple[float, ...]) -> Floats:
     """Where the lens puts each of a grid of rays, in the same units."""
     flat, coefficients = rays.reshape(-1, 1, 2).astype(float), np.array(distortion, float)
-    if len(distortion) == _FISHEYE:
+    if is_fisheye(distortion):
         bent = cv2.fisheye.distortPoints(flat, _UNIT, coefficients)
     else:
         points = np.dstack((flat, np.ones((len(flat), 1))))

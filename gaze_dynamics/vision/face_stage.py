@@ -2,23 +2,31 @@
 
 import numpy as np
 
+from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
-from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.records.image import Pixels, square_width
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP
 from gaze_dynamics.vision.eye_reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.lens_calibration import LensCalibration
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
-from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, is_usable
+from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, line_of_sight
+from gaze_dynamics.vision.roll_check import RollCheck, describe_turns
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
+from gaze_dynamics.vision.upright import Form, Upright
 
 
 class FaceStage(Stage):
-    """Gives one `Face` for each `Frame` of one camera, whether or not the driver is in it."""
+    """Gives one `Face` for each `Frame` of one camera, whether or not the driver is in it.
+
+    Angles are those of the upright, unmirrored picture. Pixels, and `seat_region`, are those of
+    the frame as it came.
+    """
 
     def __init__(
         self,
@@ -27,6 +35,8 @@ class FaceStage(Stage):
         camera: str = "cabin",
         drive_side: DriveSide = "left",
         seat_region: SeatRegion | None = None,
+        orientation: Orientation = AS_IT_IS,
+        mounted: bool = False,
     ) -> None:
         self._finder = FaceFinder(weights, parameters)
         compile_eye_reader()
@@ -34,58 +44,116 @@ class FaceStage(Stage):
         self._camera = camera
         self._drive_side = drive_side
         self._seat_region = seat_region
-        self._intrinsics: Intrinsics | None = None
-        self._tracker: DriverTracker | None = None
-        self._eyes = EyeReader(parameters)
+        self._given = orientation
+        self._calibration = LensCalibration(mounted)
+        self._roll = RollCheck(self._finder, orientation.turns)
+        self._noticed_turns = orientation.turns
+        self._tracking: tuple[Upright, DriverTracker] | None = None
+        self._eyes = self._new_eyes()
         self._freeze = FreezeDetector(parameters.frozen_after_s)
         self._stamp = 0
 
     def step(self, record: Frame | Intrinsics) -> list[Face]:
         if isinstance(record, Intrinsics):
-            self._intrinsics = record if is_usable(record) else None
+            self._calibration.take(record)
             return []
-        pixels = record.pixels
-        if self._tracker is None or record.stamp < self._stamp - JUMP:
-            self._tracker, self._eyes = self._new_tracker(pixels), EyeReader(self._parameters)
+        lens = self._lens(record.pixels)
+        if record.stamp < self._stamp - JUMP:
+            self._tracking, self._eyes = None, self._new_eyes()
             self._freeze = FreezeDetector(self._parameters.frozen_after_s)
-        elif self._tracker.shape != pixels.shape[:2]:
-            self._tracker = self._new_tracker(pixels)
+            self._roll.reopen()
         self._stamp = record.stamp
-        face = self._describe(record, self._tracker.track(pixels, record.stamp), self._eyes)
-        face.frozen = self._freeze.is_frozen(pixels, record.stamp)
-        return [face]
+        upright, pixels, driver = self._track(record, lens)
+        if self._roll.look(pixels, driver, record.stamp):
+            self._noticed_turns, self._eyes = self._roll.turns, self._new_eyes()
+            upright, pixels, driver = self._track(record, lens)
+        face = self._describe(record, pixels, None if self._roll.in_doubt else driver, self._eyes)
+        face.frozen = self._freeze.is_frozen(record.pixels, record.stamp)
+        return [self._place(face, upright, driver, lens)]
 
     def still(self, frame: Frame) -> Face:
         """The face in a picture that has nothing to do with any other."""
-        driver = self._new_tracker(frame.pixels).still(frame.pixels)
-        return self._describe(frame, driver, EyeReader(self._parameters))
+        lens, roll = self._lens(frame.pixels), RollCheck(self._finder, self._given.turns)
 
-    def _new_tracker(self, pixels: Pixels) -> DriverTracker:
+        def search() -> tuple[Upright, Pixels, Sighting | None]:
+            upright = Upright(self._form(frame.pixels, lens, roll.turns))
+            pixels = upright.pixels(frame.pixels)
+            return upright, pixels, self._new_tracker(upright).still(pixels)
+
+        upright, pixels, driver = search()
+        if roll.look(pixels, driver, frame.stamp):
+            self._noticed_turns = roll.turns
+            upright, pixels, driver = search()
+        face = self._describe(frame, pixels, None if roll.in_doubt else driver, self._new_eyes())
+        return self._place(face, upright, driver, lens)
+
+    def problems(self) -> list[str]:
+        problems = [self._calibration.problem]
+        if (turns := self._noticed_turns) != self._given.turns:
+            problems.append(describe_turns(turns))
+        return [f"camera {self._camera}: {problem}" for problem in problems if problem]
+
+    def _lens(self, sent: Pixels) -> Pinhole | None:
+        camera = self._calibration.of(sent)
+        return camera and calibrated_pinhole(camera, sent.shape[1], sent.shape[0])
+
+    def _form(self, sent: Pixels, lens: Pinhole | None, turns: int) -> Form:
+        height, width = sent.shape[:2]
+        squared = square_width(width, lens.pixel_aspect) if lens else width
+        return Form(width, height, squared, Orientation(turns, self._given.mirrored))
+
+    def _track(self, frame: Frame, lens: Pinhole | None) -> tuple[Upright, Pixels, Sighting | None]:
+        form = self._form(frame.pixels, lens, self._roll.turns)
+        if self._tracking is None or self._tracking[0].form != form:
+            if self._tracking and self._tracking[0].form[:2] != form[:2]:
+                self._roll.reopen()  # a phone that is turned sends another size
+            upright = Upright(form)
+            self._tracking = upright, self._new_tracker(upright)
+        upright, tracker = self._tracking
+        pixels = upright.pixels(frame.pixels)
+        return upright, pixels, tracker.track(pixels, frame.stamp)
+
+    def _new_tracker(self, upright: Upright) -> DriverTracker:
+        region = self._seat_region and upright.region(self._seat_region)
         return DriverTracker(
-            self._finder, self._parameters, pixels.shape, self._drive_side, self._seat_region
+            self._finder, self._parameters, upright.shape, self._drive_side, region
         )
 
-    def _describe(self, frame: Frame, driver: Sighting | None, eyes: EyeReader) -> Face:
+    def _new_eyes(self) -> EyeReader:
+        return EyeReader(self._parameters)
+
+    def _describe(
+        self, frame: Frame, pixels: Pixels, driver: Sighting | None, eyes: EyeReader
+    ) -> Face:
+        """In the terms of `pixels`, the upright picture."""
         face = Face(stamp=frame.stamp, frame_id=frame.frame_id, camera=self._camera)
         if driver is None:
             return face
         face.tracking, face.box = Tracking.COARSE, np.array(driver.box, np.float32)
-        face.head_azimuth, face.head_elevation, face.head_roll, face.quality, scale = driver.pose
-        pinhole = self._pinhole(frame.pixels)
-        if self._intrinsics:
-            sight = pinhole.line_of_sight(driver.place.x, driver.place.y)
-            face.sight_azimuth, face.sight_elevation = sight
+        face.head_azimuth, face.head_elevation, face.head_roll, face.quality, _ = driver.pose
         if driver.landmarks is not None:
             face.tracking, face.landmarks = Tracking.MESH, driver.landmarks
             face.left_iris = driver.landmarks[LEFT_IRIS, :2]
             face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
-            face.position = pinhole.position(driver.landmarks[SELLION], scale)
             face.mouth_opening = mouth_opening(driver.landmarks)
-            eyes.read(frame.pixels, face)
+            eyes.read(pixels, face)
         return face
 
-    def _pinhole(self, pixels: Pixels) -> Pinhole:
-        height, width = pixels.shape[:2]
-        if self._intrinsics:
-            return calibrated_pinhole(self._intrinsics, width, height)
-        return assumed_pinhole(self._parameters.field_of_view_deg, width, height)
+    def _place(
+        self, face: Face, upright: Upright, driver: Sighting | None, lens: Pinhole | None
+    ) -> Face:
+        """Put the face in the picture that was sent, and before the camera."""
+        if driver is None or face.tracking == Tracking.UNKNOWN:
+            return face
+        upright.restore(face)
+        if lens:
+            ray = lens.ray(*upright.sent_points(np.array(driver.place[:2])).tolist())
+            face.sight_azimuth, face.sight_elevation = line_of_sight(
+                *upright.form.orientation.matrix @ ray
+            )
+        if face.tracking == Tracking.MESH:
+            lens = lens or assumed_pinhole(self._parameters.field_of_view_deg, *upright.form[:2])
+            face.position = lens.position(face.landmarks[SELLION], driver.pose.pixels_per_metre)
+            if self._given.mirrored:  # the mirror image of an optical frame would be left-handed
+                face.position[0] *= -1
+        return face

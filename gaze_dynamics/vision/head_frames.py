@@ -5,8 +5,10 @@ from math import isfinite
 import numpy as np
 
 from gaze_dynamics.core.geometry import direction_angles, rotation
+from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.vision.face_orientation import orientation_of
 
 # Columns: forward, left and up of a person who looks back along the optical axis.
 _FACING_CAMERA = np.array(((0.0, 1, 0), (0, 0, -1), (-1, 0, 0)))
@@ -22,11 +24,14 @@ def head_frames(face: Face) -> dict[str, Floats]:
     """The axes, as columns, of `face` and `gaze`, where known. Both lie at `face.position`.
 
     `face` has x out of the face and z to the top of the head; `gaze` has z along the gaze, x right
-    and y down. The record is a face stage's, whose angles are zero toward the camera.
+    and y down. The record is a face stage's, whose angles are zero toward the camera
+    and belong to the upright picture.
     """
     if face.frozen or not np.isfinite(face.position).all():
         return {}
-    toward_camera = _FACING_CAMERA @ rotation(*direction_angles(-face.position @ _FACING_CAMERA))
+    facing = _FACING_CAMERA.copy()
+    facing[:2] = Orientation(orientation_of(face).turns).matrix.T @ facing[:2]
+    toward_camera = facing @ rotation(*direction_angles(-face.position @ facing))
     angles = {
         "face": ((face.head_azimuth, face.head_elevation, face.head_roll), np.eye(3)),
         "gaze": ((face.gaze_azimuth, face.gaze_elevation, face.head_roll), _OPTICAL_AXES),

@@ -1,6 +1,6 @@
 """Where a camera looks from: configured, or learned from another camera."""
 
-from math import degrees, radians
+from math import degrees, radians, remainder
 
 import numpy as np
 
@@ -27,13 +27,32 @@ class Mount(Parameters):
     )
     elevation_deg: float = parameter(..., "Positive above the eyes", unit="deg", low=-89, high=89)
     roll_deg: float = parameter(
-        0.0, "Positive when the camera's top leans to the right", unit="deg", low=-180, high=180
+        0.0,
+        "Positive when the camera's top leans to the driver's right; 90 or -90 on its side, "
+        "180 upside down",
+        unit="deg",
+        low=-180,
+        high=180,
     )
 
     @classmethod
     def of(cls, to_cabin: Floats) -> "Mount":
         azimuth, elevation, roll = (round(degrees(a), 1) for a in rotation_angles(to_cabin))
         return cls(azimuth_deg=azimuth, elevation_deg=min(max(elevation, -89), 89), roll_deg=roll)
+
+    @property
+    def turns(self) -> int:
+        """The anticlockwise quarter turns that bring this camera's pictures nearest to upright."""
+        return round(self.roll_deg / 90) % 4
+
+    def turned(self, turns: int) -> "Mount":
+        """This mount with the camera rolled further by quarter turns."""
+        roll = remainder(self.roll_deg + 90 * turns, 360)
+        return self.model_copy(update={"roll_deg": round(roll, 9)}) if turns else self
+
+    def upright(self) -> "Mount":
+        """The mount for a face stage's angles, which are those of the upright picture."""
+        return self.turned(-self.turns)
 
     def to_cabin(self) -> Floats:
         return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))

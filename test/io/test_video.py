@@ -1,7 +1,11 @@
 import socket
+import threading
+from fractions import Fraction
+from itertools import count
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import pytest
 
@@ -14,9 +18,9 @@ from support.recordings import shade, write_video
 NOISE = list(np.random.default_rng(0).integers(0, 256, (50, 48, 64, 3), np.uint8))
 
 
-def read(path):
+def read(path, **options):
     warnings = []
-    with VideoReader(path, warnings.append) as reader:
+    with VideoReader(path, warnings.append, **options) as reader:
         return list(reader), warnings
 
 
@@ -41,14 +45,73 @@ def test_a_variable_rate_keeps_its_times(tmp_path):
 
 
 @pytest.mark.skipif(
-    not hasattr(av.VideoStream, "set_display_rotation"), reason="this PyAV cannot write a rotation"
+    not hasattr(av.VideoStream, "set_display_matrix"), reason="this PyAV cannot write a matrix"
 )
-def test_a_phone_video_is_turned_upright(tmp_path):
+@pytest.mark.parametrize(
+    "matrix",
+    [m for x in (1, -1) for y in (1, -1) for m in ((x, 0, 0, y), (0, x, y, 0))],
+    ids=str,
+)
+def test_each_of_the_eight_display_matrices_is_applied(tmp_path, matrix):
     stored = shade(0)
-    stored[:, :16] = 255  # the left edge, which a clockwise turn brings to the top
-    (frame,), _ = read(write_video(tmp_path / "a.mp4", [stored], rotation=-90))
-    assert frame.pixels.shape == (64, 48, 3)
-    assert frame.pixels[:12].min() > 200 > frame.pixels[20:].max()
+    stored[8:16, 48:56] = 255  # 20 right of the middle, and 12 above it
+    (frame,), _ = read(write_video(tmp_path / "a.mp4", [stored], display_matrix=matrix))
+    a, b, c, d = matrix  # ISO 14496-12 shows (p, q) at (ap + cq, bp + dq)
+    assert frame.pixels.shape[:2] == ((48, 64) if a else (64, 48))
+    spot = np.argwhere(frame.pixels[..., 0] > 128).mean(axis=0) + 0.5
+    down, right = spot - np.divide(frame.pixels.shape[:2], 2)
+    assert (right, down) == pytest.approx((20 * a - 12 * c, 20 * b - 12 * d), abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "aspect", "width"),
+    [("mp4", "3/2", 96), ("mkv", "3/4", 48), ("h264", "2", 128), ("mp4", "51/50", 64)],
+)
+def test_pixels_come_square(tmp_path, suffix, aspect, width):
+    path = write_video(tmp_path / f"a.{suffix}", NOISE[:2], pixel_aspect=Fraction(aspect))
+    assert read(path)[0][0].pixels.shape == (48, width, 3)
+
+
+def test_an_absurd_pixel_aspect_is_refused(tmp_path):
+    with pytest.raises(InputError, match="sample aspect ratio, 8"):
+        read(write_video(tmp_path / "a.mp4", NOISE[:2], pixel_aspect=Fraction(8)))
+
+
+@pytest.mark.parametrize(
+    ("container", "codec", "pixels"),
+    [
+        ("mjpeg", "mjpeg", "yuvj420p"),
+        ("mpjpeg", "mjpeg", "yuvj420p"),
+        ("image2pipe", "png", "rgb24"),
+    ],
+)
+def test_a_raw_stream_that_states_no_rate_needs_one(tmp_path, container, codec, pixels):
+    path = write_video(tmp_path / "a.raw_", NOISE[:4], format=container, codec=codec, pixels=pixels)
+    with pytest.raises(InputError, match=r"states no frame rate.*frame_rate_hz.*--frame-rate"):
+        read(path)
+    frames, _ = read(path, raw_rate_hz=20)
+    assert milliseconds(frames) == [0, 50, 100, 150]
+
+
+def test_a_given_rate_overrules_a_raw_streams_own_but_not_a_containers(tmp_path):
+    frames, warnings = read(write_video(tmp_path / "a.h264", NOISE[:3]), raw_rate_hz=10)
+    assert milliseconds(frames) == [0, 100, 200]
+    assert warnings[0].endswith("states 25 Hz, and is read at 10 Hz")
+    frames, warnings = read(write_video(tmp_path / "a.mp4", NOISE[:3]), raw_rate_hz=10)
+    assert milliseconds(frames) == [0, 40, 80] and not warnings
+
+
+def test_a_live_stream_without_a_rate_is_stamped_on_arrival(monkeypatch):
+    monkeypatch.setattr("gaze_dynamics.io.video.monotonic_ns", count(5, 70_000_000).__next__)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+
+        def send():
+            with server.accept()[0] as client:
+                client.sendall(b"".join(cv2.imencode(".jpg", p)[1].tobytes() for p in NOISE[:4]))
+
+        threading.Thread(target=send, daemon=True).start()
+        frames, _ = read(f"tcp://127.0.0.1:{server.getsockname()[1]}")
+    assert milliseconds(frames) == [0, 70, 140, 210]
 
 
 def test_sixteen_bit_grey_is_scaled_to_the_range_in_use(tmp_path):

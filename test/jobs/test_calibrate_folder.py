@@ -3,6 +3,7 @@
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
@@ -15,6 +16,7 @@ from gaze_dynamics.pipeline.stages import build_stage, build_zone_classifier
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.vision.mount import Mount
 from support.cars import DASH, Sitter
+from support.faces import new_stage, still
 
 CAMERAS = DASH | {"pillar": Mount(azimuth_deg=30, elevation_deg=5)}
 OWN = """
@@ -75,6 +77,15 @@ def test_the_settings_are_the_users_with_this_car_in_them(own, tmp_path):
     assert (zone.zone, zone.front) == (Zone.LEFT, FrontStatus.CONFIRMED)
     with pytest.raises(InputError, match="made for left-hand drive"):
         build_zone_classifier(config.changed(drive_side="right"))
+
+
+def test_the_mount_of_a_camera_on_its_side_keeps_its_turn(own, tmp_path, portrait):
+    sitter = Sitter(CAMERAS)
+    stares = [sitter.stare(Zone.FRONT, (0, 0)), sitter.stare(Zone.LEFT, (42, -10))]
+    stares[0].add(still(new_stage(), np.rot90(portrait).copy()))
+    summary = CarFolder(tmp_path / "car", own, (), "blend", False).fill(stares, own, Warnings())
+    rolls = {name: mount["roll_deg"] for name, mount in summary["mounts"].items()}
+    assert rolls == pytest.approx({"cabin": 5 - 90, "pillar": 0}, abs=1.5)
 
 
 def test_earlier_files_outlive_a_refusal_and_an_interruption(own, tmp_path, monkeypatch):

@@ -21,22 +21,32 @@ def shade(value, size=(48, 64)):
 
 def write_video(path, frames, times=None, *, codec="libx264", pixels="yuv420p", **options):
     """BGR or 16-bit grey `frames`, at `times` in seconds or else at 25 Hz."""
-    rotation = options.pop("rotation", 0)
+    matrix, pixel_aspect = options.pop("display_matrix", None), options.pop("pixel_aspect", None)
+    container_format = options.pop("format", None)
     if path.suffix == ".mp4":
         options["movflags"] = "faststart"  # the index comes first, so a cut file still opens
-    with av.open(str(path), "w", options=options) as container:
+    with av.open(str(path), "w", container_format, options=options) as container:
         stream = container.add_stream(codec, rate=25)
         encoder = stream.codec_context
         encoder.height, encoder.width = frames[0].shape[:2]
         encoder.pix_fmt = pixels
         unit = encoder.time_base = Fraction(1, 1000 if times else 25)
-        if rotation:
-            stream.set_display_rotation(rotation)
+        if matrix:
+            a, b, c, d = (value << 16 for value in matrix)
+            stream.set_display_matrix((a, b, 0, c, d, 0, 0, 0, 1 << 30))
+        if pixel_aspect:
+            encoder.sample_aspect_ratio = pixel_aspect
         for index, frame in enumerate(frames):
             picture = av.VideoFrame.from_ndarray(frame, "bgr24" if frame.ndim == 3 else "gray16le")
             picture.pts, picture.time_base = round(times[index] * 1000) if times else index, unit
             container.mux(stream.encode(picture))
         container.mux(stream.encode(None))
+    return path
+
+
+def write_lens(path, width, height, fx, fy=None):
+    matrix = [fx, 0, (width - 1) / 2, 0, fy or fx, (height - 1) / 2, 0, 0, 1]
+    path.write_text(f"image_width: {width}\nimage_height: {height}\ncamera_matrix: {matrix}\n")
     return path
 
 

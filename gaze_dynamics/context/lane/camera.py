@@ -14,7 +14,6 @@ from gaze_dynamics.core.records import Intrinsics
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.distortion import bent_rays
-from gaze_dynamics.vision.pinhole import is_usable
 
 _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280
@@ -40,7 +39,7 @@ class Lens(NamedTuple):
     def of(cls, pixels: Pixels, calibrated: Intrinsics | None, field_of_view_deg: float) -> "Lens":
         height, width = pixels.shape[:2]
         distortion: tuple[float, ...] = ()
-        if calibrated and is_usable(calibrated):
+        if calibrated:
             distortion = calibrated.distortion
             across, down = calibrated.width / calibrated.fx, calibrated.height / calibrated.fy
             centre = calibrated.cx / calibrated.width, calibrated.cy / calibrated.height

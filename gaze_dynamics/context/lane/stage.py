@@ -17,6 +17,7 @@ from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, seconds
 from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.lens_calibration import LensCalibration
 
 _MAX_GAP_S = 0.6  # in a longer one the vehicle could have gone anywhere
 _SEARCH_INTERVAL = SECOND // 10  # a search costs several times as much as following
@@ -34,7 +35,7 @@ class LaneStage(Stage):
     def __init__(self, parameters: LaneParameters) -> None:
         cv2.setNumThreads(1)  # on images this small, its pool spins for longer than it works
         self._parameters = parameters
-        self._intrinsics: Intrinsics | None = None
+        self._calibration = LensCalibration()
         self._vehicle: VehicleState | None = None
         self._order = StampOrder()
         self._shape: tuple[int, ...] = ()
@@ -48,7 +49,7 @@ class LaneStage(Stage):
         if isinstance(record, Frame):
             return [self._read(record)]
         if isinstance(record, Intrinsics):
-            self._intrinsics = record
+            self._calibration.take(record)
         else:
             self._vehicle = record
         return []
@@ -56,8 +57,12 @@ class LaneStage(Stage):
     def still(self, frame: Frame) -> LaneState:
         """The lane in a picture that has nothing to do with any other."""
         alone = LaneStage(self._parameters)
-        alone._intrinsics = self._intrinsics
+        alone._calibration = self._calibration
         return alone._read(frame)
+
+    def problems(self) -> list[str]:
+        problem = self._calibration.problem
+        return [f"camera road: {problem}"] if problem else []
 
     def _read(self, frame: Frame) -> LaneState:
         stamp, previous = frame.stamp, self._order.newest
@@ -94,7 +99,7 @@ class LaneStage(Stage):
 
     def _camera_of(self, pixels: Pixels) -> RoadCamera:
         """Another size or calibration is another camera, of which nothing has been learned."""
-        lens = Lens.of(pixels, self._intrinsics, self._parameters.field_of_view_deg)
+        lens = Lens.of(pixels, self._calibration.of(pixels), self._parameters.field_of_view_deg)
         if self._camera is None or (self._camera.lens, self._shape) != (lens, pixels.shape[:2]):
             self._camera, self._shape = RoadCamera(self._parameters, lens), pixels.shape[:2]
             self._track = None

@@ -8,6 +8,18 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records.base import Record
 
 Pixels = NDArray[np.uint8]
+_NEARLY_SQUARE = 1.03  # so small a stretch moves a head's angles by under a degree
+MAX_PIXEL_ASPECT = 4.0
+
+
+def is_square(pixel_aspect: float) -> bool:
+    """Whether pixels of this width over height can be used as they are."""
+    return 1 / _NEARLY_SQUARE <= pixel_aspect <= _NEARLY_SQUARE
+
+
+def square_width(width: int, pixel_aspect: float) -> int:
+    """The width at which a picture's pixels are square. Its height stays, as in a player."""
+    return width if is_square(pixel_aspect) else max(round(width * pixel_aspect), 1)
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -27,7 +39,7 @@ class Intrinsics(Record):
     fy: float
     cx: float
     cy: float
-    distortion: tuple[
-        float, ...
-    ] = ()  # OpenCV's coefficients: four for a fisheye, else five or more
+    distortion: tuple[float, ...] = ()  # OpenCV's: four for a fisheye, else five or more
+    unknown_lens: str = ""  # the name of a distortion model that could not be applied
+    file: str = ""  # where the user's settings have it; empty if a driver sent it
     rectified: "Intrinsics | None" = None  # the model of this camera's rectified images

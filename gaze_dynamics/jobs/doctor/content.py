@@ -1,14 +1,19 @@
 """Whether the sensors send what their stages need: live pictures, a face, signals, a road."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import cast
 
-from gaze_dynamics.core.records import Face, Frame, Tracking
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.io.camera_info import model_on, read_camera_info
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic, image_topic
+from gaze_dynamics.pipeline.graph import NodeSpec, Topic, image_topic, intrinsics_topic
 from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.lens_calibration import LensCalibration
 
 _ON_A_PROBLEM = {
     # Only a warning: a rare CAN frame may not come in a few seconds.
@@ -34,7 +39,13 @@ def check_content(
     faces = {spec.camera: stage for spec, stage in stages.items() if spec.kind == "face"}
     for name in config.videos:
         if frames := sampled_frames(heard.get(image_topic(config, name))):
-            yield from _check_pictures(f"camera {name}", frames, config, faces.get(name))
+            subject, stage = f"camera {name}", faces.get(name)
+            if lens := _lens_of(name, config, heard):
+                findings = list(_check_lens(subject, lens, frames[-1], name in config.mounts))
+                yield from findings
+                if stage and not findings:
+                    stage.step(lens)
+            yield from _check_pictures(subject, frames, config, stage)
     for spec, stage in stages.items():
         inputs = [heard[topic] for topic in spec.inputs if topic in heard]
         if spec.kind in _ON_A_PROBLEM and any(seen.topic.sensor for seen in inputs):
@@ -47,6 +58,30 @@ def check_content(
                 yield ok(spec.name, "its stage can use what came")
 
 
+def _lens_of(name: str, config: Config, heard: Mapping[Topic, Observation]) -> Intrinsics | None:
+    video, image = config.videos[name], image_topic(config, name)
+    lens = None
+    if video.camera_info:
+        with suppress(InputError):  # the check of the models has named it
+            lens = read_camera_info(video.camera_info, video.topic).intrinsics()
+    elif (seen := heard.get(intrinsics_topic(image))) and seen.records:
+        lens = cast(Intrinsics, seen.records[-1])
+    return lens and model_on(image.name, lens)
+
+
+def _check_lens(subject: str, lens: Intrinsics, frame: Frame, mounted: bool) -> Iterator[Finding]:
+    calibration = LensCalibration(mounted)
+    calibration.take(lens)
+    try:
+        calibration.of(frame.pixels)
+    except InputError as error:
+        yield fault(subject, str(error), "correct or remove its `camera_info`")
+    if calibration.problem:
+        yield warning(
+            subject, calibration.problem, "give a calibration that suits it as `camera_info`"
+        )
+
+
 def _check_pictures(
     subject: str, frames: list[Frame], config: Config, face_stage: Stage | None
 ) -> Iterator[Finding]:
@@ -57,6 +92,9 @@ def _check_pictures(
     if face_stage is None:
         return
     faces = [face for frame in frames for face in face_stage.step(frame) if isinstance(face, Face)]
+    for problem in face_stage.problems():
+        text = problem.removeprefix(f"{subject}: ")
+        yield warning(subject, text, "`gaze-dynamics calibrate` measures the whole mount")
     found = sum(face.tracking != Tracking.UNKNOWN for face in faces)
     text = f"a driver's face is in {found} of {len(frames)} sampled frames"
     if 2 * found > len(frames):

@@ -38,8 +38,9 @@ def check_models(config: Config, has_weights: bool) -> tuple[dict[NodeSpec, Stag
 def _check_lenses(config: Config) -> Iterator[Finding]:
     for name, video in config.videos.items():
         try:
-            if video.camera_info and not read_camera_info(video.camera_info).intrinsics():
-                text = f"{video.camera_info}: holds no focal length, and is not used"
+            path = video.camera_info
+            if path and not read_camera_info(path, video.topic).intrinsics():
+                text = f"{path}: holds no focal length, and is not used"
                 yield warning(f"camera {name}", text, "calibrate it with ROS's camera_calibration")
         except InputError as error:
             yield fault(f"camera {name}", str(error), _MEND)

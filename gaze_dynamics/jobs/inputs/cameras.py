@@ -9,8 +9,10 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.bags.storage import absolute
 from gaze_dynamics.io.sensors import FRAME_DECODERS
+from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.pipeline.config import EYE, MAX_CAMERAS, ROAD, Camera, Config
 from gaze_dynamics.pipeline.graph import OVERLAY_TOPIC, image_topic
+from gaze_dynamics.pipeline.sensors import Video
 
 _LISTED_TOPICS = 20
 
@@ -28,6 +30,17 @@ def with_cameras(config: Config, count: int) -> Config:
     if count <= 1 or "cameras" in config.model_fields_set:
         return config
     return config.changed(cameras={f"cabin{n + 1}": Camera() for n in range(count)})
+
+
+def with_frame_rate(config: Config, frame_rate_hz: float | None) -> Config:
+    """`config`, with the command's rate, if it has one, for every camera."""
+    if frame_rate_hz is None:
+        return config
+    rate = {"frame_rate_hz": frame_rate_hz}
+    check_settings(Video, rate, "--frame-rate")
+    for name, video in config.videos.items():
+        config = config.with_video(name, video.model_copy(update=rate))
+    return config
 
 
 def with_cameras_in(bags: Sequence[BagReader], config: Config) -> Config:

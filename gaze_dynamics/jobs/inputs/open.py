@@ -21,6 +21,7 @@ from gaze_dynamics.jobs.inputs.cameras import (
     match_only,
     with_cameras,
     with_cameras_in,
+    with_frame_rate,
 )
 from gaze_dynamics.jobs.inputs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.inputs.kinds import Kinds, by_kind
@@ -36,11 +37,13 @@ def open_recording(
     warn: Warn = lambda _: None,
     role: Role = "cabin",
     paced: bool = False,
+    frame_rate_hz: float | None = None,
 ) -> Recording:
     """Check the inputs and open them. `warn` hears of damage and dropped records.
 
     `role` says what the pictures show. With "cabin", the settings may still name the others.
     Gaze comes in long blocks, unless it has company or is `paced` like a live sensor.
+    `frame_rate_hz` replaces that setting of every camera.
     """
     kinds = by_kind(paths, config)
     if not kinds:
@@ -58,6 +61,7 @@ def open_recording(
     with ExitStack() as stack:
         bags = [stack.enter_context(BagReader(path, warn)) for path in kinds["bag"]]
         config, feeds = _cameras(kinds["video"], bags, config, role)
+        config = with_frame_rate(config, frame_rate_hz)
         _check_logs(kinds, feeds, config)
         found = _find_topics(kinds, feeds, bags, config, warn)
         _check_use(bags, feeds, found, alone=not any(kinds[k] for k in kinds if k != "bag"))

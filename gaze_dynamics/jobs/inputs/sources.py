@@ -17,6 +17,7 @@ from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import Topic, image_topic, intrinsics_topic
+from gaze_dynamics.vision.pinhole import misfit
 
 Fed = tuple[Topic, Record]
 RATE_SAMPLE = 100
@@ -90,13 +91,16 @@ class CameraSource(Source):
         self._image_topic = image.name  # as it was recorded
         self._intrinsics: Intrinsics | None = None
         if settings.camera_info:
-            self._intrinsics = read_camera_info(settings.camera_info).intrinsics()
+            self._intrinsics = read_camera_info(settings.camera_info, settings.topic).intrinsics()
             if self._intrinsics is None:
                 raise InputError(f"{settings.camera_info}: camera_matrix has no focal length")
+        self._needed = self._intrinsics if camera in config.mounts else None
 
     def __iter__(self) -> Iterator[Fed]:
         image, intrinsics = self.topics
         for frame, arrival in self._frames():
+            if not self._suits_calibration(frame):
+                continue
             stamp = self.clock.admit(frame.stamp, arrival)
             if stamp is None:
                 continue
@@ -115,6 +119,17 @@ class CameraSource(Source):
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"camera": self.camera}
 
+    def _suits_calibration(self, frame: Frame) -> bool:
+        """The face stage would refuse it too, but only after the results have been started."""
+        if self._needed is None:
+            return True
+        height, width = frame.pixels.shape[:2]
+        if cause := misfit(model_on(self._image_topic, self._needed), width, height):
+            if not self.taken and self.kind != "stills":
+                raise InputError(f"{self._needed.file}: {cause}")
+            self._drop(f"{self._needed.file}: {cause}")
+        return not cause
+
     def _frames(self) -> Iterator[tuple[Frame, int]]:
         """Each frame with its time of arrival, or 0 if there is none."""
         raise NotImplementedError
@@ -125,8 +140,8 @@ class VideoSource(CameraSource):
 
     def __init__(self, path: Path, config: Config, camera: str, warn: Warn) -> None:
         super().__init__(str(path), config, camera, warn)
-        self._reader = VideoReader(path, warn)
-        self.interval_s = 1 / self._reader.rate
+        self._reader = VideoReader(path, warn, raw_rate_hz=config.videos[camera].frame_rate_hz)
+        self.interval_s = 1 / self._reader.rate if self._reader.rate else 0.0
         self.expected = round(self.duration_s * self._reader.rate) if self.duration_s else None
 
     @property

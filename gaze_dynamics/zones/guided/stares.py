@@ -8,6 +8,7 @@ from math import radians
 import numpy as np
 
 from gaze_dynamics.core.records import Face, Tracking, Zone
+from gaze_dynamics.vision.face_orientation import orientation_of
 from gaze_dynamics.vision.view import has_pose
 from gaze_dynamics.zones.angles import Angles, gaze_angles
 from gaze_dynamics.zones.forest import zone_features
@@ -24,8 +25,11 @@ class Stare:
 
     zone: Zone
     faces: list[Face] = field(default_factory=list)
+    turns: dict[str, int] = field(default_factory=dict)  # that set each camera's pictures upright
 
     def add(self, face: Face) -> None:
+        if len(face.landmarks):
+            self.turns[face.camera] = orientation_of(face).turns
         self.faces.append(replace(face, landmarks=_NO_LANDMARKS))
 
     def tracked(self) -> dict[str, list[Face]]:

@@ -9,7 +9,9 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
 from support.bags import can_settings
+from support.cars import swaying
 from support.findings import assert_troubles
+from support.recordings import write_lens
 
 STAMPS = range(SECOND, 3 * SECOND, SECOND // 5)
 
@@ -35,6 +37,20 @@ def test_a_face_a_frozen_face_and_darkness(portrait, brightness, noise, expected
     pictures = (portrait // 2 * brightness) + grain
     frames = [Frame(stamp=t, pixels=pixels) for t, pixels in zip(STAMPS, pictures, strict=True)]
     assert_troubles(judged(Config(), "face", frames), *expected)
+
+
+@pytest.mark.parametrize(
+    ("mount", "level"), [(None, "warning"), ({"azimuth_deg": 0, "elevation_deg": 0}, "fault")]
+)
+def test_an_inverted_camera_with_a_calibration_of_another_mode(portrait, tmp_path, mount, level):
+    lens = write_lens(tmp_path / "lens.yaml", 640, 360, 500)
+    config = Config(cameras={"cabin": {"camera_info": lens, "mount": mount}})
+    frames = [Frame(stamp=t, pixels=swaying(portrait[::-1, ::-1], n)) for n, t in enumerate(STAMPS)]
+    assert_troubles(
+        judged(config, "face", frames),
+        f"{level} camera cabin: *lens.yaml*640x360*528x432*",
+        "warning camera cabin: faces show that it is upside down*roll_deg*180*",
+    )
 
 
 def test_a_bus_of_another_car(tmp_path):

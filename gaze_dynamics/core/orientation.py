@@ -1,0 +1,48 @@
+"""The eight ways in which a picture can be turned and mirrored."""
+
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+
+_ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+class Orientation(NamedTuple):
+    """What sets a picture right: a flip from left to right, then anticlockwise quarter turns."""
+
+    turns: int = 0
+    mirrored: bool = False
+
+    @classmethod
+    def nearest(cls, matrix: Floats) -> "Orientation":
+        """The one whose `matrix` is most like this one."""
+        every = (cls(turns, mirrored) for mirrored in (False, True) for turns in range(4))
+        return max(every, key=lambda orientation: float(np.vdot(orientation.matrix, matrix)))
+
+    @property
+    def matrix(self) -> Floats:
+        """From a step right and down in the picture to that step once it is set right."""
+        return _matrix(*self)
+
+    def apply(self, pixels: Pixels) -> Pixels:
+        if self.mirrored:
+            pixels = np.asarray(cv2.flip(pixels, 1), np.uint8)
+        if self.turns:
+            pixels = np.asarray(cv2.rotate(pixels, _ROTATIONS[self.turns]), np.uint8)
+        return pixels
+
+
+AS_IT_IS = Orientation()
+
+
+@cache
+def _matrix(turns: int, mirrored: bool) -> Floats:
+    turn = np.linalg.matrix_power(np.array(((0.0, 1), (-1, 0))), turns)
+    matrix: Floats = turn @ np.diag((-1.0 if mirrored else 1.0, 1.0))
+    matrix.flags.writeable = False
+    return matrix
