@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
-from math import degrees
+from math import degrees, radians
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +39,7 @@ from gaze_dynamics.zones.forest import Method, ZoneForest, fit_forest, zone_feat
 # Front is confirmed within the first stretch of road. The car then stands, so Front stays.
 CONFIRM_S = 5.0
 TRAINING_STEP = 3
+NEAR_FRONTAL = radians(60)
 
 
 @dataclass(frozen=True)
@@ -164,8 +165,10 @@ def show_angles(videos: list[Video]) -> None:
     meshed = [(view, face) for view, face in frames if face.tracking == Tracking.MESH]
     seen = np.mean([face.eyes == EyeState.OPEN for _, face in frames])
     print(f"  open eyes: a mesh in {len(meshed) / len(frames):.0%}, read as open in {seen:.0%}")
+    # Further round the mesh can be wrong by any amount, which would swamp a fitted gain.
+    near = [(view, face) for view, face in meshed if abs(view.head_azimuth) < NEAR_FRONTAL]
     for name in ("head_azimuth", "head_elevation", "gaze_azimuth", "gaze_elevation"):
-        pairs = np.degrees([(getattr(view, name), getattr(face, name)) for view, face in meshed])
+        pairs = np.degrees([(getattr(view, name), getattr(face, name)) for view, face in near])
         true, read = pairs[np.isfinite(pairs[:, 1])].T
         gain, bias = np.polyfit(true, read, 1)
         error = np.abs(read - true).mean()
