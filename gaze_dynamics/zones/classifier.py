@@ -21,7 +21,7 @@ from gaze_dynamics.core.records import (
     Zone,
     ZoneReason,
 )
-from gaze_dynamics.core.records.gaze import CERTAIN
+from gaze_dynamics.core.records.gaze import CERTAIN, ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
 from gaze_dynamics.vision.mount import CABIN_FRAME
@@ -31,12 +31,14 @@ from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.front import FrontParameters, FrontTracker
 from gaze_dynamics.zones.layout import ZoneMap
 from gaze_dynamics.zones.look import LookParameters, look_of
+from gaze_dynamics.zones.steady import SteadyParameters, ZoneFilter
 
 _VEHICLE_TIMEOUT = SECOND
 _MAX_FRAMES = 32
+_OFF_ROAD = np.array([zone not in ROAD_ZONES for zone in Zone], np.float32)
 
 
-class ZoneParameters(FrontParameters, LookParameters):
+class ZoneParameters(FrontParameters, LookParameters, SteadyParameters):
     timeout_s: float = parameter(
         0.3, "Silence after which the zone is unknown", unit="s", low=0.05, high=10
     )
@@ -69,6 +71,7 @@ class ZoneClassifier(Stage):
         if forest:
             forest.trees.warm_up()
         self._order = StampOrder()
+        self._filter = ZoneFilter(parameters)
         self._vehicle: VehicleState | None = None
         self._frame_id = ""
 
@@ -80,11 +83,12 @@ class ZoneClassifier(Stage):
         if order is Order.LATE:
             return ()
         if order is Order.JUMP:
+            self._filter = ZoneFilter(self._parameters)
             for front in self._fronts.values():
                 front.restart_clock()
         self._frame_id = record.frame_id
         self._front_for(record).observe(record, self._is_driving(record.stamp))
-        return self.classify(record), _sample(record)
+        return self._filter.steady(self.classify(record), record), _sample(record)
 
     def tick(self, now: int) -> Sequence[Record]:
         # Only what is older than the timeout is known to be missing; newer frames may yet come.
@@ -101,20 +105,26 @@ class ZoneClassifier(Stage):
         }
 
     def classify(self, face: Face) -> GazeZone:
-        """The zone of one face under the present Front, without learning from it."""
+        """The zone of one face by itself under the present Front, without learning from it."""
         front = self._front_for(face).front
         if head_angles(face) is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.NO_FACE)
         if face.eyes == EyeState.CLOSED:
             return self._certain(face.stamp, Zone.EYES_CLOSED, ZoneReason.OBSERVED, GazeBasis.EYES)
         look = front and look_of(face, front, self._parameters)
+        if look is None and face.eyes_lowered:
+            return self._certain(face.stamp, Zone.OTHER, ZoneReason.EYES_LOWERED, GazeBasis.HEAD)
         if look is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.LEARNING_FRONT)
         probabilities = self._zone_map.probabilities(look.angles, look.noise)
         if self._forest and face.frame_id == self._forest.frame:
             probabilities = self._forest.improve(face, probabilities)
+        reason = ZoneReason.OBSERVED
+        if face.eyes_lowered:  # whether they are shut or look down, they do not see the road
+            reason, off_road = ZoneReason.EYES_LOWERED, probabilities * _OFF_ROAD
+            probabilities = off_road / off_road.sum() if off_road.any() else CERTAIN[Zone.OTHER]
         zone = Zone(int(probabilities.argmax()))
-        result = self._certain(face.stamp, zone, ZoneReason.OBSERVED, look.basis)
+        result = self._certain(face.stamp, zone, reason, look.basis)
         result.probabilities = probabilities
         result.azimuth, result.elevation = look.angles
         return result

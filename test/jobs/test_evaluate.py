@@ -64,7 +64,8 @@ def test_zones_of_a_driver_are_not_learned_from_that_driver(study, out):
     relabel(study.with_name("drive0_labels.csv"), center_stack="lap")  # only this driver has it
     summary = evaluate("zones", study, out)
     recalls = {zone: each["recall"]["value"] for zone, each in summary["scores"]["labels"].items()}
-    assert recalls["lap"] == 0 and min(recalls["front"], recalls["left"]) > 0.95
+    # The zone filter waits for one of a check's eleven frames.
+    assert recalls["lap"] == 0 and recalls["front"] > 0.95 and recalls["left"] > 0.9
     rows = table(out / "predictions.csv")
     accuracy = np.mean([row["truth"] == row["answer"] for row in rows])
     assert accuracy == pytest.approx(summary["scores"]["accuracy"]["value"], abs=1e-4)
