@@ -15,7 +15,7 @@ uint8 DROWSINESS_ASLEEP=4
 std_msgs/Header header    # the moment described, on the cabin camera's clock
 uint8 attention           # one of ATTENTION_*
 uint8 drowsiness          # one of DROWSINESS_*
-uint8 alert               # 0 none, 1 distracted or drowsy, 2 microsleep or sleep, 3 unresponsive
+uint8 alert               # 0 none, 1 distracted or drowsy, 2 microsleep, sleep or lowered eyes, 3 unresponsive
 string[] reasons          # snake_case words, the gravest first
 string[] missing_inputs   # each input that is absent or stale
 float64 attention_buffer  # s left in the AttenD buffer

@@ -1,4 +1,4 @@
-"""Zone logs: tables of `t,zone`, optionally with `speed_mps` and `turn_signal`."""
+"""Zone logs: tables of `t,zone`, optionally with the car's signals and how far each zone holds."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -31,6 +31,11 @@ _ON_TRUST = {
     )
     for zone in Zone
 }
+_TRUST_COLUMNS = "reason", "basis", "front"  # as in zones.csv
+_REASONS = {reason.label: reason for reason in ZoneReason}
+_BASES = {basis.label: basis for basis in GazeBasis} | {"": None}
+_FRONTS = {status.label: status for status in FrontStatus} | {"": None}
+Trust = tuple[ZoneReason | None, GazeBasis | None, FrontStatus | None]  # None if not stated
 Value = TypeVar("Value")
 
 
@@ -41,6 +46,17 @@ class ZoneRows(NamedTuple):
     zones: list[Zone]
     speeds: list[float]
     turn_signals: list[TurnSignal]
+    trust: list[Trust]  # empty without any of its columns
+
+    def gaze_zone(self, row: int) -> GazeZone:
+        zone = logged_zone(self.stamps[row], self.zones[row])
+        if self.trust:
+            reason, basis, front = self.trust[row]
+            zone.reason = zone.reason if reason is None else reason
+            zone.basis = zone.basis if basis is None else basis
+            if front is not None:
+                zone.front, zone.calibration_progress = front, float(front is FrontStatus.CONFIRMED)
+        return zone
 
     def vehicle_state(self, row: int) -> VehicleState:
         return VehicleState(
@@ -50,13 +66,14 @@ class ZoneRows(NamedTuple):
 
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
     block = None
-    for block in read_blocks(path, ("t", "zone"), ("speed_mps", "turn_signal")):
+    for block in read_blocks(path, ("t", "zone"), ("speed_mps", "turn_signal", *_TRUST_COLUMNS)):
         signals = block.has("speed_mps") or block.has("turn_signal")
         yield ZoneRows(
             block.stamps("t").tolist(),
             _choices(block, "zone", ZONES),
             block.numbers("speed_mps").tolist() if signals else [],
             _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
+            _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],
         )
     if block is None:
         raise InputError(f"{path}: no rows below the header")
@@ -74,6 +91,13 @@ def logged_zone(stamp: int, zone: Zone) -> GazeZone:
         front=front,
         calibration_progress=1.0,
     )
+
+
+def _trust(block: Block) -> list[Trust]:
+    # Other people's logs may have a column `reason` for remarks of their own.
+    reasons = map(_REASONS.get, block.keys("reason").tolist())
+    bases, fronts = _choices(block, "basis", _BASES), _choices(block, "front", _FRONTS)
+    return list(zip(reasons, bases, fronts, strict=True))
 
 
 def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:

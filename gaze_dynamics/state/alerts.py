@@ -14,10 +14,11 @@ _LEVELS = {
     reasons.SHORT_DISTRACTION: 1,
     reasons.BUFFER_EMPTY: 1,
     **dict.fromkeys(reasons.SLEEP, 2),
+    reasons.EYES_LOWERED_LONG: 2,
     reasons.UNRESPONSIVE: 3,
 }
 _FREEZE_UNNOTICED = nanoseconds(3.0)
-_NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS
+_NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS | {reasons.EYES_LOWERED_LONG}
 
 
 class Alerts:
@@ -53,7 +54,7 @@ class Alerts:
                 self._released, self._released_at = before, history.time
         self.causes |= raised
         if reasons.ASLEEP in self.causes:
-            self.causes.discard(reasons.MICROSLEEP)
+            self.causes -= {reasons.MICROSLEEP, reasons.EYES_LOWERED_LONG}
         self.level = max((_LEVELS[cause] for cause in self.causes), default=0)
 
     def would_end(self, sample: Sample, history: History) -> bool:
@@ -70,7 +71,7 @@ class Alerts:
         kept = set(findings)
         if not eyes_visible:  # a sleeper's head points at the road too
             kept |= _NEED_OPEN_EYES
-            if reasons.ASLEEP in self.causes:
+            if self.causes & {reasons.ASLEEP, reasons.EYES_LOWERED_LONG}:
                 kept.add(reasons.UNRESPONSIVE)
         self.causes &= kept
 

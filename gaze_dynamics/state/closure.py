@@ -6,9 +6,15 @@ from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sample import Sample
 from gaze_dynamics.state.spell import Spell
 
+_HIDDEN_PER_SEEN = 2  # a closure needs the eyes to be seen shut for about a third of its time
+
 
 class Closure:
-    """A yawn excuses a closure only for a while, since a sleeper's mouth may be open too."""
+    """A yawn excuses a closure only for a while, since a sleeper's mouth may be open too.
+
+    Lowered eyes never end a closure. They lengthen one that is already more than a blink, as when
+    a sleeper's head drops.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._blink = nanoseconds(parameters.blink_s)
@@ -16,11 +22,15 @@ class Closure:
         self._sleep = nanoseconds(parameters.sleep_s)
         self._unresponsive = nanoseconds(parameters.unresponsive_s)
         self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
-        self._spell = Spell(nanoseconds(parameters.flicker_s))
+        self._flicker = nanoseconds(parameters.flicker_s)
+        self._spell = Spell(self._flicker)
+        self._beyond_doubt = self._microsleep  # from here only open eyes end it
         self._bridge = nanoseconds(parameters.bridge_s)
         self._hidden = 0  # since the eyes were last seen
+        self._credit = 0  # how much longer they may be hidden, beyond a flicker
         self._measurable = True
         self.duration = 0
+        self.lowered = 0  # the part of it with lowered eyes
         self.unexcused = 0  # the part of it that no yawn excuses
         self.long = False  # more than a blink
         self.findings: tuple[str, ...] = ()
@@ -28,13 +38,15 @@ class Closure:
 
     def advance(self, sample: Sample, elapsed: int, gaping: bool) -> None:
         self.finished_blink = 0
-        if sample.shut:
+        if self._counts(sample):
+            self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
+            self.lowered += elapsed * sample.lowered
             bridged = self._hidden if self._hidden <= self._bridge else 0
             growth, self._hidden = self._spell.extend(elapsed + bridged), 0
             self.duration = self._spell.duration
-            if gaping:
+            if gaping or sample.lowered:
                 self._measurable = False
-            else:
+            if not gaping:
                 self.unexcused += growth
             if self.unexcused >= self._microsleep or self.duration >= self._longest_excuse:
                 self.unexcused = self.duration
@@ -44,13 +56,19 @@ class Closure:
             self._hidden = 0
             if self._spell.contradict(elapsed):
                 self._end()
+        elif self.duration and sample.lowered:
+            self._hidden, self._measurable = 0, False
         elif self.duration:
             self._hidden += elapsed
+            self._credit -= elapsed
             self._measurable = False
-            # A long loss ends a blink, which must not grow into sleep, but it wakes no sleeper.
-            if self._hidden > self._bridge and self.unexcused < self._microsleep:
+            # Glimpses of shut eyes must not grow into sleep, but a loss wakes no sleeper.
+            if self._credit < -self._flicker and self.unexcused < self._beyond_doubt:
                 self._spell.clear()
                 self._end()
+
+    def _counts(self, sample: Sample) -> bool:
+        return sample.shut or (sample.lowered and self.unexcused > self._blink)
 
     def _judge(self) -> tuple[str, ...]:
         if self.duration >= self._unresponsive:
@@ -64,5 +82,25 @@ class Closure:
     def _end(self) -> None:
         if self._measurable and self.duration < self._microsleep:
             self.finished_blink = self.duration
-        self.duration = self.unexcused = self._hidden = 0
+        self.duration = self.unexcused = self.lowered = self._hidden = self._credit = 0
         self._measurable, self.long, self.findings = True, False, ()
+
+
+class LoweredEyes(Closure):
+    """Times lowered and shut eyes together. The driver may be awake, so it is not called sleep."""
+
+    def __init__(self, parameters: StateParameters) -> None:
+        super().__init__(parameters)
+        self._beyond_doubt = self._sleep
+
+    def _counts(self, sample: Sample) -> bool:
+        return sample.shut or sample.lowered
+
+    def _judge(self) -> tuple[str, ...]:
+        if not self.lowered:
+            return ()
+        if self.duration >= self._unresponsive:
+            return reasons.UNRESPONSIVE, reasons.EYES_LOWERED_LONG
+        if self.unexcused >= self._sleep:
+            return (reasons.EYES_LOWERED_LONG,)
+        return (reasons.EYES_LOWERED,) if self.long else ()

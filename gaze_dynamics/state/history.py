@@ -7,7 +7,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.attention_buffer import AttentionBuffer
 from gaze_dynamics.state.availability import SignsOfLife
-from gaze_dynamics.state.closure import Closure
+from gaze_dynamics.state.closure import Closure, LoweredEyes
 from gaze_dynamics.state.drowsiness import DrowsinessSigns
 from gaze_dynamics.state.eye_input import EyeInput
 from gaze_dynamics.state.lap import LapLooks
@@ -29,6 +29,7 @@ class History:
         self.sight = Sight(parameters)
         self.yawns = Yawns(parameters)
         self.closure = Closure(parameters)
+        self.lowered = LoweredEyes(parameters)
         self.drowsiness = DrowsinessSigns(parameters)
         self.glance = LongGlance(parameters)
         self.time_sharing = TimeSharing(parameters)
@@ -51,6 +52,8 @@ class History:
         self.sight.advance(sample, elapsed)
         yawns.advance(mouth_opening, elapsed, now)
         closure.advance(sample, elapsed, yawns.gaping)
+        if sample.shut or sample.lowered or self.lowered.duration:
+            self.lowered.advance(sample, elapsed, yawns.gaping)
         self.drowsiness.advance(sample, elapsed, closure, yawns.frequent)
         glance.advance(sample, elapsed, closure.long)
         self.time_sharing.advance(sample, glance, now)
@@ -65,6 +68,10 @@ class History:
     def findings(self) -> list[str]:
         """What is wrong with the driver now, as last seen."""
         found = [*self.closure.findings, *self.drowsiness.findings]
+        if reasons.ASLEEP not in found:
+            found += self.lowered.findings
+        elif reasons.UNRESPONSIVE in self.lowered.findings:
+            found.append(reasons.UNRESPONSIVE)
         if self.glance.too_long:
             found.append(reasons.LONG_DISTRACTION)
         if self.time_sharing.too_much:
@@ -86,5 +93,5 @@ class History:
         if sample.road:
             last["road_look"] = now
         # Only as it sets out: a head that stays down is not moving.
-        elif glance.away and not glance.too_long and sample.off_road:
+        elif glance.away and not glance.too_long and sample.off_road and not sample.lowered:
             last["movement"] = now

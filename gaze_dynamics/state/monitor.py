@@ -64,6 +64,7 @@ class DriverMonitor(Stage):
         self._parameters = parameters
         self._drive_side = drive_side
         self._timeout = nanoseconds(parameters.timeout_s)
+        self._blink = nanoseconds(parameters.blink_s)
         self._validity = nanoseconds(parameters.valid_s)
         self._times = takeover_times(parameters, takeover_model)
         self._inputs = Inputs(parameters, cameras)
@@ -171,6 +172,8 @@ class DriverMonitor(Stage):
             findings.append(reasons.NO_ROAD_LOOK)
         if history.eye.shut(self._now):
             findings.append(reasons.EYES_CLOSED)
+        if sample.lowered:
+            findings.append(reasons.EYES_LOWERED)
         found, absorbed = (*findings, *history.task.findings), history.task.absorbed
         held = frozenset(alerts.causes) if alerts.causes else _NO_CAUSES
         verdict = judge(found, held, self._doubts(sample), absorbed)
@@ -188,12 +191,24 @@ class DriverMonitor(Stage):
             doubts += (reasons.NO_DRIVER,)
         if sample.loss:
             return (*doubts, sample.loss)
-        # A frame or two without the eyes does not end readiness, but never starts it.
-        if not sample.eyes and not (self._ready and sight.eyes_hidden < self._timeout):
+        if self._eyes_are_unknown(sample):
             doubts += (reasons.EYES_NOT_VISIBLE,)
         elif not sight.settled:
             doubts += (reasons.SETTLING,)
         return doubts if self._confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+
+    def _eyes_are_unknown(self, sample: Sample) -> bool:
+        """A frame or two without them ends neither readiness nor a closure, and starts neither."""
+        sight, closure = self._history.sight, self._history.closure
+        briefly = sight.eyes_hidden < self._timeout
+        if closure.long:
+            return not (sample.eyes or sample.lowered or briefly)
+        if sample.eyes and not sample.shut:
+            return False
+        # Shut and hidden eyes in turn are excused for one blink, not for one each.
+        if sample.lowered or sight.unopened > self._blink:
+            return True
+        return not (sample.shut or (self._ready and briefly))
 
     def _report_change(self) -> Sequence[Record]:
         verdict = self._judge()
@@ -257,6 +272,6 @@ class DriverMonitor(Stage):
     def _availability(self, verdict: Verdict) -> Availability:
         if reasons.NO_DRIVER in verdict.reasons or verdict.drowsiness is Drowsiness.ASLEEP:
             return Availability.UNAVAILABLE
-        if self._sample.loss:
+        if self._sample.loss or reasons.EYES_LOWERED_LONG in verdict.reasons:
             return Availability.UNKNOWN
         return self._history.signs.availability(self._now)

@@ -21,11 +21,12 @@ class Perclos:
         self.high = False
 
     def advance(self, closure: Closure, watched: int) -> None:
-        if closure.unexcused <= self._blink:
+        shut = closure.unexcused - closure.lowered
+        if shut <= self._blink:
             self._counted = 0
-        elif closure.unexcused > self._counted:
-            self._shut.add(watched, closure.unexcused - self._counted)
-            self._counted = closure.unexcused
+        elif shut > self._counted:
+            self._shut.add(watched, shut - self._counted)
+            self._counted = shut
         if self._shut.total:
             self._shut.expire(watched)
             self.high = self._shut.total >= self._limit and 2 * watched >= self._window

@@ -3,6 +3,7 @@
 UNRESPONSIVE = "unresponsive"
 ASLEEP = "asleep"
 MICROSLEEP = "microsleep"
+EYES_LOWERED_LONG = "eyes_lowered_long"
 LONG_DISTRACTION = "long_distraction"
 SHORT_DISTRACTION = "short_distraction"
 BUFFER_EMPTY = "attention_buffer_empty"
@@ -16,6 +17,7 @@ SLOW_BLINKS = "slow_blinks"
 FREQUENT_CLOSURES = "frequent_closures"
 FREQUENT_YAWNS = "frequent_yawns"
 EYES_CLOSED = "eyes_closed"
+EYES_LOWERED = "eyes_lowered"
 NO_ROAD_LOOK = "no_recent_road_look"
 NO_CABIN_INPUT = "no_cabin_input"
 FROZEN_CAMERA = "frozen_camera"
@@ -31,6 +33,7 @@ GRAVEST_FIRST = (
     UNRESPONSIVE,
     ASLEEP,
     MICROSLEEP,
+    EYES_LOWERED_LONG,
     LONG_DISTRACTION,
     SHORT_DISTRACTION,
     BUFFER_EMPTY,
@@ -44,6 +47,7 @@ GRAVEST_FIRST = (
     FREQUENT_CLOSURES,
     FREQUENT_YAWNS,
     EYES_CLOSED,
+    EYES_LOWERED,
     NO_ROAD_LOOK,
     NO_CABIN_INPUT,
     FROZEN_CAMERA,

@@ -1,6 +1,6 @@
 """One moment of the cabin input, reduced to what the rules need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gaze_dynamics.core.records import GazeBasis, GazeZone, Zone, ZoneReason
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
@@ -14,6 +14,7 @@ _CHECKS = (
     Zone.RIGHT_SHOULDER,
     Zone.SPEEDOMETER,
 )
+_NEVER_LOWERED = ROAD_ZONES | {Zone.UNKNOWN, Zone.EYES_CLOSED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class Sample:
     shut: bool = False
     eyes: bool = False  # they are visible, open or shut
     loss: str = ""  # why the driver is not seen
+    lowered: bool = False  # off the road, with eyes that may be shut or may look down
 
 
 def _seen(zone: Zone, eyes: bool) -> Sample:
@@ -48,8 +50,14 @@ _SEEN: dict[tuple[Zone, GazeBasis], Sample] = {
     for basis in (GazeBasis.HEAD, GazeBasis.EYES)
     if zone != Zone.UNKNOWN
 }
+_LOWERED = {
+    zone: replace(_seen(zone if zone not in _NEVER_LOWERED else Zone.OTHER, False), lowered=True)
+    for zone in Zone
+}
 
 
 def sample_of(record: GazeZone) -> Sample:
     """A record that contradicts itself, or names no basis, is missing input."""
+    if record.reason == ZoneReason.EYES_LOWERED:
+        return _LOWERED.get(record.zone, MISSING)
     return _LOSSES.get(record.reason) or _SEEN.get((record.zone, record.basis), MISSING)

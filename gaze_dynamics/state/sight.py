@@ -16,16 +16,18 @@ class Sight:
         self._no_driver = nanoseconds(parameters.no_driver_s)
         self._trust = self._poor = self._faceless = 0
         self.eyes_hidden = 0  # for how long, without a break
+        self.unopened = 0  # since they were last seen open
         self.settled = self.degraded = self.no_driver = False
 
     def advance(self, sample: Sample, elapsed: int) -> None:
+        self.unopened = 0 if sample.eyes and not sample.shut else self.unopened + elapsed
         if sample.eyes:
             self.eyes_hidden = 0
             if self._trust == self._most_trust and not self._poor:
                 return
             self._trust = min(self._trust + elapsed, self._most_trust)
             self._poor = max(self._poor - elapsed, 0)
-        else:
+        elif not sample.lowered:  # which is no fault of the view
             self.eyes_hidden += elapsed
             self._trust = max(self._trust - 2 * elapsed, 0)
             if sample is not MISSING:

@@ -54,7 +54,12 @@ def _attention(found: set[str], absorbed: bool) -> Attention:
         return Attention.UNRESPONSIVE
     if absorbed or found & reasons.DISTRACTION:
         return Attention.DISTRACTED
-    if found & {*reasons.SLEEP, reasons.EYES_CLOSED, reasons.NO_ROAD_LOOK}:
+    if found & {
+        *reasons.SLEEP,
+        reasons.EYES_LOWERED_LONG,
+        reasons.EYES_CLOSED,
+        reasons.NO_ROAD_LOOK,
+    }:
         return Attention.UNKNOWN
     return Attention.ATTENTIVE
 
@@ -68,7 +73,7 @@ def _drowsiness(found: set[str]) -> Drowsiness:
 
 
 def _condition(against: set[str]) -> Condition:
-    if against & {reasons.UNRESPONSIVE, reasons.ASLEEP}:
+    if against & {reasons.UNRESPONSIVE, reasons.ASLEEP, reasons.EYES_LOWERED_LONG}:
         return "asleep"
     if against & {*reasons.DROWSINESS, reasons.MICROSLEEP, reasons.EYES_CLOSED}:
         return "drowsy"

@@ -1,9 +1,11 @@
 from math import isnan
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from gaze_dynamics.core.records import GazeBasis
+from gaze_dynamics.core.stamps import seconds
 from support.stories import RATES, Story
 
 pytestmark = pytest.mark.parametrize("rate", RATES)
@@ -51,3 +53,45 @@ def test_a_driver_just_woken_is_ready_but_slow(rate):
     assert story.readiness.readiness.label == "ready"
     assert story.readiness.takeover_time_p95 == 15
     assert story.look("front", 30).readiness.takeover_time_p95 == 10
+
+
+def glared(story, name, share_hidden, duration_s):
+    random = np.random.default_rng(0)
+    for hidden in random.random(round(duration_s * story.rate)) < share_hidden:
+        story.look("hidden" if hidden else name, 1 / story.rate)
+    return story
+
+
+def test_a_closure_that_glare_hides_half_the_time_is_sleep_on_time(rate):
+    story = glared(Story(rate).mark().look("eyes_closed", 0.2), "eyes_closed", 0.5, 6.5)
+    for reason, after_s in (("microsleep", 1), ("asleep", 3), ("unresponsive", 6)):
+        assert story.first(reason) == approx(after_s, abs=0.45)
+    assert story.seen("alert") == [0, 2, 3]
+
+
+def test_a_hidden_frame_does_not_make_a_sleeper_unknown(rate):
+    story = Story(rate).look("eyes_closed", 3.5).mark()
+    assert story.repeat(5, ("hidden", 0.1), ("eyes_closed", 0.1)).seen("drowsiness") == ["asleep"]
+
+
+def test_a_closure_seen_between_long_glares_adds_up(rate):
+    story = Story(rate).mark().repeat(6, ("eyes_closed", 0.6), ("hidden", 0.7))
+    assert story.first("microsleep") < 2 and story.first("asleep")
+
+
+def test_stray_shut_frames_among_hidden_ones_are_no_sleep(rate):
+    story = Story(rate).mark().repeat(20, ("eyes_closed", 1 / rate), ("hidden", 0.5))
+    assert story.seen("alert") == [0]
+
+
+def test_a_few_hidden_frames_leave_an_open_driver_ready(rate):
+    assert glared(Story(rate).mark(), "front", 0.1, 10).seen("readiness") == ["ready"]
+
+
+@pytest.mark.parametrize("turn_s", [0.1, 0.2])
+@pytest.mark.parametrize("names", [("hidden", "eyes_closed"), ("eyes_closed", "hidden")])
+def test_ready_never_outlives_a_blink_of_shut_or_hidden_eyes(rate, names, turn_s):
+    story = Story(rate).mark().repeat(4, *((name, turn_s) for name in names))
+    ready = [seconds(r.stamp) for r in story.readinesses if r.readiness.label == "ready"]
+    assert max(ready) - story.start < 0.61
+    assert story.seen("readiness").count("ready") == 1

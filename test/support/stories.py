@@ -20,7 +20,11 @@ RATES = 10, 30, 60
 
 
 def gaze(stamp, name, **fields):
-    """`name` is a zone, or why it is unknown."""
+    """`name` is a zone, why it is unknown, `eyes_lowered`, or `hidden` eyes in a head at front."""
+    if name == "eyes_lowered":
+        name, fields = "lap", {"reason": ZoneReason.EYES_LOWERED, "basis": GazeBasis.HEAD} | fields
+    if name == "hidden":
+        name, fields = "front", {"basis": GazeBasis.HEAD} | fields
     if name.upper() in ZoneReason.__members__:
         return GazeZone(stamp=stamp, reason=ZoneReason[name.upper()])
     seen = {"reason": ZoneReason.OBSERVED, "basis": GazeBasis.EYES, "front": FrontStatus.CONFIRMED}

@@ -11,7 +11,7 @@ from gaze_dynamics.core.stamps import InputClock, seconds
 from gaze_dynamics.dynamics.cadence import SLOWEST
 from gaze_dynamics.io.spool import spooled
 from gaze_dynamics.io.vehicle.can_log import read_can_log
-from gaze_dynamics.io.zone_log import logged_zone, read_zone_log
+from gaze_dynamics.io.zone_log import read_zone_log
 from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, Fed, Source, usual_step_s
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
 from gaze_dynamics.pipeline.sensors import CanBus
@@ -54,7 +54,7 @@ class ZoneLogSource(Source):
                     if signals and rows.speeds:
                         yield VEHICLE_STATE, rows.vehicle_state(row)
                     self.taken += 1
-                    yield GAZE_ZONE, logged_zone(stamp, rows.zones[row])
+                    yield GAZE_ZONE, rows.gaze_zone(row)
 
 
 class CanLogSource(Source):
