@@ -1,0 +1,1 @@
+"""What trains the eye network. `training/train_eyes.py` is the command."""
