@@ -1,6 +1,7 @@
-"""The face networks' weights: Google's MediaPipe models, under Apache-2.0."""
+"""The face networks' weights: Google's MediaPipe models, under Apache-2.0, and our own for eyes."""
 
 from gaze_dynamics.io.downloads import Wheel, fetch
+from gaze_dynamics.io.eye_model import load_eye_model
 from gaze_dynamics.vision.face_parameters import FaceWeights
 
 FACE_WEIGHTS = Wheel(
@@ -18,6 +19,6 @@ FACE_WEIGHTS = Wheel(
 
 
 def load_face_weights() -> FaceWeights:
-    """Read the weights, downloading them (36 MB) on first use."""
+    """Read the weights, downloading MediaPipe's (36 MB) on first use."""
     detector, mesh = fetch(FACE_WEIGHTS)
-    return FaceWeights(detector=detector.read_bytes(), mesh=mesh.read_bytes())
+    return FaceWeights(detector.read_bytes(), mesh.read_bytes(), load_eye_model())

@@ -1,16 +1,29 @@
 """What a face stage is built from. Importing this loads none of its heavy libraries."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.parameters import Parameters, parameter
 
 
 @dataclass(frozen=True)
+class EyeModel:
+    """The weights of the eye network, by name."""
+
+    arrays: Mapping[str, NDArray[Any]] = field(repr=False)
+    card: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class FaceWeights:
-    """The two networks, as the bytes of their TensorFlow Lite files."""
+    """The detector and the mesh as the bytes of their TensorFlow Lite files, and the eyes."""
 
     detector: bytes = field(repr=False)
     mesh: bytes = field(repr=False)
+    eyes: EyeModel
 
 
 class FaceParameters(Parameters):

@@ -8,7 +8,8 @@ from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.records.image import Pixels, square_width
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP
-from gaze_dynamics.vision.eye_reader import EyeReader, compile_eye_reader
+from gaze_dynamics.vision.eyes.network import EyeNetwork
+from gaze_dynamics.vision.eyes.reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
@@ -39,6 +40,7 @@ class FaceStage(Stage):
         mounted: bool = False,
     ) -> None:
         self._finder = FaceFinder(weights, parameters)
+        self._network = EyeNetwork(weights.eyes)
         compile_eye_reader()
         self._parameters = parameters
         self._camera = camera
@@ -120,7 +122,7 @@ class FaceStage(Stage):
         )
 
     def _new_eyes(self) -> EyeReader:
-        return EyeReader(self._parameters)
+        return EyeReader(self._network, self._parameters)
 
     def _describe(
         self, frame: Frame, pixels: Pixels, driver: Sighting | None, eyes: EyeReader

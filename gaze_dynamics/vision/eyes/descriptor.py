@@ -7,7 +7,7 @@ import numpy as np
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eye_shape import CORNERS
+from gaze_dynamics.vision.eyes.shape import CORNERS
 
 ROWS, COLUMNS = 16, 24
 _SPAN = 1.5  # a patch's width in eye widths; its height is one eye width

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
-from gaze_dynamics.vision.eye_patches import COLUMNS, ROWS, gradient_histograms
+from gaze_dynamics.vision.eyes.descriptor import COLUMNS, ROWS, gradient_histograms
 
 
 def test_an_edge_fills_its_own_cell_and_orientation():

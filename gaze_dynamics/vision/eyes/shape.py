@@ -7,11 +7,10 @@ from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 
 # Per eye, the person's right first: the corners from the image's left, the middle of the upper
-# and of the lower lid, and the iris.
+# lid, and the iris.
 CORNERS = ((33, 133), (362, 263))
 _UPPER_LIDS = ((160, 159, 158), (387, 386, 385))
-_LOWER_LIDS = ((144, 145, 153), (373, 374, 380))
-IRISES = (468, 473)
+_IRISES = (468, 473)
 # Looking ahead, each iris lies this many eye widths outward of its corners' midpoint.
 _IRIS_REST = (-0.04, 0.04)
 
@@ -21,7 +20,6 @@ class EyeShape(NamedTuple):
 
     iris_offset: float  # toward the person's left, over half the width in the image
     lid_height: float  # of the upper lid above the corners, over half the true width
-    lid_gap: float  # over the true width
 
 
 def eye_shape(landmarks: Floats, weights: tuple[float, float] = (1.0, 1.0)) -> EyeShape:
@@ -30,18 +28,17 @@ def eye_shape(landmarks: Floats, weights: tuple[float, float] = (1.0, 1.0)) -> E
 
 
 @compiled
-def _measure(p: Floats, weights: tuple[float, float]) -> tuple[float, float, float]:
-    offset = height = gap = seen_widths = true_widths = 0.0
+def _measure(p: Floats, weights: tuple[float, float]) -> tuple[float, float]:
+    offset = height = seen_widths = true_widths = 0.0
     for eye in range(2):
         a, b = p[CORNERS[eye][0]], p[CORNERS[eye][1]]
         dx, dy = b[0] - a[0], b[1] - a[1]
         x, y, seen = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, hypot(dx, dy)
-        iris, weight = p[IRISES[eye]], weights[eye]
+        iris, weight = p[_IRISES[eye]], weights[eye]
         offset += weight * ((iris[0] - x) * dx + (iris[1] - y) * dy - _IRIS_REST[eye] * seen**2)
         for k in range(3):
-            upper, lower = p[_UPPER_LIDS[eye][k]], p[_LOWER_LIDS[eye][k]]
+            upper = p[_UPPER_LIDS[eye][k]]
             height += weight * ((upper[0] - x) * dy - (upper[1] - y) * dx) / 3
-            gap += weight * ((upper[0] - lower[0]) * dy - (upper[1] - lower[1]) * dx) / 3
         seen_widths += weight * seen * seen
         true_widths += weight * seen * hypot(seen, b[2] - a[2])
-    return 2 * offset / seen_widths, 2 * height / true_widths, gap / true_widths
+    return 2 * offset / seen_widths, 2 * height / true_widths

@@ -1,10 +1,14 @@
 """A real face with covers drawn on it, or dimmed."""
 
+import cv2
 import numpy as np
 import pytest
 
-from gaze_dynamics.core.records import EyeState, Tracking
-from support.faces import clip_frames, cover_eyes, new_stage, noisy, play
+from gaze_dynamics.core.records import EyeState, Face, Tracking
+from gaze_dynamics.vision.eyes.network import EyeNetwork
+from gaze_dynamics.vision.eyes.reader import EyeReader
+from gaze_dynamics.vision.face_parameters import FaceParameters
+from support.faces import clip_frames, cover_eyes, new_stage, noisy, play, weights
 
 CHEEK = 205
 
@@ -34,11 +38,29 @@ def test_covered_eyes_are_unknown_and_the_head_remains(clip, colour, height):
         assert np.isfinite([face.head_azimuth, *face.left_iris]).all()
 
 
+def read(clip, spoil):
+    """The eyes' states in spoiled pictures, with the clean pictures' landmarks."""
+    reader, states = EyeReader(EyeNetwork(weights().eyes), FaceParameters()), set()
+    for index, (pixels, landmarks) in enumerate(clip):
+        face = Face(stamp=index * 10**8, landmarks=landmarks)
+        face.head_azimuth = face.head_elevation = face.head_roll = 0.0
+        reader.read(spoil(pixels, landmarks), face)
+        states.add(face.eyes)
+    return states
+
+
 def test_eyes_lost_in_noise_are_neither_open_nor_shut(clip):
     rng = np.random.default_rng(0)
-    faces = play(new_stage(), [noisy(pixels, rng, gain=0.15, sigma=8) for pixels, _ in clip])
-    assert np.mean([face.tracking is Tracking.MESH for face in faces]) > 0.8
-    assert {face.eyes for face in faces} == {EyeState.UNKNOWN}
+    assert read(clip, lambda pixels, _: noisy(pixels, rng, 0.02, sigma=8)) == {EyeState.UNKNOWN}
+
+
+def test_a_spoke_before_the_eyes_is_not_a_line_of_lashes(clip):
+    def spoke(pixels, landmarks):
+        right, left = landmarks[[33, 263], :2]
+        ends = np.array((2 * right - left, 2 * left - right))
+        return cv2.line(pixels.copy(), *ends.astype(int).tolist(), (25, 25, 25), 26)
+
+    assert read(clip, spoke) == {EyeState.UNKNOWN}
 
 
 @pytest.mark.parametrize("gain", [0.2, 0.5, 1.3])

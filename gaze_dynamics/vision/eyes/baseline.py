@@ -1,0 +1,44 @@
+"""One driver's usual lids and head pitch, learned only from eyes that are plainly open."""
+
+from math import exp, radians
+
+import numpy as np
+
+# Gaps are over the eye's width.
+_TYPICAL_GAP = 0.26
+_GAPS = np.arange(0.14, 0.5, 0.0025)  # narrower gaps teach nothing: they may be lashes
+_USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking down barely count
+_PRIOR_S = 0.2
+_KNOWN_S = 0.6
+_MEMORY_S = 900.0
+_LEARNING_STEP_S = 0.2
+# Until open eyes are seen, the first pose is the usual one, unless no camera sits so high.
+_LOWEST_FIRST_ELEVATION = radians(-25)
+_SLOWEST_POSTURE_RATE = radians(0.3)  # each second
+_FIRST_POSTURE_STEP = radians(8)
+
+
+class Baseline:
+    def __init__(self, head_elevation: float) -> None:
+        self.gap = _TYPICAL_GAP
+        self.head_elevation = max(head_elevation, _LOWEST_FIRST_ELEVATION)
+        self.known = 0.0  # rises to 1 as `gap` becomes this driver's own
+        self._seconds_at = np.zeros(len(_GAPS))
+        self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
+        self._unlearned_s = self._seen_s = 0.0
+
+    def learn(self, gap: float, head_elevation: float, duration_s: float) -> None:
+        self._unlearned_s += duration_s
+        if self._unlearned_s < _LEARNING_STEP_S:
+            return
+        seconds, self._unlearned_s = self._unlearned_s, 0.0
+        self._seen_s += seconds
+        # Steps of a limited size follow the median, which looks down do not pull along.
+        step = seconds * max(_FIRST_POSTURE_STEP / self._seen_s, _SLOWEST_POSTURE_RATE)
+        self.head_elevation += min(max(head_elevation - self.head_elevation, -step), step)
+        if _GAPS[0] <= gap <= _GAPS[-1]:
+            self.known = min(self.known + seconds / _KNOWN_S, 1.0)
+            self._seconds_at *= exp(-seconds / _MEMORY_S)
+            self._seconds_at[_GAPS.searchsorted(gap)] += seconds
+            below = self._seconds_at.cumsum()
+            self.gap = float(_GAPS[below.searchsorted(_USUAL_QUANTILE * below[-1])])

@@ -1,0 +1,138 @@
+"""Open, closed or unknown, from the network's readings of both eyes over time.
+
+A blink is a sudden fall of the lids, and is decided within a frame. Sleep is evidence of shut eyes
+that adds up over a few frames. Evidence is the log odds of shut against open.
+"""
+
+from collections.abc import Sequence
+from math import exp, inf, log, radians
+from typing import NamedTuple
+
+from gaze_dynamics.core.records import EyeState
+from gaze_dynamics.vision.eyes.baseline import Baseline
+from gaze_dynamics.vision.eyes.network import EyeReading
+from gaze_dynamics.vision.face_parameters import FaceParameters
+
+_LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
+# Reflections on a lens now and then look like an eye. So an eye must be likelier visible than not
+# in this frame, and must have been clearly so over the last moments.
+_VISIBILITY_S = 0.4
+
+_SURELY_SHUT = 2.5  # one frame with this much evidence is enough
+_OPEN = -0.85
+_SURELY_OPEN = -2.5
+# In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
+_EVEN_OPENING = 0.55
+_EVIDENCE_PER_OPENING = 8.0
+_MOST_OPENING_EVIDENCE = 2.0  # toward open; the lids' gap alone never outweighs the network
+
+_SLEEP_S = 0.2  # the time over which evidence is averaged
+_MOST_EVIDENCE = 3.5  # of one frame
+_SLEEP_STARTS, _SLEEP_ENDS = 1.0, -0.5
+_BLINK_DEPTH = 0.62  # of the opening just before
+_RECENT_S = 0.4
+# Lids that fall for a look down stay there, and still show the iris.
+_LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
+
+# With the head this far below its usual pitch, a look down lowers the lids as a closure does.
+_STEEP = radians(20)
+_SHUT_FIRST_S = 0.5  # in a look down, the lids lead the head by less than this
+
+
+class Lids(NamedTuple):
+    state: EyeState
+    opening: float  # 0 shut, 1 this driver's usual
+    visibility: float
+    lowered: bool  # looking down or shut; the state is then unknown
+
+
+class Eyelids:
+    """Judges one driver's eyes in frames that follow each other."""
+
+    def __init__(self, parameters: FaceParameters, head_elevation: float) -> None:
+        self._parameters = parameters
+        self._usual = Baseline(head_elevation)
+        self._lately_visible = [0.0, 0.0]
+        self._evidence = self._recent_opening = 0.0
+        self._blink_s = self._closed_s = 0.0
+        self._asleep = False
+
+    def judge(self, eyes: Sequence[EyeReading], head_elevation: float, elapsed_s: float) -> Lids:
+        """`elapsed_s` is the time since the frame before, and infinite for the first."""
+        step_s = min(elapsed_s, _LONGEST_STEP_S)
+        visibility, (shut, gap) = self._visibility(eyes, elapsed_s), _both(eyes)
+        opening = gap / self._usual.gap
+        if elapsed_s > _LONGEST_BLINK_S:
+            self._forget_closure()
+
+        state = EyeState.UNKNOWN
+        if visibility >= self._parameters.min_eye_visibility:
+            state = self._decide(shut, opening, 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s)
+        if state is EyeState.OPEN:
+            self._closed_s = 0.0
+            if shut < _SURELY_OPEN:
+                self._usual.learn(gap, head_elevation, step_s)
+            return Lids(state, opening, visibility, False)
+        # One picture shows no usual pose, so its pitch can only count from the camera.
+        if head_elevation > (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP:
+            self._closed_s += step_s * (state is EyeState.CLOSED)
+        elif state is EyeState.UNKNOWN or self._closed_s < _SHUT_FIRST_S:
+            return Lids(EyeState.UNKNOWN, opening, visibility, True)
+        return Lids(state, opening, visibility, False)
+
+    def _visibility(self, eyes: Sequence[EyeReading], elapsed_s: float) -> float:
+        """The better eye's, since one is enough."""
+        best = 0.0
+        for index, eye in enumerate(eyes):
+            lately = _toward(self._lately_visible[index], eye.visible, elapsed_s / _VISIBILITY_S)
+            self._lately_visible[index] = lately
+            best = max(best, min(eye.visible, lately**2))
+        return best
+
+    def _forget_closure(self) -> None:
+        self._evidence = self._recent_opening = self._blink_s = 0.0
+        self._asleep = False
+
+    def _decide(self, shut: float, opening: float, step_s: float) -> EyeState:
+        narrowing = max(_EVIDENCE_PER_OPENING * (_EVEN_OPENING - opening), -_MOST_OPENING_EVIDENCE)
+        evidence = shut + self._usual.known * narrowing
+        asleep, blinks = self._sleeps(evidence, step_s), self._blinks(shut, opening, step_s)
+        narrow = self._usual.known == 1 and opening < self._parameters.closed_below
+        if asleep or blinks or narrow or evidence > _SURELY_SHUT:
+            return EyeState.CLOSED
+        return EyeState.OPEN if evidence < _OPEN else EyeState.UNKNOWN
+
+    def _sleeps(self, evidence: float, step_s: float) -> bool:
+        limited = min(max(evidence, _SURELY_OPEN), _MOST_EVIDENCE)
+        self._evidence = _toward(self._evidence, limited, step_s / _SLEEP_S)
+        if evidence < _SURELY_OPEN:  # so that a blink ends when the lids rise
+            self._evidence = min(self._evidence, 0.0)
+            self._asleep = False
+        else:
+            self._asleep = self._evidence > (_SLEEP_ENDS if self._asleep else _SLEEP_STARTS)
+        return self._asleep
+
+    def _blinks(self, shut: float, opening: float, step_s: float) -> bool:
+        if opening < _BLINK_DEPTH * self._recent_opening:
+            longest = _LONGEST_SHALLOW_BLINK_S if shut < _SURELY_OPEN else _LONGEST_BLINK_S
+            if self._blink_s < longest:
+                self._blink_s += step_s
+                return True
+            self._recent_opening = opening  # lids that stay low are for the other decision
+        self._blink_s = 0.0
+        self._recent_opening = _toward(self._recent_opening, opening, step_s / _RECENT_S)
+        return False
+
+
+def _both(eyes: Sequence[EyeReading]) -> tuple[float, float]:
+    """The evidence and the gap of both eyes together."""
+    total = shut = gap = 0.0
+    for eye in eyes:
+        total += eye.weight
+        shut += eye.weight * log(eye.closed / eye.open)
+        gap += eye.weight * eye.gap
+    return shut / total, gap / total
+
+
+def _toward(value: float, target: float, time_constants: float) -> float:
+    return target + (value - target) * exp(-time_constants)

@@ -1,0 +1,100 @@
+"""The small grey picture of each eye that the eye network sees.
+
+Both views are level with the line between the outer corners. The left eye's is mirrored, so the
+nose is on the right of each. Training cuts its views with this same code.
+"""
+
+from math import atan2, cos, dist, hypot, sin
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.vision.eyes.design import EYE
+
+ROWS, COLUMNS = EYE.rows, EYE.columns
+_WIDTH = 0.52  # of a view, over the true distance between the outer corners
+_CORNERS = [33, 133, 263, 362]  # outer and inner, of the person's right eye and then the left
+_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 8)
+
+
+class EyeView(NamedTuple):
+    """Where a view lies in the image."""
+
+    x: float
+    y: float
+    step: float  # the image's pixels for each of the view's
+    angle: float  # clockwise
+    side: int  # 1 for the person's right eye, and -1 for the left, which is mirrored
+
+    def to_image(self, rows: int = ROWS, columns: int = COLUMNS) -> Floats:
+        """The 2x3 map from the view's pixels to the image's."""
+        c, s = self.step * cos(self.angle), self.step * sin(self.angle)
+        a, b, u, v = self.side * c, self.side * s, (columns - 1) / 2, (rows - 1) / 2
+        return np.array(((a, -s, self.x - a * u + s * v), (b, c, self.y - b * u - c * v)))
+
+    def cut(self, pixels: Pixels, rows: int = ROWS, columns: int = COLUMNS) -> Pixels:
+        """The view in grey. It is blank if the eye is outside the image."""
+        height, width = pixels.shape[:2]
+        if not (0 <= self.x < width and 0 <= self.y < height):
+            return np.zeros((rows, columns), np.uint8)
+        c, s = self.step * abs(cos(self.angle)), self.step * abs(sin(self.angle))
+        across, down = (c * columns + s * rows) / 2 + 2, (s * columns + c * rows) / 2 + 2
+        left, top = max(int(self.x - across), 0), max(int(self.y - down), 0)
+        part = pixels[top : int(self.y + down) + 1, left : int(self.x + across) + 1]
+        grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY) if part.ndim == 3 else part
+        # Averaging keeps a large face's noise out of the view. An even box shifts the picture.
+        box = round(self.step)
+        shift = 0.5 if box > 1 and box % 2 == 0 else 0.0
+        if box > 1:
+            grey = cv2.blur(grey, (box, box))
+        to_part = self._replace(x=self.x - left + shift, y=self.y - top + shift)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        view = cv2.warpAffine(
+            grey,
+            to_part.to_image(rows, columns),
+            (columns, rows),
+            None,
+            flags,
+            cv2.BORDER_REPLICATE,
+        )
+        return np.asarray(view, np.uint8)
+
+    def to_view(self, azimuth: float, elevation: float) -> tuple[float, float]:
+        """A direction from the line to the camera, as it appears in this view."""
+        azimuth, elevation = turned(azimuth, elevation, self.angle)
+        return self.side * azimuth, elevation
+
+    def from_view(self, azimuth: float, elevation: float) -> tuple[float, float]:
+        return turned(self.side * azimuth, elevation, -self.angle)
+
+
+def eye_views(landmarks: Floats) -> tuple[EyeView, EyeView]:
+    """The person's right eye and the left."""
+    right, right_inner, left, left_inner = landmarks[_CORNERS].tolist()
+    step = _WIDTH * dist(right, left) / COLUMNS
+    angle = atan2(left[1] - right[1], left[0] - right[0])
+    return (
+        EyeView((right[0] + right_inner[0]) / 2, (right[1] + right_inner[1]) / 2, step, angle, 1),
+        EyeView((left[0] + left_inner[0]) / 2, (left[1] + left_inner[1]) / 2, step, angle, -1),
+    )
+
+
+def turned(azimuth: float, elevation: float, angle: float) -> tuple[float, float]:
+    """A direction's angles once the picture is turned anticlockwise by `angle`."""
+    ahead, right, up = cos(elevation) * cos(azimuth), cos(elevation) * sin(azimuth), sin(elevation)
+    right, up = cos(angle) * right - sin(angle) * up, sin(angle) * right + cos(angle) * up
+    return atan2(right, ahead), atan2(up, hypot(ahead, right))
+
+
+def network_input(views: Pixels) -> Floats:
+    """Log brightness about each view's mean, so that exposure cancels and a glint counts little.
+
+    The contrast is only partly evened out, since a lack of it is a sign of a hidden eye.
+    """
+    levels = _LOG_LEVELS.take(views)
+    levels -= levels.mean(axis=(-2, -1), keepdims=True)
+    spread = np.abs(levels).mean(axis=(-2, -1), keepdims=True)
+    return np.asarray(levels / (spread + np.float32(0.04)))

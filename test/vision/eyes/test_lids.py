@@ -1,0 +1,126 @@
+from math import exp, inf, radians
+
+import pytest
+
+from gaze_dynamics.core.records import EyeState
+from gaze_dynamics.vision.eyes.lids import Eyelids
+from gaze_dynamics.vision.eyes.network import EyeReading
+from gaze_dynamics.vision.face_parameters import FaceParameters
+
+OPEN, CLOSED, UNKNOWN = EyeState.OPEN, EyeState.CLOSED, EyeState.UNKNOWN
+drivers = pytest.mark.parametrize("wide", [0.34, 0.17])
+rates = pytest.mark.parametrize("rate", [10, 30, 60])
+
+
+def eye(gap, shut, visible=0.98, facing_deg=0):
+    """`shut` is the network's log odds."""
+    closed = visible / (1 + exp(-shut))
+    return EyeReading(visible - closed, closed, gap, 0, 0, 0.1, radians(facing_deg))
+
+
+def wide_open(gap=0.3):
+    return eye(gap, -5)
+
+
+SHUT, HIDDEN = eye(0.0, 5), eye(0.2, -3, visible=0.2)
+LASHES = eye(0.09, 0)  # to the network, as likely narrow as shut
+
+
+class Driver:
+    def __init__(self, rate=30):
+        self.rate, self.lids = rate, None
+
+    def hold(self, right, seconds, pitch_deg=0, left=None):
+        """Gives the states in turn, and keeps the last answer."""
+        states = []
+        for _ in range(max(round(self.rate * seconds), 1)):
+            elapsed = 1 / self.rate if self.lids else inf
+            self.lids = self.lids or Eyelids(FaceParameters(), radians(pitch_deg))
+            self.last = self.lids.judge([right, left or right], radians(pitch_deg), elapsed)
+            states.append(self.last.state)
+        return states
+
+
+@drivers
+@rates
+def test_wide_and_narrow_eyes_give_the_same_blinks(wide, rate):
+    driver = Driver(rate)
+    for _ in range(5):
+        assert set(driver.hold(wide_open(wide), 3)) == {OPEN}
+        assert driver.last.opening == pytest.approx(1, abs=0.03)
+        assert set(driver.hold(eye(0.35 * wide, -1), 0.1)) == {CLOSED}  # the lids do not quite meet
+
+
+@pytest.mark.parametrize("shut", [SHUT, eye(0.03, 2)])
+def test_no_closure_becomes_usual_not_even_at_the_start(shut):
+    driver = Driver()
+    for _ in range(2):
+        states = driver.hold(shut, 120)
+        assert OPEN not in states
+        assert set(states[10:]) == {CLOSED}
+        assert set(driver.hold(wide_open(), 2)) == {OPEN}
+
+
+def test_lashes_are_never_open_and_are_closed_once_the_driver_is_known():
+    driver = Driver()
+    assert set(driver.hold(LASHES, 60)) == {UNKNOWN}
+    driver.hold(wide_open(), 2)
+    assert set(driver.hold(LASHES, 60)) == {CLOSED}
+
+
+def test_one_doubtful_frame_breaks_no_sleep():
+    driver = Driver()
+    driver.hold(wide_open(), 2)
+    driver.hold(SHUT, 1)
+    assert driver.hold(eye(0.17, -1), 0) == [CLOSED]
+
+
+@drivers
+def test_lids_lowered_for_the_speedometer_are_open(wide):
+    driver = Driver()
+    driver.hold(wide_open(wide), 10)
+    assert set(driver.hold(eye(0.55 * wide, -3.5), 4, pitch_deg=-25)[4:]) == {OPEN}
+
+
+def test_minutes_of_drooping_still_read_as_drooping():
+    driver = Driver()
+    driver.hold(wide_open(0.32), 300)
+    driver.hold(wide_open(0.19), 300)
+    assert driver.last.opening < 0.62
+
+
+@pytest.mark.parametrize("usual", [-30, 0, 20])
+def test_pitch_counts_from_the_usual_pose(usual):
+    driver = Driver()
+    driver.hold(wide_open(), 10, usual)
+    assert set(driver.hold(SHUT, 2, usual - 10)) == {CLOSED}
+    driver.hold(wide_open(), 1, usual)
+    driver.hold(SHUT, 0.1, usual)
+    assert set(driver.hold(SHUT, 20, usual - 30)) == {UNKNOWN}
+    assert driver.last.lowered
+
+
+def test_eyes_that_shut_before_the_head_drops_stay_closed():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(SHUT, 0.7)
+    assert set(driver.hold(SHUT, 5, pitch_deg=-35)) == {CLOSED}
+    assert not driver.last.lowered
+
+
+def test_a_sleeper_under_a_high_camera_is_closed_from_the_start():
+    assert set(Driver().hold(SHUT, 5, pitch_deg=-34)[1:]) == {CLOSED}
+
+
+def test_a_glimpse_of_something_like_an_eye_is_not_one():
+    driver = Driver()
+    driver.hold(HIDDEN, 2)
+    assert driver.hold(wide_open(), 0) + driver.hold(HIDDEN, 0.5) == [UNKNOWN] * 16
+    assert driver.hold(wide_open(), 0.6)[-1] is OPEN
+
+
+def test_one_visible_eye_decides_and_the_far_eye_counts_little():
+    assert set(Driver().hold(HIDDEN, 1, left=wide_open())) == {OPEN}
+    assert set(Driver().hold(HIDDEN, 1, left=SHUT)) == {CLOSED}
+    near, far = eye(0.0, 5, facing_deg=40), eye(0.2, -3, facing_deg=-40)
+    assert Driver().hold(near, 1, left=far)[-1] is CLOSED
