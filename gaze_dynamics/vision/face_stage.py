@@ -16,7 +16,7 @@ from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.lens_calibration import LensCalibration
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
 from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, line_of_sight
-from gaze_dynamics.vision.roll_check import RollCheck, describe_turns
+from gaze_dynamics.vision.roll_check import RollCheck
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
 from gaze_dynamics.vision.upright import Form, Upright
@@ -49,7 +49,7 @@ class FaceStage(Stage):
         self._given = orientation
         self._calibration = LensCalibration(mounted)
         self._roll = RollCheck(self._finder, orientation.turns)
-        self._noticed_turns = orientation.turns
+        self._roll_in_stills = ""
         self._tracking: tuple[Upright, DriverTracker] | None = None
         self._eyes = self._new_eyes()
         self._freeze = FreezeDetector(parameters.frozen_after_s)
@@ -67,7 +67,7 @@ class FaceStage(Stage):
         self._stamp = record.stamp
         upright, pixels, driver = self._track(record, lens)
         if self._roll.look(pixels, driver, record.stamp):
-            self._noticed_turns, self._eyes = self._roll.turns, self._new_eyes()
+            self._eyes = self._new_eyes()
             upright, pixels, driver = self._track(record, lens)
         face = self._describe(record, pixels, None if self._roll.in_doubt else driver, self._eyes)
         face.frozen = self._freeze.is_frozen(record.pixels, record.stamp)
@@ -84,15 +84,14 @@ class FaceStage(Stage):
 
         upright, pixels, driver = search()
         if roll.look(pixels, driver, frame.stamp):
-            self._noticed_turns = roll.turns
             upright, pixels, driver = search()
+        if roll.problem:
+            self._roll_in_stills = f"{roll.problem} (as in {frame.frame_id or 'a still'})"
         face = self._describe(frame, pixels, None if roll.in_doubt else driver, self._new_eyes())
         return self._place(face, upright, driver, lens)
 
     def problems(self) -> list[str]:
-        problems = [self._calibration.problem]
-        if (turns := self._noticed_turns) != self._given.turns:
-            problems.append(describe_turns(turns))
+        problems = self._calibration.problem, self._roll.problem, self._roll_in_stills
         return [f"camera {self._camera}: {problem}" for problem in problems if problem]
 
     def _lens(self, sent: Pixels) -> Pinhole | None:

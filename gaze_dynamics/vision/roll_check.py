@@ -30,15 +30,8 @@ _OWN_ROLL, _RIVAL_ROLL = radians(65), radians(50)  # a tilted head is no reason 
 _INTERVAL = SECOND // 4
 # A turn that nobody gave stays open for longer: the driver may have been lying across the seat.
 _LOOKS_IF_GIVEN, _LOOKS_IF_NOTICED = 5, 120
+_WAYS = ("upright", 0), ("on its side", 90), ("upside down", 180), ("on its side", -90)
 _SURROUND, _RESOLUTION = 2.5, 320  # the square that is compared, in face sizes and in pixels
-
-
-def describe_turns(turns: int) -> str:
-    way = ("upright", "on its side", "upside down", "on its side")[turns]
-    return (
-        f"faces show that it is {way}, and are read so; "
-        f"its mount.roll_deg should be about {(0, 90, 180, -90)[turns]}"
-    )
 
 
 class RollCheck:
@@ -56,6 +49,16 @@ class RollCheck:
         self._looked: int | None = None
         self._saw_face = False
         self._rivals = cycle((2, 1, 3))
+
+    @property
+    def problem(self) -> str:
+        if self.in_doubt:
+            way, roll = _WAYS[(self.turns + int(self._evidence.argmax())) % 4]
+            return f"no face is read, as it may be {way}; if it is, set mount.roll_deg to {roll}"
+        if self.turns == self._given:
+            return ""
+        way, roll = _WAYS[self.turns]
+        return f"faces show that it is {way}, and are read so; its mount.roll_deg is near {roll}"
 
     def reopen(self) -> None:
         """The pictures may be another camera's from here on."""
@@ -79,6 +82,8 @@ class RollCheck:
         return self._weigh(scores)
 
     def _weigh(self, scores: Floats) -> bool:
+        # A head that is both bowed and turned can look a little better on its side.
+        scores[1::2] -= np.minimum(scores[1::2], min(scores[0], _DOUBT_LEAD))
         self._evidence = _MEMORY * self._evidence + scores
         best = int(self._evidence.argmax())
         lead = self._evidence[best] - self._evidence[0]

@@ -23,7 +23,7 @@ def test_a_wrong_roll_is_noticed_in_the_first_picture(portrait, given, true, rol
         stage = new_stage(orientation=Orientation(given))
         face = read(stage, pixels)
         assert (face.eyes, face.head_azimuth) == (control.eyes, control.head_azimuth)
-        assert stage.problems()[0].endswith(f"mount.roll_deg should be about {roll}")
+        assert f"mount.roll_deg is near {roll}" in stage.problems()[0]
 
 
 @pytest.mark.parametrize(("turns", "face_width"), [(2, 200), (1, 200), (2, 80)])
@@ -33,6 +33,14 @@ def test_it_is_noticed_when_the_driver_gets_in_later(portrait, turns, face_width
     found = [face for face in faces if face.tracking == Tracking.MESH]
     assert faces[-1] in found
     assert {orientation_of(face).turns for face in found} == {turns}
+
+
+def test_while_another_way_up_is_likelier_no_face_is_believed(portrait, monkeypatch):
+    monkeypatch.setattr("gaze_dynamics.vision.roll_check._BEYOND_DOUBT", np.inf)
+    monkeypatch.setattr(RollCheck, "_scores", lambda *_: np.array((2.0, 0, 9, 0)))
+    stage = new_stage()
+    assert {face.tracking for face in play(stage, [portrait] * 8)} == {Tracking.UNKNOWN}
+    assert "may be upside down" in stage.problems()[0]
 
 
 def test_a_tilted_head_does_not_turn_the_camera(portrait):
