@@ -62,7 +62,7 @@ class RollCheck:
 
     def reopen(self) -> None:
         """The pictures may be another camera's from here on."""
-        self._agreeing = 0
+        self._evidence, self._agreeing, self._looked = np.zeros(4), 0, None
 
     def look(self, pixels: Pixels, driver: Sighting | None, stamp: int) -> bool:
         """Judge a picture that has had `turns`, and the face found in it. True if they change."""

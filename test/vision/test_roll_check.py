@@ -43,6 +43,11 @@ def test_while_another_way_up_is_likelier_no_face_is_believed(portrait, monkeypa
     assert "may be upside down" in stage.problems()[0]
 
 
+def test_a_phone_that_is_turned_is_judged_afresh(portrait):
+    faces = play(new_stage(), [portrait] * 20 + [np.rot90(portrait).copy()])
+    assert [orientation_of(face).turns for face in faces[-2:]] == [0, 3]
+
+
 def test_a_tilted_head_does_not_turn_the_camera(portrait):
     stage = new_stage()
     faces = play(stage, [tilted(portrait, -40)] * 3 + [portrait] * 15 + [tilted(portrait, 75)] * 8)
