@@ -96,7 +96,7 @@ class FaceStage(Stage):
 
     def _lens(self, sent: Pixels) -> Pinhole | None:
         camera = self._calibration.of(sent)
-        return camera and calibrated_pinhole(camera, sent.shape[1], sent.shape[0])
+        return calibrated_pinhole(camera, sent.shape[1], sent.shape[0]) if camera else None
 
     def _form(self, sent: Pixels, lens: Pinhole | None, turns: int) -> Form:
         height, width = sent.shape[:2]
