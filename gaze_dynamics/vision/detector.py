@@ -30,6 +30,11 @@ class Detection(NamedTuple):
     def sure(self) -> bool:
         return self.score >= _SURE_SCORE
 
+    @property
+    def nose_reach(self) -> float:
+        """From the middle of the ears to the nose, in face sizes, positive to the person's left."""
+        return float(self.keypoints[2, 0] - self.keypoints[4:, 0].mean()) / self.place.size
+
     def crop(self) -> Crop:
         """The square in which the landmark network expects this face."""
         dx, dy = (self.keypoints[1] - self.keypoints[0]).tolist()

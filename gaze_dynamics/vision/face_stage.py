@@ -19,6 +19,7 @@ from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pi
 from gaze_dynamics.vision.roll_check import RollCheck
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
+from gaze_dynamics.vision.turn import drop_saturated_gaze
 from gaze_dynamics.vision.upright import Form, Upright
 
 
@@ -138,6 +139,7 @@ class FaceStage(Stage):
             face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
             face.mouth_opening = mouth_opening(driver.landmarks)
             eyes.read(pixels, face)
+            drop_saturated_gaze(face)
         return face
 
     def _place(

@@ -1,6 +1,6 @@
 """Head pose from the 3-D layout of landmarks, or roughly from the detector's keypoints."""
 
-from math import nan, radians, sqrt
+from math import copysign, nan, radians, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +42,9 @@ _WEIGHTS = _TABLE[:, 3] / _TABLE[:, 3].sum()
 RIGID_FACE = (_TABLE[:, :3] - _WEIGHTS @ _TABLE[:, :3]) / 100  # metres from the weighted centre
 
 _PROFILE = radians(80)
+# Where the landmarks begin to fall short of a turn, and how much faster the head turns from there.
+# The network is not symmetric.
+_SATURATION_LEFT, _SATURATION_RIGHT = (radians(40), 2.0), (radians(52), 3.0)
 _MAX_ROLL = radians(90)
 _COARSE_QUALITY = 0.05
 _HALF_QUALITY_SCALE = 250.0  # pixels per metre: a face about 40 pixels wide
@@ -71,12 +74,19 @@ def fit_pose(landmarks: Floats, max_error: float) -> HeadPose | None:
     return HeadPose(azimuth, elevation, roll, facing * fit * size, scale)
 
 
-def profile_pose(keypoints: Floats, size: float) -> HeadPose | None:
-    """The pose of a head in profile, whose nose is well to one side of its ears; else None."""
-    reach = (keypoints[2, 0] - keypoints[4:, 0].mean()) / size
-    if abs(reach) < 0.3:
-        return None
-    return HeadPose(_PROFILE if reach > 0 else -_PROFILE, 0.0, 0.0, _COARSE_QUALITY)
+def unsaturated(pose: HeadPose) -> HeadPose:
+    """The head's pose, given that of the network's landmarks, which fall short of a wide turn."""
+    turn = abs(pose.azimuth)
+    onset, gain = _SATURATION_LEFT if pose.azimuth > 0 else _SATURATION_RIGHT
+    if not onset < turn < _PROFILE:
+        return pose
+    stretched = min(onset + gain * (turn - onset), _PROFILE)
+    return pose._replace(azimuth=copysign(stretched, pose.azimuth))
+
+
+def profile_pose(side: float) -> HeadPose:
+    """The nominal pose of a head in or past profile. `side` is positive for the person's left."""
+    return HeadPose(copysign(_PROFILE, side), 0.0, 0.0, _COARSE_QUALITY)
 
 
 @compiled

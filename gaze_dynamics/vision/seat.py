@@ -7,12 +7,18 @@ from typing import NamedTuple
 from pydantic import model_validator
 
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.core.stamps import SECOND, seconds
 
-# With no region set, this share of the image on the passenger's side starts no track.
-_PASSENGER_SHARE = 0.3
-# A face this much smaller than another in the seat is 2.5 times as far: outside, or in the back.
-_BACKGROUND_SIZE = 0.4
+# Shares of the image's width, from the passenger's side.
+_PASSENGER_SHARE = 0.3  # with no region set, no track starts here
+_DRIVER_PART = 0.45  # a face beyond this is seldom a front passenger's
+# A face's size against another's.
+_BACKGROUND_SIZE = 0.4  # 2.5 times as far: outside, or in the back
+_BEHIND_SIZE = 0.65  # a row further back, if the other is in the driver's part
+# A face's size against the image's longer side.
+_BACK_ROW_SIZE, _FRONT_ROW_SIZE = 0.125, 0.18
+_SEAT_REACH = 0.9  # face sizes, sideways from where the driver sits
+_USUAL_S, _RECENT_S = 60.0, 1.0  # time constants
 _MEMORY = 20 * SECOND
 _MAX_OTHERS = 16
 
@@ -46,18 +52,33 @@ class Place(NamedTuple):
         reach = 0.3 * (self.size + other.size)
         return abs(self.x - other.x) < reach and abs(self.y - other.y) < reach
 
+    def is_like(self, other: "Place", least_size: float = 0.6) -> bool:
+        """Whether one face could be in both places: they overlap, and are of much the same size."""
+        small, large = sorted((self.size, other.size))
+        return self.overlaps(other) and small > least_size * large
+
+    def toward(self, other: "Place", share: float) -> "Place":
+        x, y, size = self
+        return Place(
+            x + share * (other.x - x), y + share * (other.y - y), size + share * (other.size - size)
+        )
+
 
 class Seat:
-    """Ranks the faces in one camera's images, and remembers where the other people sit.
+    """Ranks the faces in one camera's images, and learns where the driver and the others sit.
 
     The driver is on the image's right, as a camera sees a left-hand-drive cabin from the front.
+    Where the driver sits is kept however long they are away.
     """
 
     def __init__(self, width: int, height: int, region: SeatRegion | None) -> None:
         self._width, self._height = width, height
         self._region = region
         self._others: list[tuple[Place, int]] = []
-        self._driver: tuple[Place, int] | None = None
+        self._usual: Place | None = None
+        self._recent: Place | None = None
+        self._former: Place | None = None
+        self._noted, self._observed_s = 0, 0.0
 
     def holds(self, place: Place) -> bool:
         """Whether a face that is already tracked may be followed to this place."""
@@ -75,44 +96,93 @@ class Seat:
         `places` says of each whether it is surely a face.
         """
         self._others = [(place, seen) for place, seen in self._others if stamp - seen < _MEMORY]
-        driver = self._driver[0] if self._driver and stamp - self._driver[1] < _MEMORY else None
         seated = [place for place in places if self.holds(place)]
-        inside = [
-            place
-            for place in seated
-            if not self._on_passenger_side(place) or (driver and driver.overlaps(place))
-        ]
-        sizes = [place.size for place in inside if places[place]]
-        least = _BACKGROUND_SIZE * max([*sizes, driver.size if driver else 0.0])
+        inside = [place for place in seated if self.may_start(place)]
+        faces = [place for place in inside if places[place]]
+        least = _BACKGROUND_SIZE * max((face.size for face in faces), default=0.0)
         ranked = []
-        for place in sorted(seated if still else inside, key=self._driver_sidedness, reverse=True):
-            if self._is_someone_else(place, driver):
+        for place in seated if still else inside:
+            if self._is_someone_else(place):
                 self._note_other(place, stamp)
             elif place.size >= least:
                 ranked.append(place)
-            elif driver:
-                self._note_other(place, stamp)
-        return ranked
+        return sorted(ranked, key=lambda p: (any(self._is_behind(p, f) for f in faces), -p.x))
 
-    def in_driver_half(self, place: Place) -> bool:
-        return self._driver_sidedness(place) >= 0.5
+    def in_driver_part(self, place: Place) -> bool:
+        return self._region is not None or place.x >= _DRIVER_PART * self._width
 
     def outranks(self, place: Place, other: Place) -> bool:
-        return self._driver_sidedness(place) > self._driver_sidedness(other)
+        """Whether a face at `place` is likelier the driver's than the one that is at `other`."""
+        if self._is_behind(other, place) and self._share(other) < _BACK_ROW_SIZE:
+            return True
+        background = place.size < _BACKGROUND_SIZE * other.size
+        return place.x > other.x and not (background or self._is_behind(place, other))
+
+    def could_replace(self, place: Place, picture: Place) -> bool:
+        """Whether this could be the driver, if the face that is followed proves to be a picture."""
+        return (
+            self.holds(place) and self.in_driver_part(place) and not self._is_behind(place, picture)
+        )
+
+    def is_known(self, place: Place) -> bool:
+        """Whether this is just where the driver was lately, and of that size."""
+        return self._recent is not None and place.is_like(self._recent, 0.75)
 
     def note_driver(self, driver: Place, stamp: int, beside: Sequence[Place] = ()) -> None:
         """Learn where the driver is, and that faces on the far side are someone else's."""
-        self._driver = driver, stamp
-        if self._others:
-            self._others = [entry for entry in self._others if not _same_face(entry[0], driver)]
+        elapsed_s = min(max(seconds(stamp - self._noted), 0.001), _RECENT_S)
+        self._noted, self._observed_s = stamp, min(self._observed_s + elapsed_s, _USUAL_S)
+        self._usual = (self._usual or driver).toward(driver, elapsed_s / self._observed_s)
+        self._recent = (self._recent or driver).toward(driver, elapsed_s / _RECENT_S)
+        if self._others and driver.overlaps(self._usual):
+            self._others = [entry for entry in self._others if not entry[0].is_like(driver)]
         for place in beside:
             if self.outranks(driver, place) and not place.overlaps(driver):
                 self._note_other(place, stamp)
 
-    def _is_someone_else(self, place: Place, driver: Place | None) -> bool:
-        to_driver = dist(place[:2], driver[:2]) if driver else inf
+    def change_driver(self) -> None:
+        """Another face has won the track. It may be wrong, so a likely seat stays open."""
+        usual = self._usual
+        likely = usual and self.in_driver_part(usual) and self._share(usual) >= _BACK_ROW_SIZE
+        former = self._former or (usual if likely else None)
+        self.forget()
+        self._former = former
+
+    def forget(self) -> None:
+        self._usual = self._recent = self._former = None
+        self._others, self._observed_s = [], 0.0
+
+    def may_start(self, place: Place) -> bool:
+        """Whether a face that is found here could be the driver's."""
+        usual = self._usual
+        if not self.holds(place):
+            return False
+        if usual and usual.is_like(place, _BEHIND_SIZE):
+            return True
+        if self._region is None and place.x < _PASSENGER_SHARE * self._width:
+            return False
+        if usual is None:
+            return self.in_driver_part(place) or self._share(place) >= _BACK_ROW_SIZE
+        lately = [
+            seat for seat in (self._recent, self._former) if seat and self.in_driver_part(seat)
+        ]
+        return self.outranks(place, usual) or any(self._sits_at(place, s) for s in (usual, *lately))
+
+    def _sits_at(self, place: Place, seat: Place) -> bool:
+        """Drivers differ in height, so only the side and the distance count."""
+        in_front = place.size >= _BEHIND_SIZE * seat.size or self._share(place) >= _FRONT_ROW_SIZE
+        in_line = self._region is not None or abs(place.x - seat.x) < _SEAT_REACH * seat.size
+        return in_front and in_line
+
+    def _is_behind(self, place: Place, other: Place) -> bool:
+        return self.in_driver_part(other) and place.size < _BEHIND_SIZE * other.size
+
+    def _is_someone_else(self, place: Place) -> bool:
+        if self._former and place.is_like(self._former):
+            return False
+        to_driver = dist(place[:2], self._usual[:2]) if self._usual else inf
         return any(
-            _same_face(place, other) and dist(place[:2], other[:2]) < to_driver
+            place.is_like(other) and dist(place[:2], other[:2]) < to_driver
             for other, _ in self._others
         )
 
@@ -120,13 +190,5 @@ class Seat:
         kept = [entry for entry in self._others if not entry[0].overlaps(place)]
         self._others = [*kept[1 - _MAX_OTHERS :], (place, stamp)]
 
-    def _driver_sidedness(self, place: Place) -> float:
-        """From 0 at the passenger's edge of the image to 1 at the driver's."""
-        return place.x / self._width
-
-    def _on_passenger_side(self, place: Place) -> bool:
-        return self._region is None and self._driver_sidedness(place) < _PASSENGER_SHARE
-
-
-def _same_face(a: Place, b: Place) -> bool:
-    return a.overlaps(b) and min(a.size, b.size) > 0.6 * max(a.size, b.size)
+    def _share(self, place: Place) -> float:
+        return place.size / max(self._width, self._height)

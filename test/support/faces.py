@@ -73,6 +73,17 @@ def noisy(pixels, rng, gain=1.0, sigma=0.0):
     return np.clip(pixels * gain + rng.normal(0, sigma, pixels.shape), 0, 255).astype(np.uint8)
 
 
+def texture(seed):
+    """Grey blotches, 320 by 240, with detail of about the size of a face's features."""
+    coarse = np.random.default_rng(seed).integers(30, 226, (24, 32), np.uint8)
+    return cv2.resize(coarse, (320, 240), interpolation=cv2.INTER_CUBIC)
+
+
+def shifted(pixels, x, y):
+    move = np.float32([[1, 0, x], [0, 1, y]])
+    return cv2.warpAffine(pixels, move, pixels.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
 def rigid_landmarks(azimuth=0.0, elevation=0.0, roll=0.0, pixels_per_metre=1000.0):
     """The rigid points of a face in this pose, given in degrees; the other rows are zero."""
     turned = RIGID_FACE @ rotation(*np.radians((azimuth, elevation, roll))).T * pixels_per_metre

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaze_dynamics.vision.head_pose import fit_pose
+from gaze_dynamics.vision.head_pose import HeadPose, fit_pose, unsaturated
 from support.faces import rigid_landmarks
 
 MAX_ERROR = 0.012
@@ -22,6 +22,14 @@ def test_a_noisy_sweep_stays_continuous_and_upright():
     azimuth, elevation, roll = np.degrees([pose[:3] for pose in poses]).T
     assert abs(azimuth - sweep).max() < 2
     assert max(abs(elevation).max(), abs(roll).max()) < 2
+
+
+def test_only_a_wide_turn_is_stretched_and_it_stays_in_order():
+    read = np.arange(-89.0, 90)
+    given = np.degrees([unsaturated(HeadPose(a, 0.0, 0.0, 1.0)).azimuth for a in np.radians(read)])
+    assert given[abs(read) <= 40] == pytest.approx(read[abs(read) <= 40])
+    assert abs(given[abs(read) >= 60]).min() > 75
+    assert np.all((np.diff(given) > -1e-9) & (np.diff(given) < 4))
 
 
 def test_quality_falls_with_turn_size_and_misfit():

@@ -1,5 +1,6 @@
 """Who is followed, in synthetic cabins made from one real portrait."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -7,7 +8,7 @@ from gaze_dynamics.core.records import Tracking
 from gaze_dynamics.vision.detector import FaceDetector
 from gaze_dynamics.vision.mesh import FaceMesh
 from gaze_dynamics.vision.seat import SeatRegion
-from support.faces import cabin, centre, new_stage, play, still
+from support.faces import cabin, centre, new_stage, play, shifted, still
 
 DRIVER, PASSENGER = (0.75, 170), (0.36, 300)
 
@@ -37,6 +38,50 @@ def test_the_driver_wins_the_track_back_and_keeps_the_seat(portrait):
     assert found[0] == pytest.approx(0.36, abs=0.02)  # nothing says yet that he is a passenger
     assert found[25:35] == pytest.approx(0.75, abs=0.02)
     assert np.isnan(found[35:]).all()
+
+
+def swaying(scene, count):
+    return [shifted(scene, 16 * (index % 2), 0) for index in range(count)]
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("other", [(0.4, 200), (0.7, 100)], ids=["in front", "behind"])
+def test_a_passenger_first_seen_while_the_driver_is_hidden_is_never_followed(portrait, other, side):
+    driver, passenger = cabin(portrait, (0.75, 190)), cabin(portrait, other)
+    scenes = swaying(driver, 4) + swaying(passenger, 8) + swaying(driver, 4)
+    if side == "right":
+        scenes = [cv2.flip(scene, 1) for scene in scenes]
+    stage = new_stage(drive_side=side)
+    faces = play(stage, scenes[:4]) + play(stage, scenes[4:12], start=1, rate=0.1)
+    found = centres(faces + play(stage, scenes[12:], start=72))
+    assert np.isnan(found[4:12]).all()
+    assert found[[0, -1]] == pytest.approx(0.75 if side == "left" else 0.25, abs=0.03)
+
+
+def test_a_picture_on_the_headrest_does_not_take_the_place_of_a_driver_who_ducks(portrait):
+    driver, empty = cabin(portrait, (0.7, 220)), cabin(portrait)
+    ducking = [shifted(driver, 0, down) for down in range(0, 160, 20)]
+    headrest = cabin(portrait, (0.7, 190))
+    scenes = [*ducking, empty] + [headrest] * 20 + ducking[::-1]
+    found = centres(play(new_stage(), scenes, rate=5))
+    assert np.isnan(found[8:29]).all()
+    assert found[-4:] == pytest.approx(0.7, abs=0.02)
+
+
+def test_a_living_face_takes_the_track_from_a_better_placed_picture_and_keeps_it(portrait):
+    picture = cabin(portrait, (0.85, 200))[:, 900:]
+    scenes = swaying(cabin(portrait, (0.52, 200)), 40)
+    for scene in scenes:
+        scene[:, 900:] = picture
+    assert centres(play(new_stage(), scenes, rate=5))[16:] == pytest.approx(0.52, abs=0.03)
+
+
+def test_a_blank_cover_is_no_face_and_the_driver_is_found_as_it_lifts(portrait):
+    scene = cabin(portrait, (0.6, 200))
+    covered = cv2.circle(scene.copy(), (768, 360), 180, (110, 130, 170), cv2.FILLED)
+    found = centres(play(new_stage(), swaying(scene, 5) + [covered] * 5 + [scene]))
+    assert np.isnan(found[5:10]).all()
+    assert found[10] == pytest.approx(0.6, abs=0.02)
 
 
 def test_a_lone_face_on_the_passenger_side_counts_only_in_a_still(portrait):
