@@ -14,7 +14,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS
 
-_GAZE_STRETCH = 1.25  # on rendered heads, the teacher reads too little of the eyes' turn
+_GAZE_STRETCH = 1.25
 _INFRARED_SIDE = 66  # at which its eyes are about as wide as a patch's
 
 
@@ -61,10 +61,17 @@ def photographed_eyes(studied: dict[str, NDArray]) -> Eyes:
     gap = np.select([state == EyeState.OPEN, state == EyeState.CLOSED], [gap, 0.0], np.nan)
     trusted = (state == EyeState.OPEN) & (studied["gaze_doubt"].repeat(2) < np.radians(14))
     trusted &= sharp > np.quantile(sharp, 0.3)
-    in_head = gaze - head
-    gaze = gaze + (_GAZE_STRETCH - 1) * (in_head - np.median(in_head[trusted], axis=0))
-    gaze = np.where(trusted[:, None], gaze, np.nan)
+    gaze = np.where(trusted[:, None], _stretched(gaze, head, trusted), np.nan)
     return Eyes(patch, state, gap, head, gaze, lids).where(state >= 0)
+
+
+def _stretched(gaze: Floats, head: Floats, trusted: NDArray[np.bool_]) -> Floats:
+    """On rendered heads, the teacher's azimuth errs toward the head, and its elevation toward the
+    camera. Most people who face a camera look into it, which gives the elevation's zero.
+    """
+    facing = trusted & (abs(head[:, 1]) < np.radians(5))
+    azimuth = head[:, 0] + _GAZE_STRETCH * (gaze[:, 0] - head[:, 0])
+    return np.column_stack((azimuth, _GAZE_STRETCH * (gaze[:, 1] - np.median(gaze[facing, 1]))))
 
 
 def _sharpness(patches: Pixels) -> Floats:
