@@ -38,11 +38,15 @@ def warp(pixels: Pixels, to_image: Floats, size: tuple[int, int], border: int) -
     (a, b, x), (c, d, y) = to_image.tolist()
     columns = _reach(x, a * size[0], b * size[1], pixels.shape[1])
     rows = _reach(y, c * size[0], d * size[1], pixels.shape[0])
-    part = pixels[rows, columns]
-    source = cv2.flip(part[:, ::-1], 1) if is_mirrored(part) else part
+    source = solid(pixels[rows, columns])
     to_part = np.array(((a, b, x - columns.start), (c, d, y - rows.start)))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(source, to_part, size, None, flags, border), np.uint8)
+
+
+def solid(part: Pixels) -> Pixels:
+    """A part of an image as OpenCV takes it. It flips a mirrored view faster than NumPy copies."""
+    return np.asarray(cv2.flip(part[:, ::-1], 1), np.uint8) if is_mirrored(part) else part
 
 
 def is_mirrored(pixels: Pixels) -> bool:

@@ -47,12 +47,20 @@ class FaceParameters(Parameters):
         low=0.0,
         high=3600.0,
     )
+    mesh_interval_s: float = parameter(
+        0.19,
+        "While the face keeps still, its landmarks are moved along with the picture for up to this "
+        "long; 0 measures them in every frame",
+        unit="s",
+        low=0.0,
+        high=1.0,
+    )
     min_eye_visibility: float = parameter(
         0.5, "Below this the eyes are unknown and no gaze is given", low=0.05, high=1.0
     )
     closed_below: float = parameter(
         0.2,
-        "Eyes are closed below this share of the driver's own range of opening",
+        "Eyes are closed below this share of the driver's usual opening, if not sooner",
         low=0.0,
         high=1.0,
         source="PERCLOS's 80% closure",

@@ -8,6 +8,7 @@ from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.records.image import Pixels, square_width
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP
+from gaze_dynamics.vision.carry import compile_carry
 from gaze_dynamics.vision.eyes.network import EyeNetwork
 from gaze_dynamics.vision.eyes.reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
@@ -43,6 +44,7 @@ class FaceStage(Stage):
         self._finder = FaceFinder(weights, parameters)
         self._network = EyeNetwork(weights.eyes)
         compile_eye_reader()
+        compile_carry()
         self._parameters = parameters
         self._camera = camera
         self._drive_side = drive_side

@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
+from gaze_dynamics.vision.carry import Follower
 from gaze_dynamics.vision.crop import Crop
 from gaze_dynamics.vision.detector import Detection, close_views, wide_views
 from gaze_dynamics.vision.face_parameters import FaceParameters
@@ -43,6 +44,7 @@ class DriverTracker:
     ) -> None:
         self.shape = height, width = tuple(shape[:2])
         self._finder = finder
+        self._follower = Follower(finder, parameters.mesh_interval_s)
         self._mirrored = drive_side == "right"
         self._seat = Seat(width, height, region.mirrored() if region and self._mirrored else region)
         self._occupant, self._turn = Occupant(), Turn()
@@ -110,7 +112,7 @@ class DriverTracker:
             return None
         driver = None
         if self._unbroken and last.landmarks is not None:
-            driver = self._finder.follow(pixels, last.crop)
+            driver = self._follower.follow(pixels, last, stamp)
         if driver is None or self._turn.doubts(driver):
             driver = self._find_nearby(pixels, stamp, last.place)
         if driver is None or driver.place.size < _SIZE_STEP * last.place.size:

@@ -13,7 +13,7 @@ from gaze_dynamics.vision.eyes.fusion import fused_gaze
 from gaze_dynamics.vision.eyes.lids import Eyelids
 from gaze_dynamics.vision.eyes.network import EyeNetwork
 from gaze_dynamics.vision.eyes.shape import eye_shape
-from gaze_dynamics.vision.eyes.views import eye_views
+from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS, eye_views, network_input
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.gaze import horizontal_surrogate, vertical_surrogate
 
@@ -62,5 +62,6 @@ class EyeReader:
 def compile_eye_reader() -> None:
     """Run each compiled step once, so that no live frame waits for the compiler."""
     image, landmarks = channels(np.zeros((2, 2), np.uint8)), np.zeros((478, 3), np.float32)
+    network_input(np.zeros((2, ROWS, COLUMNS), np.uint8))
     eye_shape(landmarks, (1.0, 1.0))
     gradient_histograms(eye_patches(image, landmarks))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.eyes.design import EYE
@@ -18,6 +19,7 @@ ROWS, COLUMNS = EYE.rows, EYE.columns
 _WIDTH = 0.52  # of a view, over the true distance between the outer corners
 _CORNERS = [33, 133, 263, 362]  # outer and inner, of the person's right eye and then the left
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 8)
+_LEAST_SPREAD = 0.04
 
 
 class EyeView(NamedTuple):
@@ -89,12 +91,21 @@ def turned(azimuth: float, elevation: float, angle: float) -> tuple[float, float
     return atan2(right, ahead), atan2(up, hypot(ahead, right))
 
 
+@compiled
 def network_input(views: Pixels) -> Floats:
     """Log brightness about each view's mean, so that exposure cancels and a glint counts little.
 
     The contrast is only partly evened out, since a lack of it is a sign of a hidden eye.
     """
-    levels = _LOG_LEVELS.take(views)
-    levels -= levels.mean(axis=(-2, -1), keepdims=True)
-    spread = np.abs(levels).mean(axis=(-2, -1), keepdims=True)
-    return np.asarray(levels / (spread + np.float32(0.04)))
+    result = np.empty(views.shape, np.float32)
+    for index in range(len(views)):
+        pixels, levels = views[index].reshape(-1), result[index].reshape(-1)
+        mean = spread = 0.0
+        for k in range(len(levels)):
+            levels[k] = _LOG_LEVELS[pixels[k]]
+            mean += levels[k]
+        for k in range(len(levels)):
+            levels[k] -= mean / len(levels)
+            spread += abs(levels[k])
+        levels *= np.float32(1 / (spread / len(levels) + _LEAST_SPREAD))
+    return result

@@ -159,4 +159,4 @@ def _around(grey: Pixels, x: float, y: float, reach: float) -> Pixels:
 def _evened(picture: NDArray[Any]) -> NDArray[Any]:
     """Grey levels as the networks take them, whatever the exposure and contrast."""
     mean, spread = (float(value.item()) for value in cv2.meanStdDev(picture))
-    return (picture - np.float32(mean)) / (spread + NOISE_FLOOR)
+    return np.asarray((picture - np.float32(mean)) / (spread + NOISE_FLOOR))
