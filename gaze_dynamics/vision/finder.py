@@ -1,6 +1,6 @@
 """What the networks make of one image."""
 
-from math import atan2, copysign, radians
+from math import atan2, radians
 from typing import NamedTuple
 
 import cv2
@@ -78,11 +78,7 @@ class FaceFinder:
         if new and not detection.sure:
             # The detector may have seen only a part of a face.
             tried = (self._settle(pixels, crop._replace(side=crop.side * k)) for k in (1, 1.5))
-            good = [
-                face
-                for face in tried
-                if face and (face.logit >= least_logit or _agree(face, reach))
-            ]
+            good = [face for face in tried if face and face.logit >= least_logit]
             return max(good, key=lambda face: face.logit, default=None)
         face = self._settle(pixels, crop)
         if face and not (abs(reach) > _PROFILE_REACH and abs(face.pose.azimuth) < _LEAST_PROFILE):
@@ -96,11 +92,6 @@ class FaceFinder:
         """Look twice: landmarks frame a face better than the detector does."""
         first = self.follow(pixels, crop)
         return first and (self.follow(pixels, first.crop) or first)
-
-
-def _agree(face: Sighting, reach: float) -> bool:
-    """Whether both networks see a wide turn to one side. Neither is sure of such a face."""
-    return abs(reach) > _WIDE_REACH and face.pose.azimuth * copysign(1, reach) > _MIDLINE_FROM
 
 
 def _upright(landmarks: Floats, pose: HeadPose, eye_line: float) -> float:

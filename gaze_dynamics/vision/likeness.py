@@ -43,7 +43,7 @@ class Patch:
         """The best match within `reach` face sizes of a place. A blank area matches nothing."""
         size, steps = self.place.size, round(reach / _INNER * _CELLS)
         area = _face_detail(pixels, Place(near.x, near.y, size), _CELLS + 2 * steps)
-        scores = cv2.matchTemplate(area, self.cells, cv2.TM_CCOEFF_NORMED)
+        scores = np.asarray(cv2.matchTemplate(area, self.cells, cv2.TM_CCOEFF_NORMED), np.float32)
         row, column = divmod(int(scores.argmax()), scores.shape[1])
         cell = _INNER * size / _CELLS
         x = near.x + cell * (_summit(scores[row], column) - steps)
