@@ -9,7 +9,8 @@ from gaze_dynamics.pipeline.config import Camera, Config
 from gaze_dynamics.pipeline.graph import build_graph, downstream, face_topic, image_topic
 from gaze_dynamics.pipeline.offline import OfflineRunner
 from gaze_dynamics.pipeline.stages import build_stages
-from gaze_dynamics.vision.eyelids import Eyelids
+from gaze_dynamics.vision.eyes.lids import Eyelids
+from gaze_dynamics.vision.eyes.network import EyeReading
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 from support.drivers import looking
@@ -72,13 +73,17 @@ def test_one_picture_sent_again_and_again_is_a_frozen_camera(portrait):
 
 
 def test_wide_and_narrow_eyes_give_the_same_blinks_and_perclos():
-    def last_state(wide, shut):
-        lids = Eyelids(FaceParameters().closed_below)
-        gaps = ([wide] * 90 + [shut] * 6 + [wide] * 60 + [shut] * 24) * 7 + [wide] * 30
-        eyes = [lids.judge(gap, 0.3, 0.9, 0.0, 1 / 30)[0] for gap in gaps]
+    def last_state(gap):
+        lids = Eyelids(FaceParameters(), 0.0)
+        wide, shut = (
+            EyeReading(0.99, 0.005, gap, 0, 0, 0.1, 0),
+            EyeReading(0.1, 0.9, 0.02, 0, 0, 0.1, 0),
+        )
+        readings = ([wide] * 90 + [shut] * 6 + [wide] * 60 + [shut] * 24) * 7 + [wide] * 30
+        eyes = [lids.judge([eye, eye], 0.0, 1 / 30).state for eye in readings]
         return cues([looking(n / 30, eyes=state) for n, state in enumerate(eyes)])[-1]
 
-    for state in (last_state(0.32, 0.12), last_state(0.18, 0.08)):
+    for state in (last_state(0.32), last_state(0.18)):
         assert state.perclos == pytest.approx(7 * 0.8 / 43, abs=0.005)
         assert state.blink_duration == pytest.approx(0.5, abs=0.02)
 
