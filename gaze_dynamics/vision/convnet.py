@@ -11,11 +11,18 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.conv_design import Design, Layer
 from gaze_dynamics.vision.model_graph import ModelGraph, Op
-from gaze_dynamics.vision.network import Network, has_fast_8_bit
+from gaze_dynamics.vision.network import Network
 
 
 class ConvNet:
-    def __init__(self, design: Design, arrays: Mapping[str, NDArray[Any]], batch: int = 1) -> None:
+    def __init__(
+        self,
+        design: Design,
+        arrays: Mapping[str, NDArray[Any]],
+        *,
+        batch: int = 1,
+        eight_bit: bool = False,
+    ) -> None:
         graph = ModelGraph(_empty_model(design, batch))
         convolve, add = graph.add_kind(Op.CONV_2D), graph.add_kind(Op.ADD)
         tensor = 0
@@ -23,7 +30,7 @@ class ConvNet:
             filters, bias = (arrays[name].astype(np.float32) for name in design.array_names(index))
             # The first and last layers are cheap, and need more than 8 bits.
             inner = 0 < index < len(design.layers) - 1
-            store = graph.add_8_bit_filters if inner and has_fast_8_bit() else graph.add_constant
+            store = graph.add_8_bit_filters if inner and eight_bit else graph.add_constant
             weights = store(filters), graph.add_constant(bias)
             options = _convolution(layer, relu=index < len(design.layers) - 1)
             result = 2 * index + 1

@@ -34,6 +34,11 @@ _RECENT_S = 0.4
 # Lids that fall for a look down stay there, and still show the iris.
 _LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
 
+# From the side, an open eye that looks away shows no iris, and its gap says little. Only the
+# network can then call it closed, and needs this much more evidence.
+_SIDE_ON = radians(55)
+_SIDE_ON_DOUBT = 2.0
+
 # With the head this far below its usual pitch, a look down lowers the lids as a closure does.
 _STEEP = radians(20)
 _SHUT_FIRST_S = 0.5  # in a look down, the lids lead the head by less than this
@@ -67,7 +72,8 @@ class Eyelids:
 
         state = EyeState.UNKNOWN
         if visibility >= self._parameters.min_eye_visibility:
-            state = self._decide(shut, opening, 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s)
+            since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
+            state = self._decide(shut, opening, abs(eyes[0].facing), since_s)
         if state is EyeState.OPEN:
             self._closed_s = 0.0
             if shut < _SURELY_OPEN:
@@ -93,11 +99,15 @@ class Eyelids:
         self._evidence = self._recent_opening = self._blink_s = 0.0
         self._asleep = False
 
-    def _decide(self, shut: float, opening: float, step_s: float) -> EyeState:
+    def _decide(self, shut: float, opening: float, turn: float, step_s: float) -> EyeState:
         narrowing = max(_EVIDENCE_PER_OPENING * (_EVEN_OPENING - opening), -_MOST_OPENING_EVIDENCE)
         evidence = shut + self._usual.known * narrowing
+        if turn > _SIDE_ON and evidence > 0:
+            evidence = max(shut - _SIDE_ON_DOUBT, 0.0)
         asleep, blinks = self._sleeps(evidence, step_s), self._blinks(shut, opening, step_s)
         narrow = self._usual.known == 1 and opening < self._parameters.closed_below
+        if turn > _SIDE_ON:
+            asleep, blinks, narrow = asleep and evidence > 0, False, False
         if asleep or blinks or narrow or evidence > _SURELY_SHUT:
             return EyeState.CLOSED
         return EyeState.OPEN if evidence < _OPEN else EyeState.UNKNOWN

@@ -43,8 +43,8 @@ class NetworkDetector:
     """The last frame only says where to look. Nothing is smoothed, so nothing lags."""
 
     def __init__(self, model: PupilModel, min_confidence: float) -> None:
-        self._search = ConvNet(SEARCH, model.arrays)
-        self._measure = ConvNet(MEASURE, model.arrays)
+        self._search = ConvNet(SEARCH, model.arrays, eight_bit=True)
+        self._measure = ConvNet(MEASURE, model.arrays, eight_bit=True)
         self._min_confidence = min_confidence
         self.forget()
         fit_outline(np.zeros((2, 2), np.uint8), Ellipse(0, 0, 1, 1, 0))  # compiles

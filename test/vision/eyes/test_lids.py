@@ -124,3 +124,10 @@ def test_one_visible_eye_decides_and_the_far_eye_counts_little():
     assert set(Driver().hold(HIDDEN, 1, left=SHUT)) == {CLOSED}
     near, far = eye(0.0, 5, facing_deg=40), eye(0.2, -3, facing_deg=-40)
     assert Driver().hold(near, 1, left=far)[-1] is CLOSED
+
+
+def test_an_eye_seen_from_the_side_is_closed_only_beyond_doubt():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    assert set(driver.hold(eye(0.03, 1, facing_deg=65), 3)) == {UNKNOWN}
+    assert driver.hold(eye(0.0, 5, facing_deg=65), 1)[-1] is CLOSED
