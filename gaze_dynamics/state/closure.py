@@ -7,6 +7,8 @@ from gaze_dynamics.state.sample import Sample
 from gaze_dynamics.state.spell import Spell
 
 _HIDDEN_PER_SEEN = 2  # a closure needs the eyes to be seen shut for about a third of its time
+# Lids that rise this far, for this long, were no flicker of the measurement.
+_PLAIN_OPENING, _PLAINLY_OPEN = 0.6, nanoseconds(0.065)
 
 
 class Closure:
@@ -27,6 +29,7 @@ class Closure:
         self._beyond_doubt = self._microsleep  # from here only open eyes end it
         self._bridge = nanoseconds(parameters.bridge_s)
         self._hidden = 0  # since the eyes were last seen
+        self._plainly_open = 0
         self._credit = 0  # how much longer they may be hidden, beyond a flicker
         self._measurable = True
         self.duration = 0
@@ -36,8 +39,10 @@ class Closure:
         self.findings: tuple[str, ...] = ()
         self.finished_blink = 0  # the duration of one that ended in the last step
 
-    def advance(self, sample: Sample, elapsed: int, gaping: bool) -> None:
+    def advance(self, sample: Sample, elapsed: int, gaping: bool, opening: float) -> None:
         self.finished_blink = 0
+        is_wide = sample.eyes and not sample.shut and opening >= _PLAIN_OPENING
+        self._plainly_open = self._plainly_open + elapsed if is_wide else 0
         if self._counts(sample):
             self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
             self.lowered += elapsed * sample.lowered
@@ -54,7 +59,10 @@ class Closure:
             self.findings = self._judge()
         elif self.duration and sample.eyes:
             self._hidden = 0
-            if self._spell.contradict(elapsed):
+            # A flurry of blinks is no microsleep, but a sleeper's lids must stay up for longer.
+            reopened = self._plainly_open >= _PLAINLY_OPEN and self.unexcused < self._microsleep
+            if self._spell.contradict(elapsed) or reopened:
+                self._spell.clear()
                 self._end()
         elif self.duration and sample.lowered:
             self._hidden, self._measurable = 0, False

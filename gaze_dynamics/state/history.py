@@ -1,8 +1,9 @@
 """Every rule that remembers: all that a jump in time resets."""
 
-from math import inf
+from math import inf, nan
 
 from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.attention_buffer import AttentionBuffer
@@ -42,18 +43,19 @@ class History:
         self.waking_until: float = -inf
         self._waking = nanoseconds(parameters.waking_s)
 
-    def advance(self, sample: Sample, mouth_opening: float, now: int) -> None:
-        """`sample` held from the last call until `now`."""
+    def advance(self, sample: Sample, face: Face | None, now: int) -> None:
+        """`sample` held from the last call until `now`. A zone log has no `face`."""
         elapsed = now - self.time
         if elapsed <= 0:
             return
         self.time = now
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
-        yawns.advance(mouth_opening, elapsed, now)
-        closure.advance(sample, elapsed, yawns.gaping)
+        mouth, opening = (face.mouth_opening, face.eye_opening) if face else (nan, nan)
+        yawns.advance(mouth, elapsed, now)
+        closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
-            self.lowered.advance(sample, elapsed, yawns.gaping)
+            self.lowered.advance(sample, elapsed, yawns.excuses, opening)
         self.drowsiness.advance(sample, elapsed, closure, yawns.frequent)
         glance.advance(sample, elapsed, closure.long)
         self.time_sharing.advance(sample, glance, now)

@@ -109,7 +109,7 @@ class DriverMonitor(Stage):
         if self._is_stale():
             # Only up to the timeout is the input known to be missing; newer zones may yet come.
             self._sample = MISSING
-            self._history.advance(MISSING, nan, self._now - self._timeout)
+            self._history.advance(MISSING, None, self._now - self._timeout)
         return self._report(self._judge())
 
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
@@ -124,10 +124,9 @@ class DriverMonitor(Stage):
             self._order.check(stamp)
         if previous is None or stamp - previous > self._timeout:
             self._sample = MISSING
-        face, mouth_opening = self._face, nan
-        if face and not self._sample.loss and abs(stamp - face.stamp) <= self._timeout:
-            mouth_opening = face.mouth_opening
-        self._history.advance(self._sample, mouth_opening, stamp)
+        face = self._face
+        current = face and not self._sample.loss and abs(stamp - face.stamp) <= self._timeout
+        self._history.advance(self._sample, face if current else None, stamp)
         if stamp > self._now:
             self._now = stamp
         sample = MISSING if self._now - stamp > self._timeout else sample_of(zone)

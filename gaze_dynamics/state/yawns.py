@@ -1,9 +1,14 @@
 """Yawns: a mouth held wider, and for longer, than in speech."""
 
+from math import inf
+
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.spell import Spell
 from gaze_dynamics.state.window import WindowSum
+
+# The eyes often open only after the mouth has shut, or after a hand has come to cover it.
+_AFTERMATH = nanoseconds(1.0)
 
 
 class Yawns:
@@ -16,7 +21,9 @@ class Yawns:
         self._spell = Spell(nanoseconds(parameters.flicker_s))
         self._wide = self._counted = False
         self.count = WindowSum(nanoseconds(parameters.yawn_window_s))
-        self.gaping = False  # what may be a yawn is under way
+        self._gaping = False
+        self._yawned_at: float = -inf
+        self.excuses = False  # what may be a yawn is under way, or a yawn has only just ended
         self.frequent = False
 
     def advance(self, mouth_opening: float, elapsed: int, now: int) -> None:
@@ -24,12 +31,15 @@ class Yawns:
         if mouth_opening >= self._opening:
             spell.extend(elapsed)
             self._wide = self._wide or mouth_opening >= self._peak
-            self.gaping = self._wide and spell.duration <= self._longest
+            self._gaping = self._wide and spell.duration <= self._longest
             if self._wide and not self._counted and spell.duration >= self._shortest:
                 self._counted = True
                 self.count.add(now, 1)
         elif spell.duration and spell.contradict(elapsed):
-            self.gaping = self._wide = self._counted = False
+            self._gaping = self._wide = self._counted = False
+        if self._gaping and self._counted:
+            self._yawned_at = now
+        self.excuses = self._gaping or now - self._yawned_at < _AFTERMATH
         if self.count.total:
             self.count.expire(now)
             self.frequent = self.count.total >= self._many

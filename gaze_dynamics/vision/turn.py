@@ -62,6 +62,9 @@ class Turn:
             if not self._side or face.logit >= self.least_logit or self._is_back(face):
                 self._measure(face, stamp)
                 return face
+            if not self.doubts(face):  # any face is less sure in a wide turn
+                self._last, self._head = face, None
+                return face
         elif face and (face.sure or (not self._side and self._was_turning(face, stamp))):
             self._side, self._last, self._head = copysign(1, face.pose.azimuth), face, None
             return face

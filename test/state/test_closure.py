@@ -95,3 +95,11 @@ def test_ready_never_outlives_a_blink_of_shut_or_hidden_eyes(rate, names, turn_s
     ready = [seconds(r.stamp) for r in story.readinesses if r.readiness.label == "ready"]
     assert max(ready) - story.start < 0.61
     assert story.seen("readiness").count("ready") == 1
+
+
+@pytest.mark.parametrize(("lids", "sleeps"), [(0.8, False), (0.4, True)])
+def test_blinks_in_a_flurry_stay_blinks_if_the_lids_plainly_rise_between(rate, lids, sleeps):
+    story = Story(rate).mark()
+    for _ in range(4):
+        story.look("eyes_closed", 0.3, lids=0.0).look("front", 0.2, lids=lids)
+    assert (story.first("microsleep") is not None) == sleeps

@@ -39,3 +39,9 @@ def test_a_sleeper_with_an_open_mouth_is_still_caught(rate):
 def test_a_slack_jaw_excuses_nothing(rate):
     story = Story(rate).look("front", 11, mouth=0.8).mark().look("eyes_closed", 2, mouth=0.8)
     assert story.first("microsleep") == approx(1, abs=0.2)
+
+
+@pytest.mark.parametrize(("after_s", "alerts"), [(1.4, [0]), (2.4, [0, 2])])
+def test_the_eyes_may_open_a_moment_after_the_mouth_has_shut(rate, after_s, alerts):
+    story = Story(rate).look("front", 1, mouth=0.8).mark().look("eyes_closed", 1, mouth=0.8)
+    assert story.look("eyes_closed", after_s, mouth=0.0).seen("alert") == alerts
