@@ -44,7 +44,7 @@ RIGID_FACE = (_TABLE[:, :3] - _WEIGHTS @ _TABLE[:, :3]) / 100  # metres from the
 _PROFILE = radians(80)
 # Where the landmarks begin to fall short of a turn, and how much faster the head turns from there.
 # The network is not symmetric.
-_SATURATION_LEFT, _SATURATION_RIGHT = (radians(40), 2.0), (radians(52), 3.0)
+_SATURATION_LEFT, _SATURATION_RIGHT = (radians(40), 2.0), (radians(52), 2.0)
 _MAX_ROLL = radians(90)
 _COARSE_QUALITY = 0.05
 _HALF_QUALITY_SCALE = 250.0  # pixels per metre: a face about 40 pixels wide

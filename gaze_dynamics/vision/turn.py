@@ -9,13 +9,16 @@ from gaze_dynamics.vision.finder import SURE_LOGIT, Sighting
 from gaze_dynamics.vision.likeness import Patch
 
 _WIDE = radians(50)  # from the camera
+_PLAINLY_WIDE = radians(55)  # landmarks that have lost a profile seldom read more
 _BEYOND_USUAL = radians(12)  # from a mirror, the road itself may be a wide turn
 _GAZE_SATURATES = radians(50)
+_PAST_PROFILE = radians(110)  # nominal, where neither network finds a face on that side
 _BACK = radians(40)
 _LAG_S = 0.15  # a turn is projected about this far ahead
 _USUAL_S = 30.0
 _LEAST_LOGIT = 2.0
 _REACH, _SAME_HEAD = 0.3, 0.45  # face sizes, and a likeness
+_TURNS_IN, _SAME_HEAD_TURNING = SECOND // 4, 0.3  # a fast turn changes its looks in each frame
 _SETTLES_IN, _LONGEST = SECOND, 60 * SECOND
 
 
@@ -62,13 +65,18 @@ class Turn:
             if not self._side or face.logit >= self.least_logit or self._is_back(face):
                 self._measure(face, stamp)
                 return face
-            if not self.doubts(face):  # any face is less sure in a wide turn
+            if (
+                self._side * face.pose.azimuth >= _PLAINLY_WIDE
+            ):  # any face is less sure in a wide turn
                 self._last, self._head = face, None
                 return face
         elif face and (face.sure or (not self._side and self._was_turning(face, stamp))):
             self._side, self._last, self._head = copysign(1, face.pose.azimuth), face, None
             return face
-        return self._hold(pixels, stamp) if self._side else None
+        held = self._hold(pixels, stamp) if self._side else None
+        if held and (face is None or self.doubts(face)):
+            return held._replace(pose=held.pose._replace(azimuth=self._side * _PAST_PROFILE))
+        return held
 
     def _is_back(self, face: Sighting) -> bool:
         return face.sure and self.doubts(face)
@@ -104,7 +112,8 @@ class Turn:
             self._head, self._lost = Patch(pixels, self._last.place), stamp
         match = self._head.find(pixels, self._head.place, _REACH)
         in_seat = match.place.overlaps(self._last.place)
-        if match.likeness < _SAME_HEAD or not in_seat or stamp - self._lost > _LONGEST:
+        least = _SAME_HEAD_TURNING if stamp - self._lost < _TURNS_IN else _SAME_HEAD
+        if match.likeness < least or not in_seat or stamp - self._lost > _LONGEST:
             self._side, self._head = 0.0, None
             return None
         if stamp - self._lost < _SETTLES_IN:  # the head is still turning

@@ -28,7 +28,7 @@ def test_only_a_wide_turn_is_stretched_and_it_stays_in_order():
     read = np.arange(-89.0, 90)
     given = np.degrees([unsaturated(HeadPose(a, 0.0, 0.0, 1.0)).azimuth for a in np.radians(read)])
     assert given[abs(read) <= 40] == pytest.approx(read[abs(read) <= 40])
-    assert abs(given[abs(read) >= 60]).min() > 75
+    assert abs(given[abs(read) >= 60]).min() > 65
     assert np.all((np.diff(given) > -1e-9) & (np.diff(given) < 4))
 
 

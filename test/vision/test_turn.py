@@ -40,12 +40,12 @@ def test_a_head_past_profile_stays_on_its_side_until_it_comes_back(side):
     on_the_ear = meshed(side * 20, logit=5)
     away = [None, on_the_ear] * 100
     read = azimuths([*turning(side), *away, meshed(side * 35), None])
-    assert read[22:] == [side * 80] * len(away) + [side * 35, None]
+    assert read[22:] == [side * 110] * len(away) + [side * 35, None]
 
 
 def test_a_turned_head_that_leaves_is_not_held():
     read = azimuths(turning(1) + [None] * 25, [HEAD] * 42 + [texture(1)] * 5)
-    assert read[22:] == [80] * 20 + [None] * 5
+    assert read[22:] == [110] * 20 + [None] * 5
 
 
 @pytest.mark.parametrize("usual", [10, 58])
@@ -57,7 +57,7 @@ def test_a_face_that_is_lost_in_its_usual_pose_has_not_turned(usual):
 def test_a_face_that_never_makes_the_network_sure_comes_back_too():
     faint = [meshed(azimuth, logit=6) for azimuth in [15] * 20 + [30, 50]]
     faint[0] = faint[0]._replace(sure=True)
-    assert azimuths([*faint, None, meshed(20, logit=5)])[-2:] == [80, 20]
+    assert azimuths([*faint, None, meshed(20, logit=5)])[-2:] == [110, 20]
 
 
 @both_sides
@@ -68,3 +68,9 @@ def test_a_wide_turn_gives_no_gaze_back_toward_the_camera(side, head, gaze, kept
     face = Face(stamp=0, head_azimuth=radians(side * head), gaze_azimuth=radians(side * gaze))
     drop_saturated_gaze(face)
     assert isnan(face.gaze_azimuth) is not kept
+
+
+@both_sides
+def test_doubtful_landmarks_count_only_while_they_plainly_show_the_turn(side):
+    doubtful = [meshed(side * azimuth, logit=5) for azimuth in (62, 47)]
+    assert azimuths([*turning(side), *doubtful])[22:] == [side * 62, side * 80]

@@ -36,7 +36,7 @@ _LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
 
 # From the side, an open eye that looks away shows no iris, and its gap says little. Only the
 # network can then call it closed, and needs this much more evidence.
-_SIDE_ON = radians(55)
+_SIDE_ON = radians(50)
 _SIDE_ON_DOUBT = 2.0
 
 # With the head this far below its usual pitch, a look down lowers the lids as a closure does.
