@@ -43,4 +43,4 @@ float64 gaze_error          # rad: the expected error of the gaze; needs open ey
 uint8 gaze_method           # one of GAZE_METHOD_*; angles from different methods cannot be compared
 float32[2] open_probability    # 0 to 1: the person's right eye, then the left; needs a mesh
 float32[2] closed_probability  # 0 to 1: likewise; what both leave of 1 is the probability of hidden
-bool eyes_lowered           # lids down, head well below its usual pitch: a look down or a closure
+bool eyes_lowered           # not seen open, and the head is far down: a look down or a closure

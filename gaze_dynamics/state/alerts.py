@@ -18,7 +18,8 @@ _LEVELS = {
     reasons.UNRESPONSIVE: 3,
 }
 _FREEZE_UNNOTICED = nanoseconds(3.0)
-_NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS | {reasons.EYES_LOWERED_LONG}
+_NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS
+_HIDDEN_BEFOREHAND = nanoseconds(2.0)
 
 
 class Alerts:
@@ -31,6 +32,7 @@ class Alerts:
         self._warned_at: int | None = None  # how long this look away had lasted by then
         self._released: set[str] = set()
         self._released_at = 0
+        self._only_head_lowered = False
         self.causes: set[str] = set()
         self.level = 0
 
@@ -47,6 +49,10 @@ class Alerts:
         elif glance.duration - self._warned_at >= self._patience:
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
+        if reasons.EYES_LOWERED_LONG in raised - self.causes:
+            # Eyes that were hidden anyway, as behind sunglasses, could never end this alert.
+            hidden = history.sight.eyes_hidden - history.lowered.duration
+            self._only_head_lowered = hidden >= _HIDDEN_BEFOREHAND
         if self.would_end(sample, history):
             before = set(self.causes)
             self._release(findings, sample.eyes and history.sight.settled)
@@ -71,7 +77,9 @@ class Alerts:
         kept = set(findings)
         if not eyes_visible:  # a sleeper's head points at the road too
             kept |= _NEED_OPEN_EYES
-            if self.causes & {reasons.ASLEEP, reasons.EYES_LOWERED_LONG}:
+            if not self._only_head_lowered:
+                kept.add(reasons.EYES_LOWERED_LONG)
+            if self.causes & kept & {reasons.ASLEEP, reasons.EYES_LOWERED_LONG}:
                 kept.add(reasons.UNRESPONSIVE)
         self.causes &= kept
 

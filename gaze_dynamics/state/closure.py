@@ -30,6 +30,7 @@ class Closure:
         self._bridge = nanoseconds(parameters.bridge_s)
         self._hidden = 0  # since the eyes were last seen
         self._plainly_open = 0
+        self._shut_lately = 0  # time with shut eyes, less twice the open time since
         self._credit = 0  # how much longer they may be hidden, beyond a flicker
         self._measurable = True
         self.duration = 0
@@ -43,6 +44,10 @@ class Closure:
         self.finished_blink = 0
         is_wide = sample.eyes and not sample.shut and opening >= _PLAIN_OPENING
         self._plainly_open = self._plainly_open + elapsed if is_wide else 0
+        if sample.shut and not gaping:
+            self._shut_lately = min(self._shut_lately + elapsed, self._sleep)
+        elif sample.eyes and self._shut_lately:
+            self._shut_lately = max(self._shut_lately - 2 * elapsed, 0)
         if self._counts(sample):
             self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
             self.lowered += elapsed * sample.lowered
@@ -57,10 +62,11 @@ class Closure:
                 self.unexcused = self.duration
             self.long = self.duration > self._blink
             self.findings = self._judge()
-        elif self.duration and sample.eyes:
+        elif self.duration and self._contradicts(sample):
             self._hidden = 0
-            # A flurry of blinks is no microsleep, but a sleeper's lids must stay up for longer.
-            reopened = self._plainly_open >= _PLAINLY_OPEN and self.unexcused < self._microsleep
+            # A flurry of blinks is no microsleep, unless the eyes are shut for most of it.
+            only_blinks = max(self._shut_lately, self.unexcused) <= self._blink
+            reopened = only_blinks and self._plainly_open >= _PLAINLY_OPEN
             if self._spell.contradict(elapsed) or reopened:
                 self._spell.clear()
                 self._end()
@@ -77,6 +83,9 @@ class Closure:
 
     def _counts(self, sample: Sample) -> bool:
         return sample.shut or (sample.lowered and self.unexcused > self._blink)
+
+    def _contradicts(self, sample: Sample) -> bool:
+        return sample.eyes
 
     def _judge(self) -> tuple[str, ...]:
         if self.duration >= self._unresponsive:
@@ -103,6 +112,9 @@ class LoweredEyes(Closure):
 
     def _counts(self, sample: Sample) -> bool:
         return sample.shut or sample.lowered
+
+    def _contradicts(self, sample: Sample) -> bool:
+        return sample.eyes or sample.road  # behind sunglasses, only the head can come back up
 
     def _judge(self) -> tuple[str, ...]:
         if not self.lowered:

@@ -154,7 +154,8 @@ class FrontTracker:
         road = self._steady(self._driving, self._parameters.confirm_s)
         if road is None:
             return
-        if self._mounted and not self._confirmed:  # the old Front does not fit, but the mount holds
+        if self._mounted and not self._confirmed:
+            # A Front from before the eye network failed its check, so the mount takes its place.
             self._anchor, self._confirmed = _STRAIGHT_AHEAD, True
         elif not self._confirmed or self._anchor is None:
             self._anchor = road

@@ -28,7 +28,8 @@ class Habit:
 
     def add(self, face: Face, duration_s: float) -> None:
         head = head_angles(face)
-        if head and face.tracking == Tracking.MESH and face.eyes != EyeState.CLOSED:
+        looking = face.eyes != EyeState.CLOSED and not face.eyes_lowered
+        if head and face.tracking == Tracking.MESH and looking:
             self.head.add(head, duration_s)
             if gaze := gaze_angles(face):
                 if face.gaze_method != self._method:  # each method has a bias of its own

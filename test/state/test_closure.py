@@ -103,3 +103,18 @@ def test_blinks_in_a_flurry_stay_blinks_if_the_lids_plainly_rise_between(rate, l
     for _ in range(4):
         story.look("eyes_closed", 0.3, lids=0.0).look("front", 0.2, lids=lids)
     assert (story.first("microsleep") is not None) == sleeps
+
+
+@pytest.mark.parametrize("shut_s", [0.4, 0.9])
+def test_glimpses_between_long_closures_hide_no_sleep(rate, shut_s):
+    story = Story(rate).mark()
+    for _ in range(12):
+        story.look("eyes_closed", shut_s, lids=0.0).look("front", 0.1, lids=0.8)
+    assert story.first("microsleep") < 2.2
+    assert story.state.alert >= 2
+
+
+def test_a_head_that_comes_back_up_behind_sunglasses_ends_the_alert(rate):
+    story = Story(rate).look("hidden", 5).look("eyes_lowered", 4)
+    assert story.state.alert == 2
+    assert story.look("hidden", 5).state.alert == 0

@@ -66,6 +66,6 @@ class Face(Record):
     # The person's right eye, then the left; NaN without landmarks. The rest of 1 is for hidden.
     open_probability: Floats = floats(2)
     closed_probability: Floats = floats(2)
-    # The lids are down while the head is well below its usual pitch, so a look down cannot be
-    # told from a closure. `eyes` is then unknown.
+    # The lids are down or hidden while the head is far down or aside, so a look cannot be told
+    # from a closure. `eyes` is then unknown.
     eyes_lowered: bool = False

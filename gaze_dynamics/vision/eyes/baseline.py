@@ -1,4 +1,4 @@
-"""One driver's usual lids and head pitch, learned only from eyes that are plainly open."""
+"""One driver's usual lids and head pitch."""
 
 from math import exp, radians
 
@@ -10,9 +10,10 @@ _GAPS = np.arange(0.14, 0.5, 0.0025)  # narrower gaps teach nothing: they may be
 _USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking down barely count
 _PRIOR_S = 0.2
 _KNOWN_S = 0.6
+_NEW_S = 5.0
 _MEMORY_S = 900.0
 _LEARNING_STEP_S = 0.2
-# Until open eyes are seen, the first pose is the usual one, unless no camera sits so high.
+# The first pose is taken for the usual one, unless no camera sits so high.
 _LOWEST_FIRST_ELEVATION = radians(-25)
 _SLOWEST_POSTURE_RATE = radians(0.3)  # each second
 _FIRST_POSTURE_STEP = radians(8)
@@ -27,7 +28,12 @@ class Baseline:
         self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
         self._unlearned_s = self._seen_s = 0.0
 
+    @property
+    def is_new(self) -> bool:
+        return self._seen_s < _NEW_S
+
     def learn(self, gap: float, head_elevation: float, duration_s: float) -> None:
+        """`gap` is that of eyes that are plainly open, or NaN if they are hidden."""
         self._unlearned_s += duration_s
         if self._unlearned_s < _LEARNING_STEP_S:
             return

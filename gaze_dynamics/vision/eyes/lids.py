@@ -5,7 +5,7 @@ that adds up over a few frames. Evidence is the log odds of shut against open.
 """
 
 from collections.abc import Sequence
-from math import exp, inf, log, radians
+from math import exp, inf, log, nan, radians
 from typing import NamedTuple
 
 from gaze_dynamics.core.records import EyeState
@@ -21,10 +21,12 @@ _VISIBILITY_S = 0.4
 _SURELY_SHUT = 2.5  # one frame with this much evidence is enough
 _OPEN = -0.85
 _SURELY_OPEN = -2.5
+_LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
 _EVIDENCE_PER_OPENING = 8.0
 _MOST_OPENING_EVIDENCE = 2.0  # toward open; the lids' gap alone never outweighs the network
+_STRANGER_WEIGHT = 0.25  # of that evidence, while the usual opening is only a typical one
 
 _SLEEP_S = 0.2  # the time over which evidence is averaged
 _MOST_EVIDENCE = 3.5  # of one frame
@@ -38,6 +40,7 @@ _LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
 # network can then call it closed, and needs this much more evidence.
 _SIDE_ON = radians(50)
 _SIDE_ON_DOUBT = 2.0
+_LONGEST_DOUBT_S = 1.5  # eyes that seem shut for longer are timed as lowered ones are
 
 # With the head this far below its usual pitch, a look down lowers the lids as a closure does.
 _STEEP = radians(20)
@@ -59,7 +62,7 @@ class Eyelids:
         self._usual = Baseline(head_elevation)
         self._lately_visible = [0.0, 0.0]
         self._evidence = self._recent_opening = 0.0
-        self._blink_s = self._closed_s = 0.0
+        self._blink_s = self._closed_s = self._doubted_s = 0.0
         self._asleep = False
 
     def judge(self, eyes: Sequence[EyeReading], head_elevation: float, elapsed_s: float) -> Lids:
@@ -70,20 +73,29 @@ class Eyelids:
         if elapsed_s > _LONGEST_BLINK_S:
             self._forget_closure()
 
-        state = EyeState.UNKNOWN
-        if visibility >= self._parameters.min_eye_visibility:
+        state, visible = EyeState.UNKNOWN, visibility >= self._parameters.min_eye_visibility
+        side_on = abs(eyes[0].facing) > _SIDE_ON
+        if visible:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
-            state = self._decide(shut, opening, abs(eyes[0].facing), since_s)
+            state = self._decide(shut, gap, side_on, since_s)
         if state is EyeState.OPEN:
-            self._closed_s = 0.0
+            self._closed_s = self._doubted_s = 0.0
             if shut < _SURELY_OPEN:
                 self._usual.learn(gap, head_elevation, step_s)
             return Lids(state, opening, visibility, False)
+
         # One picture shows no usual pose, so its pitch can only count from the camera.
-        if head_elevation > (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP:
-            self._closed_s += step_s * (state is EyeState.CLOSED)
-        elif state is EyeState.UNKNOWN or self._closed_s < _SHUT_FIRST_S:
+        steep = head_elevation < (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP
+        if not visible and elapsed_s < inf and (self._usual.is_new or not steep):
+            self._usual.learn(nan, head_elevation, step_s)  # as behind sunglasses
+        doubted = side_on and visible and shut > 0
+        self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
+        if state is EyeState.UNKNOWN:
+            lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
+            return Lids(state, opening, visibility, steep or lasting)
+        if steep and self._closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)
+        self._closed_s += step_s
         return Lids(state, opening, visibility, False)
 
     def _visibility(self, eyes: Sequence[EyeReading], elapsed_s: float) -> float:
@@ -99,18 +111,19 @@ class Eyelids:
         self._evidence = self._recent_opening = self._blink_s = 0.0
         self._asleep = False
 
-    def _decide(self, shut: float, opening: float, turn: float, step_s: float) -> EyeState:
+    def _decide(self, shut: float, gap: float, side_on: bool, step_s: float) -> EyeState:
+        opening, known = gap / self._usual.gap, self._usual.known
         narrowing = max(_EVIDENCE_PER_OPENING * (_EVEN_OPENING - opening), -_MOST_OPENING_EVIDENCE)
-        evidence = shut + self._usual.known * narrowing
-        if turn > _SIDE_ON and evidence > 0:
+        evidence = shut + max(known, _STRANGER_WEIGHT) * narrowing
+        if side_on and evidence > 0:
             evidence = max(shut - _SIDE_ON_DOUBT, 0.0)
         asleep, blinks = self._sleeps(evidence, step_s), self._blinks(shut, opening, step_s)
-        narrow = self._usual.known == 1 and opening < self._parameters.closed_below
-        if turn > _SIDE_ON:
-            asleep, blinks, narrow = asleep and evidence > 0, False, False
-        if asleep or blinks or narrow or evidence > _SURELY_SHUT:
+        narrow = opening < self._parameters.closed_below
+        closed = asleep and evidence > 0 if side_on else asleep or blinks or (narrow and known == 1)
+        if closed or evidence > _SURELY_SHUT:
             return EyeState.CLOSED
-        return EyeState.OPEN if evidence < _OPEN else EyeState.UNKNOWN
+        is_open = evidence < _OPEN and gap >= _LEAST_OPEN_GAP and not narrow
+        return EyeState.OPEN if is_open else EyeState.UNKNOWN
 
     def _sleeps(self, evidence: float, step_s: float) -> bool:
         limited = min(max(evidence, _SURELY_OPEN), _MOST_EVIDENCE)

@@ -46,7 +46,7 @@ class EyeView(NamedTuple):
         across, down = (c * columns + s * rows) / 2 + 2, (s * columns + c * rows) / 2 + 2
         left, top = max(int(self.x - across), 0), max(int(self.y - down), 0)
         part = pixels[top : int(self.y + down) + 1, left : int(self.x + across) + 1]
-        grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY) if part.ndim == 3 else part
+        grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY) if part.shape[2:] == (3,) else part
         # Averaging keeps a large face's noise out of the view. An even box shifts the picture.
         box = round(self.step)
         shift = 0.5 if box > 1 and box % 2 == 0 else 0.0

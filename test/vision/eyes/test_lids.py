@@ -131,3 +131,27 @@ def test_an_eye_seen_from_the_side_is_closed_only_beyond_doubt():
     driver.hold(wide_open(), 5)
     assert set(driver.hold(eye(0.03, 1, facing_deg=65), 3)) == {UNKNOWN}
     assert driver.hold(eye(0.0, 5, facing_deg=65), 1)[-1] is CLOSED
+
+
+def test_eyes_that_long_seem_shut_from_the_side_are_lowered():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(eye(0.02, 2, facing_deg=55), 1)
+    assert not driver.last.lowered
+    driver.hold(eye(0.02, 2, facing_deg=55), 1)
+    assert driver.last.lowered
+
+
+@pytest.mark.parametrize("facing_deg", [0, 60])
+def test_lids_that_all_but_meet_are_never_open(facing_deg):
+    assert OPEN not in Driver().hold(eye(0.03, -4, facing_deg=facing_deg), 10)
+
+
+@pytest.mark.parametrize("first", [22, -22])
+def test_the_usual_pitch_is_learned_behind_sunglasses_too(first):
+    driver = Driver()
+    driver.hold(HIDDEN, 0.1, first)
+    driver.hold(HIDDEN, 30)
+    assert not driver.last.lowered
+    driver.hold(HIDDEN, 120, -30)
+    assert driver.last.lowered
