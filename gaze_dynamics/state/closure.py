@@ -65,7 +65,7 @@ class Closure:
         elif self.duration and self._contradicts(sample):
             self._hidden = 0
             # A flurry of blinks is no microsleep, unless the eyes are shut for most of it.
-            only_blinks = max(self._shut_lately, self.unexcused) <= self._blink
+            only_blinks = self._shut_lately <= self._blink and self.unexcused < self._microsleep
             reopened = only_blinks and self._plainly_open >= _PLAINLY_OPEN
             if self._spell.contradict(elapsed) or reopened:
                 self._spell.clear()

@@ -80,6 +80,7 @@ class DriverMonitor(Stage):
         self._history = History(self._parameters, self._drive_side, self._shut_below, now)
         self._order = StampOrder()
         self._sample = MISSING
+        self._sample_face: Face | None = None
         self._confirmed = False
         self._sent_at: int | None = None
         self._sent: tuple[object, ...] = ()
@@ -124,9 +125,9 @@ class DriverMonitor(Stage):
             self._order.check(stamp)
         if previous is None or stamp - previous > self._timeout:
             self._sample = MISSING
+        self._history.advance(self._sample, None if self._sample.loss else self._sample_face, stamp)
         face = self._face
-        current = face and not self._sample.loss and abs(stamp - face.stamp) <= self._timeout
-        self._history.advance(self._sample, face if current else None, stamp)
+        self._sample_face = face if face and abs(stamp - face.stamp) <= self._timeout else None
         if stamp > self._now:
             self._now = stamp
         sample = MISSING if self._now - stamp > self._timeout else sample_of(zone)

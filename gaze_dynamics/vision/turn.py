@@ -12,6 +12,7 @@ _WIDE = radians(50)  # from the camera
 _PLAINLY_WIDE = radians(55)  # landmarks that have lost a profile seldom read more
 _BEYOND_USUAL = radians(12)  # from a mirror, the road itself may be a wide turn
 _GAZE_SATURATES = radians(50)
+_GAZE_SLACK = radians(5)
 _PAST_PROFILE = radians(110)  # nominal, where neither network finds a face on that side
 _BACK = radians(40)
 _LAG_S = 0.15  # a turn is projected about this far ahead
@@ -29,7 +30,7 @@ def drop_saturated_gaze(face: Face) -> None:
     """
     side = copysign(1, face.head_azimuth)
     turn = side * face.head_azimuth
-    if turn > _GAZE_SATURATES and side * face.gaze_azimuth < turn:
+    if turn > _GAZE_SATURATES and side * face.gaze_azimuth < turn - _GAZE_SLACK:
         face.gaze_azimuth = face.gaze_elevation = face.gaze_error = nan
 
 
@@ -65,10 +66,8 @@ class Turn:
             if not self._side or face.logit >= self.least_logit or self._is_back(face):
                 self._measure(face, stamp)
                 return face
-            if (
-                self._side * face.pose.azimuth >= _PLAINLY_WIDE
-            ):  # any face is less sure in a wide turn
-                self._last, self._head = face, None
+            if self._is_still_wide(face):
+                self._last = face
                 return face
         elif face and (face.sure or (not self._side and self._was_turning(face, stamp))):
             self._side, self._last, self._head = copysign(1, face.pose.azimuth), face, None
@@ -77,6 +76,11 @@ class Turn:
         if held and (face is None or self.doubts(face)):
             return held._replace(pose=held.pose._replace(azimuth=self._side * _PAST_PROFILE))
         return held
+
+    def _is_still_wide(self, face: Sighting) -> bool:
+        """Any face is less sure in a wide turn, so landmarks that never lost it may stay."""
+        never_lost = self._head is None and self._last and self._last.landmarks is not None
+        return bool(never_lost) and self._side * face.pose.azimuth >= _PLAINLY_WIDE
 
     def _is_back(self, face: Sighting) -> bool:
         return face.sure and self.doubts(face)

@@ -17,10 +17,12 @@ _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
 # Reflections on a lens now and then look like an eye. So an eye must be likelier visible than not
 # in this frame, and must have been clearly so over the last moments.
 _VISIBILITY_S = 0.4
+_TRUST_IN_KNOWN_EYES = 0.7  # less is asked once these eyes have been seen plainly open
 
-_SURELY_SHUT = 2.5  # one frame with this much evidence is enough
+_SURELY_SHUT = 3.0  # one frame with this much evidence is enough
 _OPEN = -0.85
 _SURELY_OPEN = -2.5
+_PLAINLY_OPEN, _RISEN = -3.2, 0.72  # either this evidence or this opening ends a closure
 _LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
@@ -31,7 +33,7 @@ _STRANGER_WEIGHT = 0.25  # of that evidence, while the usual opening is only a t
 _SLEEP_S = 0.2  # the time over which evidence is averaged
 _MOST_EVIDENCE = 3.5  # of one frame
 _SLEEP_STARTS, _SLEEP_ENDS = 1.0, -0.5
-_BLINK_DEPTH = 0.62  # of the opening just before
+_BLINK_DEPTH = 0.65  # of the opening just before
 _RECENT_S = 0.4
 # Lids that fall for a look down stay there, and still show the iris.
 _LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
@@ -78,6 +80,10 @@ class Eyelids:
         if visible:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
             state = self._decide(shut, gap, side_on, since_s)
+        # A glint on the lashes can pass for a narrow eye, so a closure ends only as the lids rise.
+        ajar = self._closed_s >= _LONGEST_BLINK_S and opening < _RISEN and shut > _PLAINLY_OPEN
+        if state is EyeState.OPEN and ajar:
+            state = EyeState.UNKNOWN
         if state is EyeState.OPEN:
             self._closed_s = self._doubted_s = 0.0
             if shut < _SURELY_OPEN:
@@ -92,7 +98,9 @@ class Eyelids:
         self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
         if state is EyeState.UNKNOWN:
             lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
-            return Lids(state, opening, visibility, steep or lasting)
+            return Lids(
+                state, opening, visibility, steep or lasting or (ajar and visible and not side_on)
+            )
         if steep and self._closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)
         self._closed_s += step_s
@@ -104,7 +112,9 @@ class Eyelids:
         for index, eye in enumerate(eyes):
             lately = _toward(self._lately_visible[index], eye.visible, elapsed_s / _VISIBILITY_S)
             self._lately_visible[index] = lately
-            best = max(best, min(eye.visible, lately**2))
+            best = max(
+                best, min(eye.visible, lately ** (2 - _TRUST_IN_KNOWN_EYES * self._usual.known))
+            )
         return best
 
     def _forget_closure(self) -> None:
@@ -143,7 +153,8 @@ class Eyelids:
                 return True
             self._recent_opening = opening  # lids that stay low are for the other decision
         self._blink_s = 0.0
-        self._recent_opening = _toward(self._recent_opening, opening, step_s / _RECENT_S)
+        recent = self._recent_opening or opening
+        self._recent_opening = _toward(recent, opening, step_s / _RECENT_S)
         return False
 
 

@@ -155,3 +155,12 @@ def test_the_usual_pitch_is_learned_behind_sunglasses_too(first):
     assert not driver.last.lowered
     driver.hold(HIDDEN, 120, -30)
     assert driver.last.lowered
+
+
+def test_a_closure_ends_only_when_the_lids_plainly_rise():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(SHUT, 0.6)
+    assert OPEN not in driver.hold(eye(0.18, -2), 10)  # a glint on the lashes
+    assert driver.last.lowered
+    assert driver.hold(wide_open(), 0) == [OPEN]
