@@ -1,7 +1,7 @@
 """From a measured face to the direction of the look, and how sure that is."""
 
 from functools import lru_cache
-from math import asin, atan2, hypot, radians, remainder, tau
+from math import asin, atan2, radians, remainder, tau
 from typing import NamedTuple
 
 from gaze_dynamics.core.geometry import direction, direction_angles, rotation
@@ -14,9 +14,6 @@ from gaze_dynamics.zones.calibration import Front
 _COARSE_NOISE = radians(15), radians(20)
 _HEAD_PULL = radians(12)
 _EYE_REACH = radians(35)  # people turn the head before the eyes go further
-# People's lids rest at different heights, which moves their measured gaze up or down by about this.
-# A Front from a mount alone is exactly straight ahead, and has not measured that offset.
-_PERSONAL_OFFSET = radians(6)
 _FURTHEST, _STEEPEST = radians(160), radians(80)
 
 
@@ -60,10 +57,8 @@ def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None
     if face.tracking == Tracking.COARSE:  # a profile tells only the side
         return Look(GazeBasis.HEAD, (_within(azimuth, _FURTHEST), 0.0), _COARSE_NOISE)
     basis, noise = GazeBasis.HEAD, radians(parameters.head_noise_deg)
-    offset = 0.0
     if gaze and gaze_bias:
         basis, noise = GazeBasis.EYES, radians(parameters.gaze_noise_deg)
-        offset = _PERSONAL_OFFSET if front.gaze == (0.0, 0.0) else 0.0
         across, up = direction_angles(to_road @ direction(*gaze))
         across = turn + _within(remainder(across - gaze_bias[0] - turn, tau), _EYE_REACH)
         up = (up - gaze_bias[1]) / parameters.gaze_elevation_share
@@ -71,8 +66,7 @@ def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None
         if face.gaze_method == GazeMethod.NETWORK:  # a jump of the head's pitch is the mesh's error
             elevation = up + _within(elevation - up, _HEAD_PULL)
         elevation += parameters.gaze_weight * (up - elevation)
-    noises = noise, hypot(noise, offset)
-    return Look(basis, (_within(azimuth, _FURTHEST), _within(elevation, _STEEPEST)), noises)
+    return Look(basis, (_within(azimuth, _FURTHEST), _within(elevation, _STEEPEST)), (noise, noise))
 
 
 @lru_cache(maxsize=8)

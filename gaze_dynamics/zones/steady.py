@@ -13,10 +13,10 @@ _CENTRE_S = 0.3  # the time constant of a look's mean direction
 # A move of this size is more than noise, and starts a new look.
 _REACH = {GazeBasis.EYES: radians(10), GazeBasis.HEAD: radians(18)}
 _LOW_LIDS = 0.75  # of the usual opening; under it the gaze may read too low
-# A frame that gives a zone less than this rules it out. The road is given up much sooner.
-_LEAST, _LEAST_FOR_ROAD = 0.001, 0.1
+# A frame that gives a zone less than this rules it out. The road ahead is given up much sooner.
+_LEAST, _LEAST_FOR_FRONT = 0.001, 0.1
 # Without a move, another zone's lead in probability, less this margin, must add up over time.
-_LEAD_MARGIN, _LEAD_NEEDED_S = 0.2, 0.3
+_LEAD_MARGIN, _LEAD_NEEDED_S = 0.2, 0.4
 _WIDER = 0.03  # a rise of the lid that is more than noise
 _RISE_PAUSE, _LONGEST_RISE = nanoseconds(0.07), nanoseconds(0.3)
 _STILL_HEAD = radians(4)
@@ -54,7 +54,7 @@ class _Look:
         return frame.stamp - self.seen_at <= _MEMORY
 
     def is_left_by(self, frame: GazeZone, face: Face) -> bool:
-        least = _LEAST_FOR_ROAD if self.zone in ROAD_ZONES else _LEAST
+        least = _LEAST_FOR_FRONT if self.zone == Zone.FRONT else _LEAST
         if frame.probabilities[self.zone] < least:
             return True
         across, up = frame.azimuth - self.centre[0], frame.elevation - self.centre[1]

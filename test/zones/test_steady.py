@@ -88,7 +88,7 @@ def test_a_move_too_small_to_stand_out_wins_by_lasting(rate):
     looks = [looking(n / rate, -34, 3 if n < rate else -5) for n in range(3 * rate)]
     steady = zone_runs(classifier(), looks)
     assert zones_of(steady) == [Zone.REARVIEW, Zone.RIGHT_WINDSHIELD]
-    assert 1.3 < steady[1][1] < 2.1
+    assert 1.5 < steady[1][1] < 2.3
 
 
 def watching_the_road(**face):

@@ -1,7 +1,7 @@
 """One gaze, from the network's reading of each eye and from the landmarks' geometry."""
 
 from collections.abc import Sequence
-from math import copysign, radians
+from math import radians
 
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.vision.eyes.network import EyeReading
@@ -10,8 +10,6 @@ from gaze_dynamics.vision.gaze import combined_gaze
 # On rendered heads, the landmarks show only about 0.7 of the eyes' turn.
 _GEOMETRY_GAIN = 1.4
 _GEOMETRY_WEIGHT = 0.2
-# On rendered heads, the network falls short of a gaze that is far from the camera.
-_WIDE, _WIDENING = radians(45), 0.4
 _MOST_DISAGREEMENT = radians(12)  # beyond this, the mesh has more likely followed a rim or a glint
 
 
@@ -32,14 +30,10 @@ def fused_gaze(eyes: Sequence[EyeReading], face: Face) -> tuple[float, float, fl
         _GEOMETRY_GAIN * face.eye_elevation,
     )
     return (
-        _corrected(_widened(azimuth / total), geometry[0]),
+        _corrected(azimuth / total, geometry[0]),
         _corrected(elevation / total, geometry[1]),
         error / total,
     )
-
-
-def _widened(azimuth: float) -> float:
-    return azimuth + copysign(_WIDENING * max(abs(azimuth) - _WIDE, 0.0), azimuth)
 
 
 def _corrected(learned: float, geometric: float) -> float:
