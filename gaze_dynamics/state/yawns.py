@@ -15,11 +15,14 @@ class Yawns:
     def __init__(self, parameters: StateParameters) -> None:
         self._opening = parameters.yawn_opening
         self._peak = parameters.yawn_peak
+        # A yawn in poor light may measure short of its peak, and must not be called sleep for that.
+        self._nearly = (self._opening + self._peak) / 2
         self._shortest = nanoseconds(parameters.yawn_s)
         self._longest = nanoseconds(parameters.longest_yawn_s)
         self._many = parameters.drowsy_yawns
         self._spell = Spell(nanoseconds(parameters.flicker_s))
-        self._wide = self._counted = False
+        self._widest = 0.0
+        self._counted = False
         self.count = WindowSum(nanoseconds(parameters.yawn_window_s))
         self._gaping = False
         self._yawned_at: float = -inf
@@ -30,14 +33,15 @@ class Yawns:
         spell = self._spell
         if mouth_opening >= self._opening:
             spell.extend(elapsed)
-            self._wide = self._wide or mouth_opening >= self._peak
-            self._gaping = self._wide and spell.duration <= self._longest
-            if self._wide and not self._counted and spell.duration >= self._shortest:
+            self._widest = max(self._widest, mouth_opening)
+            self._gaping = self._widest >= self._nearly and spell.duration <= self._longest
+            if self._widest >= self._peak and not self._counted and spell.duration >= self._shortest:
                 self._counted = True
                 self.count.add(now, 1)
         elif spell.duration and spell.contradict(elapsed):
-            self._gaping = self._wide = self._counted = False
-        if self._gaping and self._counted:
+            self._gaping = self._counted = False
+            self._widest = 0.0
+        if self._gaping and spell.duration >= self._shortest:
             self._yawned_at = now
         self.excuses = self._gaping or now - self._yawned_at < _AFTERMATH
         if self.count.total:

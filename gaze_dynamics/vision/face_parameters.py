@@ -56,7 +56,7 @@ class FaceParameters(Parameters):
         high=1.0,
     )
     min_eye_visibility: float = parameter(
-        0.5, "Below this the eyes are unknown and no gaze is given", low=0.05, high=1.0
+        0.7, "Below this the eyes are unknown and no gaze is given", low=0.05, high=1.0
     )
     closed_below: float = parameter(
         0.2,

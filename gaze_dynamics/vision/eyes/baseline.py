@@ -1,6 +1,6 @@
 """One driver's usual lids and head pitch."""
 
-from math import exp, radians
+from math import exp, nan, radians
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking
 _PRIOR_S = 0.2
 _KNOWN_S = 0.6
 _NEW_S = 5.0
+_EVIDENCE_S = 2.0  # short, because the light changes
 _MEMORY_S = 900.0
 _LEARNING_STEP_S = 0.2
 # The first pose is taken for the usual one, unless no camera sits so high.
@@ -23,6 +24,7 @@ class Baseline:
     def __init__(self, head_elevation: float) -> None:
         self.gap = _TYPICAL_GAP
         self.head_elevation = max(head_elevation, _LOWEST_FIRST_ELEVATION)
+        self.evidence = 0.0  # the network's usual log odds of shut, when these eyes are open
         self.known = 0.0  # rises to 1 as `gap` becomes this driver's own
         self._seconds_at = np.zeros(len(_GAPS))
         self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
@@ -32,8 +34,10 @@ class Baseline:
     def is_new(self) -> bool:
         return self._seen_s < _NEW_S
 
-    def learn(self, gap: float, head_elevation: float, duration_s: float) -> None:
-        """`gap` is that of eyes that are plainly open, or NaN if they are hidden."""
+    def learn(
+        self, head_elevation: float, duration_s: float, gap: float = nan, evidence: float = nan
+    ) -> None:
+        """`gap` and `evidence` are those of eyes that are plainly open. Hidden eyes have none."""
         self._unlearned_s += duration_s
         if self._unlearned_s < _LEARNING_STEP_S:
             return
@@ -44,6 +48,7 @@ class Baseline:
         self.head_elevation += min(max(head_elevation - self.head_elevation, -step), step)
         if _GAPS[0] <= gap <= _GAPS[-1]:
             self.known = min(self.known + seconds / _KNOWN_S, 1.0)
+            self.evidence += (evidence - self.evidence) * (1 - exp(-seconds / _EVIDENCE_S))
             self._seconds_at *= exp(-seconds / _MEMORY_S)
             self._seconds_at[_GAPS.searchsorted(gap)] += seconds
             below = self._seconds_at.cumsum()

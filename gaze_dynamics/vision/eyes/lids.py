@@ -5,7 +5,7 @@ that adds up over a few frames. Evidence is the log odds of shut against open.
 """
 
 from collections.abc import Sequence
-from math import exp, inf, log, nan, radians
+from math import exp, inf, log, radians
 from typing import NamedTuple
 
 from gaze_dynamics.core.records import EyeState
@@ -14,15 +14,20 @@ from gaze_dynamics.vision.eyes.network import EyeReading
 from gaze_dynamics.vision.face_parameters import FaceParameters
 
 _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
-# Reflections on a lens now and then look like an eye. So an eye must be likelier visible than not
-# in this frame, and must have been clearly so over the last moments.
+# Reflections on a lens now and then look like an eye. So an eye must be visible in this frame, and
+# must have been so over the last moments.
 _VISIBILITY_S = 0.4
-_TRUST_IN_KNOWN_EYES = 0.7  # less is asked once these eyes have been seen plainly open
+# More is asked of one eye alone, with the other hidden, until it has been seen plainly open.
+_HIDDEN, _POWER_FOR_LONE_EYE = 0.1, 4.0
 
 _SURELY_SHUT = 3.0  # one frame with this much evidence is enough
 _OPEN = -0.85
 _SURELY_OPEN = -2.5
-_PLAINLY_OPEN, _RISEN = -3.2, 0.72  # either this evidence or this opening ends a closure
+# Glints and shadows on the lashes pass for a narrow eye. So a closure ends only on plain evidence,
+# or when the lids stay up. Narrow eyes are not open on much less evidence than this driver gives.
+_CLOSURE_S, _PLAINLY_OPEN = 0.25, -2.9
+_RISEN, _RISEN_S = 0.72, 0.3
+_SHARE_OF_USUAL_EVIDENCE = 0.4
 _LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
@@ -64,7 +69,7 @@ class Eyelids:
         self._usual = Baseline(head_elevation)
         self._lately_visible = [0.0, 0.0]
         self._evidence = self._recent_opening = 0.0
-        self._blink_s = self._closed_s = self._doubted_s = 0.0
+        self._blink_s = self._closed_s = self._doubted_s = self._risen_s = 0.0
         self._asleep = False
 
     def judge(self, eyes: Sequence[EyeReading], head_elevation: float, elapsed_s: float) -> Lids:
@@ -80,27 +85,28 @@ class Eyelids:
         if visible:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
             state = self._decide(shut, gap, side_on, since_s)
-        # A glint on the lashes can pass for a narrow eye, so a closure ends only as the lids rise.
-        ajar = self._closed_s >= _LONGEST_BLINK_S and opening < _RISEN and shut > _PLAINLY_OPEN
-        if state is EyeState.OPEN and ajar:
+        narrow = opening < _RISEN
+        self._risen_s = self._risen_s + step_s if state is EyeState.OPEN and not narrow else 0.0
+        ajar = self._closed_s >= _CLOSURE_S and shut > _PLAINLY_OPEN and self._risen_s < _RISEN_S
+        faint = narrow and shut > _SHARE_OF_USUAL_EVIDENCE * self._usual.evidence
+        if state is EyeState.OPEN and (ajar or faint):
             state = EyeState.UNKNOWN
         if state is EyeState.OPEN:
             self._closed_s = self._doubted_s = 0.0
             if shut < _SURELY_OPEN:
-                self._usual.learn(gap, head_elevation, step_s)
+                self._usual.learn(head_elevation, step_s, gap, shut)
             return Lids(state, opening, visibility, False)
 
         # One picture shows no usual pose, so its pitch can only count from the camera.
         steep = head_elevation < (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP
         if not visible and elapsed_s < inf and (self._usual.is_new or not steep):
-            self._usual.learn(nan, head_elevation, step_s)  # as behind sunglasses
+            self._usual.learn(head_elevation, step_s)  # as behind sunglasses
         doubted = side_on and visible and shut > 0
         self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
         if state is EyeState.UNKNOWN:
             lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
-            return Lids(
-                state, opening, visibility, steep or lasting or (ajar and visible and not side_on)
-            )
+            still_low = ajar and narrow and visible and not side_on and self._usual.known == 1
+            return Lids(state, opening, visibility, steep or lasting or still_low)
         if steep and self._closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)
         self._closed_s += step_s
@@ -108,14 +114,12 @@ class Eyelids:
 
     def _visibility(self, eyes: Sequence[EyeReading], elapsed_s: float) -> float:
         """The better eye's, since one is enough."""
-        best = 0.0
-        for index, eye in enumerate(eyes):
-            lately = _toward(self._lately_visible[index], eye.visible, elapsed_s / _VISIBILITY_S)
-            self._lately_visible[index] = lately
-            best = max(
-                best, min(eye.visible, lately ** (2 - _TRUST_IN_KNOWN_EYES * self._usual.known))
-            )
-        return best
+        lately = self._lately_visible = [
+            _toward(before, eye.visible, elapsed_s / _VISIBILITY_S)
+            for before, eye in zip(self._lately_visible, eyes, strict=True)
+        ]
+        power = _POWER_FOR_LONE_EYE if min(lately) < _HIDDEN and self._usual.known < 1 else 1.0
+        return max(min(eye.visible, mean**power) for eye, mean in zip(eyes, lately, strict=True))
 
     def _forget_closure(self) -> None:
         self._evidence = self._recent_opening = self._blink_s = 0.0
