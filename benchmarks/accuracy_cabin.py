@@ -22,10 +22,11 @@ from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, build_graph, downstream
 from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.state import reasons
 from gaze_dynamics.zones.habit import estimate_front
 
 RESTING_S = 0.7  # the acted clips open on the resting pose
-SLEEP = {"microsleep", "asleep"}
+SLEEP = {*reasons.SLEEP, reasons.EYES_LOWERED_LONG}
 SIDES = {
     "look_left": {Zone.LEFT, Zone.LEFT_SHOULDER},
     "look_right": {Zone.RIGHT, Zone.RIGHT_SHOULDER},
@@ -88,8 +89,8 @@ class Run:
     def highest_alert(self) -> str:
         states = self.records[DriverState]
         level = max(state.alert for state in states)
-        reasons = sorted({r for state in states if state.alert == level for r in state.reasons})
-        return f"{level} ({', '.join(reasons)})" if level else "0"
+        why = sorted({r for state in states if state.alert == level for r in state.reasons})
+        return f"{level} ({', '.join(why)})" if level else "0"
 
 
 def acted_cabin(data: Path) -> None:

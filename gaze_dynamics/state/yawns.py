@@ -35,7 +35,11 @@ class Yawns:
             spell.extend(elapsed)
             self._widest = max(self._widest, mouth_opening)
             self._gaping = self._widest >= self._nearly and spell.duration <= self._longest
-            if self._widest >= self._peak and not self._counted and spell.duration >= self._shortest:
+            if (
+                self._widest >= self._peak
+                and not self._counted
+                and spell.duration >= self._shortest
+            ):
                 self._counted = True
                 self.count.add(now, 1)
         elif spell.duration and spell.contradict(elapsed):

@@ -45,3 +45,9 @@ def test_a_slack_jaw_excuses_nothing(rate):
 def test_the_eyes_may_open_a_moment_after_the_mouth_has_shut(rate, after_s, alerts):
     story = Story(rate).look("front", 1, mouth=0.8).mark().look("eyes_closed", 1, mouth=0.8)
     assert story.look("eyes_closed", after_s, mouth=0.0).seen("alert") == alerts
+
+
+@pytest.mark.parametrize(("mouth", "alerts"), [(0.45, [0]), (0.35, [0, 2])])
+def test_a_yawn_that_measures_short_is_not_counted_but_excuses(rate, mouth, alerts):
+    story = Story(rate).mark().look("eyes_closed", 2.5, mouth=mouth)
+    assert (story.seen("alert"), story.state.yawns) == (alerts, 0)

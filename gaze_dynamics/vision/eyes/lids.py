@@ -28,6 +28,7 @@ _SURELY_OPEN = -2.5
 _CLOSURE_S, _PLAINLY_OPEN = 0.25, -2.9
 _RISEN, _RISEN_S = 0.72, 0.3
 _SHARE_OF_USUAL_EVIDENCE = 0.4
+_LONG_CLOSURE_S = 1.0  # after this, the wait for the lids to stay up counts as part of the closure
 _LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
@@ -105,7 +106,8 @@ class Eyelids:
         self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
         if state is EyeState.UNKNOWN:
             lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
-            still_low = ajar and narrow and visible and not side_on and self._usual.known == 1
+            still_low = ajar and (narrow or self._closed_s >= _LONG_CLOSURE_S)
+            still_low = still_low and visible and not side_on and self._usual.known == 1
             return Lids(state, opening, visibility, steep or lasting or still_low)
         if steep and self._closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)

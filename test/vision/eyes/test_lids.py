@@ -164,3 +164,30 @@ def test_a_closure_ends_only_when_the_lids_plainly_rise():
     assert OPEN not in driver.hold(eye(0.18, -2), 10)  # a glint on the lashes
     assert driver.last.lowered
     assert driver.hold(wide_open(), 0) == [OPEN]
+
+
+@rates
+def test_a_passing_reflection_does_not_end_a_closure(rate):
+    driver = Driver(rate)
+    driver.hold(wide_open(), 5)
+    driver.hold(SHUT, 1.5)
+    assert OPEN not in driver.hold(eye(0.26, -2.3), 0.2)
+    assert driver.last.lowered
+    assert driver.hold(eye(0.26, -2.3), 0.3)[-1] == OPEN  # lids that stay up need less evidence
+
+
+@pytest.mark.parametrize(("usual", "state"), [(-6, UNKNOWN), (-3, OPEN)])
+def test_narrow_eyes_are_judged_by_the_evidence_that_this_driver_gives(usual, state):
+    driver = Driver()
+    driver.hold(eye(0.3, usual), 10)
+    for gap in (0.27, 0.24, 0.21):  # too slow for a blink
+        driver.hold(eye(gap, usual), 1)
+    assert set(driver.hold(eye(0.19, -1.8), 5)) == {state}
+    assert not driver.last.lowered
+
+
+def test_one_doubtful_eye_counts_only_once_it_is_known():
+    driver, doubtful, covered = Driver(), eye(0.26, -4, visible=0.85), eye(0.15, 0, visible=0.01)
+    assert set(driver.hold(doubtful, 5, left=covered)) == {UNKNOWN}
+    driver.hold(wide_open(), 3)
+    assert set(driver.hold(doubtful, 5, left=covered)) == {OPEN}
