@@ -52,7 +52,7 @@ class History:
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
         mouth, opening = (face.mouth_opening, face.eye_opening) if face else (nan, nan)
-        yawns.advance(mouth, elapsed, now)
+        yawns.advance(mouth, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
             self.lowered.advance(sample, elapsed, yawns.excuses, opening)

@@ -15,7 +15,7 @@ class Yawns:
     def __init__(self, parameters: StateParameters) -> None:
         self._opening = parameters.yawn_opening
         self._peak = parameters.yawn_peak
-        # A yawn in poor light may measure short of its peak, and must not be called sleep for that.
+        # In poor light a yawn may measure short of its peak. Shut eyes then make up for it.
         self._nearly = (self._opening + self._peak) / 2
         self._shortest = nanoseconds(parameters.yawn_s)
         self._longest = nanoseconds(parameters.longest_yawn_s)
@@ -29,23 +29,20 @@ class Yawns:
         self.excuses = False  # what may be a yawn is under way, or a yawn has only just ended
         self.frequent = False
 
-    def advance(self, mouth_opening: float, elapsed: int, now: int) -> None:
+    def advance(self, mouth_opening: float, eyes_shut: bool, elapsed: int, now: int) -> None:
         spell = self._spell
         if mouth_opening >= self._opening:
             spell.extend(elapsed)
             self._widest = max(self._widest, mouth_opening)
             self._gaping = self._widest >= self._nearly and spell.duration <= self._longest
-            if (
-                self._widest >= self._peak
-                and not self._counted
-                and spell.duration >= self._shortest
-            ):
+            wide = self._widest >= (self._nearly if eyes_shut else self._peak)
+            if wide and not self._counted and spell.duration >= self._shortest:
                 self._counted = True
                 self.count.add(now, 1)
         elif spell.duration and spell.contradict(elapsed):
             self._gaping = self._counted = False
             self._widest = 0.0
-        if self._gaping and spell.duration >= self._shortest:
+        if self._gaping and self._counted:
             self._yawned_at = now
         self.excuses = self._gaping or now - self._yawned_at < _AFTERMATH
         if self.count.total:

@@ -17,6 +17,7 @@ _LOW_LIDS = 0.75  # of the usual opening; under it the gaze may read too low
 _LEAST, _LEAST_FOR_FRONT = 0.001, 0.1
 # Without a move, another zone's lead in probability, less this margin, must add up over time.
 _LEAD_MARGIN, _LEAD_NEEDED_S = 0.2, 0.4
+_LONGEST_OUTVOTED_S = 1.0  # however small the lead, a zone that no frame favours is given up
 _WIDER = 0.03  # a rise of the lid that is more than noise
 _RISE_PAUSE, _LONGEST_RISE = nanoseconds(0.07), nanoseconds(0.3)
 _STILL_HEAD = radians(4)
@@ -40,10 +41,10 @@ class _Look:
         self.probabilities = first.probabilities  # of the last frame that agreed
         self.angles = self.centre = first.azimuth, first.elevation
         self.head_elevation = face.head_elevation
-        self.seen_at = first.stamp
+        self.began_at = self.seen_at = first.stamp
         self.head_only_s = 0.0 if first.basis == GazeBasis.EYES else inf
         self.left_at: int | None = None  # when the gaze moved away, if it has not come back
-        self.lead_s = 0.0
+        self.lead_s = self.outvoted_s = 0.0
 
     def may_stand_for(self, frame: GazeZone) -> bool:
         """Whether it rests on recent evidence, of the kind that this frame would claim."""
@@ -72,6 +73,7 @@ class _Look:
         )
         self.seen_at = frame.stamp
         self.head_only_s = 0.0 if frame.basis == GazeBasis.EYES else self.head_only_s + elapsed_s
+        self.outvoted_s = 0.0 if frame.zone == self.zone else self.outvoted_s + elapsed_s
         if frame.zone == self.zone:
             self.probabilities, self.left_at = frame.probabilities, None
             self.lead_s = max(self.lead_s - elapsed_s * (1 - _LEAD_MARGIN), 0.0)
@@ -126,9 +128,14 @@ class ZoneFilter:
         return frame
 
     def _ends(self, look: _Look, frame: GazeZone, face: Face, interval: int) -> bool:
+        # A look that began under rising lids read too low, so it has no claim to be held.
+        shut_at = self._lids.shut_at
+        hasty = shut_at < look.began_at and frame.stamp - shut_at <= 2 * _LONGEST_RISE
+        if hasty and frame.zone != look.zone and frame.elevation > look.centre[1]:
+            return True
         if frame.zone == look.zone or (look.left_at is None and not look.is_left_by(frame, face)):
             look.follow(frame, face, seconds(interval))
-            return look.lead_s >= _LEAD_NEEDED_S
+            return look.lead_s >= _LEAD_NEEDED_S or look.outvoted_s > _LONGEST_OUTVOTED_S
         if look.left_at is None:
             look.left_at = frame.stamp
         only_the_lids = (
@@ -139,6 +146,6 @@ class ZoneFilter:
         if only_the_lids and self._lids.are_rising(frame.stamp):
             return False
         # A dip of the gaze just before a blink was the lids' fall, and starts no wait.
-        since = max(look.left_at, self._lids.shut_at) if only_the_lids else look.left_at
+        since = max(look.left_at, shut_at) if only_the_lids else look.left_at
         # The wait ends now if the next frame would come too late, so it holds at any frame rate.
         return frame.stamp + interval - since > self._delay

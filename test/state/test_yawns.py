@@ -47,7 +47,7 @@ def test_the_eyes_may_open_a_moment_after_the_mouth_has_shut(rate, after_s, aler
     assert story.look("eyes_closed", after_s, mouth=0.0).seen("alert") == alerts
 
 
-@pytest.mark.parametrize(("mouth", "alerts"), [(0.45, [0]), (0.35, [0, 2])])
-def test_a_yawn_that_measures_short_is_not_counted_but_excuses(rate, mouth, alerts):
+@pytest.mark.parametrize(("mouth", "alerts", "yawns"), [(0.45, [0], 1), (0.35, [0, 2], 0)])
+def test_shut_eyes_make_up_for_a_yawn_that_measures_short(rate, mouth, alerts, yawns):
     story = Story(rate).mark().look("eyes_closed", 2.5, mouth=mouth)
-    assert (story.seen("alert"), story.state.yawns) == (alerts, 0)
+    assert (story.seen("alert"), story.state.yawns) == (alerts, yawns)

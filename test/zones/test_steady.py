@@ -91,6 +91,20 @@ def test_a_move_too_small_to_stand_out_wins_by_lasting(rate):
     assert 1.5 < steady[1][1] < 2.3
 
 
+@pytest.mark.parametrize("elevation", range(-13, -7))
+def test_a_look_back_to_the_edge_of_the_road_is_held_for_a_second_at_most(elevation):
+    looks = [looking(n / 30, 0, -16 if n < 30 else elevation) for n in range(90)]
+    raw, steady = unfiltered(looks), zone_runs(classifier(), looks)
+    assert zones_of(steady) == zones_of(raw)
+    assert steady[-1][1] - raw[-1][1] < 1.1
+
+
+def test_a_look_that_began_under_rising_lids_is_not_held():
+    faces = [looking(n / 30, eyes=EyeState.CLOSED) for n in range(60)]
+    faces += [looking(2 + n / 30, 0, min(-17 + n, -8)) for n in range(30)]
+    assert zone_runs(classifier(), faces) == unfiltered(faces)
+
+
 def watching_the_road(**face):
     stage = classifier()
     for n in range(30):

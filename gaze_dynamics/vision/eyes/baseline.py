@@ -17,6 +17,7 @@ _LEARNING_STEP_S = 0.2
 # The first pose is taken for the usual one, unless no camera sits so high.
 _LOWEST_FIRST_ELEVATION = radians(-25)
 _SLOWEST_POSTURE_RATE = radians(0.3)  # each second
+_RELEARNING_RATE = radians(5)
 _FIRST_POSTURE_STEP = radians(8)
 
 
@@ -33,6 +34,11 @@ class Baseline:
     @property
     def is_new(self) -> bool:
         return self._seen_s < _NEW_S
+
+    def relearn_pitch(self, head_elevation: float, duration_s: float) -> None:
+        """Lower the usual pitch quickly, toward that of a driver who is plainly awake."""
+        lowered = self.head_elevation - _RELEARNING_RATE * duration_s
+        self.head_elevation = max(lowered, head_elevation)
 
     def learn(
         self, head_elevation: float, duration_s: float, gap: float = nan, evidence: float = nan

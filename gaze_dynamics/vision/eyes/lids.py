@@ -23,12 +23,13 @@ _HIDDEN, _POWER_FOR_LONE_EYE = 0.1, 4.0
 _SURELY_SHUT = 3.0  # one frame with this much evidence is enough
 _OPEN = -0.85
 _SURELY_OPEN = -2.5
-# Glints and shadows on the lashes pass for a narrow eye. So a closure ends only on plain evidence,
-# or when the lids stay up. Narrow eyes are not open on much less evidence than this driver gives.
-_CLOSURE_S, _PLAINLY_OPEN = 0.25, -2.9
-_RISEN, _RISEN_S = 0.72, 0.3
-_SHARE_OF_USUAL_EVIDENCE = 0.4
-_LONG_CLOSURE_S = 1.0  # after this, the wait for the lids to stay up counts as part of the closure
+# Glints and shadows on shut lashes pass for a narrow eye, though on less evidence than this
+# driver's open eyes give. Such an eye is too faint to be called open, and so is a mere slit.
+_NARROW, _SLIT = 0.72, 0.35  # of the usual opening
+_SHARE_OF_USUAL_EVIDENCE, _NEVER_FAINT = 0.4, -2.2
+# A closure ends at once on plain evidence, and otherwise when the eyes have stayed open a while.
+_CLOSURE_S, _PLAINLY_OPEN, _STAY_OPEN_S = 0.25, -2.9, 0.3
+_LONG_CLOSURE_S = 1.0  # after this, that wait counts as part of the closure
 _LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
@@ -53,6 +54,8 @@ _LONGEST_DOUBT_S = 1.5  # eyes that seem shut for longer are timed as lowered on
 # With the head this far below its usual pitch, a look down lowers the lids as a closure does.
 _STEEP = radians(20)
 _SHUT_FIRST_S = 0.5  # in a look down, the lids lead the head by less than this
+# A head that turns from side to side is no sleeper's, so it is the usual pitch that is wrong.
+_SCAN, _TURN_S = radians(12), 1.0
 
 
 class Lids(NamedTuple):
@@ -70,7 +73,8 @@ class Eyelids:
         self._usual = Baseline(head_elevation)
         self._lately_visible = [0.0, 0.0]
         self._evidence = self._recent_opening = 0.0
-        self._blink_s = self._closed_s = self._doubted_s = self._risen_s = 0.0
+        self._blink_s = self._closed_s = self._doubted_s = self._open_s = 0.0
+        self._turn = 0.0  # the head's, over the last moments
         self._asleep = False
 
     def judge(self, eyes: Sequence[EyeReading], head_elevation: float, elapsed_s: float) -> Lids:
@@ -83,14 +87,16 @@ class Eyelids:
 
         state, visible = EyeState.UNKNOWN, visibility >= self._parameters.min_eye_visibility
         side_on = abs(eyes[0].facing) > _SIDE_ON
+        self._turn = _toward(self._turn, eyes[0].facing, elapsed_s / _TURN_S)
+        scanning = abs(eyes[0].facing - self._turn) > _SCAN
         if visible:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
             state = self._decide(shut, gap, side_on, since_s)
-        narrow = opening < _RISEN
-        self._risen_s = self._risen_s + step_s if state is EyeState.OPEN and not narrow else 0.0
-        ajar = self._closed_s >= _CLOSURE_S and shut > _PLAINLY_OPEN and self._risen_s < _RISEN_S
-        faint = narrow and shut > _SHARE_OF_USUAL_EVIDENCE * self._usual.evidence
-        if state is EyeState.OPEN and (ajar or faint):
+        faint = self._is_faint(shut, opening)
+        self._open_s = self._open_s + step_s if state is EyeState.OPEN and not faint else 0.0
+        after_closure = self._closed_s >= _CLOSURE_S
+        waiting = after_closure and shut > _PLAINLY_OPEN and self._open_s < _STAY_OPEN_S
+        if state is EyeState.OPEN and (faint or waiting):
             state = EyeState.UNKNOWN
         if state is EyeState.OPEN:
             self._closed_s = self._doubted_s = 0.0
@@ -100,15 +106,18 @@ class Eyelids:
 
         # One picture shows no usual pose, so its pitch can only count from the camera.
         steep = head_elevation < (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP
-        if not visible and elapsed_s < inf and (self._usual.is_new or not steep):
-            self._usual.learn(head_elevation, step_s)  # as behind sunglasses
-        doubted = side_on and visible and shut > 0
+        if not visible and elapsed_s < inf:  # as behind sunglasses
+            if self._usual.is_new or not steep:
+                self._usual.learn(head_elevation, step_s)
+            elif scanning:
+                self._usual.relearn_pitch(head_elevation, step_s)
+        doubted = side_on and visible and (shut > 0 or opening < self._parameters.closed_below)
         self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
         if state is EyeState.UNKNOWN:
             lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
-            still_low = ajar and (narrow or self._closed_s >= _LONG_CLOSURE_S)
-            still_low = still_low and visible and not side_on and self._usual.known == 1
-            return Lids(state, opening, visibility, steep or lasting or still_low)
+            still_shut = faint or (waiting and self._closed_s >= _LONG_CLOSURE_S)
+            still_shut = still_shut and after_closure and visible and not side_on
+            return Lids(state, opening, visibility, steep or lasting or still_shut)
         if steep and self._closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)
         self._closed_s += step_s
@@ -122,6 +131,12 @@ class Eyelids:
         ]
         power = _POWER_FOR_LONE_EYE if min(lately) < _HIDDEN and self._usual.known < 1 else 1.0
         return max(min(eye.visible, mean**power) for eye, mean in zip(eyes, lately, strict=True))
+
+    def _is_faint(self, shut: float, opening: float) -> bool:
+        if self._usual.known < 1:
+            return False
+        enough = max(_SHARE_OF_USUAL_EVIDENCE * self._usual.evidence, _NEVER_FAINT)
+        return opening < _SLIT or (opening < _NARROW and shut > enough)
 
     def _forget_closure(self) -> None:
         self._evidence = self._recent_opening = self._blink_s = 0.0

@@ -161,7 +161,7 @@ def test_a_closure_ends_only_when_the_lids_plainly_rise():
     driver = Driver()
     driver.hold(wide_open(), 5)
     driver.hold(SHUT, 0.6)
-    assert OPEN not in driver.hold(eye(0.18, -2), 10)  # a glint on the lashes
+    assert OPEN not in driver.hold(eye(0.18, -1.7), 10)  # a glint on the lashes
     assert driver.last.lowered
     assert driver.hold(wide_open(), 0) == [OPEN]
 
@@ -191,3 +191,32 @@ def test_one_doubtful_eye_counts_only_once_it_is_known():
     assert set(driver.hold(doubtful, 5, left=covered)) == {UNKNOWN}
     driver.hold(wide_open(), 3)
     assert set(driver.hold(doubtful, 5, left=covered)) == {OPEN}
+
+
+def test_a_squint_after_a_blink_is_open():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(SHUT, 0.3)
+    assert set(driver.hold(eye(0.2, -2.5), 10)[15:]) == {OPEN}
+
+
+def test_a_slit_is_not_open_however_sure_the_network_is():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    assert OPEN not in driver.hold(eye(0.085, -4), 10)
+
+
+def test_lids_that_meet_count_as_lowered_from_the_side_too():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(eye(0.02, -0.3, facing_deg=55), 2)
+    assert driver.last.lowered
+
+
+@pytest.mark.parametrize(("turn", "lowered"), [(0, True), (20, False)])
+def test_behind_sunglasses_only_a_head_that_looks_about_corrects_the_usual_pitch(turn, lowered):
+    driver = Driver()
+    driver.hold(HIDDEN, 30)
+    for side in (0, 1, 0, -1) * 3:
+        driver.hold(eye(0.2, -3, visible=0.2, facing_deg=side * turn), 2, -25)
+    assert driver.last.lowered == lowered
