@@ -16,7 +16,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from spoiling import WAYS, Scene, Way
+from spoiling import WAYS
+from spoiling_held_out import HELD_OUT
+from spoiling_tools import Scene, Way
 
 from gaze_dynamics.core.geometry import direction
 from gaze_dynamics.core.records import DriverState, Face, Frame, Readiness, TakeoverReadiness
@@ -183,10 +185,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--only", choices=["closures", "awake"])
-    parser.add_argument("--ways", choices=WAYS, nargs="+", default=list(WAYS), metavar="WAY")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--ways", choices=WAYS, nargs="+", default=list(WAYS), metavar="WAY")
+    which.add_argument("--held-out", action="store_true", help="the ways of spoiling_held_out.py")
     parser.add_argument("--sudden", action="store_true", help="spoil a closure only as it begins")
     arguments = parser.parse_args()
-    ways = {name: WAYS[name] for name in arguments.ways}
+    ways = HELD_OUT if arguments.held_out else {name: WAYS[name] for name in arguments.ways}
     if arguments.only != "awake":
         report_closures(arguments.data, ways, arguments.sudden)
     if arguments.only != "closures":
