@@ -11,7 +11,8 @@ _USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking
 _PRIOR_S = 0.2
 _KNOWN_S = 0.6
 _NEW_S = 5.0
-_EVIDENCE_S = 2.0  # short, because the light changes
+# The usual evidence follows the light, but not lids that sink within a few seconds.
+_STRENGTHENING_S, _WEAKENING_S = 1.5, 6.0
 _MEMORY_S = 900.0
 _LEARNING_STEP_S = 0.2
 # The first pose is taken for the usual one, unless no camera sits so high.
@@ -40,10 +41,12 @@ class Baseline:
         lowered = self.head_elevation - _RELEARNING_RATE * duration_s
         self.head_elevation = max(lowered, head_elevation)
 
-    def learn(
-        self, head_elevation: float, duration_s: float, gap: float = nan, evidence: float = nan
-    ) -> None:
-        """`gap` and `evidence` are those of eyes that are plainly open. Hidden eyes have none."""
+    def learn_evidence(self, evidence: float, duration_s: float) -> None:
+        time_s = _STRENGTHENING_S if evidence < self.evidence else _WEAKENING_S
+        self.evidence += (evidence - self.evidence) * (1 - exp(-duration_s / time_s))
+
+    def learn(self, head_elevation: float, duration_s: float, gap: float = nan) -> None:
+        """`gap` is that of eyes that are plainly open. Hidden eyes have none."""
         self._unlearned_s += duration_s
         if self._unlearned_s < _LEARNING_STEP_S:
             return
@@ -54,7 +57,6 @@ class Baseline:
         self.head_elevation += min(max(head_elevation - self.head_elevation, -step), step)
         if _GAPS[0] <= gap <= _GAPS[-1]:
             self.known = min(self.known + seconds / _KNOWN_S, 1.0)
-            self.evidence += (evidence - self.evidence) * (1 - exp(-seconds / _EVIDENCE_S))
             self._seconds_at *= exp(-seconds / _MEMORY_S)
             self._seconds_at[_GAPS.searchsorted(gap)] += seconds
             below = self._seconds_at.cumsum()

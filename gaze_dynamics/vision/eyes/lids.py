@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.vision.eyes.baseline import Baseline
 from gaze_dynamics.vision.eyes.network import EyeReading
+from gaze_dynamics.vision.eyes.reopening import Reopening
 from gaze_dynamics.vision.face_parameters import FaceParameters
 
 _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
@@ -23,13 +24,6 @@ _HIDDEN, _POWER_FOR_LONE_EYE = 0.1, 4.0
 _SURELY_SHUT = 3.0  # one frame with this much evidence is enough
 _OPEN = -0.85
 _SURELY_OPEN = -2.5
-# Glints and shadows on shut lashes pass for a narrow eye, though on less evidence than this
-# driver's open eyes give. Such an eye is too faint to be called open, and so is a mere slit.
-_NARROW, _SLIT = 0.72, 0.35  # of the usual opening
-_SHARE_OF_USUAL_EVIDENCE, _NEVER_FAINT = 0.4, -2.2
-# A closure ends at once on plain evidence, and otherwise when the eyes have stayed open a while.
-_CLOSURE_S, _PLAINLY_OPEN, _STAY_OPEN_S = 0.25, -2.9, 0.3
-_LONG_CLOSURE_S = 1.0  # after this, that wait counts as part of the closure
 _LEAST_OPEN_GAP = 0.07
 # In one picture, thick lashes look like a narrow eye. This driver's usual opening tells them apart.
 _EVEN_OPENING = 0.55
@@ -73,7 +67,8 @@ class Eyelids:
         self._usual = Baseline(head_elevation)
         self._lately_visible = [0.0, 0.0]
         self._evidence = self._recent_opening = 0.0
-        self._blink_s = self._closed_s = self._doubted_s = self._open_s = 0.0
+        self._reopening = Reopening(self._usual)
+        self._blink_s = self._doubted_s = 0.0
         self._turn = 0.0  # the head's, over the last moments
         self._asleep = False
 
@@ -92,16 +87,11 @@ class Eyelids:
         if visible:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
             state = self._decide(shut, gap, side_on, since_s)
-        faint = self._is_faint(shut, opening)
-        self._open_s = self._open_s + step_s if state is EyeState.OPEN and not faint else 0.0
-        after_closure = self._closed_s >= _CLOSURE_S
-        waiting = after_closure and shut > _PLAINLY_OPEN and self._open_s < _STAY_OPEN_S
-        if state is EyeState.OPEN and (faint or waiting):
-            state = EyeState.UNKNOWN
-        if state is EyeState.OPEN:
-            self._closed_s = self._doubted_s = 0.0
+        if self._reopening.confirms(state is EyeState.OPEN, shut, opening, step_s):
+            self._doubted_s = 0.0
             if shut < _SURELY_OPEN:
-                self._usual.learn(head_elevation, step_s, gap, shut)
+                self._usual.learn(head_elevation, step_s, gap)
+            self._usual.learn_evidence(shut, step_s)
             return Lids(state, opening, visibility, False)
 
         # One picture shows no usual pose, so its pitch can only count from the camera.
@@ -113,14 +103,13 @@ class Eyelids:
                 self._usual.relearn_pitch(head_elevation, step_s)
         doubted = side_on and visible and (shut > 0 or opening < self._parameters.closed_below)
         self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
-        if state is EyeState.UNKNOWN:
+        if state is not EyeState.CLOSED:
             lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
-            still_shut = faint or (waiting and self._closed_s >= _LONG_CLOSURE_S)
-            still_shut = still_shut and after_closure and visible and not side_on
-            return Lids(state, opening, visibility, steep or lasting or still_shut)
-        if steep and self._closed_s < _SHUT_FIRST_S:
+            still_shut = visible and not side_on and self._reopening.still_shut
+            return Lids(EyeState.UNKNOWN, opening, visibility, steep or lasting or still_shut)
+        if steep and self._reopening.closed_s < _SHUT_FIRST_S:
             return Lids(EyeState.UNKNOWN, opening, visibility, True)
-        self._closed_s += step_s
+        self._reopening.closed_s += step_s
         return Lids(state, opening, visibility, False)
 
     def _visibility(self, eyes: Sequence[EyeReading], elapsed_s: float) -> float:
@@ -131,12 +120,6 @@ class Eyelids:
         ]
         power = _POWER_FOR_LONE_EYE if min(lately) < _HIDDEN and self._usual.known < 1 else 1.0
         return max(min(eye.visible, mean**power) for eye, mean in zip(eyes, lately, strict=True))
-
-    def _is_faint(self, shut: float, opening: float) -> bool:
-        if self._usual.known < 1:
-            return False
-        enough = max(_SHARE_OF_USUAL_EVIDENCE * self._usual.evidence, _NEVER_FAINT)
-        return opening < _SLIT or (opening < _NARROW and shut > enough)
 
     def _forget_closure(self) -> None:
         self._evidence = self._recent_opening = self._blink_s = 0.0

@@ -171,9 +171,9 @@ def test_a_passing_reflection_does_not_end_a_closure(rate):
     driver = Driver(rate)
     driver.hold(wide_open(), 5)
     driver.hold(SHUT, 1.5)
-    assert OPEN not in driver.hold(eye(0.26, -2.3), 0.2)
+    assert OPEN not in driver.hold(eye(0.26, -3.3), 0.2)
     assert driver.last.lowered
-    assert driver.hold(eye(0.26, -2.3), 0.3)[-1] == OPEN  # lids that stay up need less evidence
+    assert driver.hold(eye(0.26, -3.3), 0.3)[-1] == OPEN  # lids that stay up need less evidence
 
 
 @pytest.mark.parametrize(("usual", "state"), [(-6, UNKNOWN), (-3, OPEN)])
@@ -182,7 +182,7 @@ def test_narrow_eyes_are_judged_by_the_evidence_that_this_driver_gives(usual, st
     driver.hold(eye(0.3, usual), 10)
     for gap in (0.27, 0.24, 0.21):  # too slow for a blink
         driver.hold(eye(gap, usual), 1)
-    assert set(driver.hold(eye(0.19, -1.8), 5)) == {state}
+    assert set(driver.hold(eye(0.2, -2.4), 5)) == {state}
     assert not driver.last.lowered
 
 
@@ -193,11 +193,13 @@ def test_one_doubtful_eye_counts_only_once_it_is_known():
     assert set(driver.hold(doubtful, 5, left=covered)) == {OPEN}
 
 
-def test_a_squint_after_a_blink_is_open():
+def test_a_squint_after_a_blink_is_no_closure():
     driver = Driver()
     driver.hold(wide_open(), 5)
     driver.hold(SHUT, 0.3)
-    assert set(driver.hold(eye(0.2, -2.5), 10)[15:]) == {OPEN}
+    assert CLOSED not in driver.hold(eye(0.2, -2.5), 10)[15:]
+    assert not driver.last.lowered
+    assert driver.hold(eye(0.2, -3.5), 0) == [OPEN]
 
 
 def test_a_slit_is_not_open_however_sure_the_network_is():
@@ -220,3 +222,10 @@ def test_behind_sunglasses_only_a_head_that_looks_about_corrects_the_usual_pitch
     for side in (0, 1, 0, -1) * 3:
         driver.hold(eye(0.2, -3, visible=0.2, facing_deg=side * turn), 2, -25)
     assert driver.last.lowered == lowered
+
+
+def test_wide_eyes_stay_open_in_worse_light_and_teach_its_evidence():
+    driver = Driver()
+    driver.hold(eye(0.3, -6), 10)
+    assert set(driver.hold(eye(0.3, -2), 30)) == {OPEN}
+    assert set(driver.hold(eye(0.25, -2), 1)) == {OPEN}
