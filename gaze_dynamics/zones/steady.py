@@ -20,6 +20,7 @@ _LEAD_MARGIN, _LEAD_NEEDED_S = 0.2, 0.4
 _LONGEST_OUTVOTED_S = 1.0  # however small the lead, a zone that no frame favours is given up
 _WIDER = 0.03  # a rise of the lid that is more than noise
 _RISE_PAUSE, _LONGEST_RISE = nanoseconds(0.07), nanoseconds(0.3)
+_TURNED_AWAY = radians(28)  # with no eyes to say otherwise, such a head has left the road ahead
 _STILL_HEAD = radians(4)
 
 
@@ -49,6 +50,9 @@ class _Look:
     def may_stand_for(self, frame: GazeZone) -> bool:
         """Whether it rests on recent evidence, of the kind that this frame would claim."""
         if frame.reason == ZoneReason.EYES_LOWERED and self.zone in ROAD_ZONES:
+            return False
+        turned_away = frame.basis == GazeBasis.HEAD and abs(frame.azimuth) > _TURNED_AWAY
+        if turned_away and self.zone == Zone.FRONT:
             return False
         if frame.basis == GazeBasis.EYES and self.head_only_s > _EYES_REMEMBERED_S:
             return False

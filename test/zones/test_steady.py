@@ -118,6 +118,11 @@ def test_a_lost_face_is_unknown_at_once_and_ends_the_look():
     assert stage.step(looking(1.03, *SPEEDOMETER))[0].zone == Zone.SPEEDOMETER
 
 
+def test_a_head_that_turns_until_its_eyes_are_hidden_leaves_the_road_at_once():
+    zone, _ = watching_the_road().step(looking(1, 45, 0, eyes=EyeState.UNKNOWN))
+    assert zone.zone == Zone.LEFT
+
+
 def test_hidden_eyes_lose_their_basis_at_once():
     zone, _ = watching_the_road().step(looking(1, eyes=EyeState.UNKNOWN))
     assert (zone.zone, zone.basis) == (Zone.FRONT, GazeBasis.HEAD)
