@@ -58,8 +58,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("out", type=Path, help="the model file to write")
     parser.add_argument("--cache", type=Path, default=Path("out/eyes"), help="for labelled patches")
-    parser.add_argument("--examples", type=int, default=900_000, help="each takes 1.3 kB")
-    parser.add_argument("--steps", type=int, default=48_000)
+    parser.add_argument("--examples", type=int, default=1_600_000, help="each takes 1.3 kB")
+    parser.add_argument("--steps", type=int, default=100_000)
     arguments = parser.parse_args()
     data, cache = arguments.data, arguments.cache
     cache.mkdir(parents=True, exist_ok=True)

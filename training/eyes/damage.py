@@ -47,7 +47,9 @@ class Damage:
             (0.04, self._decoy),
             (0.45, self._side_light),
             (0.15, self._shadow),
-            (0.22, self._glints),
+            (0.20, self._glints),
+            (0.10, self._lamps),
+            (0.14, self._bright_shape),
             (0.06, self._glare),
             (0.07, self._dots),
             (0.50, self._blur),
@@ -177,6 +179,27 @@ class Damage:
             size = self._any_size(0.5, 2.8)
             glint = self._oval(x, y, size * self._any(1, 2), size)
             self._cover(glint, self._level * self._any_size(1.5, 8), self._any(0.7, 2))
+
+    def _lamps(self) -> None:
+        """A row of equal reflections. On a line of lashes, two look like the white of an eye."""
+        size, shine = self._any_size(0.7, 2.8), self._level * self._any_size(1.3, 8)
+        count, spacing = self._rng.integers(1, 5), size * self._any(2.3, 6)
+        x, y, slope = self._any(-6, 6), self._any(-2.5, 3), self._any(-0.25, 0.25)
+        for offset in spacing * (np.arange(count) - (count - 1) / 2):
+            self._cover(self._oval(x + offset, y + slope * offset, size, size), shine, 1.5)
+
+    def _bright_shape(self) -> None:
+        """A screen, a window or a streak that a lens reflects, with the eye showing through."""
+        if self._rng.random() < 0.6:
+            place = self._any(-9, 9), self._any(-5, 7), self._any(2, 12), self._any(1.5, 7)
+            outside = self._oval(*place, self._any(2, 8))
+        else:
+            period = self._any(10, 40)
+            across = np.abs((self._across(20) / period) % 1 - 0.5) * period
+            outside = across - period * self._any(0.08, 0.3)
+        alpha = self._any(0.15, 0.65) * np.clip(0.5 - outside / self._any(1, 3), 0, 1)
+        self._view = self._view + alpha * (self._level * self._any(1.2, 3) - self._view)
+        self._left = self._left * (1 - alpha)
 
     def _glare(self) -> None:
         size = self._any(3, 16)

@@ -14,7 +14,7 @@ from gaze_dynamics.vision.eyes import design
 from gaze_dynamics.vision.eyes.views import network_input
 
 BATCH = 128
-PEAK_RATE = 4e-3
+PEAK_RATE = 3e-3
 _HEAD_NOISE = np.radians(3)  # so that a jittery head pose is not copied into the gaze
 
 
@@ -38,8 +38,8 @@ def losses(out: Tensor, batch: Examples) -> dict[str, Tensor]:
 def fit(examples: Examples, steps: int) -> Net:
     torch.manual_seed(0)
     rng, start = np.random.default_rng(0), time.monotonic()
-    net = Net(design.EYE).to(memory_format=torch.channels_last).train()
-    optimiser = torch.optim.AdamW(net.parameters(), 0.0, (0.9, 0.98), weight_decay=0.05, fused=True)
+    net = Net(design.EYE, bfloat16=True).to(memory_format=torch.channels_last).train()
+    optimiser = torch.optim.AdamW(net.parameters(), 0.0, (0.9, 0.98), weight_decay=0.03, fused=True)
     count = len(examples.view)
     order = np.concatenate([rng.permutation(count) for _ in range(steps * BATCH // count + 1)])
     totals, period = {}, max(steps // 20, 1)
