@@ -109,6 +109,7 @@ class LoweredEyes(Closure):
     def __init__(self, parameters: StateParameters) -> None:
         super().__init__(parameters)
         self._beyond_doubt = self._sleep
+        self._longest_excuse += self._microsleep  # the lids stay low a while after a long yawn
 
     def _counts(self, sample: Sample) -> bool:
         return sample.shut or sample.lowered

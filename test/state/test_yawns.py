@@ -51,3 +51,9 @@ def test_the_eyes_may_open_a_moment_after_the_mouth_has_shut(rate, after_s, aler
 def test_shut_eyes_make_up_for_a_yawn_that_measures_short(rate, mouth, alerts, yawns):
     story = Story(rate).mark().look("eyes_closed", 2.5, mouth=mouth)
     assert (story.seen("alert"), story.state.yawns) == (alerts, yawns)
+
+
+def test_lids_may_stay_low_for_a_moment_after_a_long_yawn(rate):
+    story = Story(rate).mark().look("eyes_lowered", 3.8, mouth=0.8)
+    assert 2 not in story.look("eyes_lowered", 0.7, mouth=0.1).seen("alert")
+    assert story.look("eyes_lowered", 1, mouth=0.1).state.alert == 2

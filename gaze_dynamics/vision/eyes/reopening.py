@@ -20,8 +20,9 @@ class _Shortfall(NamedTuple):
 _DOUBTFUL = _Shortfall(0.95, 0.65, -3.0)  # not called open
 _FAINT = _Shortfall(0.72, 0.4, -2.2)  # more likely still shut than squinting
 _SLIT = 0.35  # an opening that falls short whatever the evidence
-# A closure ends at once on plain evidence, and otherwise when the eyes have stayed open a while.
-_CLOSURE_S, _STAY_OPEN_S = 0.25, 0.3
+# After a closure, or more doubt than a blink's, the eyes must stay open a moment. A closure needs
+# longer, unless the evidence is plain.
+_CLOSURE_S, _MOMENT_S, _STAY_OPEN_S = 0.25, 0.09, 0.3
 _PLAIN_EVIDENCE, _PLAIN_SHARE = -2.9, 0.8
 _LONG_CLOSURE_S = 1.0  # after this, any doubt counts as part of the closure
 
@@ -29,18 +30,21 @@ _LONG_CLOSURE_S = 1.0  # after this, any doubt counts as part of the closure
 class Reopening:
     def __init__(self, usual: Baseline) -> None:
         self._usual = usual
-        self._open_s = 0.0
+        self._open_s = self._short_s = 0.0
         self.closed_s = 0.0  # time with closed eyes since they were last open
         self.still_shut = False  # the closure is taken to go on, though the eyes do not read closed
 
     def confirms(self, seem_open: bool, shut: float, opening: float, step_s: float) -> bool:
         doubtful = self._falls_short(_DOUBTFUL, shut, opening)
         self._open_s = self._open_s + step_s if seem_open and not doubtful else 0.0
+        self._short_s += step_s * doubtful
         after_closure, long = self.closed_s >= _CLOSURE_S, self.closed_s >= _LONG_CLOSURE_S
         plain = shut < min(_PLAIN_EVIDENCE, long * _PLAIN_SHARE * self._usual.evidence)
-        waiting = after_closure and not plain and self._open_s < _STAY_OPEN_S
-        if seem_open and not (doubtful or waiting):
-            self.closed_s = 0.0
+        wait_s = _MOMENT_S if after_closure or self._short_s >= _CLOSURE_S else 0.0
+        if after_closure and not plain:
+            wait_s = _STAY_OPEN_S
+        if seem_open and not doubtful and self._open_s >= wait_s:
+            self.closed_s = self._short_s = 0.0
             return True
         self.still_shut = long or (after_closure and self._falls_short(_FAINT, shut, opening))
         return False

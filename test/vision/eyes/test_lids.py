@@ -58,7 +58,7 @@ def test_no_closure_becomes_usual_not_even_at_the_start(shut):
         states = driver.hold(shut, 120)
         assert OPEN not in states
         assert set(states[10:]) == {CLOSED}
-        assert set(driver.hold(wide_open(), 2)) == {OPEN}
+        assert set(driver.hold(wide_open(), 2)[2:]) == {OPEN}
 
 
 def test_lashes_are_never_open_and_are_closed_once_the_driver_is_known():
@@ -163,7 +163,7 @@ def test_a_closure_ends_only_when_the_lids_plainly_rise():
     driver.hold(SHUT, 0.6)
     assert OPEN not in driver.hold(eye(0.18, -1.7), 10)  # a glint on the lashes
     assert driver.last.lowered
-    assert driver.hold(wide_open(), 0) == [OPEN]
+    assert driver.hold(wide_open(), 0.1) == [UNKNOWN, UNKNOWN, OPEN]
 
 
 @rates
@@ -199,7 +199,7 @@ def test_a_squint_after_a_blink_is_no_closure():
     driver.hold(SHUT, 0.3)
     assert CLOSED not in driver.hold(eye(0.2, -2.5), 10)[15:]
     assert not driver.last.lowered
-    assert driver.hold(eye(0.2, -3.5), 0) == [OPEN]
+    assert driver.hold(eye(0.2, -3.5), 0.1)[-1] == OPEN
 
 
 def test_a_slit_is_not_open_however_sure_the_network_is():
@@ -229,3 +229,10 @@ def test_wide_eyes_stay_open_in_worse_light_and_teach_its_evidence():
     driver.hold(eye(0.3, -6), 10)
     assert set(driver.hold(eye(0.3, -2), 30)) == {OPEN}
     assert set(driver.hold(eye(0.25, -2), 1)) == {OPEN}
+
+
+def test_one_bright_frame_does_not_end_a_closure():
+    driver = Driver()
+    driver.hold(wide_open(), 5)
+    driver.hold(SHUT, 0.7)
+    assert driver.hold(wide_open(), 0) == [UNKNOWN]
