@@ -9,6 +9,8 @@ from gaze_dynamics.state.spell import Spell
 _HIDDEN_PER_SEEN = 2  # a closure needs the eyes to be seen shut for about a third of its time
 # Lids that rise this far, for this long, were no flicker of the measurement.
 _PLAIN_OPENING, _PLAINLY_OPEN = 0.6, nanoseconds(0.065)
+# Rising lids read as unknown or lowered for a moment. After longer, a blink's length is not known.
+_MOST_UNSEEN = nanoseconds(0.35)
 
 
 class Closure:
@@ -32,6 +34,7 @@ class Closure:
         self._plainly_open = 0
         self._shut_lately = 0  # time with shut eyes, less twice the open time since
         self._credit = 0  # how much longer they may be hidden, beyond a flicker
+        self._unseen = 0
         self._measurable = True
         self.duration = 0
         self.lowered = 0  # the part of it with lowered eyes
@@ -48,13 +51,15 @@ class Closure:
             self._shut_lately = min(self._shut_lately + elapsed, self._sleep)
         elif sample.eyes and self._shut_lately:
             self._shut_lately = max(self._shut_lately - 2 * elapsed, 0)
+        if self.duration and not sample.eyes:
+            self._unseen += elapsed
         if self._counts(sample):
             self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
             self.lowered += elapsed * sample.lowered
             bridged = self._hidden if self._hidden <= self._bridge else 0
             growth, self._hidden = self._spell.extend(elapsed + bridged), 0
             self.duration = self._spell.duration
-            if gaping or sample.lowered:
+            if gaping:
                 self._measurable = False
             if not gaping:
                 self.unexcused += growth
@@ -71,13 +76,13 @@ class Closure:
                 self._spell.clear()
                 self._end()
         elif self.duration and sample.lowered:
-            self._hidden, self._measurable = 0, False
+            self._hidden = 0
         elif self.duration:
             self._hidden += elapsed
             self._credit -= elapsed
-            self._measurable = False
             # Glimpses of shut eyes must not grow into sleep, but a loss wakes no sleeper.
             if self._credit < -self._flicker and self.unexcused < self._beyond_doubt:
+                self._measurable = False
                 self._spell.clear()
                 self._end()
 
@@ -97,9 +102,10 @@ class Closure:
         return (reasons.EYES_CLOSED,) if self.long else ()
 
     def _end(self) -> None:
-        if self._measurable and self.duration < self._microsleep:
+        if self._measurable and self._unseen <= _MOST_UNSEEN and self.duration < self._microsleep:
             self.finished_blink = self.duration
         self.duration = self.unexcused = self.lowered = self._hidden = self._credit = 0
+        self._unseen = 0
         self._measurable, self.long, self.findings = True, False, ()
 
 

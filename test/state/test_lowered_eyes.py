@@ -68,3 +68,11 @@ def test_only_open_eyes_end_the_alert(rate):
     story = Story(rate).look("eyes_lowered", 7).mark().look("hidden", 10).look("no_face", 2)
     assert story.seen("alert") == [3]
     assert story.look("front", 2.5).state.alert == 0
+
+
+@pytest.mark.parametrize(("lowered_s", "measured"), [(0.1, True), (0.6, False)])
+def test_a_blink_is_measured_if_the_lids_soon_rise(rate, lowered_s, measured):
+    story = Story(rate)
+    for _ in range(8):
+        story.look("eyes_closed", 0.4).look("eyes_lowered", lowered_s).look("front", 5)
+    assert (story.state.blink_duration == approx(0.4, abs=0.1)) == measured
