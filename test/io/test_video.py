@@ -188,3 +188,11 @@ def test_a_written_video_keeps_timing_through_jumps_and_size_changes(tmp_path):
     written, _ = read(tmp_path / "a.mp4")
     assert milliseconds(written) == [0, 50, 200, 233, 333, 367]
     assert written[-1].pixels.mean() == pytest.approx(200, abs=4)
+
+
+@pytest.mark.parametrize("suffix", [".bmp", ".png", ".JPG"])
+def test_one_picture_needs_no_rate(tmp_path, suffix):
+    path = tmp_path / f"still{suffix}"
+    cv2.imwrite(str(path), NOISE[0])
+    frames, _ = read(path)
+    assert milliseconds(frames) == [0]
