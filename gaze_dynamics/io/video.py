@@ -17,7 +17,7 @@ from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.records.image import MAX_PIXEL_ASPECT, Pixels, square_width
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.images import MAX_PIXELS, to_eight_bits
-from gaze_dynamics.io.stills import SUFFIXES
+from gaze_dynamics.io.stills import is_still
 
 LIVE_TIMEOUT_S = 5.0
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
@@ -80,8 +80,8 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         self.rate = float(self._stream.guessed_rate or 0)
         self._has_times = True
         # One picture has no durations to get wrong, so FFmpeg's rate will do for repeating it.
-        is_still = not self.live and Path(source).suffix.lower() in SUFFIXES
-        if _is_raw(self._container) and (raw_rate_hz or not is_still):
+        one_picture = not self.live and is_still(Path(source))
+        if _is_raw(self._container) and (raw_rate_hz or not one_picture):
             self._time_raw_stream(raw_rate_hz)
         self.duration_s = self._stated_duration()
         self._reached_s = 0.0
