@@ -25,3 +25,4 @@ float64 eyes_closed_time  # s in the present closure
 float64 perclos           # 0 to 1: share of recent time with shut eyes, blinks aside
 float64 blink_duration    # s, the recent mean
 int32 yawns               # count of recent yawns
+float64 drowsiness_level  # 0 to 1, from the movement of the lids

@@ -44,3 +44,5 @@ uint8 gaze_method           # one of GAZE_METHOD_*; angles from different method
 float32[2] open_probability    # 0 to 1: the person's right eye, then the left; needs a mesh
 float32[2] closed_probability  # 0 to 1: likewise; what both leave of 1 is the probability of hidden
 bool eyes_lowered           # not seen open, and the head is far down: a look down or a closure
+float64 since_life          # s since a blink, or eyes or face moving within the head; infinite before the first
+int32 occupant              # changes when someone else takes the seat; 0 if unknown

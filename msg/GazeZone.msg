@@ -22,6 +22,7 @@ uint8 REASON_NO_INPUT=2
 uint8 REASON_NO_FACE=3
 uint8 REASON_LEARNING_FRONT=4
 uint8 REASON_EYES_LOWERED=5  # a look down that cannot be told from a closure
+uint8 REASON_FROZEN=6        # the camera repeats itself
 
 uint8 BASIS_UNKNOWN=0
 uint8 BASIS_HEAD=1
@@ -40,3 +41,6 @@ float64 azimuth               # rad from Front, positive to the left
 float64 elevation             # rad from Front, positive up
 uint8 front                   # one of FRONT_*
 float64 calibration_progress  # 0 to 1; 1 only once Front is confirmed
+float64 eye_opening           # ratio: 0 shut, 1 this driver's usual opening
+float64 since_life            # s since the last sign of life; infinite before the first; NaN counts as alive
+int32 occupant                # changes when someone else takes the seat; 0 if unknown

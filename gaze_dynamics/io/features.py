@@ -42,6 +42,7 @@ _FACE = np.dtype(
         ("camera", "S64"),
         *((name, "u1") for name in _CHOICES),
         ("frozen", "?"),
+        ("occupant", "<i4"),
         ("eyes_lowered", "?"),
         *((field.name, "<f8") for field in fields(Face) if field.type is float),
         ("eye_descriptor", "<f4", EYE_DESCRIPTOR_SIZE),

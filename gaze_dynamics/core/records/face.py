@@ -69,3 +69,7 @@ class Face(Record):
     # The lids are down or hidden while the head is far down or aside, so a look cannot be told
     # from a closure. `eyes` is then unknown.
     eyes_lowered: bool = False
+    # Seconds since a blink, or since the eyes or the face moved within the head. It is infinite
+    # before the first such sign, and NaN where nobody looked for one, as in a still.
+    since_life: float = nan
+    occupant: int = 0  # changes when someone else takes the seat; 0 if unknown

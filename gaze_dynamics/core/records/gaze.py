@@ -63,6 +63,7 @@ class ZoneReason(Choice):
     NO_FACE = 3
     LEARNING_FRONT = 4
     EYES_LOWERED = 5  # a look down or a closure: see `Face.eyes_lowered`
+    FROZEN = 6  # the camera repeats itself
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -75,6 +76,10 @@ class GazeZone(Record):
     elevation: float = nan  # from Front, positive up
     front: FrontStatus = FrontStatus.UNKNOWN
     calibration_progress: float = 0.0  # 0 to 1; 1 only once Front is confirmed
+    # These three are as in `Face`. A zone without `since_life` counts as alive.
+    eye_opening: float = nan
+    since_life: float = nan
+    occupant: int = 0
 
 
 class GazeSource(Choice):

@@ -54,6 +54,7 @@ class DriverState(Record):
     perclos: float = nan
     blink_duration: float = nan  # the recent mean
     yawns: int = 0  # recent ones
+    drowsiness_level: float = nan  # 0 to 1, from the movement of the lids
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
