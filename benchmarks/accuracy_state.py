@@ -29,8 +29,8 @@ def dreyeve(data: Path) -> None:
     for name, counts in (*sorted(drivers.items()), ("all", sum(drivers.values(), Counter()))):
         hours, caught, glances = counts["seconds"] / 3600, counts["caught"], counts["glances"]
         print(
-            f"DR(eye)VE, {name}: {counts['alerts']} alerts in {hours:.2f} h "
-            f"({counts['alerts'] / hours:.2f} an hour); "
+            f"DR(eye)VE, {name}: {counts['alerts']} distraction alerts in {hours:.2f} h "
+            f"({counts['alerts'] / hours:.2f} an hour), {counts['all_alerts']} of any kind; "
             f"{caught} of {glances} injected glances start an alert ({caught / glances:.1%}), "
             f"and {counts['alerting'] - caught} more fall within one"
         )

@@ -42,5 +42,6 @@ float64 elevation             # rad from Front, positive up
 uint8 front                   # one of FRONT_*
 float64 calibration_progress  # 0 to 1; 1 only once Front is confirmed
 float64 eye_opening           # ratio: 0 shut, 1 this driver's usual opening
+float64 mouth_opening         # ratio: the gap between the inner lips over the mouth's width
 float64 since_life            # s since the last sign of life; infinite before the first; NaN counts as alive
 int32 occupant                # changes when someone else takes the seat; 0 if unknown

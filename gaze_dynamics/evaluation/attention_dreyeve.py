@@ -12,6 +12,7 @@ from gaze_dynamics.core.records import DriverState, Zone
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.evaluation.attention_replay import replay
 from gaze_dynamics.io.datasets.dreyeve import IN_CABIN, drive_files
+from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import StateParameters
 
 BRIDGED_S = 0.3
@@ -47,11 +48,12 @@ def score_drive(drive: Any, parameters: StateParameters) -> Counter[str]:
     for start in starts:
         injected.loc[_during(drive["t"], start), "zone"] = int(Zone.LAP)
     replayed = _states(injected, parameters)
-    onsets = _onsets(replayed)
+    onsets = _onsets(replayed, reasons.DISTRACTION)
     alerting = np.array([seconds(state.stamp) for state in replayed if state.alert])
     return Counter(
         seconds=round(drive["t"].iloc[-1]),
-        alerts=len(_onsets(states)),
+        alerts=len(_onsets(states, reasons.DISTRACTION)),
+        all_alerts=len(_onsets(states)),
         glances=len(starts),
         caught=sum(bool(_during(onsets, start).any()) for start in starts),
         alerting=sum(bool(_during(alerting, start).any()) for start in starts),
@@ -68,6 +70,13 @@ def _states(drive: Any, parameters: StateParameters) -> list[DriverState]:
     return list(replay(zip(drive["t"].tolist(), zones, speeds, strict=True), parameters))
 
 
-def _onsets(states: list[DriverState]) -> Any:
-    active = np.array([state.alert > 0 for state in states], int)
-    return np.array([seconds(state.stamp) for state in states])[np.diff(active, prepend=0) > 0]
+def _onsets(states: list[DriverState], causes: frozenset[str] | None = None) -> Any:
+    """When an alert starts, for any cause or for one of these."""
+    starts = np.diff([state.alert > 0 for state in states], prepend=False)
+    return np.array(
+        [
+            seconds(state.stamp)
+            for state, changed in zip(states, starts, strict=True)
+            if changed and state.alert and not (causes and causes.isdisjoint(state.reasons))
+        ]
+    )

@@ -49,6 +49,8 @@ def face_row(face: Face, source: str) -> Sequence[str]:
         face.eyes.label,
         face.tracking.label,
         *number_cells((face.quality, face.eye_visibility, face.eye_opening, *face.box.tolist())),
+        "1" if face.frozen else "0",
+        unbounded_cell(face.since_life),
     )
 
 
@@ -63,6 +65,9 @@ def zone_row(zone: GazeZone, source: str) -> Sequence[str]:
         zone.reason.label,
         zone.front.label,
         text_cell(source),
+        *number_cells((zone.eye_opening, zone.mouth_opening)),
+        unbounded_cell(zone.since_life),
+        str(zone.occupant or ""),
     )
 
 

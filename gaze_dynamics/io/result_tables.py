@@ -62,13 +62,16 @@ TABLES: dict[type[Record], Table] = {
             "t camera source found head_azimuth_deg head_elevation_deg head_roll_deg "
             "gaze_azimuth_deg gaze_elevation_deg left_iris_x left_iris_y right_iris_x "
             "right_iris_y eyes tracking quality eye_visibility eye_opening "
-            "box_left box_top box_width box_height"
+            "box_left box_top box_width box_height frozen since_life_s"
         ),
         result_rows.face_row,
     ),
     GazeZone: Table(
         "zones.csv",
-        _fixed("t zone probability azimuth_deg elevation_deg basis reason front source"),
+        _fixed(
+            "t zone probability azimuth_deg elevation_deg basis reason front source "
+            "eye_opening mouth_opening since_life_s occupant"
+        ),
         result_rows.zone_row,
     ),
     Glance: Table("glances.csv", _fixed("start end zone"), result_rows.glance_row),

@@ -12,11 +12,13 @@ from gaze_dynamics.io.camera_info import model_on, read_camera_info
 from gaze_dynamics.nodes.calibration_saver import CalibrationSaver
 from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe
 from gaze_dynamics.nodes.inputs import Input
+from gaze_dynamics.nodes.memory_keeper import MemoryKeeper
 from gaze_dynamics.nodes.outlets import open_outlet
 from gaze_dynamics.nodes.ticks import Ticker
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.gaze_files import outdated_files
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic
+from gaze_dynamics.state.monitor import DriverMonitor
 from gaze_dynamics.zones.classifier import ZoneClassifier
 
 
@@ -58,7 +60,9 @@ class StageNode:
                     item.receive(intrinsics)
             elif topic not in direct:
                 item.subscribe()
-        self._saver = None
+        self._saver: CalibrationSaver | MemoryKeeper | None = None
+        if isinstance(stage, DriverMonitor):
+            self._saver = MemoryKeeper(node, stage, self._failure)
         if config.calibration and isinstance(stage, ZoneClassifier):
             self._saver = CalibrationSaver(node, stage, config, self._failure)
         if isinstance(stage, ZoneClassifier):

@@ -1,4 +1,10 @@
-"""The alert: raised by the rules while the car may be moving, and ended only by attention."""
+"""The alert: raised by the rules while the car may be moving, and ended only by attention.
+
+Two things are only told, and then rest: drowsiness, and that the eyes are hidden.
+"""
+
+from collections.abc import Set
+from math import inf, isnan
 
 from gaze_dynamics.core.records import ControlMode, VehicleState
 from gaze_dynamics.core.stamps import nanoseconds
@@ -8,18 +14,39 @@ from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sample import Sample
 
 _KMH = 3.6  # in one m/s
-_LEVELS = {
-    **dict.fromkeys(reasons.DROWSINESS, 1),
+_STANDING_KMH = 1.0
+LEVELS = {
     reasons.LONG_DISTRACTION: 1,
     reasons.SHORT_DISTRACTION: 1,
     reasons.BUFFER_EMPTY: 1,
+    reasons.DRIVER_UNSEEN: 1,
     **dict.fromkeys(reasons.SLEEP, 2),
     reasons.EYES_LOWERED_LONG: 2,
+    reasons.DRIVER_UNSEEN_LONG: 2,
     reasons.UNRESPONSIVE: 3,
 }
-_FREEZE_UNNOTICED = nanoseconds(3.0)
-_NEED_OPEN_EYES = reasons.SLEEP | reasons.DROWSINESS
+_FREEZE_UNNOTICED = nanoseconds(5.0)
 _HIDDEN_BEFOREHAND = nanoseconds(2.0)
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Notice:
+    """A warning that sounds and then rests. Its clock is the time in which the driver was seen."""
+
+    def __init__(self, parameters: StateParameters) -> None:
+        self._sounding = nanoseconds(parameters.notice_s)
+        self._period = self._sounding + nanoseconds(parameters.notice_rest_s)
+        self._began: float = -inf
+        self.causes = _NOTHING
+
+    def update(self, causes: Set[str], seen_for: int) -> None:
+        if seen_for - self._began >= self._sounding:
+            self.causes = _NOTHING
+        if causes and seen_for - self._began >= self._period:
+            self._began, self.causes = seen_for, frozenset(causes)
+
+    def restart_clock(self) -> None:
+        self._began = 0 if self.causes else -inf
 
 
 class Alerts:
@@ -30,23 +57,43 @@ class Alerts:
         self._hold = nanoseconds(parameters.alert_hold_s)
         self._patience = nanoseconds(parameters.unanswered_s)
         self._warned_at: int | None = None  # how long this look away had lasted by then
-        self._released: set[str] = set()
+        self._released = _NOTHING
         self._released_at = 0
         self._only_head_lowered = False
-        self.causes: set[str] = set()
-        self.level = 0
+        self._witnessed = _NOTHING  # the causes when the driver was last seen
+        self._drowsy, self._eyes_hidden = Notice(parameters), Notice(parameters)
+        self.moving = False  # by the last speed that was known, however old
+        self.causes = _NOTHING
+
+    @property
+    def level(self) -> int:
+        if self.causes:
+            return max(LEVELS[cause] for cause in self.causes)
+        return 1 if self._drowsy.causes or self._eyes_hidden.causes else 0
+
+    @property
+    def held(self) -> frozenset[str]:
+        """The causes that speak against the driver."""
+        return self.causes | self._drowsy.causes
+
+    @property
+    def tells_of_hidden_eyes(self) -> bool:
+        return bool(self._eyes_hidden.causes)
+
+    def hear(self, vehicle: VehicleState) -> None:
+        if not isnan(vehicle.speed):
+            self.moving = abs(vehicle.speed) * _KMH >= _STANDING_KMH
 
     def update(
         self, findings: list[str], sample: Sample, history: History, vehicle: VehicleState | None
     ) -> None:
         """Adds `unresponsive` to `findings` if the driver ignores a warning."""
-        glance = history.glance
-        raised = {cause for cause in findings if self._may_alert(cause, vehicle)}
-        if not glance.away or raised.isdisjoint(reasons.DISTRACTION):
-            self._warned_at = None
-        elif self._warned_at is None or self._warned_at > glance.duration:
-            self._warned_at = glance.duration
-        elif glance.duration - self._warned_at >= self._patience:
+        absence, seen_for = history.absence, history.sight.seen_for
+        found = {*findings, *self._of_absence(history)}
+        raised = {cause for cause in found if self._may_alert(cause, vehicle)}
+        self._drowsy.update(raised & reasons.DROWSINESS, seen_for)
+        self._eyes_hidden.update(raised & {reasons.EYES_HIDDEN}, seen_for)
+        if self._is_ignored(raised, history):
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
         if reasons.EYES_LOWERED_LONG in raised - self.causes:
@@ -54,40 +101,72 @@ class Alerts:
             hidden = history.sight.eyes_hidden - history.lowered.duration
             self._only_head_lowered = hidden >= _HIDDEN_BEFOREHAND
         if self.would_end(sample, history):
-            before = set(self.causes)
-            self._release(findings, sample.eyes and history.sight.settled)
-            if before != self.causes:
-                self._released, self._released_at = before, history.time
-        self.causes |= raised
+            kept = self._kept(found, sample.eyes and history.sight.settled)
+            if kept != self.causes:
+                self._released, self._released_at, self.causes = self.causes, history.time, kept
+        self.causes |= raised & LEVELS.keys()
         if reasons.ASLEEP in self.causes:
             self.causes -= {reasons.MICROSLEEP, reasons.EYES_LOWERED_LONG}
-        self.level = max((_LEVELS[cause] for cause in self.causes), default=0)
+        if not absence.absent:
+            self._witnessed = self.causes - reasons.UNSEEN
 
     def would_end(self, sample: Sample, history: History) -> bool:
         """Whether the eyes have been back on the road for as long as ends an alert."""
-        return sample.road and history.glance.steady >= self._hold
+        is_picture = sample.lifeless and sample.eyes
+        return sample.road and not is_picture and history.glance.steady >= self._hold
 
     def distrust(self, now: int) -> None:
         """The picture turns out to be frozen, so the attention that just ended an alert was not."""
         if 0 <= now - self._released_at <= _FREEZE_UNNOTICED:
-            self.causes |= self._released
-        self._released = set()
+            self.resume(self._released)
+        self._released = _NOTHING
 
-    def _release(self, findings: list[str], eyes_visible: bool) -> None:
-        kept = set(findings)
+    def resume(self, causes: frozenset[str]) -> None:
+        self.causes |= causes
+        self._witnessed |= causes - reasons.UNSEEN
+
+    def lapse(self) -> None:
+        """The driver may have left a parked car. Only what was seen to be wrong still sounds."""
+        self.causes = self._witnessed
+        self._drowsy, self._eyes_hidden = Notice(self._parameters), Notice(self._parameters)
+
+    def restart_clock(self) -> None:
+        self._drowsy.restart_clock()
+        self._eyes_hidden.restart_clock()
+
+    def _of_absence(self, history: History) -> tuple[str, ...]:
+        absence = history.absence
+        if absence.eyes_hidden:
+            return (reasons.EYES_HIDDEN,)
+        if self.moving:
+            return absence.findings
+        # The car may be parked, so this alert waits for a driver and does not escalate.
+        return (reasons.DRIVER_UNSEEN,) if absence.findings and absence.met else ()
+
+    def _is_ignored(self, raised: set[str], history: History) -> bool:
+        glance = history.glance
+        if not glance.away or raised.isdisjoint(reasons.DISTRACTION):
+            self._warned_at = None
+            return False
+        if self._warned_at is None or self._warned_at > glance.duration:
+            self._warned_at = glance.duration
+        return glance.duration - self._warned_at >= self._patience
+
+    def _kept(self, found: set[str], eyes_visible: bool) -> frozenset[str]:
+        kept = set(found)
         if not eyes_visible:  # a sleeper's head points at the road too
-            kept |= _NEED_OPEN_EYES
+            kept |= reasons.SLEEP
             if not self._only_head_lowered:
                 kept.add(reasons.EYES_LOWERED_LONG)
             if self.causes & kept & {reasons.ASLEEP, reasons.EYES_LOWERED_LONG}:
                 kept.add(reasons.UNRESPONSIVE)
-        self.causes &= kept
+        return self.causes & kept
 
     def _may_alert(self, cause: str, vehicle: VehicleState | None) -> bool:
         parameters = self._parameters
-        if cause not in _LEVELS:
-            return False
         if cause == reasons.BUFFER_EMPTY and not parameters.alert_on_empty_buffer:
+            return False
+        if cause == reasons.REPEATED_LAP_LOOKS:
             return False
         if vehicle is None:
             return True

@@ -16,8 +16,8 @@ _MOST_UNSEEN = nanoseconds(0.35)
 class Closure:
     """A yawn excuses a closure only for a while, since a sleeper's mouth may be open too.
 
-    Lowered eyes never end a closure. They lengthen one that is already more than a blink, as when
-    a sleeper's head drops.
+    Neither lowered eyes nor a vanished face end a closure that is already more than a blink. They
+    lengthen it, as when a sleeper's head drops or they slump out of view.
     """
 
     def __init__(self, parameters: StateParameters) -> None:
@@ -37,7 +37,7 @@ class Closure:
         self._unseen = 0
         self._measurable = True
         self.duration = 0
-        self.lowered = 0  # the part of it with lowered eyes
+        self.lowered = 0  # the part of it with the eyes lowered or out of view
         self.unexcused = 0  # the part of it that no yawn excuses
         self.long = False  # more than a blink
         self.findings: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class Closure:
             self._unseen += elapsed
         if self._counts(sample):
             self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
-            self.lowered += elapsed * sample.lowered
+            self.lowered += elapsed * (not sample.shut)
             bridged = self._hidden if self._hidden <= self._bridge else 0
             growth, self._hidden = self._spell.extend(elapsed + bridged), 0
             self.duration = self._spell.duration
@@ -87,7 +87,12 @@ class Closure:
                 self._end()
 
     def _counts(self, sample: Sample) -> bool:
-        return sample.shut or (sample.lowered and self.unexcused > self._blink)
+        return (
+            sample.shut or (sample.lowered and self.unexcused > self._blink) or self._slumps(sample)
+        )
+
+    def _slumps(self, sample: Sample) -> bool:
+        return sample.gone and self.unexcused > self._blink and self._hidden <= self._bridge
 
     def _contradicts(self, sample: Sample) -> bool:
         return sample.eyes
@@ -118,7 +123,7 @@ class LoweredEyes(Closure):
         self._longest_excuse += self._microsleep  # the lids stay low a while after a long yawn
 
     def _counts(self, sample: Sample) -> bool:
-        return sample.shut or sample.lowered
+        return sample.shut or sample.lowered or (self.lowered > 0 and self._slumps(sample))
 
     def _contradicts(self, sample: Sample) -> bool:
         return sample.eyes or sample.road  # behind sunglasses, only the head can come back up

@@ -23,6 +23,10 @@ class DrowsinessSigns:
         self.blinks = Blinks(self._parameters)
         self.findings: dict[str, int] = {}  # each sign, and when it last held
 
+    def inherit(self, signs: frozenset[str]) -> None:
+        """Hold the signs that an earlier monitor found, until this one has watched for itself."""
+        self.findings |= dict.fromkeys(signs, self.watched + self._window)
+
     def advance(self, sample: Sample, elapsed: int, closure: Closure, yawning_often: bool) -> None:
         if not sample.eyes:
             self._hidden += elapsed

@@ -1,13 +1,14 @@
 """Every rule that remembers: all that a jump in time resets."""
 
-from math import inf, nan
+from math import inf
 
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import Face
+from gaze_dynamics.core.records import GazeZone
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
+from gaze_dynamics.state.absence import Absence
 from gaze_dynamics.state.attention_buffer import AttentionBuffer
-from gaze_dynamics.state.availability import SignsOfLife
+from gaze_dynamics.state.availability import Activities
 from gaze_dynamics.state.closure import Closure, LoweredEyes
 from gaze_dynamics.state.drowsiness import DrowsinessSigns
 from gaze_dynamics.state.eye_input import EyeInput
@@ -28,6 +29,7 @@ class History:
     ) -> None:
         self.time = start
         self.sight = Sight(parameters)
+        self.absence = Absence(parameters)
         self.yawns = Yawns(parameters)
         self.closure = Closure(parameters)
         self.lowered = LoweredEyes(parameters)
@@ -39,20 +41,21 @@ class History:
         self.eye = EyeInput(parameters, shut_below)
         self.task = TaskHold(parameters)
         self.scanning = Scanning(parameters, drive_side)
-        self.signs = SignsOfLife(parameters, start)
+        self.activities = Activities(parameters, start)
         self.waking_until: float = -inf
         self._waking = nanoseconds(parameters.waking_s)
 
-    def advance(self, sample: Sample, face: Face | None, now: int) -> None:
-        """`sample` held from the last call until `now`. A zone log has no `face`."""
+    def advance(self, sample: Sample, zone: GazeZone, now: int) -> None:
+        """`sample`, which was made from `zone`, held from the last call until `now`."""
         elapsed = now - self.time
         if elapsed <= 0:
             return
         self.time = now
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
-        mouth, opening = (face.mouth_opening, face.eye_opening) if face else (nan, nan)
-        yawns.advance(mouth, sample.shut, elapsed, now)
+        self.absence.advance(sample, elapsed)
+        opening = zone.eye_opening
+        yawns.advance(zone.mouth_opening, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
             self.lowered.advance(sample, elapsed, yawns.excuses, opening)
@@ -65,7 +68,7 @@ class History:
         self.scanning.advance(sample, elapsed, glance, now)
         if closure.findings and not reasons.SLEEP.isdisjoint(closure.findings):
             self.waking_until = now + self._waking
-        self._note_signs(sample, now)
+        self.activities.advance(sample, zone.since_life, closure.finished_blink > 0, glance, now)
 
     def findings(self) -> list[str]:
         """What is wrong with the driver now, as last seen."""
@@ -85,15 +88,3 @@ class History:
         if self.lap.looking:
             found.append(reasons.LOOKING_AT_LAP)
         return found
-
-    def _note_signs(self, sample: Sample, now: int) -> None:
-        last, glance = self.signs.last, self.glance
-        if sample.eyes and not self.closure.duration:
-            last["open_eyes"] = now
-        if self.closure.finished_blink:
-            last["blink"] = now
-        if sample.road:
-            last["road_look"] = now
-        # Only as it sets out: a head that stays down is not moving.
-        elif glance.away and not glance.too_long and sample.off_road and not sample.lowered:
-            last["movement"] = now

@@ -3,12 +3,12 @@
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import NO_FACE, Sample
+from gaze_dynamics.state.sample import NO_FACE, SIDE_WINDSHIELDS, Sample
 from gaze_dynamics.state.spell import Spell
 
 
 class LongGlance:
-    """Times the present look away, through flicker, blinks and brief losses of tracking.
+    """Times the present look away, through flicker, blinks and losses of tracking.
 
     The look is excused for as long as it is made of short checks. Once it is not, all of it counts.
     """
@@ -23,7 +23,6 @@ class LongGlance:
         enough = max(parameters.alert_hold_s, parameters.time_sharing_reset_s)
         self._most_steady = nanoseconds(enough + parameters.bridge_s)
         self._lost = 0
-        self._in_check = False
         self.dwell: dict[Zone, int] = {}  # time in each zone during this look
         self.duration = 0
         self.growth = 0  # of `duration`, in the last step
@@ -44,9 +43,10 @@ class LongGlance:
             self._dwell_in(sample, elapsed)
             self._extend(elapsed)
         elif self.away:
-            # A face that vanishes while bent to the lap has not come back to the road.
-            ducked = sample is NO_FACE and not (self._in_check or self.excused)
-            if ducked or self._lost <= self._bridge:
+            # A driver who vanishes while looking away has not come back to the road. After a
+            # mere check, that takes a working camera to show.
+            vanished = sample is NO_FACE or (sample.gone and not self.excused)
+            if vanished or self._lost <= self._bridge:
                 self._extend(elapsed)
         elif long_closure or self._lost > self._bridge:
             self.on_road = 0
@@ -55,8 +55,8 @@ class LongGlance:
 
     def _dwell_in(self, sample: Sample, elapsed: int) -> None:
         dwell = self.dwell[sample.zone] = self.dwell.get(sample.zone, 0) + elapsed
-        self._in_check = sample.check
-        if dwell >= (self._stare if sample.check else self._flicker):
+        longest = self._stare if sample.check else self._flicker
+        if dwell >= longest and sample.zone not in SIDE_WINDSHIELDS:
             self.excused = False
 
     def _extend(self, elapsed: int) -> None:

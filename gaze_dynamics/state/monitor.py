@@ -1,7 +1,7 @@
 """The driver monitor: `DriverState` and `TakeoverReadiness`, whatever arrives or fails to."""
 
 from collections.abc import Sequence
-from math import nan
+from math import nan, radians
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import (
@@ -27,17 +27,19 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.state import reasons
-from gaze_dynamics.state.alerts import Alerts
+from gaze_dynamics.state.alerts import LEVELS, Alerts
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.inputs import Inputs
+from gaze_dynamics.state.memory import Memory
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import FROZEN, MISSING, NO_FACE, Sample, sample_of
+from gaze_dynamics.state.sample import FROZEN, MISSING, NO_FACE, SIDE_WINDSHIELDS, Sample, sample_of
 from gaze_dynamics.state.takeover_time import TakeoverModel, TakeoverTime, takeover_times
 from gaze_dynamics.state.verdict import Verdict, judge
 
 _NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
 _USUAL_SHUT_BELOW = EventParameters().shut_below
 _NO_CAUSES: frozenset[str] = frozenset()
+_NO_ZONE = GazeZone(stamp=0)
 
 
 class DriverMonitor(Stage):
@@ -69,7 +71,9 @@ class DriverMonitor(Stage):
         self._times = takeover_times(parameters, takeover_model)
         self._inputs = Inputs(parameters, cameras)
         self._alerts = Alerts(parameters)
-        self._face: Face | None = None
+        self._bend = radians(parameters.bend_steering_deg)
+        self._occupant = 0
+        self._inherited: Memory | None = None
         self._proven = False  # the monitor before this one may have died during an alert
         self._restart(0)
         self._started = False
@@ -77,22 +81,37 @@ class DriverMonitor(Stage):
     def _restart(self, now: int) -> None:
         self._started = True
         self._now = now
-        self._history = History(self._parameters, self._drive_side, self._shut_below, now)
+        self._start_history(now)
         self._order = StampOrder()
-        self._sample = MISSING
-        self._sample_face: Face | None = None
-        self._confirmed = False
+        self._sample, self._zone = MISSING, _NO_ZONE
         self._sent_at: int | None = None
         self._sent: tuple[object, ...] = ()
         self._ready = False
+
+    def _start_history(self, now: int) -> None:
+        self._history = History(self._parameters, self._drive_side, self._shut_below, now)
+        self._alerts.restart_clock()
+
+    def memory(self) -> Memory | None:
+        """What the next monitor should `recall`, were this one to die now."""
+        signs = frozenset(self._history.drowsiness.findings)
+        if signs or self._alerts.causes:
+            return Memory(self._now, self._alerts.causes, signs)
+        return self._inherited
+
+    def recall(self, memory: Memory) -> None:
+        """It holds if the zones go on soon after it, and so belong to the same drive."""
+        self._inherited = memory
 
     def step(self, record: Record) -> Sequence[Record]:
         if isinstance(record, GazeZone):
             return self._take_zone(record)
         if isinstance(record, VehicleState):
             self._note_controls(record)
+            self._alerts.hear(record)
         elif isinstance(record, Face):
-            return self._take_face(record)
+            self._inputs.hear_camera(record)
+            return ()
         elif isinstance(record, GazeSample):
             self._history.eye.hear(record, self._now)
             return ()
@@ -109,8 +128,8 @@ class DriverMonitor(Stage):
         self._now = max(self._now, now)
         if self._is_stale():
             # Only up to the timeout is the input known to be missing; newer zones may yet come.
-            self._sample = MISSING
-            self._history.advance(MISSING, None, self._now - self._timeout)
+            self._sample, self._zone = MISSING, _NO_ZONE
+            self._advance(self._now - self._timeout)
         return self._report(self._judge())
 
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
@@ -124,26 +143,49 @@ class DriverMonitor(Stage):
             self._restart(stamp)
             self._order.check(stamp)
         if previous is None or stamp - previous > self._timeout:
-            self._sample = MISSING
-        self._history.advance(self._sample, None if self._sample.loss else self._sample_face, stamp)
-        face = self._face
-        self._sample_face = face if face and abs(stamp - face.stamp) <= self._timeout else None
+            self._sample, self._zone = MISSING, _NO_ZONE
+        self._advance(stamp)
         if stamp > self._now:
             self._now = stamp
-        sample = MISSING if self._now - stamp > self._timeout else sample_of(zone)
-        self._sample = FROZEN if face and face.frozen and sample is not MISSING else sample
-        self._confirmed = zone.front == FrontStatus.CONFIRMED
+        if zone.occupant:
+            # The count starts again with the face node, and that is no change of driver.
+            if 0 < self._occupant < zone.occupant:
+                self._start_history(stamp)
+            self._occupant = zone.occupant
+        if self._inherited:
+            self._inherit(self._inherited, stamp)
+        if self._now - stamp > self._timeout:
+            self._sample, self._zone = MISSING, _NO_ZONE
+        else:
+            bend = self._windshield_in_bend() if zone.zone in SIDE_WINDSHIELDS else None
+            self._sample = sample_of(zone, self._parameters.life_s, bend)
+            self._zone = _NO_ZONE if self._sample.loss else zone
         return self._report_change()
 
-    def _take_face(self, face: Face) -> Sequence[Record]:
-        self._inputs.hear_camera(face)
-        if not face.selected:
-            return ()
-        self._face = face
-        if not face.frozen or self._sample is MISSING:
-            return ()
-        self._sample = FROZEN  # its zone may have come first
-        return self._report_change()
+    def _advance(self, now: int) -> None:
+        left = self._history
+        left.advance(self._sample, self._zone, now)
+        if left.absence.may_have_left and not self._alerts.moving:
+            if left.absence.met:  # whoever comes next starts afresh, in a seat that is still empty
+                self._start_history(left.time)
+                self._history.sight, self._history.absence = left.sight, left.absence
+                left.absence.met = False
+            self._alerts.lapse()
+
+    def _inherit(self, memory: Memory, now: int) -> None:
+        self._inherited = None
+        if 0 <= seconds(now - memory.stamp) <= self._parameters.left_seat_s:
+            self._alerts.resume(memory.alert_causes.intersection(LEVELS))
+            self._history.drowsiness.inherit(memory.drowsiness_signs & reasons.DROWSINESS)
+            self._history.absence.met = True
+
+    def _windshield_in_bend(self) -> Zone | None:
+        vehicle = self._inputs.fresh(VehicleState, self._now)
+        if vehicle and abs(vehicle.steering_wheel_angle) >= self._bend:
+            return (
+                Zone.LEFT_WINDSHIELD if vehicle.steering_wheel_angle > 0 else Zone.RIGHT_WINDSHIELD
+            )
+        return None
 
     def _note_controls(self, vehicle: VehicleState) -> None:
         before = self._inputs.latest.get(VehicleState)
@@ -154,7 +196,7 @@ class DriverMonitor(Stage):
             and before.turn_signal
             and vehicle.control_mode != ControlMode.AUTOMATED
         ):
-            self._history.signs.last["turn_signal"] = self._now
+            self._history.activities.controlled_at = self._now
 
     def _is_stale(self) -> bool:
         newest = self._order.newest
@@ -165,7 +207,8 @@ class DriverMonitor(Stage):
         findings = history.findings()
         if sample is FROZEN:
             alerts.distrust(history.time)
-        if findings or alerts.causes:
+        absence = history.absence
+        if findings or alerts.level or absence.findings or absence.eyes_hidden:
             vehicle = self._inputs.fresh(VehicleState, self._now)
             alerts.update(findings, sample, history, vehicle)
         if history.time > history.scanning.road_known_until:
@@ -175,8 +218,7 @@ class DriverMonitor(Stage):
         if sample.lowered:
             findings.append(reasons.EYES_LOWERED)
         found, absorbed = (*findings, *history.task.findings), history.task.absorbed
-        held = frozenset(alerts.causes) if alerts.causes else _NO_CAUSES
-        verdict = judge(found, held, self._doubts(sample), absorbed)
+        verdict = judge(found, alerts.held, self._doubts(sample), absorbed)
         self._proven = self._proven or alerts.would_end(sample, history)
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
         may_begin = sample.road and self._proven
@@ -185,17 +227,24 @@ class DriverMonitor(Stage):
         return verdict
 
     def _doubts(self, sample: Sample) -> tuple[str, ...]:
-        sight = self._history.sight
+        history, sight = self._history, self._history.sight
         doubts: tuple[str, ...] = (reasons.DEGRADED,) if sight.degraded else ()
+        if history.absence.eyes_hidden or self._alerts.tells_of_hidden_eyes:
+            doubts += (reasons.EYES_HIDDEN,)
         if sample is NO_FACE and sight.no_driver:
             doubts += (reasons.NO_DRIVER,)
         if sample.loss:
             return (*doubts, sample.loss)
+        # Hidden eyes cannot be seen to blink, so behind sunglasses a move of the head will do.
+        lifeless = sample.lifeless and (sample.eyes or not sight.degraded)
+        if lifeless or (not sample.eyes and history.activities.is_still_and_hidden(history.time)):
+            doubts += (reasons.NO_SIGN_OF_LIFE,)
         if self._eyes_are_unknown(sample):
             doubts += (reasons.EYES_NOT_VISIBLE,)
         elif not sight.settled:
             doubts += (reasons.SETTLING,)
-        return doubts if self._confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+        confirmed = self._zone.front == FrontStatus.CONFIRMED
+        return doubts if confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
 
     def _eyes_are_unknown(self, sample: Sample) -> bool:
         """A frame or two without them ends neither readiness nor a closure, and starts neither."""
@@ -274,4 +323,11 @@ class DriverMonitor(Stage):
             return Availability.UNAVAILABLE
         if self._sample.loss or reasons.EYES_LOWERED_LONG in verdict.reasons:
             return Availability.UNKNOWN
-        return self._history.signs.availability(self._now)
+        lifeless = reasons.NO_SIGN_OF_LIFE in verdict.reasons
+        seems_awake = not lifeless and reasons.DEGRADED not in verdict.reasons
+        availability = self._history.activities.availability(self._now, seems_awake)
+        return (
+            Availability.UNKNOWN
+            if lifeless and availability is Availability.AVAILABLE
+            else availability
+        )

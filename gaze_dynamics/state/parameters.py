@@ -31,15 +31,33 @@ class StateParameters(Parameters):
     degraded_s: float = _seconds(
         5.0, "Time without visible eyes that means degraded sensing", f"{_NCAP}: within 10 s"
     )
+    life_s: float = _seconds(15.0, "How long a sign of life in the pictures holds", _OURS)
+    unseen_s: float = _seconds(
+        9.0, "Time without the driver, or their eyes, that alerts", f"{_NCAP}: within 10 s"
+    )
+    unseen_long_s: float = _seconds(15.0, "The same for level 2, in a car known to move", _OURS)
+    left_seat_s: float = _seconds(
+        60.0, "Time without the driver after which they have left, unless the car moves", _OURS
+    )
 
     # Distraction
     long_glance_s: float = _seconds(3.0, "One look away that is a distraction", _NCAP)
     check_s: float = _seconds(
         2.0, "From here a look at a mirror, shoulder or the speedometer is a stare", "NHTSA 2013"
     )
-    check_chain_s: float = _seconds(4.0, "Longest run of checks with no look at the road", _NCAP)
+    check_chain_s: float = _seconds(
+        4.0, "Longest run of checks, or look through a side windshield", _NCAP
+    )
+    bend_steering_deg: float = parameter(
+        20.0,
+        "Steering wheel angle from which the windshield on that side is the road",
+        unit="deg",
+        low=1,
+        high=720,
+        source=_OURS,
+    )
     check_weight: float = parameter(
-        0.5, "Share of a check that counts as time sharing", low=0, high=1, source=_OURS
+        1.0, "Share of a check that counts as time sharing", low=0, high=1, source=_NCAP
     )
     time_sharing_s: float = _seconds(10.0, "Sum of looks away that is a distraction", _NCAP)
     time_sharing_window_s: float = _seconds(30.0, "Window of that sum, and of lap looks", _NCAP)
@@ -88,6 +106,8 @@ class StateParameters(Parameters):
     )
     alert_hold_s: float = _seconds(2.0, "Time on the road that ends an alert", _NCAP)
     unanswered_s: float = _seconds(3.0, "Looking away after an alert that is unresponsive", _NCAP)
+    notice_s: float = _seconds(5.0, "How long a warning of drowsiness or hidden eyes sounds", _OURS)
+    notice_rest_s: float = _seconds(300.0, "How long it then rests", _OURS, low=0, high=3600)
     alert_under_automation: bool = parameter(
         True, "Whether looking away alerts while the car drives itself", source=_OURS
     )
@@ -105,7 +125,7 @@ class StateParameters(Parameters):
     )
     control_glance_lately_s: float = _seconds(15.0, "A control glance within this is recent", _OURS)
     mirror_look_s: float = _seconds(5.0, "A mirror or blind spot seen within this is known", _OURS)
-    availability_window_s: float = _seconds(30.0, "Window for two signs of availability", _R157)
+    availability_window_s: float = _seconds(30.0, "Window for two activities", _R157)
     valid_s: float = _seconds(0.3, "How long a readiness message holds", _OURS, low=0.1, high=2)
     waking_s: float = _seconds(30.0, "How long after any sleep a drowsy time is given", _OURS)
     attentive_time_s: float = _seconds(2.72, "Takeover time when attentive", f"{_ZHANG}: mean")

@@ -4,6 +4,8 @@ UNRESPONSIVE = "unresponsive"
 ASLEEP = "asleep"
 MICROSLEEP = "microsleep"
 EYES_LOWERED_LONG = "eyes_lowered_long"
+DRIVER_UNSEEN_LONG = "driver_unseen_long"
+DRIVER_UNSEEN = "driver_unseen"
 LONG_DISTRACTION = "long_distraction"
 SHORT_DISTRACTION = "short_distraction"
 BUFFER_EMPTY = "attention_buffer_empty"
@@ -24,6 +26,8 @@ FROZEN_CAMERA = "frozen_camera"
 NO_DRIVER = "no_driver"
 NO_FACE = "no_face"
 LEARNING_FRONT = "learning_front"
+NO_SIGN_OF_LIFE = "no_sign_of_life"
+EYES_HIDDEN = "eyes_hidden"
 DEGRADED = "degraded"
 EYES_NOT_VISIBLE = "eyes_not_visible"
 FRONT_PROVISIONAL = "front_provisional"
@@ -34,6 +38,8 @@ GRAVEST_FIRST = (
     ASLEEP,
     MICROSLEEP,
     EYES_LOWERED_LONG,
+    DRIVER_UNSEEN_LONG,
+    DRIVER_UNSEEN,
     LONG_DISTRACTION,
     SHORT_DISTRACTION,
     BUFFER_EMPTY,
@@ -54,6 +60,8 @@ GRAVEST_FIRST = (
     NO_DRIVER,
     NO_FACE,
     LEARNING_FRONT,
+    NO_SIGN_OF_LIFE,
+    EYES_HIDDEN,
     DEGRADED,
     EYES_NOT_VISIBLE,
     FRONT_PROVISIONAL,
@@ -65,6 +73,7 @@ def rank(reason: str) -> int:
     return GRAVEST_FIRST.index(TASK if reason.startswith(TASK) else reason)
 
 
+UNSEEN = frozenset({DRIVER_UNSEEN_LONG, DRIVER_UNSEEN})
 SLEEP = frozenset({ASLEEP, MICROSLEEP})
 DISTRACTION = frozenset({LONG_DISTRACTION, SHORT_DISTRACTION, BUFFER_EMPTY, REPEATED_LAP_LOOKS})
 DROWSINESS = frozenset({HIGH_PERCLOS, SLOW_BLINKS, FREQUENT_CLOSURES, FREQUENT_YAWNS})

@@ -16,10 +16,13 @@ class Sight:
         self._no_driver = nanoseconds(parameters.no_driver_s)
         self._trust = self._poor = self._faceless = 0
         self.eyes_hidden = 0  # for how long, without a break
+        self.seen_for = 0  # in all
         self.unopened = 0  # since they were last seen open
         self.settled = self.degraded = self.no_driver = False
 
     def advance(self, sample: Sample, elapsed: int) -> None:
+        if not sample.loss:
+            self.seen_for += elapsed
         self.unopened = 0 if sample.eyes and not sample.shut else self.unopened + elapsed
         if sample.eyes:
             self.eyes_hidden = 0

@@ -41,8 +41,12 @@ def judge(
     else:
         readiness = Readiness.UNKNOWN if doubts else Readiness.READY
     drowsiness = Drowsiness.UNKNOWN if reasons.EYES_NOT_VISIBLE in doubts else _drowsiness(found)
+    attention = _attention(found, absorbed)
+    if reasons.NO_SIGN_OF_LIFE in doubts:  # a picture looks ahead with open eyes too
+        attention = Attention.UNKNOWN if attention is Attention.ATTENTIVE else attention
+        drowsiness = Drowsiness.UNKNOWN if drowsiness is Drowsiness.AWAKE else drowsiness
     words = _in_order({*against, *doubts})
-    return Verdict(_attention(found, absorbed), drowsiness, readiness, words, _condition(against))
+    return Verdict(attention, drowsiness, readiness, words, _condition(against))
 
 
 def _in_order(words: set[str]) -> tuple[str, ...]:

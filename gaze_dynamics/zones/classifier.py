@@ -88,7 +88,12 @@ class ZoneClassifier(Stage):
                 front.restart_clock()
         self._frame_id = record.frame_id
         self._front_for(record).observe(record, self._is_driving(record.stamp))
-        return self._filter.steady(self.classify(record), record), _sample(record)
+        zone = self._filter.steady(self.classify(record), record)
+        zone.occupant = record.occupant
+        if not record.frozen:
+            zone.eye_opening, zone.mouth_opening = record.eye_opening, record.mouth_opening
+            zone.since_life = record.since_life
+        return zone, _sample(record)
 
     def tick(self, now: int) -> Sequence[Record]:
         # Only what is older than the timeout is known to be missing; newer frames may yet come.
@@ -107,6 +112,8 @@ class ZoneClassifier(Stage):
     def classify(self, face: Face) -> GazeZone:
         """The zone of one face by itself under the present Front, without learning from it."""
         front = self._front_for(face).front
+        if face.frozen:
+            return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.FROZEN)
         if head_angles(face) is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.NO_FACE)
         if face.eyes == EyeState.CLOSED:
@@ -162,7 +169,8 @@ class ZoneClassifier(Stage):
 
 
 def _sample(face: Face) -> GazeSample:
-    values = np.array((0.0, *(gaze_angles(face) or (nan, nan)), face.eye_opening, nan), np.float32)
+    cues = (nan,) * 3 if face.frozen else (*(gaze_angles(face) or (nan, nan)), face.eye_opening)
+    values = np.array((0.0, *cues, nan), np.float32)
     return GazeSample(
         stamp=face.stamp,
         frame_id=face.frame_id,

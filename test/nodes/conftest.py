@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from gaze_dynamics.core.kernel_folder import cache_folder
 from support.interfaces import add_missing_packages
 
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
@@ -21,3 +22,7 @@ def ros(tmp_path, monkeypatch):
     monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / "ros_log"))
     with open_probe(tmp_path) as probe:
         yield probe
+    # One test's sleeping driver must not be remembered in the next.
+    folder = cache_folder()
+    for memory in folder.glob(f"memory-{os.environ['ROS_DOMAIN_ID']}.*") if folder else ():
+        memory.unlink()

@@ -51,7 +51,7 @@ def test_under_automation_looking_away_alerts_by_choice_and_sleep_always(rate, a
 
 def test_the_head_alone_raises_and_ends_an_alert(rate):
     story = Story(rate, opening_s=0).mark()
-    for zone in ("front", "lap", "front"):
-        story.look(zone, 4, basis=GazeBasis.HEAD)
+    for zone, duration_s in (("front", 1), ("lap", 4), ("front", 3)):
+        story.look(zone, duration_s, basis=GazeBasis.HEAD)
     assert story.seen("alert") == [0, 1, 0]
     assert "ready" not in story.seen("readiness")

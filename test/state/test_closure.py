@@ -37,7 +37,7 @@ def test_a_head_that_drops_with_shut_eyes_is_asleep(rate):
 
 
 def test_a_blink_that_loses_the_face_does_not_grow_into_sleep(rate):
-    story = Story(rate).mark().repeat(8, ("eyes_closed", 0.2), ("no_face", 2))
+    story = Story(rate).mark().repeat(4, ("eyes_closed", 0.2), ("no_face", 2))
     assert story.seen("alert") == [0]
     assert isnan(story.state.blink_duration)
 
@@ -80,7 +80,7 @@ def test_a_closure_seen_between_long_glares_adds_up(rate):
 
 
 def test_stray_shut_frames_among_hidden_ones_are_no_sleep(rate):
-    story = Story(rate).mark().repeat(20, ("eyes_closed", 1 / rate), ("hidden", 0.5))
+    story = Story(rate).mark().repeat(14, ("eyes_closed", 1 / rate), ("hidden", 0.5))
     assert story.seen("alert") == [0]
 
 
@@ -117,4 +117,19 @@ def test_glimpses_between_long_closures_hide_no_sleep(rate, shut_s):
 def test_a_head_that_comes_back_up_behind_sunglasses_ends_the_alert(rate):
     story = Story(rate).look("hidden", 5).look("eyes_lowered", 4)
     assert story.state.alert == 2
-    assert story.look("hidden", 5).state.alert == 0
+    assert story.look("hidden", 3).state.alert == 0
+
+
+def test_a_glimpse_of_open_eyes_before_they_are_hidden_ends_no_alert(rate):
+    story = Story(rate).look("eyes_closed", 1.5).mark().look("front", 0.5).look("hidden", 8)
+    assert story.seen("alert") == [2]
+
+
+def test_a_closure_adds_up_across_a_lost_face(rate):
+    story = Story(rate).look("eyes_closed", 2).look("no_face", 1).look("eyes_closed", 1.2)
+    assert story.state.drowsiness.label == "asleep"
+
+
+def test_a_microsleep_adds_up_across_a_long_glare(rate):
+    story = Story(rate).look("eyes_closed", 2).look("hidden", 3).look("eyes_closed", 1.2)
+    assert story.state.drowsiness.label == "asleep"

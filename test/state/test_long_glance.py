@@ -1,6 +1,9 @@
+from math import nan, radians
+
 import pytest
 from pytest import approx
 
+from gaze_dynamics.core.records import VehicleState
 from support.stories import RATES, Story
 
 pytestmark = pytest.mark.parametrize("rate", RATES)
@@ -21,8 +24,9 @@ def test_a_glance_just_short_of_the_limit_does_not_alert(rate):
 
 def test_checks_and_the_windshield_are_good_driving(rate):
     before_a_lane_change = ("rearview", 1), ("left", 1.2), ("left_shoulder", 1), ("front", 1.5)
-    story = Story(rate).mark().repeat(10, ("right", 1), ("front", 1), ("speedometer", 0.8))
-    story.look("right_windshield", 8).repeat(3, *before_a_lane_change).look("left_windshield", 8)
+    story = Story(rate).mark().repeat(5, ("right", 1), ("front", 1), ("speedometer", 0.8))
+    story.look("front", 3).look("right_windshield", 3.8).look("front", 3)
+    story.repeat(2, *before_a_lane_change).look("front", 1).look("left_windshield", 3.8)
     assert story.seen("alert") == [0]
 
 
@@ -53,6 +57,14 @@ def test_a_face_that_ducks_out_of_view_is_still_looking_away(rate):
     assert story.first("long_distraction") == approx(3, abs=0.2)
 
 
-@pytest.mark.parametrize(("zone", "loss"), [("left_shoulder", "no_face"), ("lap", None)])
-def test_other_losses_raise_no_alert(rate, zone, loss):
-    assert Story(rate).mark().look(zone, 1).look(loss, 10).seen("alert") == [0]
+@pytest.mark.parametrize("zone", ["left_windshield", "right_windshield"])
+@pytest.mark.parametrize("toward_deg", [nan, 18, -90, 22])
+def test_a_side_windshield_is_the_road_only_in_a_bend_to_that_side(rate, zone, toward_deg):
+    angle = radians(toward_deg if zone == "left_windshield" else -toward_deg)
+    story = Story(rate).mark()
+    story.look(zone, 20, context=lambda at: [VehicleState(stamp=at, steering_wheel_angle=angle)])
+    if toward_deg > 20:
+        assert story.seen("readiness") == ["ready"]
+    else:
+        assert story.first("no_recent_road_look") == approx(2, abs=0.2)
+        assert story.first("long_distraction") == approx(4, abs=0.2)

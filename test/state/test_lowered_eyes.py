@@ -65,9 +65,9 @@ def test_separate_looks_down_do_not_add_up_behind_glare(rate):
 
 
 def test_only_open_eyes_end_the_alert(rate):
-    story = Story(rate).look("eyes_lowered", 7).mark().look("hidden", 10).look("no_face", 2)
+    story = Story(rate).look("eyes_lowered", 7).mark().look("hidden", 10).look("no_face", 0.4)
     assert story.seen("alert") == [3]
-    assert story.look("front", 2.5).state.alert == 0
+    assert story.look("front", 4.5).state.alert == 0
 
 
 @pytest.mark.parametrize(("lowered_s", "measured"), [(0.1, True), (0.6, False)])

@@ -76,8 +76,9 @@ class GazeZone(Record):
     elevation: float = nan  # from Front, positive up
     front: FrontStatus = FrontStatus.UNKNOWN
     calibration_progress: float = 0.0  # 0 to 1; 1 only once Front is confirmed
-    # These three are as in `Face`. A zone without `since_life` counts as alive.
+    # The rest is as in `Face`. A zone without `since_life` counts as alive.
     eye_opening: float = nan
+    mouth_opening: float = nan
     since_life: float = nan
     occupant: int = 0
 
