@@ -1,6 +1,6 @@
 """`autoware_perception_msgs/PredictedObjects`, from rclpy or rosbags."""
 
-from math import nan
+from math import hypot, nan
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from gaze_dynamics.io.transforms import pose_matrix
 MAX_OBJECTS = 2000
 MAX_CORNERS = 100_000  # of all polygons together
 MAX_SIZE_M = 1000.0
+MAX_SPEED = 200.0  # m/s
 _BOUNDING_BOX, _CYLINDER, _POLYGON = range(3)
 _PASSABLE = (10, 11)  # OVER_DRIVABLE and UNDER_DRIVABLE
 _SQUARE = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1))) / 2
@@ -37,11 +38,16 @@ def _body(item: Any, name: str) -> Body:
     pose = item.kinematics.initial_pose_with_covariance.pose
     matrix = pose_matrix(pose.position, pose.orientation, name)
     likeliest = max(item.classification, key=lambda guess: guess.probability, default=None)
+    linear = item.kinematics.initial_twist_with_covariance.twist.linear  # in the object's frame
+    twist = linear.x, linear.y, linear.z
+    given = 0 < hypot(*twist) < MAX_SPEED  # 0 is the field left unset
     return Body(
         outline=_footprint(item.shape, name) @ matrix[:3, :2].T + matrix[:3, 3],
         height=float(item.shape.dimensions.z),
         existence=float(item.existence_probability) or nan,  # 0 is the field left unset
         passable=likeliest is not None and likeliest.label in _PASSABLE,
+        velocity=matrix[:3, :3] @ twist if given else np.full(3, nan),
+        identity=bytes(item.object_id.uuid),
     )
 
 

@@ -7,6 +7,7 @@ from rosbags.highlevel import AnyReader
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.stage import SurroundingsStage
 from gaze_dynamics.core.records import Occupancy, Sector
+from gaze_dynamics.core.stamps import TICK
 from gaze_dynamics.evaluation.surroundings import (
     TOLERANCE_M,
     closing_errors,
@@ -38,7 +39,11 @@ def test_lanes_agree_with_the_boxes_or_hold_something_unlabelled(sweeps):
 
 
 def test_an_open_lane_is_free_and_an_unseen_one_unknown(sweeps):
-    full, front_only = (sweeps[n].stage().step(sweeps[n].cloud())[0] for n in ("000001", "000008"))
+    def settled(sweep):
+        stage = sweep.stage()
+        return [stage.step(sweep.cloud(i * TICK)) for i in range(3)][-1][0]
+
+    full, front_only = settled(sweeps["000001"]), settled(sweeps["000008"])
     assert (full.left_lane, full.gaps[Sector.AHEAD_LEFT]) == (Occupancy.FREE, inf)
     assert front_only.right_blind_spot is Occupancy.UNKNOWN
     assert np.isnan(front_only.gaps[Sector.BEHIND :]).all()
@@ -68,4 +73,6 @@ def test_a_sparse_sweep_from_a_lorry_does_not_take_a_car_for_the_road(shared_dat
             if connection.topic == "/luminar_pointcloud"
         ]
     seen = [stage.step(cloud)[0] for cloud in clouds]
-    assert [(s.lead_gap, s.gaps[Sector.AHEAD_LEFT] < 6) for s in seen] == [(inf, True)] * 5
+    # From so high, no beam passes low enough to show that no car stands just ahead.
+    assert all(np.isnan(s.lead_gap) and s.gaps[Sector.AHEAD_LEFT] < 6 for s in seen)
+    assert len(seen) == 5

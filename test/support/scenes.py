@@ -55,14 +55,20 @@ def _rays_and_road(beams, road):
     return rays, np.where(hit, far, np.nan)
 
 
-def scan(*boxes, road=level, beams=64, seed=0):
-    """Returns (n, 3) in the sensor's frame, with 2 cm of noise; NaN where a ray hit nothing."""
+def scan(*boxes, road=level, beams=64, seed=0, dark=()):
+    """Returns (n, 3) in the sensor's frame, with 2 cm of noise.
+
+    They are NaN where a ray hit nothing, or one of the `dark` boxes.
+    """
     rays, distance = _rays_and_road(beams, road)
-    for corners in np.array(boxes).reshape(-1, 2, 3):
+    lost = np.zeros(len(rays), bool)
+    for index, corners in enumerate(np.array((*boxes, *dark)).reshape(-1, 2, 3)):
         corners[:, 2] += road(*corners.mean(axis=0)[:2])
         crossings = (corners[:, None] - SENSOR) / rays
         enters, leaves = crossings.min(axis=0).max(axis=1), crossings.max(axis=0).min(axis=1)
-        distance = np.fmin(distance, np.where((enters > 0) & (enters < leaves), enters, np.nan))
+        hit = (enters > 0) & (enters < leaves) & ~(distance < enters)
+        distance, lost = np.where(hit, enters, distance), np.where(hit, index >= len(boxes), lost)
+    distance = np.where(lost, np.nan, distance)
     return rays * (distance + np.random.default_rng(seed).normal(0, 0.02, len(rays)))[:, None]
 
 
@@ -96,11 +102,16 @@ def thing(x, y, z=0.75, yaw_deg=0.0, size=(4.0, 2.0, 1.5), shape=0, corners=(), 
     """A PredictedObject; `labels` maps classes to probabilities."""
     pose = Message(position=vector(x, y, z), orientation=turn(yaw_deg))
     footprint = Message(points=[vector(*corner) for corner in corners])
+    twist = Message(linear=vector(fields.get("speed", 0.0)))
     labels = fields.get("labels", {1: 1.0})
     return Message(
         existence_probability=fields.get("existence", 0.9),
         classification=[Message(label=label, probability=p) for label, p in labels.items()],
-        kinematics=Message(initial_pose_with_covariance=Message(pose=pose)),
+        object_id=Message(uuid=np.full(16, fields.get("identity", 0), np.uint8)),
+        kinematics=Message(
+            initial_pose_with_covariance=Message(pose=pose),
+            initial_twist_with_covariance=Message(twist=twist),
+        ),
         shape=Message(type=shape, footprint=footprint, dimensions=vector(*size)),
     )
 

@@ -1,4 +1,4 @@
-"""Closing speed from the gaps to one sector's nearest obstacle."""
+"""Closing speed from the gaps to one obstacle, or to a sector's nearest."""
 
 from collections import deque
 from math import isfinite, nan
@@ -6,7 +6,7 @@ from statistics import linear_regression
 
 from gaze_dynamics.core.stamps import seconds
 
-_FASTEST = 80.0  # m/s, oncoming traffic included
+FASTEST = 80.0  # m/s, oncoming traffic included
 _HARDEST = 10.0  # m/s^2 of relative acceleration
 _NOISE_M = 0.3
 _FEWEST = 3  # two gaps fit any line, so they cannot show that the target is the same
@@ -41,7 +41,7 @@ class ClosingSpeed:
         if not 0 < step <= self._timeout_s:
             return False
         if len(self._gaps) == 1:
-            return abs(gap - last_gap) <= _NOISE_M + _FASTEST * step
+            return abs(gap - last_gap) <= _NOISE_M + FASTEST * step
         # A line fitted to a parabola misses its next point by about this much.
         age = self._age(stamp)
         bend = _HARDEST * age * (age + step) / 12

@@ -46,6 +46,14 @@ class FrameTree:
         down = self._chain(falling[: falling.index(shared)], stamp)
         return np.asarray(np.linalg.inv(down) @ up)
 
+    def root(self, frame: str) -> str:
+        return self._ancestry(_name(frame))[-1]
+
+    def moves(self, frame: str, base: str) -> bool:
+        """Whether the chain between the two has a link from `/tf`."""
+        chain = set(self._ancestry(_name(frame))) ^ set(self._ancestry(_name(base)))
+        return not chain.isdisjoint(self._moving)
+
     def _add_fixed(self, link: Link) -> None:
         if link.child not in self._fixed and len(self._fixed) >= MAX_FRAMES:
             raise InputError(f"more than {MAX_FRAMES} static frames")

@@ -1,44 +1,84 @@
-"""Tracked objects as patches."""
+"""Tracked objects as patches and faces."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
+from gaze_dynamics.context.surroundings.bend import across
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
+from gaze_dynamics.context.surroundings.sectors import Sectors
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.surroundings import Body
 
 _STEEPEST_GRADE = 0.15  # an object farther above or below than a road could lead is on another
 
 
-def object_patches(
-    bodies: Sequence[Body], pose: Floats, borders: Floats, parameters: SurroundingsParameters
-) -> Floats:
-    """One patch for each object and each strip between `borders` that its outline touches."""
-    solid = [b for b in bodies if not (b.passable or b.existence < parameters.min_existence)]
-    if not solid:
-        return np.empty((0, 4))
-    counts = np.array([len(body.outline) for body in solid])
-    firsts = np.cumsum(counts) - counts
-    corners = np.concatenate([body.outline for body in solid])
-    x, y, z = np.einsum("ij,nj->in", pose[:3, :3], corners) + pose[:3, 3:]
-    following = np.arange(len(x)) + 1
-    following[firsts + counts - 1] = firsts
+class Outlines:
+    """The bodies that are obstacles, in the base frame."""
 
-    # Cut every edge to every strip: (strips, edges).
-    right, left = borders[:-1, None], borders[1:, None]
-    run, rise = x[following] - x, y[following] - y
-    touches = (np.maximum(y, y[following]) > right) & (np.minimum(y, y[following]) < left)
-    along = np.abs(rise) < 1e-9
-    slope = run / np.where(along, 1, rise)
-    start = x + slope * (np.clip(y, right, left) - y)
-    end = np.where(along, x + run, x + slope * (np.clip(y[following], right, left) - y))
-    least = np.minimum.reduceat(np.where(touches, np.minimum(start, end), np.inf), firsts, 1)
-    greatest = np.maximum.reduceat(np.where(touches, np.maximum(start, end), -np.inf), firsts, 1)
+    def __init__(
+        self, bodies: Sequence[Body], pose: Floats, parameters: SurroundingsParameters
+    ) -> None:
+        self._bodies = [b for b in bodies if not b.passable and _is_near(b, pose, parameters)]
+        self._pose = pose
+        counts = np.array([len(body.outline) for body in self._bodies], np.intp)
+        self._firsts = firsts = np.cumsum(counts) - counts
+        corners = np.concatenate([np.empty((0, 3)), *(body.outline for body in self._bodies)])
+        self._x, self._y = np.einsum("ij,nj->in", pose[:2, :3], corners) + pose[:2, 3:]
+        self._following = np.arange(len(corners)) + 1
+        self._following[firsts + counts - 1] = firsts
+        self._middles = np.add.reduceat(corners, firsts) / counts[:, None]
 
-    middle = np.add.reduceat(z, firsts) / counts
-    half = np.array([body.height for body in solid]) / 2
-    slack = parameters.clearance_m + _STEEPEST_GRADE * np.maximum.reduceat(np.abs(x), firsts)
-    strip, body = np.nonzero(np.isfinite(least) & (np.abs(middle) - half < slack))
-    centre = (borders[strip] + borders[strip + 1]) / 2
-    return np.column_stack((least[strip, body], greatest[strip, body], centre, centre))
+    def patches(self, borders: Floats, curvature: float) -> Floats:
+        """One for each object and each strip between `borders` that its outline touches."""
+        x, y, following = self._x, across(self._x, self._y, curvature), self._following
+        # Cut every edge to every strip: (strips, edges).
+        right, left = borders[:-1, None], borders[1:, None]
+        run, rise = x[following] - x, y[following] - y
+        touches = (np.maximum(y, y[following]) > right) & (np.minimum(y, y[following]) < left)
+        along = np.abs(rise) < 1e-9
+        slope = run / np.where(along, 1, rise)
+        start = x + slope * (np.clip(y, right, left) - y)
+        end = np.where(along, x + run, x + slope * (np.clip(y[following], right, left) - y))
+        least = self._least(np.where(touches, np.minimum(start, end), np.inf))
+        greatest = -self._least(np.where(touches, -np.maximum(start, end), np.inf))
+        strip, body = np.nonzero(np.isfinite(least))
+        centre = (borders[strip] + borders[strip + 1]) / 2
+        return np.column_stack((least[strip, body], greatest[strip, body], centre, centre))
+
+    def faces(self, sectors: Sectors, change: Floats) -> Floats:
+        """As `Tracks` takes them. `change` is the pose's own per second, or NaN if not known."""
+        back, front = self._least(self._x), -self._least(-self._x)
+        x = np.where(back > 0, back, front)
+        velocities = np.array([body.velocity for body in self._bodies]).reshape(-1, 3)
+        pace = velocities @ self._pose[0, :3] + self._middles @ change[0, :3] + change[0, 3]
+        faces = np.column_stack(
+            (x, self._least(self._y), -self._least(-self._y), -np.sign(x) * pace)
+        )
+        gaps = sectors.gap(back, front)
+        return np.asarray(faces[(gaps > 0) & (gaps <= sectors.ends[1:].max())])
+
+    def places(self, curvature: float) -> dict[bytes, list[float]]:
+        """Each middle's x and its distance left of the path. Equal identities are numbered."""
+        x, y = self._pose[:2, :3] @ self._middles.T + self._pose[:2, 3:]
+        seen: Counter[bytes] = Counter()
+        places = {}
+        rows = np.column_stack((x, across(x, y, curvature))).tolist()
+        for body, place in zip(self._bodies, rows, strict=True):
+            seen[body.identity] += 1
+            places[b"%b %d" % (body.identity, seen[body.identity])] = place
+        return places
+
+    def _least(self, values: Floats) -> Floats:
+        """Over each body's corners, which lie along the last axis."""
+        return np.asarray(np.minimum.reduceat(values, self._firsts, -1))
+
+
+def _is_near(body: Body, pose: Floats, parameters: SurroundingsParameters) -> bool:
+    """Whether it is likely enough to exist, and at a height to which this road could lead."""
+    if body.existence < parameters.min_existence:
+        return False
+    x, _, z = (pose[:3, :3] @ body.outline.T + pose[:3, 3:]).tolist()
+    slack = parameters.clearance_m + _STEEPEST_GRADE * max(map(abs, x))
+    return bool(abs(sum(z) / len(z)) - body.height / 2 < slack)

@@ -52,7 +52,12 @@ class SurroundingsParameters(Parameters):
         0.0, "LIDAR's turn about y, nose down", unit="deg", low=-180, high=180, source="REP-103"
     )
     mount_yaw_deg: float = parameter(
-        0.0, "LIDAR's turn about z, to the left", unit="deg", low=-360, high=360, source="REP-103"
+        0.0,
+        "LIDAR's turn about z, to the left; 0 takes it from /tf_static, if that has the frame",
+        unit="deg",
+        low=-360,
+        high=360,
+        source="REP-103",
     )
     lane_width_m: float = parameter(
         3.5, "Width of each of the three lanes", unit="m", low=2, high=6
@@ -69,6 +74,28 @@ class SurroundingsParameters(Parameters):
     )
     lane_change_time_s: float = parameter(
         3.5, "So does one whose gap would close within this time", unit="s", low=0, high=20
+    )
+    lane_view_m: float = parameter(
+        30.0,
+        "A lane that something hides within this gap is not free",
+        unit="m",
+        low=0,
+        high=250,
+        source="what a car that is 30 km/h faster gains in lane_change_time_s",
+    )
+    min_bend_radius_m: float = parameter(
+        200.0,
+        "The tightest bend allowed for while nothing shows how the road runs",
+        unit="m",
+        low=50,
+        high=100_000,
+        source="about 3 m/s^2 sideways at 90 km/h",
+    )
+    objects_all_round: bool = parameter(
+        False, "Autoware's sensors cover every sector; otherwise its objects must show which"
+    )
+    coverage_memory_s: float = parameter(
+        300.0, "How long an object shows that its sector is covered", unit="s", low=1, high=86_400
     )
     min_height_m: float = parameter(
         0.3, "Anything lower is road or kerb", unit="m", low=0.1, high=1

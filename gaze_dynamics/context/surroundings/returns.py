@@ -3,17 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 
-BEARINGS = 360
-_LOW_RETURN_M = 1.0  # a beam that ends higher may have passed over a car
 _SPARSE_BEYOND_M = 30.0
+_SHELTER_ROWS = 9  # a car's length
+_FACE_ROWS = 1
 
 
 class Grid(NamedTuple):
-    """Cells over the three lanes; rows follow each other along x."""
+    """Cells over the lanes, wherever a bend takes them; rows follow each other along x."""
 
     least_x: float
     least_y: float
@@ -21,14 +22,6 @@ class Grid(NamedTuple):
     columns_per_m: float
     rows: int
     columns: int
-
-
-@compiled
-def bearing(x: float, y: float) -> int:
-    """A bin of direction, about a degree wide, without the cost of an arctangent."""
-    quarter = y / (abs(x) + abs(y) + 1e-9)
-    turn = 1 + quarter if x >= 0 else 3 - quarter
-    return min(int(turn * (BEARINGS / 4)), BEARINGS - 1)
 
 
 @compiled
@@ -61,30 +54,20 @@ def cell_heights(points: Floats, grid: Grid) -> tuple[Floats, Floats]:
 
 
 @compiled
-def sort_returns(
-    points: Floats, grid: Grid, road: Floats, floor: Floats, clearance: float, origin: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Each cell's count and patch of obstacle returns, and each bearing's squared free range."""
+def obstacle_cells(
+    points: Floats, grid: Grid, floor: Floats, ceiling: Floats
+) -> tuple[Floats, Floats]:
+    """Each cell's count and patch of the returns between its floor and its ceiling."""
     counts = np.zeros((grid.rows, grid.columns))
-    patches = np.empty((grid.rows, grid.columns, 4))
-    reach = np.zeros(BEARINGS)
+    patches = np.empty((grid.rows, grid.columns, 4), np.float32)
     for i in range(points.shape[1]):
         x, y, z = points[0, i], points[1, i], points[2, i]
-        if np.isnan(x):
+        along = (x - grid.least_x) * grid.rows_per_m
+        across = (y - grid.least_y) * grid.columns_per_m
+        if not (0 <= across < grid.columns and 0 <= along < grid.rows):
             continue
-        along, across = (
-            (x - grid.least_x) * grid.rows_per_m,
-            (y - grid.least_y) * grid.columns_per_m,
-        )
-        row = min(max(int(along), 0), grid.rows - 1)
-        column = min(max(int(across), 0), grid.columns - 1)
-        height = z - road[row, column]
-        if height < _LOW_RETURN_M:
-            ahead, left = x - origin[0], y - origin[1]
-            ray = bearing(ahead, left)
-            reach[ray] = max(reach[ray], ahead * ahead + left * left)
-        inside = 0 <= across < grid.columns and 0 <= along < grid.rows
-        if inside and z > floor[row, column] and height < clearance:
+        row, column = int(along), int(across)
+        if floor[row, column] < z < ceiling[row, column]:
             first = counts[row, column] == 0
             for side, value in ((0, x), (2, y)):
                 if first or value < patches[row, column, side]:
@@ -92,32 +75,54 @@ def sort_returns(
                 if first or value > patches[row, column, side + 1]:
                     patches[row, column, side + 1] = value
             counts[row, column] += 1
-    return counts, patches, reach
+    return counts, patches
 
 
 @compiled
-def supported(counts: Floats, patches: Floats, fewest: int) -> Floats:
-    """The patches with enough returns in and around their cell. Far away, half are enough."""
-    kept = np.empty((counts.size, 4))
-    total = 0
+def supported(counts: Floats, patches: Floats, fewest: int) -> NDArray[np.bool_]:
+    """The cells with enough returns in and around them. Far away, half are enough."""
+    kept = np.zeros(counts.shape, np.bool_)
     for row in range(counts.shape[0]):
         for column in range(counts.shape[1]):
             if counts[row, column] == 0:
                 continue
             far = abs(patches[row, column, 0]) > _SPARSE_BEYOND_M
             around = counts[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].sum()
-            if around >= (fewest / 2 if far else fewest):
-                for side in range(4):
-                    kept[total, side] = patches[row, column, side]
-                total += 1
-    return kept[:total]
+            kept[row, column] = around >= (fewest / 2 if far else fewest)
+    return kept
 
 
 @compiled
-def reached(reach: Floats, xs: Floats, ys: Floats) -> Floats:
-    """For each x, the share of the places (x, y), relative to the sensor, that a beam passed."""
-    shares = np.zeros(len(xs))
-    for i, x in enumerate(xs):
-        for y in ys:
-            shares[i] += reach[bearing(x, y)] >= x * x + y * y
-    return shares / len(ys)
+def faces(kept: NDArray[np.bool_], patches: Floats, start: int, step: int) -> Floats:
+    """Rows of (x, least y, greatest y): what faces the vehicle, from the row `start` outward.
+
+    A cell with another shortly before it is a side or a roof. A wall along the road has only such
+    cells, and faces too narrow to be a vehicle's.
+    """
+    rows, columns = kept.shape
+    found = np.empty((kept.size, 3))
+    last_seen = np.full(columns, -_SHELTER_ROWS - 1)
+    face_of = np.full(columns + 2, -1)  # by column + 1, so that each has two neighbours
+    began = np.empty(kept.size, np.int64)
+    total = 0
+    # What is alongside shelters its own continuation, so the walk starts before the bumper.
+    for count, row in enumerate(range(start - 2 * step, rows if step > 0 else -1, step)):
+        for column in range(columns):
+            if not (0 <= row < rows and kept[row, column]):
+                continue
+            sheltered = count - last_seen[column] <= _SHELTER_ROWS or count < 2
+            last_seen[column] = count
+            if sheltered:
+                continue
+            x = patches[row, column, (1 - step) // 2]
+            right, left = patches[row, column, 2], patches[row, column, 3]
+            for face in (face_of[column], face_of[column + 2]):
+                if face >= 0 and count - began[face] <= _FACE_ROWS:
+                    nearer = min(found[face, 0] * step, x * step) * step
+                    found[face] = nearer, min(found[face, 1], right), max(found[face, 2], left)
+                    break
+            else:
+                face, total = total, total + 1
+                found[face], began[face] = (x, right, left), count
+            face_of[column + 1] = face
+    return found[:total]

@@ -1,10 +1,11 @@
-"""The sectors of three straight lanes, and the nearest obstacle in each.
+"""The sectors of three lanes, and the nearest obstacle in each.
 
 Either input is first reduced to patches: rows of (least x, greatest x, least y, greatest y) in the
-base frame, each around a piece of an obstacle.
+base frame, each around a piece of an obstacle. In a bend, y is measured from the vehicle's path.
 """
 
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from gaze_dynamics.core.records.base import Floats
 
 LEFT = (Sector.BLIND_SPOT_LEFT, Sector.AHEAD_LEFT, Sector.BEHIND_LEFT)
 RIGHT = (Sector.BLIND_SPOT_RIGHT, Sector.AHEAD_RIGHT, Sector.BEHIND_RIGHT)
+
+
+class Reading(NamedTuple):
+    """What one sweep, or one list of objects, shows."""
+
+    patches: Floats
+    faces: Floats  # as `Tracks` takes them
+    views: Floats
+    dark: frozenset[Sector] = frozenset()  # these hold something that returns no light
 
 
 class Sectors:
@@ -45,7 +55,7 @@ class Sectors:
         self.ends[[Sector.BLIND_SPOT_LEFT, Sector.BLIND_SPOT_RIGHT]] = parameters.blind_spot_m
         self.ends[Sector.UNKNOWN] = np.nan
 
-    def gap(self, least_x: Floats, greatest_x: Floats) -> Floats:
+    def gap(self, least_x: Floats | float, greatest_x: Floats | float) -> Floats:
         return np.asarray(np.maximum(np.maximum(least_x - self._front, self._rear - greatest_x), 0))
 
     def nearest(self, patches: Floats) -> Floats:

@@ -1,19 +1,24 @@
 """The surroundings stage: gaps, closing speeds and occupancy from sweeps or tracked objects."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from gaze_dynamics.context.surroundings.bend import Bend, across
 from gaze_dynamics.context.surroundings.closing import ClosingSpeed
+from gaze_dynamics.context.surroundings.coverage import Coverage
 from gaze_dynamics.context.surroundings.frames import FrameTree, UnrelatedFrames
-from gaze_dynamics.context.surroundings.outlines import object_patches
+from gaze_dynamics.context.surroundings.mount import turned
+from gaze_dynamics.context.surroundings.occupancy import Lanes, Scene, blind_spot
+from gaze_dynamics.context.surroundings.outlines import Outlines
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
-from gaze_dynamics.context.surroundings.sectors import LEFT, RIGHT, Sectors
+from gaze_dynamics.context.surroundings.sectors import LEFT, RIGHT, Reading, Sectors
 from gaze_dynamics.context.surroundings.sweeps import SweepReader
+from gaze_dynamics.context.surroundings.tracks import Track, Tracks
 from gaze_dynamics.core.records import (
     Cloud,
     Objects,
-    Occupancy,
     Sector,
     Surroundings,
     SurroundingsReason,
@@ -21,7 +26,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import Order, StampOrder
+from gaze_dynamics.core.stamps import TICK, Order, StampOrder, seconds
 
 # An obstacle this near a sector's start reaches out of it, so its gap there cannot change.
 _CUT_OFF_M = 0.25
@@ -34,6 +39,10 @@ class SurroundingsStage(Stage):
         self._frames = FrameTree(parameters.pose_timeout_s)
         self._sectors = Sectors(parameters)
         self._sweeps = SweepReader(parameters, self._sectors)
+        self._coverage = Coverage(parameters, self._sectors)
+        self._tracks = Tracks(parameters, self._sectors)
+        self._lanes = Lanes(parameters, self._sectors)
+        self._followed: list[Track] = []
         self._order = StampOrder()
         self._calibration = "none" if self._mount is None else "settings"
         self._problem = ""
@@ -52,7 +61,8 @@ class SurroundingsStage(Stage):
                 return (self._from_cloud(record),)
             return (self._from_objects(record),)
         except UnrelatedFrames as error:
-            advice = "; publish it on /tf_static or set mount_z_m" * isinstance(record, Cloud)
+            unmounted = isinstance(record, Cloud) and self._mount is None
+            advice = "; publish it on /tf_static or set mount_z_m" * unmounted
             return (self._unknown(record, SurroundingsReason.NO_TRANSFORM, f"{error}{advice}"),)
 
     def status(self) -> Mapping[str, object]:
@@ -62,17 +72,44 @@ class SurroundingsStage(Stage):
         return [f"the surroundings are unknown: {self._problem}"] if self._problem else []
 
     def _from_cloud(self, cloud: Cloud) -> Surroundings:
-        pose = self._pose(cloud) if self._mount is None else self._mount
-        sweep = self._sweeps.read(cloud, pose)
+        sweep = self._sweeps.read(cloud, self._lidar_pose(cloud), self._bend().likeliest)
         if sweep is None:
             detail = "no road in the sweep: the LIDAR is blocked or its mount is wrong"
             return self._unknown(cloud, SurroundingsReason.NO_GROUND, detail)
-        return self._observed(cloud.stamp, *sweep)
+        return self._observed(cloud.stamp, sweep)
 
     def _from_objects(self, objects: Objects) -> Surroundings:
-        pose, borders = self._pose(objects), self._sectors.borders
-        patches = object_patches(objects.bodies, pose, borders, self._parameters)
-        return self._observed(objects.stamp, patches, self._sectors.ends)
+        pose = self._pose(objects)
+        change = self._change(objects, pose)
+        # The pose moves the world, so the vehicle's own speed and turn are its opposites.
+        motion = change @ np.linalg.inv(pose)
+        driven = Bend.driven(-motion[0, 3], -motion[1, 0])
+        curvature = self._bend(driven).likeliest
+        outlines = Outlines(objects.bodies, pose, self._parameters)
+        reading = Reading(
+            outlines.patches(self._sectors.borders, curvature),
+            outlines.faces(self._sectors, change),
+            self._coverage.views(objects.stamp, outlines.places(curvature)),
+        )
+        return self._observed(objects.stamp, reading, driven)
+
+    def _change(self, objects: Objects, pose: Floats) -> Floats:
+        """Of the pose, per second; NaN for objects in a frame that moves with the vehicle."""
+        frames = objects.frame_id, self._parameters.base_frame
+        if objects.tf_stamp > TICK and self._frames.moves(*frames):
+            with suppress(UnrelatedFrames):
+                return (pose - self._frames.pose(*frames, objects.tf_stamp - TICK)) / seconds(TICK)
+        return pose + np.nan
+
+    def _bend(self, *others: Bend) -> Bend:
+        return Bend.agreed([*(track.bend for track in self._followed), *others])
+
+    def _lidar_pose(self, cloud: Cloud) -> Floats:
+        if self._mount is None:
+            return self._pose(cloud)
+        if self._parameters.mount_yaw_deg:
+            return self._mount
+        return turned(self._mount, cloud, self._frames, self._parameters.base_frame)
 
     def _pose(self, record: Cloud | Objects) -> Floats:
         self._calibration = "none"
@@ -84,25 +121,29 @@ class SurroundingsStage(Stage):
         self, record: Cloud | Objects, reason: SurroundingsReason, detail: str
     ) -> Surroundings:
         self._closing_speeds(record.stamp, np.full(len(Sector), np.nan))
+        self._tracks, self._followed = Tracks(self._parameters, self._sectors), []
         self._problem = detail
         frame = self._parameters.base_frame
         return Surroundings(stamp=record.stamp, frame_id=frame, reason=reason, detail=detail)
 
-    def _observed(self, stamp: int, patches: Floats, views: Floats) -> Surroundings:
+    def _observed(self, stamp: int, reading: Reading, *bends: Bend) -> Surroundings:
         self._problem = ""
-        gaps = self._sectors.nearest(patches)
+        gaps, views = self._sectors.nearest(reading.patches), reading.views
         seen = views >= np.minimum(self._parameters.min_view_m, self._sectors.ends)
         gaps[np.isinf(gaps) & ~seen] = np.nan
+        self._followed = self._tracks.update(stamp, reading.faces)
         speeds = self._closing_speeds(stamp, gaps)
+        scene = Scene(stamp, gaps, speeds, views, reading.dark, self._followed, self._bend(*bends))
+        self._add_tracked_speeds(scene)
         return Surroundings(
             stamp=stamp,
             frame_id=self._parameters.base_frame,
             lead_gap=float(gaps[Sector.AHEAD]),
             lead_closing_speed=float(speeds[Sector.AHEAD]),
-            left_lane=self._lane(LEFT, gaps, speeds, views),
-            right_lane=self._lane(RIGHT, gaps, speeds, views),
-            left_blind_spot=_blind_spot(gaps[Sector.BLIND_SPOT_LEFT]),
-            right_blind_spot=_blind_spot(gaps[Sector.BLIND_SPOT_RIGHT]),
+            left_lane=self._lanes.occupancy(LEFT, scene),
+            right_lane=self._lanes.occupancy(RIGHT, scene),
+            left_blind_spot=blind_spot(gaps[Sector.BLIND_SPOT_LEFT]),
+            right_blind_spot=blind_spot(gaps[Sector.BLIND_SPOT_RIGHT]),
             gaps=gaps.astype(np.float32),
             closing_speeds=speeds.astype(np.float32),
             views=views.astype(np.float32),
@@ -114,20 +155,16 @@ class SurroundingsStage(Stage):
         pairs = zip(self._closing, followed, strict=True)
         return np.array([closing.update(stamp, gap) for closing, gap in pairs])
 
-    def _lane(
-        self, side: Sequence[Sector], gaps: Floats, speeds: Floats, views: Floats
-    ) -> Occupancy:
-        beside, *ends = side
-        near, soon = self._parameters.lane_change_gap_m, self._parameters.lane_change_time_s
-        if any(gaps[end] <= near or gaps[end] <= speeds[end] * soon for end in ends):
-            return Occupancy.OCCUPIED
-        blind_spot = _blind_spot(gaps[beside])
-        if blind_spot is Occupancy.FREE and not all(views[end] >= near for end in ends):
-            return Occupancy.UNKNOWN
-        return blind_spot
-
-
-def _blind_spot(gap: float) -> Occupancy:
-    if np.isnan(gap):
-        return Occupancy.UNKNOWN
-    return Occupancy.FREE if np.isinf(gap) else Occupancy.OCCUPIED
+    def _add_tracked_speeds(self, scene: Scene) -> None:
+        """An obstacle that has just become its sector's nearest may have a speed already."""
+        for sector, (back, front, right, left) in self._sectors.areas.items():
+            gap = scene.gaps[sector]
+            if np.isfinite(scene.speeds[sector]) or not gap > self._sectors.starts[sector]:
+                continue
+            for track in scene.tracks:
+                if back <= track.x <= front and abs(track.gap - gap) < _CUT_OFF_M:
+                    edges = across(
+                        track.x, np.array((track.right, track.left)), scene.bend.likeliest
+                    )
+                    if track.stamp == scene.stamp and edges[1] > right and edges[0] < left:
+                        scene.speeds[sector] = np.fmax(scene.speeds[sector], track.closing)

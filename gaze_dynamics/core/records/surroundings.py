@@ -71,6 +71,8 @@ class Body(NamedTuple):
     height: float
     existence: float  # a probability; NaN if not given
     passable: bool  # the vehicle can drive over or under it
+    velocity: Floats  # (3,) over the ground, along the frame's axes; NaN if not given
+    identity: bytes
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -46,13 +46,14 @@ ROADS = {
 
 
 def observe(points, parameters=CAR):
-    (seen,) = SurroundingsStage(parameters).step(cloud(points))
-    return seen
+    """After three sweeps, which give each obstacle a speed."""
+    stage = SurroundingsStage(parameters)
+    return [stage.step(cloud(points, t)) for t in (1, 1.1, 1.2)][-1][0]
 
 
 def tracked(*objects):
-    (seen,) = SurroundingsStage(CAR).step(decode_objects(things(*objects)))
-    return seen
+    stage = SurroundingsStage(SurroundingsParameters(objects_all_round=True))
+    return [stage.step(decode_objects(things(*objects, t=t))) for t in (1, 1.1, 1.2)][-1][0]
 
 
 def occupancies(seen):
@@ -73,7 +74,12 @@ def assert_unknown(seen, reason):
 @pytest.mark.parametrize("beams", [32, 64])
 @pytest.mark.parametrize("road", ROADS.values(), ids=ROADS)
 def test_roads_are_open_and_cars_on_them_are_found(road, beams):
-    assert_open(observe(scan(road=road, beams=beams)))
+    empty = observe(scan(road=road, beams=beams))
+    if road is ROADS["crest"]:  # it hides the road from 21 m on
+        assert empty.gaps[1:].tolist() == [inf] * 8
+        assert occupancies(empty) == (UNKNOWN, FREE, FREE, UNKNOWN)
+    else:
+        assert_open(empty)
     for gap in (1, 6, 20, 39):
         for sector, y in ((Sector.AHEAD, 0), (Sector.AHEAD_RIGHT, RIGHT)):
             seen = observe(scan(ahead(gap, y), road=road, beams=beams))
@@ -83,7 +89,7 @@ def test_roads_are_open_and_cars_on_them_are_found(road, beams):
 def test_sixteen_beams_say_how_far_they_see():
     seen = observe(scan(beams=16))
     assert_open(seen)
-    assert seen.views[Sector.AHEAD] == pytest.approx(31.5, abs=1)  # the beam 3 degrees down
+    assert seen.views[Sector.AHEAD] == pytest.approx(26, abs=1)  # 3 degrees down, 0.3 m up
     assert observe(scan(ahead(25), beams=16)).lead_gap == pytest.approx(25, abs=0.3)
 
 

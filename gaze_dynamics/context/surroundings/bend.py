@@ -1,0 +1,72 @@
+"""How the road bends, from how things move past the vehicle.
+
+Whatever keeps its lane, or stands beside the road, circles the bend's centre as the vehicle sees
+it. Curvatures are in 1/m, positive to the left.
+"""
+
+from collections.abc import Sequence
+from math import inf, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+
+_LEAST_DEVIATION = 1 / 2000  # no road is a perfect circle
+_SIGNIFICANT = 2.5  # deviations
+_SLOWEST = 3.0  # m/s; a slower vehicle may turn in any way
+_YAW_RATE_NOISE = 0.02  # rad/s, from steering within a lane
+_SIDEWAYS = 0.5  # m/s, at which a vehicle wanders in its lane
+_PLACE_NOISE_M = 0.15
+_TIGHTEST = 1 / 40  # beyond this it is a corner, not a bend
+
+
+class Bend(NamedTuple):
+    curvature: float = 0.0
+    deviation: float = inf
+
+    @classmethod
+    def driven(cls, speed: float, yaw_rate: float) -> "Bend":
+        return cls(yaw_rate / speed, _YAW_RATE_NOISE / speed) if speed >= _SLOWEST else cls()
+
+    @classmethod
+    def through(cls, first: Sequence[float], last: Sequence[float], elapsed_s: float) -> "Bend":
+        """The one on which a thing stayed in its lane between two places (x, y)."""
+        spread = (last[0] ** 2 + last[1] ** 2 - first[0] ** 2 - first[1] ** 2) / 2
+        if not spread:
+            return cls()
+        noise = _PLACE_NOISE_M + _SIDEWAYS * elapsed_s
+        return cls((last[1] - first[1]) / spread, noise / abs(spread))
+
+    @classmethod
+    def agreed(cls, bends: Sequence["Bend"]) -> "Bend":
+        """Their weighted median, so that one vehicle changing lanes does not bend the road."""
+        ordered = sorted(b for b in bends if b.deviation < inf and abs(b.curvature) < _TIGHTEST)
+        if not ordered:
+            return cls()
+        weights = np.cumsum([bend.deviation**-2 for bend in ordered])
+        middle = ordered[int(np.searchsorted(weights, weights[-1] / 2))]
+        return cls(middle.curvature, max(1 / sqrt(weights[-1]), _LEAST_DEVIATION))
+
+    @property
+    def likeliest(self) -> float:
+        """Straight, unless the bend is beyond doubt."""
+        return self.curvature if abs(self.curvature) > _SIGNIFICANT * self.deviation else 0.0
+
+    def bounds(self, usual: float) -> tuple[float, float]:
+        """The curvatures that remain possible. Only evidence leads beyond the `usual` limit."""
+        limit = max(usual, abs(self.likeliest) + 2 * self.deviation if self.likeliest else 0)
+        least, most = self.curvature - 2 * self.deviation, self.curvature + 2 * self.deviation
+        return min(max(least, -limit), limit), min(max(most, -limit), limit)
+
+
+def across(x: Any, y: Any, curvature: Any) -> Floats:
+    """How far a place lies to the left of the vehicle's path."""
+    root = np.hypot(curvature * x, 1 - curvature * y)
+    return np.asarray((2 * y - curvature * (x * x + y * y)) / (1 + root))
+
+
+def beside(x: Floats, left: Floats, curvature: float) -> Floats:
+    """The y of the place that lies `left` of the path: the inverse of `across`."""
+    root = np.sqrt(np.maximum((1 - curvature * left) ** 2 - (curvature * x) ** 2, 0))
+    return np.asarray((2 * left + curvature * (x * x - left * left)) / (1 + root))
