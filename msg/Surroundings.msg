@@ -1,5 +1,5 @@
 # What lies around the vehicle: one message per LIDAR sweep or list of objects.
-# Lanes are straight and centred on the vehicle. A gap runs along the road from the nearer bumper,
+# Lanes are centred on the vehicle's path. A gap runs along the road from the nearer bumper,
 # and is 0 alongside. It is infinite on an open road, and NaN where the sensor does not see.
 
 uint8 LEFT_LANE_UNKNOWN=0
