@@ -34,9 +34,12 @@ class MemoryKeeper:
         self._writing: Future[None] | None = None
         self._kept: Memory | None = None
         if self._path:
-            with suppress(OSError, ValidationError):
+            try:
                 self._kept = _JSON.validate_json(self._path.read_bytes())
                 monitor.recall(self._kept)
+            except (OSError, ValidationError):  # there is none, or a power cut damaged it
+                with suppress(OSError):
+                    self._path.unlink()
         steady_timer(node, _SAVE_EVERY_S, self._save_if_changed)
 
     def save(self) -> None:
