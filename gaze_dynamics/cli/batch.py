@@ -26,7 +26,7 @@ def batch(
         str | None, typer.Option(metavar="ADDRESS", help="A running Dask scheduler to use instead.")
     ] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace results that are out of date.")
+        bool, typer.Option("--overwrite", help="Replace results of other inputs or settings.")
     ] = False,
 ) -> None:
     """Analyze many recordings at once, and sum them up. Run it again to resume."""
@@ -38,8 +38,6 @@ def batch(
     failures = [row for row in fleet["recordings"] if row["status"] == "failed"]
     for row in failures:
         say(f"error: {row['name']}: {row['error']}", err=True)
-    if old := len(fleet["outdated"]):
-        say(f"warning: {old} analyzed before the eye network; --overwrite renews them", err=True)
     counts = ", ".join(f"{count} {status}" for status, count in fleet["statuses"].items())
     say(f"{counts}; {fleet['reused']} were up to date.", f"Report: {fleet['report']}")
     if failures:

@@ -2,18 +2,29 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
 
 from gaze_dynamics.core.errors import InputError
 
 SUMMARY_FILE = "summary.json"
+_LOCK_FILE = ".gaze_dynamics.lock"
 
 
 def refuse_to_replace_input(file: Path, resolved_inputs: Collection[Path]) -> None:
     if file.resolve() in resolved_inputs:
         raise InputError(f"{file}: an input would be replaced; choose another folder")
+
+
+def not_ours(file: Path) -> InputError:
+    return InputError(
+        f"{file}: already exists, and this command did not write it, so it is never replaced; "
+        "move it, or write elsewhere"
+    )
 
 
 @contextmanager
@@ -25,32 +36,81 @@ def writing(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: cannot write results: {error.strerror}") from error
 
 
+def read_summary(folder: Path) -> dict[str, Any]:
+    """Empty where there is none that can be read."""
+    try:
+        return dict(json.loads((folder / SUMMARY_FILE).read_bytes()))
+    except (OSError, ValueError, TypeError, RecursionError):
+        return {}
+
+
+class Author(NamedTuple):
+    """How one command's results are told from those of other commands and other tools."""
+
+    keys: Collection[str]  # every summary that it concludes has these, in every release
+    patterns: Collection[str]  # of all the other files that it ever writes
+
+    def files_in(self, folder: Path) -> set[str]:
+        """Those that its summary there lists; none if the summary is not its own."""
+        summary = read_summary(folder)
+        listed = summary.get("files")
+        if not isinstance(listed, list) or SUMMARY_FILE not in listed:
+            return set()
+        own = set(filter(self._writes, map(str, listed)))
+        unfinished = summary == {"complete": False, "files": sorted(own)}
+        return own if unfinished or summary.keys() >= {"complete", *self.keys} else set()
+
+    def _writes(self, name: str) -> bool:
+        known = any(fnmatchcase(name, pattern) for pattern in (SUMMARY_FILE, *self.patterns))
+        return known and Path(name).name == name
+
+
 class ResultFolder:
     """`names` are the files that the job may write. Making one checks, and changes nothing.
 
-    summary.json lists the files written so far, which is how a later `overwrite` knows ours from
-    the user's. `inputs` are never replaced or removed.
+    summary.json lists the files written so far, which is how a later `overwrite` knows the
+    author's from the user's. It replaces no others, and never one of the `inputs`.
     """
 
     def __init__(
-        self, path: Path, names: Collection[str], inputs: Iterable[Path], overwrite: bool
+        self,
+        path: Path,
+        author: Author,
+        names: Collection[str],
+        inputs: Iterable[Path],
+        overwrite: bool,
     ) -> None:
         self.path = path
+        self._author = author
+        self._names = SUMMARY_FILE, *names
+        self._overwrite = overwrite
         self._files = [SUMMARY_FILE]
         self._inputs = {file.resolve() for file in inputs}
-        if path.exists() and not path.is_dir():
-            raise InputError(f"{path}: not a folder")
-        for file in (path / name for name in (SUMMARY_FILE, *names)):
-            refuse_to_replace_input(file, self._inputs)
-            if file.exists() and not overwrite:
-                raise InputError(f"{path}: already holds {file.name}; --overwrite replaces results")
+        self._check()
 
-    def open(self) -> None:
-        """Make the folder, and remove what an earlier run wrote there."""
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Make the folder and keep other runs out. One may have filled it since the first check."""
         self.path.mkdir(parents=True, exist_ok=True)
-        earlier = self._earlier_files()
-        for file in self.path.iterdir():
-            if file.name in earlier and file.is_file() and file.resolve() not in self._inputs:
+        file = self.path / _LOCK_FILE
+        lock = FileLock(file, timeout=0, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"{self.path}: another run is writing its results there") from None
+        try:
+            self._check()
+            yield
+        finally:
+            with suppress(OSError):
+                file.unlink()
+            lock.release()
+
+    def clear(self) -> None:
+        """Remove what an earlier run wrote. Call it while the folder is `held`."""
+        for name in self._author.files_in(self.path) - {SUMMARY_FILE}:
+            file = self.path / name
+            if file.is_file() and file.resolve() not in self._inputs:
                 file.unlink()
         self.write_summary({"complete": False})
 
@@ -73,8 +133,17 @@ class ResultFolder:
         for name in self._files:
             (self.path / name).unlink(missing_ok=True)
 
-    def _earlier_files(self) -> set[str]:
-        try:
-            return set(json.loads((self.path / SUMMARY_FILE).read_bytes())["files"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return set()
+    def _check(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path}: not a folder")
+        files = [self.path / name for name in self._names]
+        for file in files:
+            refuse_to_replace_input(file, self._inputs)
+        present = [file for file in files if file.exists()]
+        earlier = self._author.files_in(self.path)
+        if foreign := [file for file in present if file.name not in earlier]:
+            raise not_ours(foreign[0])
+        if present and not self._overwrite:
+            raise InputError(
+                f"{self.path}: already holds {present[0].name}; --overwrite replaces results"
+            )

@@ -17,10 +17,9 @@ from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.inputs.sources import Fed
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE, ResultBag
-from gaze_dynamics.jobs.outputs.results import Results, files_in, title_of
+from gaze_dynamics.jobs.outputs.results import CALIBRATION_FILE, Results, files_in, title_of
 from gaze_dynamics.jobs.outputs.videos import AnnotatedVideos, video_file
 from gaze_dynamics.jobs.passes import (
-    CALIBRATION_FILE,
     run_lone_stills,
     run_once,
     run_stills,

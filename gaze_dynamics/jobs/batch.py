@@ -39,7 +39,7 @@ def batch(
         raise InputError("--workers is 1 or more, and is for a local cluster, not a --scheduler")
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
     study = _study(paths, out, config)
-    with FleetFolder(study, overwrite) as folder:
+    with FleetFolder(study) as folder:
         outcomes = {r.name: outcome_so_far(r, overwrite) for r in study.recordings}
         due = [r for r in study.recordings if outcomes[r.name].status == "waiting"]
         reused = sum(outcome.status in ("done", "partial") for outcome in outcomes.values())

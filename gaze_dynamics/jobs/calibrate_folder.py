@@ -12,7 +12,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.calibration_file import write_calibration, write_layout, write_yaml
 from gaze_dynamics.io.interrupts import uninterrupted
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, ResultFolder, writing
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, Author, ResultFolder, writing
 from gaze_dynamics.io.zone_model import write_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages import load_layout
@@ -26,6 +26,7 @@ from gaze_dynamics.zones.guided.stares import Stare
 SETTINGS_FILE = "settings.yaml"
 _FILES = {"calibration": "front.yaml", "layout": "cabin.yaml", "zone_model": "zones.safetensors"}
 _NAMES = (*_FILES.values(), SETTINGS_FILE)
+_CALIBRATE = Author(("mounts", "zones", "confused"), _NAMES)
 
 
 class CarFolder:
@@ -34,7 +35,7 @@ class CarFolder:
     def __init__(
         self, path: Path, config: Config, inputs: Iterable[Path], method: Method, overwrite: bool
     ) -> None:
-        ResultFolder(path, _NAMES, inputs, overwrite)
+        self._folder = ResultFolder(path, _CALIBRATE, _NAMES, inputs, overwrite)
         nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError(f"{path}: cannot write in {nearest}")
@@ -59,12 +60,15 @@ class CarFolder:
                 result = "keeps the mount it had" if camera.mount else "has no mount"
                 warn(f"camera {name} saw too little of the face, and {result}")
         summary = _summary(car, config, warn)
-        with uninterrupted(), writing(self._path):  # or old and new files could be left mixed
-            self._path.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._path, prefix=".draft") as draft:
-                self._write(Path(draft), car, config, summary)
-                for name in (*_NAMES, SUMMARY_FILE):
-                    Path(draft, name).replace(self._path / name)
+        with (
+            uninterrupted(),  # or old and new files could be left mixed
+            writing(self._path),
+            self._folder.held(),
+            tempfile.TemporaryDirectory(dir=self._path, prefix=".draft") as draft,
+        ):
+            self._write(Path(draft), car, config, summary)
+            for name in (SUMMARY_FILE, *_NAMES):
+                Path(draft, name).replace(self._path / name)
         return summary
 
     def _write(self, folder: Path, car: Car, config: Config, summary: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.evaluation.study.findings import TABLE_FILES, Findings, Protocol, Rows, Time
 from gaze_dynamics.io.result_cells import text_cell, time_cell
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, ResultFolder, writing
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, Author, ResultFolder, writing
 from gaze_dynamics.io.study import Study, read_study
 from gaze_dynamics.jobs.scoring.events import evaluate_events
 from gaze_dynamics.jobs.scoring.maneuver import evaluate_maneuver
@@ -27,6 +27,7 @@ _JOBS: dict[str, Callable[[Request], Findings]] = {
     "events": evaluate_events,
     "task": evaluate_task,
 }
+_EVALUATE = Author(("protocol", "held_out", "lacks"), (*TABLE_FILES, REPORT_FILE))
 _WINDOW_LIMITS_S = {"maneuver": (0.5, 60), "task": (4, 600)}
 
 
@@ -50,7 +51,7 @@ def evaluate(
     _check(kind, request)
     out, inputs = Path(out), [*_own_files(request.study), *filter(None, [request.model_file])]
     with writing(out):
-        folder = ResultFolder(out, (*TABLE_FILES, REPORT_FILE), inputs, overwrite)
+        folder = ResultFolder(out, _EVALUATE, _EVALUATE.patterns, inputs, overwrite)
     findings = _JOBS[kind](request)
     summary = {
         "complete": True,
@@ -63,8 +64,8 @@ def evaluate(
         **findings.figures,
     }
     page = render_evaluation(summary)
-    with writing(out):  # only now, so that a run that fails replaces nothing
-        folder.open()
+    with writing(out), folder.held():  # only now, so that a run that fails replaces nothing
+        folder.clear()
         for name, table in findings.tables.items():
             _write_table(folder.claim(name), table)
         folder.claim(REPORT_FILE).write_text(page, "utf-8", errors="backslashreplace")

@@ -15,13 +15,13 @@ from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.annotations.clock import Extent
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
-from gaze_dynamics.io.result_folder import SUMMARY_FILE
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, not_ours, read_summary
 from gaze_dynamics.io.result_tables import TABLES
 from gaze_dynamics.io.stored_tables import read_lanes
 from gaze_dynamics.io.study import STUDY_SUFFIXES, Study, read_study
-from gaze_dynamics.io.tables import TABLE_SUFFIXES
+from gaze_dynamics.io.tables import TABLE_SUFFIXES, opening_lines, possible_headers
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.studies.analysis import ensure_analyzed, log_warning, read_summary
+from gaze_dynamics.jobs.studies.analysis import ensure_analyzed, log_warning
 from gaze_dynamics.jobs.studies.labels import extent_of
 
 _LANES, _ZONES = TABLES[LaneState].file, TABLES[GazeZone].file
@@ -54,6 +54,7 @@ def mine(
     lanes = source / _LANES if is_results else source
     if out.resolve() in (source.resolve(), lanes.resolve()):
         raise InputError(f"{out}: that is the input; choose another name")
+    _refuse_other_table(out)
     if not overwrite:
         refuse_to_replace(out)
     if not lanes.exists():
@@ -75,6 +76,8 @@ def _mine_study(
     if clashes := [table for table in tables.values() if table.resolve() in inputs]:
         raise InputError(f"{clashes[0]}: that is an input; choose another folder")
     due = tuple(r for r in study.recordings if overwrite or not tables[r.name].exists())
+    for recording in due:
+        _refuse_other_table(tables[recording.name])
     if kept := len(tables) - len(due):
         warn(f"{out}: tables kept, as they may hold corrections: {kept}; --overwrite replaces them")
     ensure_analyzed(replace(study, recordings=due), warn)
@@ -84,6 +87,14 @@ def _mine_study(
     for recording in due:
         table = tables[recording.name]
         yield table, _write_table(recording.results / _LANES, table, recording.name, warn)
+
+
+def _refuse_other_table(table: Path) -> None:
+    """Labels made by hand may well be named after their recording too."""
+    if table.is_file() and table.stat().st_size:
+        headers = possible_headers(opening_lines(table))
+        if not any(set(header) >= set(_COLUMNS) for _, _, header in headers):
+            raise not_ours(table)
 
 
 def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts:

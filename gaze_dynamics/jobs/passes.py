@@ -11,7 +11,7 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.calibration_file import write_calibration
 from gaze_dynamics.io.spool import Spool
 from gaze_dynamics.jobs.inputs.sources import Fed
-from gaze_dynamics.jobs.outputs.results import Results
+from gaze_dynamics.jobs.outputs.results import CALIBRATION_FILE, Results
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import (
     DRIVER_FACE,
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from gaze_dynamics.vision.face_stage import FaceStage
     from gaze_dynamics.vision.pupil.stage import PupilStage
 
-CALIBRATION_FILE = "calibration.yaml"
 Stages = Mapping[NodeSpec, Stage]
 _NO_LANDMARKS = Face(stamp=0).landmarks
 

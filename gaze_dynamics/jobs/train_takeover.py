@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.tables import read_rows
 from gaze_dynamics.io.takeover_model import write_takeover_model
+from gaze_dynamics.jobs.model_out import check_model_out
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.takeover_fit import MIN_TAKEOVERS, fit_takeover_time
 from gaze_dynamics.state.takeover_time import CONDITIONS, Condition, TakeoverModel, takeover_times
@@ -27,8 +27,7 @@ def train_takeover(
     table, out = Path(table), Path(out)
     if out.resolve() == table.resolve():
         raise InputError(f"{out}: that is the table of takeovers; choose another name")
-    if not overwrite:
-        refuse_to_replace(out)
+    check_model_out(out, overwrite)
     samples = _read_takeovers(table)
     enough = {name: times for name, times in samples.items() if len(times) >= MIN_TAKEOVERS}
     if not enough:

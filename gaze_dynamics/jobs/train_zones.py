@@ -12,15 +12,16 @@ from pydantic import BaseModel
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import GazeMethod, Zone
-from gaze_dynamics.io.atomic import refuse_to_replace
-from gaze_dynamics.io.features import read_features
-from gaze_dynamics.io.result_folder import SUMMARY_FILE
+from gaze_dynamics.io.features import has_outdated_faces, read_features
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.io.zone_model import write_zone_model
-from gaze_dynamics.jobs.studies.analysis import log_warning, read_summary, warn_of_outdated_faces
+from gaze_dynamics.jobs.model_out import check_model_out
+from gaze_dynamics.jobs.studies.analysis import log_warning
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import extent_of
+from gaze_dynamics.jobs.studies.release import this_release
 from gaze_dynamics.jobs.studies.training import Training
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.zones.angles import GEOMETRY
@@ -73,13 +74,12 @@ def train_zones(
         pairs = [(Path(results), Path(table)) for results, table in recordings]
         if Path(out).resolve() in {table.resolve() for _, table in pairs}:
             raise InputError(f"{out}: that is the table of labels; choose another name")
-        if not overwrite:
-            refuse_to_replace(Path(out))
+        check_model_out(Path(out), overwrite)
         forest, frames = fit_zones(
             chain.from_iterable(_examples(*pair, warn) for pair in pairs), method
         )
         folders = [results for results, _ in pairs]
-        warn_of_outdated_faces(folders, "analyze them again", warn)
+        _warn_of_other_releases(folders, warn)
         card = {"data": "The user's own labelled recordings", "held_out": "Not scored."}
     rig = shared_rig(folders)
     card |= _CARD | {"method": METHODS[method], "frames": frames}
@@ -145,6 +145,19 @@ def _examples(results: Path, table: Path, warn: Warn) -> Iterator[ZoneExample]:
             yield ZoneExample(str(results), str(results), zone, face)
     if not usable:
         raise InputError(f"{table}: no label covers a frame of {results} with open eyes")
+
+
+def _warn_of_other_releases(folders: Sequence[Path], warn: Warn) -> None:
+    """Outside a study the results are the input, and their videos may be gone."""
+    for folder in folders:
+        made_from = read_summary(folder).get("made_from")
+        if has_outdated_faces(folder):
+            warn(
+                f"{folder}: analyzed before the eye network, so the model learns only from the "
+                "geometry's less exact gaze; analyze it again"
+            )
+        elif made_from and made_from.get("release") != this_release():
+            warn(f"{folder}: another release measured its faces; analyze it again")
 
 
 def _spread(rows: Any) -> Any:

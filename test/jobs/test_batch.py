@@ -113,6 +113,7 @@ def test_a_killed_worker_loses_nothing(tmp_path, cluster, scheduler):
         (["a.csv"], "out", {"config": "none.yaml"}, "none.yaml"),
         (["a.csv"], "out", {"scheduler": "nonsense://127.0.0.1:1"}, "no Dask scheduler"),
         (["a.csv"], "mine", {}, "fleet.csv: already exists"),
+        (["a.csv"], "mine", {"overwrite": True}, "fleet.csv: .* did not write it"),
         (["mine"], "mine/out", {}, "inside an input"),
     ],
 )

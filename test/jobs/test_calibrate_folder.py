@@ -1,5 +1,6 @@
 """The folder, from synthetic faces."""
 
+import json
 import signal
 from pathlib import Path
 
@@ -93,6 +94,10 @@ def test_earlier_files_outlive_a_refusal_and_an_interruption(own, tmp_path, monk
     out.mkdir()
     for name in (*FILES, "notes.txt"):
         (out / name).write_text("earlier")
+    with pytest.raises(InputError, match="did not write it"):
+        fill(out, own, overwrite=True)
+    summary = {"complete": True, "mounts": {}, "zones": {}, "confused": [], "files": sorted(FILES)}
+    (out / "summary.json").write_text(json.dumps(summary))
     before = contents(out)
     with pytest.raises(InputError, match="--overwrite"):
         fill(out, own)

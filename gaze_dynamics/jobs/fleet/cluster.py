@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import dask
@@ -12,6 +13,7 @@ from distributed import Client, KilledWorker, LocalCluster, as_completed
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.fleet.work import failed, work_on
+from gaze_dynamics.jobs.studies.release import this_release
 from gaze_dynamics.report.fleet import Outcome
 
 _CONNECT_S = 10
@@ -36,8 +38,9 @@ def analyze_all(
         return
     with _client(min(workers or CPU_COUNT, len(recordings)), scheduler) as client:
         largest_first = sorted(recordings, key=_size, reverse=True)
+        work = partial(_work, overwrite=overwrite, release=this_release())
         futures = {
-            client.submit(work_on, recording, overwrite, pure=False, priority=-place): recording
+            client.submit(work, recording, pure=False, priority=-place): recording
             for place, recording in enumerate(largest_first)
         }
         suspects = []
@@ -51,9 +54,15 @@ def analyze_all(
         # Dask blames all that a dying worker held, so each gets a turn by itself.
         for recording in suspects:
             try:
-                yield client.submit(work_on, recording, overwrite, pure=False).result()
+                yield client.submit(work, recording, pure=False).result()
             except KilledWorker:
                 yield failed(recording, "every worker that took it died; it may need more memory")
+
+
+def _work(recording: StudyRecording, overwrite: bool, release: str) -> Outcome:
+    if release != this_release():
+        raise RuntimeError("a worker runs another release")
+    return work_on(recording, overwrite)
 
 
 @contextmanager

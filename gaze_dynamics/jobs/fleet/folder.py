@@ -5,16 +5,14 @@ import io
 import json
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
-from gaze_dynamics.io.features import has_outdated_faces
+from gaze_dynamics.io.atomic import write_atomically
 from gaze_dynamics.io.result_cells import text_cell
-from gaze_dynamics.io.result_folder import refuse_to_replace_input, writing
+from gaze_dynamics.io.result_folder import not_ours, refuse_to_replace_input, writing
 from gaze_dynamics.io.study import Study
 from gaze_dynamics.report.fleet import COLUMNS, Outcome, render_fleet, summarise
 
@@ -24,7 +22,7 @@ SUMMARY, TABLE, PAGE = "fleet.json", "fleet.csv", "fleet.html"
 class FleetFolder(AbstractContextManager["FleetFolder"]):
     """Only one batch at a time may hold it."""
 
-    def __init__(self, study: Study, overwrite: bool) -> None:
+    def __init__(self, study: Study) -> None:
         self._path = study.results
         self._lock = FileLock(self._path / ".locks" / ".fleet", timeout=0)
         inputs = {path.resolve() for recording in study.recordings for path in recording.inputs}
@@ -32,8 +30,8 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
             raise InputError(f"{self._path}: lies inside an input; choose another folder")
         for file in (self._path / name for name in (SUMMARY, TABLE, PAGE)):
             refuse_to_replace_input(file, inputs)
-            if not (overwrite or self._is_ours()):
-                refuse_to_replace(file)
+            if file.exists() and not self._is_ours():
+                raise not_ours(file)
 
     def __enter__(self) -> "FleetFolder":
         with writing(self._path):
@@ -48,7 +46,6 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
 
     def write(self, outcomes: Sequence[Outcome], reused: int) -> dict[str, Any]:
         fleet = {"report": str(self._path / PAGE), "reused": reused, **summarise(outcomes)}
-        fleet["outdated"] = [o.name for o in outcomes if has_outdated_faces(Path(o.results))]
         table = io.StringIO()
         cells = (map(_cell, row.values()) for row in fleet["recordings"])
         csv.writer(table).writerows([COLUMNS, *cells])
@@ -63,7 +60,7 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
 
     def _is_ours(self) -> bool:
         try:
-            return {"statuses", "recordings"} <= set(
+            return {"statuses", "recordings", "fleet", "reused"} <= set(
                 json.loads((self._path / SUMMARY).read_bytes())
             )
         except (OSError, ValueError, TypeError):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.allocator import reuse_freed_pictures
-from gaze_dynamics.io.features import has_outdated_faces
+from gaze_dynamics.io.result_folder import read_summary
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.studies.analysis import (
     analyze_recording,
-    is_analyzed,
+    has_results,
     lock_of,
-    read_summary,
+    outdated,
 )
 from gaze_dynamics.report.fleet import Outcome
 
@@ -41,8 +41,7 @@ def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
         with lock_of(recording):
             if not overwrite and (stored := _stored(recording, overwrite)).status != "waiting":
                 return stored
-            begun = "complete" in read_summary(recording.results)
-            summary = analyze_recording(recording, overwrite=overwrite or begun)
+            summary = analyze_recording(recording, overwrite=overwrite)
             return pending(recording).filled(summary)
     except InputError as error:
         return failed(recording, str(error))
@@ -52,11 +51,10 @@ def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
 
 def _stored(recording: StudyRecording, overwrite: bool) -> Outcome:
     """The inputs are read only if there are complete results to compare them with."""
-    summary = read_summary(recording.results)
-    if summary.get("complete"):
-        if is_analyzed(recording) and not (overwrite and has_outdated_faces(recording.results)):
-            return pending(recording).filled(summary)
-        if not overwrite:
+    if has_results(recording):
+        if not (parts := outdated(recording)):
+            return pending(recording).filled(read_summary(recording.results))
+        if parts != {"release"} and not overwrite:
             cause = "made from other inputs or settings; --overwrite replaces it"
             return failed(recording, f"{recording.results}: {cause}")
     return pending(recording)

@@ -15,9 +15,10 @@ from gaze_dynamics.core.records import (
     TakeoverReadiness,
 )
 from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, FeatureWriter, GazeWriter
-from gaze_dynamics.io.result_folder import ResultFolder, writing
+from gaze_dynamics.io.result_folder import Author, ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
 from gaze_dynamics.jobs.inputs.sources import Source
+from gaze_dynamics.jobs.outputs.bag import BAG_FILE
 from gaze_dynamics.jobs.outputs.clock import STREAMS, RecordingClock
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic, gaze_topic
@@ -25,7 +26,12 @@ from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
 from gaze_dynamics.report.tally import Tally
 from gaze_dynamics.report.warnings import Warnings
 
+CALIBRATION_FILE, VIDEO_FILE = "calibration.yaml", "annotated_{}.mp4"
 _FILES = (*(table.file for table in TABLES.values()), FEATURES_FILE, GAZE_FILE, REPORT_FILE)
+ANALYZE = Author(
+    ("simulated", "rows", "zone_shares"),
+    (*_FILES, BAG_FILE, CALIBRATION_FILE, VIDEO_FILE.format("*")),
+)
 _Keeper = Callable[[Any], None]
 
 
@@ -52,7 +58,8 @@ class Results(AbstractContextManager["Results"]):
         config: Config | None = None,
     ) -> None:
         with writing(Path(out)):
-            self.folder = ResultFolder(Path(out), (*_FILES, *extra_files), inputs, overwrite)
+            names = *_FILES, *extra_files
+            self.folder = ResultFolder(Path(out), ANALYZE, names, inputs, overwrite)
         self.report = self.folder.path / REPORT_FILE
         self.warn = warnings or Warnings()
         self.facts: dict[str, Any] = {"title": title, "simulated": simulated}
@@ -62,6 +69,7 @@ class Results(AbstractContextManager["Results"]):
         self._source = ""
         self._state = DriverState(stamp=0)
         self._tally = Tally(timed=not stills, config=config)
+        self._hold = ExitStack()
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
         self._keepers: dict[tuple[str, type[Record]], _Keeper] = {}
@@ -71,8 +79,10 @@ class Results(AbstractContextManager["Results"]):
         self._clock = RecordingClock()
 
     def __enter__(self) -> "Results":
-        with writing(self.folder.path):
-            self.folder.open()
+        with writing(self.folder.path), ExitStack() as hold:
+            hold.enter_context(self.folder.held())
+            self.folder.clear()
+            self._hold = hold.pop_all()
         return self
 
     def __call__(self, topic: Topic, record: Record) -> None:
@@ -97,7 +107,7 @@ class Results(AbstractContextManager["Results"]):
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        with writing(self.folder.path):
+        with writing(self.folder.path), self._hold:
             self._files.close()
             if error and not self._tables:
                 self.folder.discard()

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from gaze_dynamics.core.records import Face, Frame, Record
 from gaze_dynamics.io.result_folder import ResultFolder
 from gaze_dynamics.io.video_writer import VideoWriter
+from gaze_dynamics.jobs.outputs.results import VIDEO_FILE
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic
 from gaze_dynamics.report.overlay import Overlay
 
 
 def video_file(camera: str) -> str:
-    return f"annotated_{camera}.mp4"
+    return VIDEO_FILE.format(camera)
 
 
 class AnnotatedVideos(AbstractContextManager["AnnotatedVideos"]):

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import GazeMethod, Zone
+from gaze_dynamics.core.records import Zone
 from gaze_dynamics.evaluation.study.accumulation import ZoneTrack
 from gaze_dynamics.evaluation.study.findings import Findings, require_drivers
 from gaze_dynamics.evaluation.study.nine_zones import Zones, in_nine_zones
 from gaze_dynamics.evaluation.study.zones import score_zones, zone_scores
 from gaze_dynamics.io import zone_model
 from gaze_dynamics.io.annotations.timeline import codes_at
-from gaze_dynamics.io.features import FEATURES_FILE, has_outdated_faces, read_features
+from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.model_file import read_model
 from gaze_dynamics.io.zone_log import ZONES
 from gaze_dynamics.jobs.scoring.request import Request, with_settings
@@ -28,7 +28,6 @@ from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import Labelled, labelled
 from gaze_dynamics.jobs.studies.zones import estimated_zones
 from gaze_dynamics.jobs.train_zones import fit_zones, shared_rig
-from gaze_dynamics.zones.angles import GEOMETRY, measured_by
 from gaze_dynamics.zones.forest import Method, ZoneForest
 
 _HELD_OUT = "Each driver is scored by a model that `train zones` made of the other drivers. "
@@ -73,11 +72,9 @@ def _held_out(request: Request, items: Sequence[Labelled]) -> Iterator[ZoneTrack
     drivers = sorted({item.recording.driver for item in items})
     require_drivers(drivers)
     rig = shared_rig([item.recording.results for item in items])
-    # A model must be able to read the driver who is left out, too.
-    gaze = GEOMETRY if any(has_outdated_faces(item.recording.results) for item in items) else None
     for driver in tqdm(drivers, "leaving out", disable=None, leave=False, unit=" drivers"):
         others = [item for item in items if item.recording.driver != driver]
-        forest = _fit_without(request, driver, others, gaze)
+        forest = _fit_without(request, driver, others)
         own = [item for item in items if item.recording.driver == driver]
         if request.paper:
             yield from (_voted(request, item, forest) for item in own)
@@ -88,28 +85,24 @@ def _held_out(request: Request, items: Sequence[Labelled]) -> Iterator[ZoneTrack
             yield from (_track(request, item, file) for item in own)
 
 
-def _fit_without(
-    request: Request, driver: str, others: Sequence[Labelled], gaze: GazeMethod | None
-) -> ZoneForest:
+def _fit_without(request: Request, driver: str, others: Sequence[Labelled]) -> ZoneForest:
     def warn(warning: str) -> None:
         request.warn(f"without {driver}: {warning}")
 
     method: Method = "paper" if request.paper else "blend"
     try:
-        return fit_zones(_examples(request, others, gaze), warn=warn, method=method)[0]
+        return fit_zones(_examples(request, others), warn=warn, method=method)[0]
     except InputError as error:
         raise InputError(f"{request.study.path}: without {driver}: {error}") from error
 
 
-def _examples(
-    request: Request, items: Sequence[Labelled], gaze: GazeMethod | None
-) -> Iterator[ZoneExample]:
+def _examples(request: Request, items: Sequence[Labelled]) -> Iterator[ZoneExample]:
     for item in items:
         zones = _scored_zones(request, item)
         study = replace(request.study, recordings=(item.recording,))
         for example in zone_examples(study, lambda _: None):  # `_filmed` has given the warnings
             zone = Zone(int(zones[example.zone]))
-            yield example._replace(zone=zone, face=measured_by(example.face, gaze))
+            yield example._replace(zone=zone)
 
 
 def _track(request: Request, item: Labelled, model: Path | None) -> ZoneTrack:

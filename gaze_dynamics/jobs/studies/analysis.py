@@ -1,8 +1,9 @@
-"""Analyzing a study's recordings, each only once."""
+"""Analyzing a study's recordings, each only once for a release."""
 
-import json
+import hashlib
 import logging
-from collections.abc import Iterable
+import shutil
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,11 @@ from filelock import BaseFileLock, FileLock
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.io.features import has_outdated_faces
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, writing
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary, writing
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.jobs.outputs.results import ANALYZE
 from gaze_dynamics.jobs.studies.stamp import made_from
 from gaze_dynamics.pipeline.config import Config, load_config
 
@@ -33,38 +34,36 @@ def settings_of(recording: StudyRecording) -> Config:
 def analyze_recording(
     recording: StudyRecording, *, overwrite: bool = False, progress: bool = False
 ) -> dict[str, Any]:
-    """Analyze it into its folder, and return what summary.json holds."""
+    """Analyze it into its folder, and return what summary.json holds.
+
+    Without `overwrite`, complete results that are there already are kept in a folder within.
+    """
+    earlier = ANALYZE.files_in(recording.results)
+    if has_results(recording) and not overwrite:
+        _keep_a_copy(recording.results, earlier)
     return analyze(
         recording.inputs,
         recording.results,
         config=settings_of(recording),
         role=recording.role,
-        overwrite=overwrite,
+        overwrite=bool(earlier),
         progress=progress,
     )
 
 
-def read_summary(results: Path) -> dict[str, Any]:
-    """Empty where there is none that can be read."""
-    try:
-        return dict(json.loads((results / SUMMARY_FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
+def has_results(recording: StudyRecording) -> bool:
+    """Whether its folder holds a complete run of `analyze`, on whatever input."""
+    folder = recording.results
+    return bool(ANALYZE.files_in(folder) and read_summary(folder).get("complete"))
 
 
 def outdated(recording: StudyRecording) -> set[str]:
     """The parts of `made_from` that differ from its results'; all, unless those are complete."""
-    summary = read_summary(recording.results)
-    if not summary.get("complete"):
-        return {"tracking", "zones", "later"}
-    stored = summary.get("made_from", {})
+    if not has_results(recording):
+        return {"tracking", "zones", "later", "release"}
+    stored = read_summary(recording.results).get("made_from", {})
     now = made_from(recording.inputs, settings_of(recording), recording.role)
     return {part for part, digest in now.items() if stored.get(part) != digest}
-
-
-def is_analyzed(recording: StudyRecording) -> bool:
-    """Whether its results are complete, and made from these inputs and settings."""
-    return not outdated(recording)
 
 
 def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
@@ -72,32 +71,33 @@ def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
     for recording in study.recordings:
         if missing := [path for path in recording.inputs if not path.exists()]:
             raise InputError(f"{study.path}: {recording.name}: no such input as {missing[0]}")
-    due = [recording for recording in study.recordings if "tracking" in outdated(recording)]
-    for recording in due:
-        if read_summary(recording.results).get("complete"):
-            raise InputError(
-                f"{recording.results}: not made from the present inputs and settings of "
-                f"{recording.name}; restore those, or replace the results with "
-                f"`gaze-dynamics batch {study.path} --overwrite`"
-            )
+    due = [recording for recording in study.recordings if _is_due(recording, study)]
     for recording in tqdm(due, "analyzing", disable=None, leave=False, unit=" recordings"):
         with writing(recording.results), lock_of(recording):
-            earlier = read_summary(recording.results)
-            if not earlier.get("complete"):  # or a batch has just finished it
-                summary = analyze_recording(recording, overwrite="files" in earlier, progress=True)
-                for warning in summary["warnings"]:
+            if _is_due(recording, study):  # or a batch has just finished it
+                for warning in analyze_recording(recording, progress=True)["warnings"]:
                     warn(f"{recording.name}: {warning}")
-    remedy = f"`gaze-dynamics batch {study.path} --overwrite` analyzes them again"
-    warn_of_outdated_faces((recording.results for recording in study.recordings), remedy, warn)
 
 
-def warn_of_outdated_faces(folders: Iterable[Path], remedy: str, warn: Warn) -> None:
-    if old := list(filter(has_outdated_faces, folders)):
-        others = f" and {len(old) - 1} more" if old[1:] else ""
-        warn(
-            f"{old[0]}{others}: analyzed before the eye network, so their eyes and gaze are the "
-            f"geometry's, and a zone model that learns from any of them uses only that; {remedy}"
+def _is_due(recording: StudyRecording, study: Study) -> bool:
+    parts = outdated(recording)
+    if "tracking" in parts and has_results(recording):
+        raise InputError(
+            f"{recording.results}: not made from the present inputs and settings of "
+            f"{recording.name}; restore those, or replace the results with "
+            f"`gaze-dynamics batch {study.path} --overwrite`"
         )
+    return "release" in parts
+
+
+def _keep_a_copy(results: Path, files: Collection[str]) -> None:
+    """Someone may have published these figures, and this release cannot make them again."""
+    digest = hashlib.sha256((results / SUMMARY_FILE).read_bytes()).hexdigest()[:8]
+    with writing(results):
+        (copy := results / f"earlier_{digest}").mkdir(exist_ok=True)
+        for file in (results / name for name in files):
+            if file.is_file():
+                shutil.copy2(file, copy)
 
 
 def lock_of(recording: StudyRecording) -> BaseFileLock:

@@ -15,11 +15,11 @@ from gaze_dynamics.dynamics.sides import mirror_label
 from gaze_dynamics.evaluation.study.nine_zones import MIRRORED
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.timeline import Span, codes_at, read_labels
+from gaze_dynamics.io.result_folder import read_summary
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.io.zone_log import ZONES
 from gaze_dynamics.jobs.studies.analysis import (
     log_warning,
-    read_summary,
     settings_of,
 )
 from gaze_dynamics.jobs.studies.labels import labelled

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.tables import TABLE_SUFFIXES
+from gaze_dynamics.jobs.studies.release import this_release
 from gaze_dynamics.pipeline.config import Config
 
-_WHOLE_BYTES = 16_000_000  # of a larger file, only the size and both ends count
+# Of a larger video or bag, only the size and both ends count. Text may be corrected in place.
+_WHOLE_BYTES = 16_000_000
+_ALWAYS_WHOLE = (*TABLE_SUFFIXES, ".asc", ".trc", ".safetensors")
 _END_BYTES = 1_000_000
 _BAG_DATA = (".mcap", ".db3", ".zstd", ".bag")
 # Neither group has a say in the faces, the gaze or the lanes that are stored.
@@ -21,8 +25,13 @@ _LATER = {
 
 
 def made_from(paths: Sequence[Path], config: Config, role: str) -> dict[str, str]:
-    """`tracking` covers the inputs and the stages that read them; `zones` and `later` the rest."""
+    """`tracking` covers the inputs and the stages that read them; `zones` and `later` the rest.
+
+    `release` covers the code and all that ships with it.
+    """
     settings = config.model_dump(exclude_defaults=True)
+    if config.can and Path(config.can.vehicle).is_file():  # and not the name of a shipped one
+        settings["can"]["vehicle"] = Path(config.can.vehicle)
     parts = {
         "tracking": [
             [(path.absolute().name, path) for path in paths],
@@ -32,7 +41,7 @@ def made_from(paths: Sequence[Path], config: Config, role: str) -> dict[str, str
         "zones": {key: settings[key] for key in settings.keys() & _ZONES},
         "later": {key: settings[key] for key in settings.keys() & _LATER},
     }
-    return {name: _digest(part) for name, part in parts.items()}
+    return {name: _digest(part) for name, part in parts.items()} | {"release": this_release()}
 
 
 def _digest(content: Any) -> str:
@@ -51,9 +60,11 @@ def _content_of(path: Path) -> Any:
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
-            digest = hashlib.sha256(file.read(size if size <= _WHOLE_BYTES else _END_BYTES))
-            file.seek(max(file.tell(), size - _END_BYTES))
-            digest.update(file.read(_END_BYTES))
+            digest = hashlib.sha256(file.read(_END_BYTES))
+            if size > _WHOLE_BYTES and path.suffix.lower() not in _ALWAYS_WHOLE:
+                file.seek(size - _END_BYTES)
+            while part := file.read(_END_BYTES):
+                digest.update(part)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     return size, digest.hexdigest()

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.cells import key_of
 from gaze_dynamics.io.study import Study, read_study
+from gaze_dynamics.jobs.model_out import check_model_out
 
 MAX_LABELS = 32
 
@@ -18,8 +18,7 @@ class Training:
     def __init__(self, study: Path | str, out: Path | str, overwrite: bool, warn: Warn) -> None:
         self.study, self.out = read_study(study), Path(out)
         refuse_own_file(self.out, self.study)
-        if not overwrite:
-            refuse_to_replace(self.out)
+        check_model_out(self.out, overwrite)
         self._warn = warn
         self._warnings: list[str] = []
 

@@ -7,19 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeZone, VehicleState, ZoneReason
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.dynamics.drives import latest_at
-from gaze_dynamics.io.features import FEATURES_FILE, has_outdated_faces, read_features
+from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.result_tables import TABLES
 from gaze_dynamics.io.stored_tables import ZONE_ROW, read_vehicle, read_zones
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.jobs.settings import patient_enough
 from gaze_dynamics.jobs.studies.analysis import outdated, settings_of
-from gaze_dynamics.pipeline.gaze_files import files_of_the_network
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, VEHICLE_STATE, Topic, build_graph
 from gaze_dynamics.pipeline.stages import build_stages, front_is_given
 from gaze_dynamics.zones.habit import estimate_front
@@ -59,11 +57,6 @@ def _classified_again(
     recording: StudyRecording, interval_s: float, skip_holes: bool
 ) -> NDArray[Any]:
     config = patient_enough(settings_of(recording), interval_s)
-    if has_outdated_faces(recording.results) and (newer := files_of_the_network(config)):
-        raise InputError(
-            f"{recording.results}: analyzed before the eye network, whose gaze {newer[0]} needs; "
-            "`gaze-dynamics batch STUDY --overwrite` analyzes it again"
-        )
     front = None if front_is_given(config) else estimate_front(read_features(recording.results))
     specs = [spec for spec in build_graph(config) if spec.kind == "zone_classifier"]
     rows, skipped = [], ZoneReason.NO_INPUT if skip_holes else None

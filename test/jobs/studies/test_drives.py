@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import Zone
+from gaze_dynamics.io.result_folder import read_summary
 from gaze_dynamics.io.study import read_study
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.studies.analysis import (
-    read_summary,
     settings_of,
 )
 from gaze_dynamics.jobs.studies.drives import maneuver_drives
