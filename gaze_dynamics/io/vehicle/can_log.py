@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import datetime, timezone
+from io import StringIO
 from itertools import islice
 from pathlib import Path
 
@@ -53,6 +55,28 @@ def read_can_log(path: Path, warn: Warn) -> Iterator[CanFrame]:
         raise InputError(f"{path}: holds no CAN data frames")
 
 
+def date_of(path: Path, warn: Warn) -> int:
+    """The stamp from which an `.asc` log counts; 0 for any other. Its date is taken as UTC."""
+    if _format(path) != ".asc":
+        return 0
+    import can
+
+    with closing(raw_lines(path)) as lines:
+        head = "\n".join(line.strip() for line in islice(lines, _HEAD_LINES))
+    # Only the first trigger block's date counts, as the times run on through later ones.
+    reader = can.ASCReader(StringIO(head), relative_timestamp=False)
+    try:
+        next(iter(reader), None)
+    except ValueError as error:
+        warn(f"{path}: its times count from 0, as its header cannot be read: {error}")
+        return 0
+    if not reader.start_time:
+        return 0
+    # python-can takes it for this computer's local time, unlike the dates of its other formats.
+    written = datetime.fromtimestamp(reader.start_time).replace(tzinfo=timezone.utc)
+    return round(written.timestamp() * 1000) * 1_000_000
+
+
 def _format(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
@@ -81,13 +105,14 @@ def _candump_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
 def _other_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
     import can  # slow to import, and every input is asked whether it is a CAN log
 
+    date = date_of(path, warn)
     with can.LogReader(path) as reader:
         for message in reader:
             if getattr(reader, "timestamps_format", None) == "relative":  # which it ignores
                 raise ValueError("each time counts from the line before; export absolute times")
             if not (message.is_remote_frame or message.is_error_frame):
                 yield CanFrame(
-                    stamp=round(message.timestamp * 1e6) * 1000,  # a float holds no more
+                    stamp=date + round(message.timestamp * 1e6) * 1000,  # a float holds no more
                     identifier=message.arbitration_id,
                     extended=bool(message.is_extended_id),
                     data=bytes(message.data),

@@ -102,6 +102,10 @@ def match_only(
     return {camera: feeds[0]} if feeds else {}
 
 
+def unnamed_videos(videos: Sequence[Path], config: Config) -> list[Path]:
+    return [video for video in videos if not _camera_named(video, config, list(config.videos))]
+
+
 def is_cabin_video(video: Path, config: Config) -> bool:
     return _camera_named(video, config, list(config.videos)) in (None, *config.cameras)
 

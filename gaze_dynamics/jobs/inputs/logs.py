@@ -1,20 +1,22 @@
 """Records from a zone log or a CAN log."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from math import inf
 from pathlib import Path
-from statistics import median_low
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import CanFrame
 from gaze_dynamics.core.stamps import InputClock, seconds
-from gaze_dynamics.dynamics.cadence import SLOWEST
 from gaze_dynamics.io.spool import spooled
-from gaze_dynamics.io.vehicle.can_log import read_can_log
+from gaze_dynamics.io.vehicle.can_log import date_of, read_can_log
 from gaze_dynamics.io.zone_log import read_zone_log
+from gaze_dynamics.jobs.inputs.row_times import check_row_times
 from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, Fed, Source, usual_step_s
 from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
 from gaze_dynamics.pipeline.sensors import CanBus
+
+_JUDGED_BLOCKS = 25
 
 
 class ZoneLogSource(Source):
@@ -29,15 +31,15 @@ class ZoneLogSource(Source):
         self._rows = spooled(read_zone_log(path))
         opening = next(iter(self._rows)).stamps[:RATE_SAMPLE]
         self.interval_s = usual_step_s(opening)
-        blocks = [(len(b.stamps), max(b.stamps), usual_step_s(b.stamps)) for b in self._rows]
-        counts, ends, steps_s = zip(*blocks, strict=True)
+        counts, ends = zip(*((len(b.stamps), max(b.stamps)) for b in self._rows), strict=True)
         self.expected, self._duration_s = sum(counts), seconds(max(ends) - opening[0])
-        if (step_s := median_low(steps_s)) > seconds(SLOWEST):
+        judged = [(b.stamps, b.zones) for b in islice(self._rows, _JUDGED_BLOCKS)]
+        stamps, zones = (list(chain(*column)) for column in zip(*judged, strict=True))
+        try:
+            check_row_times(path, stamps, zones, warn)
+        except InputError:
             self._rows.close()
-            raise InputError(
-                f"{path}: rows are usually {step_s:g} s apart, and {seconds(SLOWEST):g} s is the "
-                "limit; t must be in seconds, with a row for each sample"
-            )
+            raise
 
     @property
     def duration_s(self) -> float:
@@ -64,7 +66,18 @@ class CanLogSource(Source):
         super().__init__(str(path), warn)
         self.clock = InputClock(self.name, warn, bus.time_offset_s, keep_late=True)
         self.topics = (sensor_topic(bus.topic, CanFrame, bus),)
-        self._path = path
+        self._path, self._offset_s = path, bus.time_offset_s
+        self._undated_by = 0
+
+    def drop_date(self, lead: int) -> bool:
+        """Count from the measurement's start, if that lessens its `lead` over the other inputs."""
+        date = date_of(self._path, lambda _: None)
+        if abs(lead - date) >= abs(lead):
+            return False
+        self._warn(f"{self.name}: the other inputs lack its date, so it counts from its own start")
+        self.clock = InputClock(self.name, self._warn, self._offset_s, keep_late=True)
+        self._undated_by, self.taken = date, 0
+        return True
 
     def length_s(self, enough_s: float) -> float:
         stamps = (frame.stamp for frame in read_can_log(self._path, lambda _: None))
@@ -76,7 +89,7 @@ class CanLogSource(Source):
 
     def __iter__(self) -> Iterator[Fed]:
         for frame in read_can_log(self._path, self._warn):
-            if (stamp := self.clock.admit(frame.stamp, 0)) is not None:
+            if (stamp := self.clock.admit(frame.stamp - self._undated_by, 0)) is not None:
                 frame.stamp = stamp
                 self.taken += 1
                 yield self.topics[0], frame

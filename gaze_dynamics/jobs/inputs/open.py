@@ -19,6 +19,7 @@ from gaze_dynamics.jobs.inputs.cameras import (
     listed,
     match_cameras,
     match_only,
+    unnamed_videos,
     with_cameras,
     with_cameras_in,
     with_frame_rate,
@@ -27,6 +28,7 @@ from gaze_dynamics.jobs.inputs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.inputs.kinds import Kinds, by_kind
 from gaze_dynamics.jobs.inputs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.inputs.recording import Recording
+from gaze_dynamics.jobs.inputs.road_video import shows_road
 from gaze_dynamics.jobs.inputs.sources import Source, StillsSource, VideoSource
 from gaze_dynamics.pipeline.config import EYE, ROAD, Config
 
@@ -60,7 +62,16 @@ def open_recording(
         return Recording(config, [_stills(stills, config, camera, warn)], warn)
     with ExitStack() as stack:
         bags = [stack.enter_context(BagReader(path, warn)) for path in kinds["bag"]]
-        config, feeds = _cameras(kinds["video"], bags, config, role)
+        doubtful = role == "cabin" and ROAD not in config.cameras
+        unnamed = unnamed_videos(kinds["video"], config) if doubtful else []
+        rated = with_frame_rate(config, frame_rate_hz)
+        roads = [video for video in unnamed if shows_road(video, rated)]
+        config, feeds = _cameras([v for v in kinds["video"] if v not in roads], bags, config, role)
+        for video in roads:
+            if ROAD in feeds:
+                raise InputError(f"{video}: shows the road, and {feeds[ROAD].path} is that camera")
+            config, feeds[ROAD] = with_role(config, "road"), Feed(video)
+            warn(f"{video}: shows a road and no face, so it is read as the road camera")
         config = with_frame_rate(config, frame_rate_hz)
         _check_logs(kinds, feeds, config)
         found = _find_topics(kinds, feeds, bags, config, warn)

@@ -12,9 +12,12 @@ from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.jobs.inputs.bag_sources import BagSource
 from gaze_dynamics.jobs.inputs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.inputs.laps import merge_laps
+from gaze_dynamics.jobs.inputs.logs import CanLogSource
 from gaze_dynamics.jobs.inputs.sources import CameraSource, Fed, Source, StillsSource
+from gaze_dynamics.jobs.inputs.watched import Watched
 from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import GAZE_ZONE
 
 
 class Recording(AbstractContextManager["Recording"]):
@@ -30,6 +33,7 @@ class Recording(AbstractContextManager["Recording"]):
             for bag in bags:
                 stack.enter_context(bag)
             started = _start([stack.enter_context(source) for source in sources], warn)
+            _settle_dates(started)
             self.starts = {source: first[1].stamp for source, (first, _) in started.items()}
             if len(started) > 1:
                 self.starts = _overlapping(self.starts, warn)
@@ -37,7 +41,7 @@ class Recording(AbstractContextManager["Recording"]):
         self._bags = bags
         self._warn = warn
         self.sources = list(self.starts)
-        self._streams = [
+        self._streams: list[Iterator[Fed]] = [
             chain([first], rest) for first, rest in map(started.__getitem__, self.sources)
         ]
         self.topics = tuple(topic for source in self.sources for topic in source.topics)
@@ -46,6 +50,11 @@ class Recording(AbstractContextManager["Recording"]):
             for s in self.sources
             if isinstance(s, CameraSource) and s.camera in config.cameras
         ]
+        self.watched = Watched()
+        for place, source in enumerate(self.sources if self.sources[1:] else ()):
+            filmed = isinstance(source, CameraSource) and source.camera in config.cameras
+            if filmed or source.topics[0] == GAZE_ZONE:
+                self._streams[place] = self.watched.follow(self._streams[place])
         self.is_stills = isinstance(self.sources[0], StillsSource)
         if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
             config = for_normalised_gaze(config)
@@ -94,6 +103,16 @@ def _start(sources: Sequence[Source], warn: Warn) -> dict[Source, tuple[Fed, Ite
                 raise
             warn(f"left out: {error}")
     return started
+
+
+def _settle_dates(started: dict[Source, tuple[Fed, Iterator[Fed]]]) -> None:
+    """An `.asc` log has two clocks: its date, and the time since its measurement began."""
+    starts = {source: first[1].stamp for source, (first, _) in started.items()}
+    cabin = list(starts.values())[-1]
+    for source, start in starts.items():
+        if isinstance(source, CanLogSource) and source.drop_date(start - cabin):
+            stream = iter(source)
+            started[source] = next(stream), stream
 
 
 def _overlapping(starts: dict[Source, int], warn: Warn) -> dict[Source, int]:

@@ -18,6 +18,7 @@ from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, FeatureWriter, G
 from gaze_dynamics.io.result_folder import Author, ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
 from gaze_dynamics.jobs.inputs.sources import Source
+from gaze_dynamics.jobs.inputs.watched import Watched
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE
 from gaze_dynamics.jobs.outputs.clock import STREAMS, RecordingClock
 from gaze_dynamics.pipeline.config import Config
@@ -41,7 +42,8 @@ class Results(AbstractContextManager["Results"]):
     Leaving on an exception keeps the rows and marks the results as partial. Until then a job may
     add to `facts`, which join the summary, and to `marks`, the maneuvers known to be true.
     `extra_files` are those it will write through `folder.claim`; `inputs` are never touched.
-    `config` gives the cabin in which the report looks for control glances.
+    `config` gives the cabin in which the report looks for control glances. The summary and
+    the report cover only the `watched` time; the tables hold everything.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class Results(AbstractContextManager["Results"]):
         extra_files: Collection[str] = (),
         warnings: Warnings | None = None,
         config: Config | None = None,
+        watched: Watched | None = None,
     ) -> None:
         with writing(Path(out)):
             names = *_FILES, *extra_files
@@ -66,6 +69,7 @@ class Results(AbstractContextManager["Results"]):
         self.marks: list[Mark] = []
         self.summary: dict[str, Any] = {}
         self._stills = stills
+        self._covers = (watched or Watched()).covers
         self._source = ""
         self._state = DriverState(stamp=0)
         self._tally = Tally(timed=not stills, config=config)
@@ -143,9 +147,10 @@ class Results(AbstractContextManager["Results"]):
 
         def keep(record: Record) -> None:
             write(record, self._state if kind is TakeoverReadiness else self._source)
-            tally(record)
-            if clocked:
-                self._clock.add(record)
+            if self._covers(record):
+                tally(record)
+                if clocked:
+                    self._clock.add(record)
 
         return keep
 
@@ -166,7 +171,8 @@ class Results(AbstractContextManager["Results"]):
 
     def _keep_state(self, state: DriverState) -> None:
         self._state = state
-        self._tally.add(state)
+        if self._covers(state):
+            self._tally.add(state)
 
     def _note_still(self, still: Frame) -> None:
         self._source = still.frame_id

@@ -8,7 +8,8 @@ from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.pipeline.config import Config
 from support.eye_images import eye_image
 from support.eye_recordings import write_eye_video, write_reading_log
-from support.recordings import image, read_table, write_bag
+from support.recordings import image, read_table, write_bag, write_video
+from support.roads import render
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +62,9 @@ def test_a_recording_has_one_source_of_gaze(eye_video, tmp_path):
         with pytest.raises(InputError, match="only one eye tracker's file or eye camera"):
             analyze(inputs, tmp_path / "out", config=Config(eye_camera={}))
     assert not (tmp_path / "out").exists()
+
+
+def test_a_road_video_is_no_cabin_camera(face_clip, tmp_path):
+    road = write_video(tmp_path / "b.mp4", [render(offset=0, travelled=n) for n in range(5)])
+    summary = analyze([road, face_clip], tmp_path / "out")
+    assert list(summary["cameras"]) == ["cabin"] and summary["rows"]["lanes.csv"] == 5

@@ -80,11 +80,40 @@ def test_the_can_log_still_serves_after_the_zones_step_back(drive, tmp_path):
     assert drive(speed=0)["alerts"] == []
 
 
-def test_time_after_the_zones_end_counts_as_unknown(drive, tmp_path):
+def test_time_after_the_zones_end_is_in_the_tables_and_in_no_share(drive, tmp_path):
     zones = "".join(f"{n / 30},front\n" for n in range(150))
     (tmp_path / "zones.csv").write_text(f"t,zone\n{zones}")
-    shares = drive(speed=25)["state_shares"]["readiness"]
-    assert shares["ready"] == pytest.approx(3 / 15, abs=0.03)
+    summary, alone = drive(speed=25), analyze(tmp_path / "zones.csv", tmp_path / "alone")
+    assert summary["state_shares"]["readiness"]["ready"] == pytest.approx(3 / 5, abs=0.03)
+    assert summary["zone_shares"] == alone["zone_shares"]
+    assert summary["glances"]["duration_s"] == pytest.approx(5, abs=0.1)
+    assert float(read_table(tmp_path / "out" / "state.csv")[-1]["t"]) > 14
+
+
+@pytest.mark.parametrize("rate", [1, 10, 30])
+@pytest.mark.parametrize("unit_s", [60, 3600, 86400])
+def test_a_zone_log_in_a_longer_unit_is_refused(tmp_path, rate, unit_s):
+    rows = (f"{n / rate / unit_s},{'lap' if n // rate % 30 > 24 else 'front'}" for n in range(999))
+    (tmp_path / "zones.csv").write_text("t,zone\n" + "\n".join(rows))
+    with pytest.raises(InputError, match="as if t were in minutes"):
+        analyze(tmp_path / "zones.csv", tmp_path / "out")
+
+
+def test_a_row_for_each_glance_is_refused(tmp_path):
+    (tmp_path / "z.csv").write_text("t,zone\n0,front\n1,left\n2,front\n3,lap\n13,front\n19,lap")
+    with pytest.raises(InputError, match="a row for each sample"):
+        analyze(tmp_path / "z.csv", tmp_path / "out")
+
+
+@pytest.mark.parametrize("start", [0, 1_700_000_000])
+def test_an_asc_log_keeps_its_date_where_the_others_have_one(tmp_path, start):
+    (tmp_path / "can.asc").write_text(
+        "date Tue Nov 14 10:13:20.000 pm 2023\nbase hex  timestamps absolute\n"
+        "internal events logged\n0.1 1 100 Rx d 1 00\n0.9 1 100 Rx d 1 00\n"
+    )
+    zones = write_zone_log(tmp_path / "zones.csv", [("front", 1)], start=start)
+    with open_recording([tmp_path / "can.asc", zones], Config(can=can_settings(tmp_path))) as both:
+        assert both.starts[both.sources[0]] == start * 10**9 + 10**8
 
 
 def test_a_zone_log_in_milliseconds_is_refused(tmp_path):
