@@ -17,7 +17,7 @@ _LOOKED_AT_S = 60
 
 def shows_road(path: Path, config: Config) -> bool:
     """It takes no face in a picture of each second, and a lane in a third or `road` in the name."""
-    trial = Config(road_camera=config.road_camera or {}, lane=config.lane, face=config.face)
+    trial = Config(lane=config.lane, face=config.face).with_sensor("road_camera", {})
     specs = {spec.kind: spec for spec in build_graph(trial)}
     face: Any = build_stages([specs["face"]], trial)[specs["face"]]
     lane: Any = None
