@@ -1,14 +1,12 @@
 """Which gaze method made the files that the settings name, and what follows for the user."""
 
-from pathlib import Path
-
 from gaze_dynamics.core.records import GazeMethod
 from gaze_dynamics.io.calibration_file import read_calibration
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages import load_layout
 from gaze_dynamics.zones.angles import GEOMETRY
-from gaze_dynamics.zones.calibration import Calibration, Front
+from gaze_dynamics.zones.calibration import Calibration
 
 _OLD = "made before the eye network"
 
@@ -36,16 +34,6 @@ def outdated_files(config: Config) -> list[str]:
             "run `calibrate` again"
         )
     return notes
-
-
-def files_of_the_network(config: Config) -> list[Path]:
-    """Those that faces from before the eye network cannot be compared with."""
-    stored = _calibration(config)
-    methods = {
-        config.calibration: stored and Front.of(stored).method,
-        config.zone_model: _model_method(config),
-    }
-    return [path for path, method in methods.items() if path and method == GazeMethod.NETWORK]
 
 
 def _calibration(config: Config) -> Calibration | None:

@@ -15,7 +15,7 @@ from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.pipeline.config import Config, load_config
-from gaze_dynamics.pipeline.gaze_files import files_of_the_network, outdated_files
+from gaze_dynamics.pipeline.gaze_files import outdated_files
 from gaze_dynamics.pipeline.stages import (
     build_zone_classifier,
     learned_calibration,
@@ -142,7 +142,6 @@ def test_each_old_file_is_named_with_its_remedy(car):
     ]
     _, findings = check_models(car, has_weights=False)
     assert all(note in str(findings) for note in (notes[0].partition(": ")[0], "`calibrate` again"))
-    assert files_of_the_network(car) == []
     assert outdated_files(Config(layout=car.layout)) == []  # a person may have written it
 
 
@@ -154,7 +153,6 @@ def test_a_new_car_reads_an_old_face_by_its_head_alone(car, tmp_path):
     CarFolder(tmp_path / "new", car, (), "paper", False).fill(stares, car, Warnings())
     new = load_config(tmp_path / "new" / "settings.yaml")
     assert outdated_files(new) == []
-    assert files_of_the_network(new) == [new.calibration, new.zone_model]
     with pytest.raises(InputError, match="format version 2"):  # as release 0.1 reads it
         read_model(new.zone_model, "zones")
 
