@@ -3,6 +3,7 @@
 import argparse
 import time
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from gaze_dynamics.core.records import GazeSource, GazeUnit
-from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.evaluation.task import (
     LONG_S,
@@ -21,10 +22,12 @@ from gaze_dynamics.evaluation.task import (
     accuracy_by_person,
     agreement,
     answers,
+    as_shipped,
     confusion,
     detected,
     held_out_models,
     pieces,
+    sureness,
     training_pieces,
 )
 from gaze_dynamics.evaluation.task_devices import (
@@ -34,6 +37,7 @@ from gaze_dynamics.evaluation.task_devices import (
     resampled,
     rescaled,
 )
+from gaze_dynamics.evaluation.task_trackers import TRACKERS, with_faults
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.eyes.task.model import TaskModel
@@ -86,6 +90,13 @@ def both(found: Sequence[Answer]) -> str:
     return f"tasks {tasks}, none {summary([a for a in found if a.truth == NO_TASK])}"
 
 
+def reported(found: Sequence[Answer]) -> str:
+    tasks = [answer for answer in found if answer.truth != NO_TASK]
+    missed = sum(answer.reported == NO_TASK for answer in tasks)
+    drives = Counter(answer.reported for answer in found if answer.truth == NO_TASK)
+    return f"  tasks: {sureness(tasks)}, {missed} reported as none\n  drives: {dict(drives)}"
+
+
 def paper(data: Path) -> None:
     for detector, published in product(("network", "mixture"), (False, True)):
         recordings = list(read_desk(data / "desktop_activity", published))
@@ -114,9 +125,9 @@ def desk(data: Path) -> None:
 
 def shipped(data: Path) -> None:
     stage = event_stage()
-    recordings = [*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")]
-    recordings = [recording for recording in recordings if recording.label in LABELS]
-    models = held_out_models(describe(detected(training_pieces(recordings), stage)), LABELS)
+    everything = as_shipped([*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")])
+    recordings = [recording for recording in everything if recording.label in LABELS]
+    models = held_out_models(describe(detected(training_pieces(everything), stage)), LABELS)
 
     def answer(windows: Iterable[Activity]) -> list[Answer]:
         return answers(models, detected(windows, stage))
@@ -124,11 +135,15 @@ def shipped(data: Path) -> None:
     for length in (SHORT_S, 20, LONG_S):
         found = answer(pieces(recordings, length))
         print(f"shipped, {length:g} s: {both(found)}\n  {confusion(found)}")
-        sure = [a for a in found if a.probability >= 0.9]
-        alarms = sum(a.truth == NO_TASK != a.label for a in sure)
-        print(f"  {len(sure)} at 0.9 or more, {accuracy(sure):.1%} right; {alarms} tasks in drives")
+        print(reported(found))
+    others = answer(pieces((r for r in everything if r.label == VISUAL_TASK), LONG_S))
+    print(f"playing, searching and writing: {Counter(a.reported for a in others)}")
 
     windows = list(pieces(recordings, LONG_S))
+    for name, faults in TRACKERS.items():
+        gazes = (with_faults(window.gaze, faults, seed) for seed, window in enumerate(windows))
+        changed = answer(w._replace(gaze=gaze) for w, gaze in zip(windows, gazes, strict=True))
+        print(f"synthetic tracker, {name}: {both(changed)}\n{reported(changed)}")
     for name, change in CHANGES.items():
         changed = answer(window._replace(gaze=change(window.gaze)) for window in windows)
         print(f"{name}: {agreement(found, changed):.1%} agree; {both(changed)}")

@@ -12,10 +12,12 @@ from gaze_dynamics.evaluation.task import (
     SHORT_S,
     accuracy,
     answers,
+    as_shipped,
     confusion,
     detected,
     held_out_models,
     pieces,
+    sureness,
     training_pieces,
 )
 from gaze_dynamics.eyes.events.parameters import EventParameters
@@ -43,17 +45,18 @@ def train_task(
     data, out = Path(data), Path(out)
     if not overwrite:
         refuse_to_replace(out)
-    recordings = [*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")]
-    recordings = [recording for recording in recordings if recording.label in LABELS]
+    recordings = as_shipped([*read_desk(data / "desktop_activity"), *read_drives(data / "dreyeve")])
+    named = [recording for recording in recordings if recording.label in LABELS]
     stage = EyeEventStage(EventParameters(), load_event_model())
     examples = describe(detected(training_pieces(recordings), stage), method, SHORT_S, LONG_S)
     model = fit_task_model(examples, LABELS)
     models, held_out = held_out_models(examples, LABELS), {}
     for length in (SHORT_S, LONG_S):
-        found = answers(models, detected(pieces(recordings, length), stage))
+        found = answers(models, detected(pieces(named, length), stage))
         held_out[f"{length:g} s"] = {
             "tasks": round(accuracy(a for a in found if a.truth != NO_TASK), 3),
             NO_TASK: round(accuracy(a for a in found if a.truth == NO_TASK), 3),
+            "reported_of_tasks": sureness([a for a in found if a.truth != NO_TASK]),
             "answers": confusion(found),
         }
     card = {
@@ -66,8 +69,9 @@ def train_task(
         "limits": (
             "Reading, watching and browsing come from desk recordings at a large monitor, not "
             "from a car. None is manual driving, recorded with another tracker; a passive driver "
-            "was not recorded. Any other activity gets one of these four labels. Both trackers "
-            "were head-worn. Research software, certified to no standard."
+            "was not recorded. An activity that was not recorded may get one of these labels. "
+            "Both trackers were head-worn; others were only simulated. Research software, "
+            "certified to no standard."
         ),
     }
     save_task_model(out, replace(model, card=card))

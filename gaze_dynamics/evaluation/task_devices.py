@@ -31,7 +31,7 @@ def resampled(rate: float, jitter_s: float = 0, dropped: float = 0) -> Change:
         times = np.arange(0, known[-1], 1 / rate)
         times = np.sort(times + random.normal(0, jitter_s, len(times)))
         times = times[random.random(len(times)) >= dropped]
-        return tracker_gaze(times, *np.array([np.interp(times, known, a) for a in _points(gaze)]))
+        return tracker_gaze(times, *np.array([np.interp(times, known, a) for a in points_of(gaze)]))
 
     return change
 
@@ -41,7 +41,7 @@ def noisier(share: float) -> Change:
 
     def change(gaze: GazeSample) -> GazeSample:
         noise = np.random.default_rng(0).normal(0, share, (2, len(gaze.offsets)))
-        points = _points(gaze) + noise * _reach(trace_of(gaze))
+        points = points_of(gaze) + noise * reach_of(trace_of(gaze))
         return tracker_gaze(gaze.offsets - gaze.offsets[0], *points)
 
     return change
@@ -50,15 +50,15 @@ def noisier(share: float) -> Change:
 def as_recorded_like(donor: GazeSample, gaze: GazeSample) -> GazeSample:
     """At 30 Hz, with the donor's noise, spikes, gaps and quantisation in place of its own."""
     own, other = trace_of(gaze), trace_of(donor)
-    points = _points(donor)
+    points = points_of(donor)
     least_step = min(np.diff(np.unique(axis[np.isfinite(axis)])).min() for axis in points)
-    quantum = least_step * _reach(own) / _reach(other)
+    quantum = least_step * reach_of(own) / reach_of(other)
     trace = np.round(with_faults_of(other, own) / quantum) * quantum
     return tracker_gaze(np.arange(trace.shape[1]) / RATE, *trace)
 
 
 def trace_of(gaze: GazeSample) -> Floats:
-    points = _points(gaze)
+    points = points_of(gaze)
     seen = np.isfinite(points).all(axis=0)
     return to_trace(gaze.offsets[seen], points[:, seen])
 
@@ -79,7 +79,7 @@ def device_probe(windows: Sequence[Activity]) -> float:
 
 def _faults(gaze: GazeSample) -> list[float]:
     """Rate, loss, gaps a sample, repeated values, and the size of noise and spikes."""
-    points = _points(gaze)
+    points = points_of(gaze)
     lost = np.isnan(points[0])
     points = points[:, ~lost]
     clean = despiked(points)
@@ -93,9 +93,9 @@ def _faults(gaze: GazeSample) -> list[float]:
     ]
 
 
-def _points(gaze: GazeSample) -> Floats:
+def points_of(gaze: GazeSample) -> Floats:
     return np.array([-gaze.azimuth, gaze.elevation])
 
 
-def _reach(trace: Floats) -> Floats:
+def reach_of(trace: Floats) -> Floats:
     return reach(despiked(bridged(trace)))

@@ -53,7 +53,7 @@ def train_task(
         method=_METHODS[method],
         seconds={label: lasting[label] for label in learned},
         refused_windows=examples.refused,
-        limits="Any other activity gets one of these labels.",
+        limits="Any other activity may get one of these labels.",
     )
     save_task_model(training.out, replace(model, card=card))
     return card

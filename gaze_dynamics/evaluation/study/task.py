@@ -10,6 +10,7 @@ from gaze_dynamics.core.records.eyes import NO_TASK
 from gaze_dynamics.evaluation.study.findings import PREDICTIONS, UNKNOWN, Findings, Lacking, Rows
 from gaze_dynamics.evaluation.study.intervals import rate
 from gaze_dynamics.evaluation.study.scores import classification
+from gaze_dynamics.evaluation.task import Answer, sureness
 from gaze_dynamics.eyes.task.from_movements import WATCHING
 from gaze_dynamics.eyes.task.model import TaskModel
 from gaze_dynamics.eyes.task.training import Examples, fit_task_model
@@ -23,6 +24,7 @@ class Judged(NamedTuple):
     answer: str
     probability: float
     control_glances: int
+    reported: str = UNKNOWN  # the answer if it is sure, else visual_task or unknown
 
     @property
     def corrected(self) -> str:
@@ -49,6 +51,9 @@ def score_tasks(windows: Sequence[Judged], labels: Sequence[str], window_s: floa
     rows = Rows((*Judged._fields, "after_control_glances"), ((*w, w.corrected) for w in windows))
     findings = Findings({"window_s": window_s}, tables={PREDICTIONS: rows})
     findings.figures["before"] = task_scores(windows, labels, window_s)
+    findings.figures["reported"] = sureness(
+        [Answer(w.driver, w.truth, w.answer, w.probability, w.reported) for w in windows]
+    )
     if {NO_TASK, WATCHING} <= set(labels):
         corrected = [window._replace(answer=window.corrected) for window in windows]
         findings.figures["after"] = task_scores(corrected, labels, window_s)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gaze_dynamics.core.records import EyeEvent, GazeSource, Movement
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.records.eyes import NO_TASK
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.eyes.task.control_glances import find_control_glances
+from gaze_dynamics.eyes.task.naming import chance_of_a_task, name_task
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 from gaze_dynamics.zones.angles import Angles
 
@@ -22,7 +23,7 @@ MAX_EVENTS = 20_000  # held at once; eyes make about ten a second
 
 class Estimate(NamedTuple):
     task: str
-    probability: float  # of that task, by the model
+    chance: float  # of any task, by the model
     probabilities: Floats
     control_glances: list[tuple[int, int]]
 
@@ -69,7 +70,7 @@ class MovementTask:
         self._second = None
 
     def estimate(self, now: int) -> Estimate | None:
-        """Renewed once a second. None if the events support no label."""
+        """Renewed once a second. None if the model refuses the events."""
         if now // SECOND != self._second:
             self._second, self._estimate = now // SECOND, self._classify(now)
         return self._estimate
@@ -80,13 +81,15 @@ class MovementTask:
         probabilities = self._model.probabilities(_after(now - self._window, self._events))
         if probabilities is None:
             return None
-        parameters, task = self._parameters, self.labels[int(probabilities.argmax())]
+        parameters = self._parameters
+        task = name_task(self.labels, probabilities, parameters.sure_probability)
         saccades = _after(now - self._control_window, self._saccades)
         glances = find_control_glances(saccades, self._way, parameters).glances
         still_checking = glances and now - glances[-1][1] <= self._window
-        if task == NO_TASK and still_checking and parameters.correct_by_control_glances:
-            return Estimate(WATCHING, 0.0, probabilities, glances)
-        return Estimate(task, float(probabilities.max()), probabilities, glances)
+        no_task_seen = task in (NO_TASK, UNKNOWN_TASK)
+        if no_task_seen and still_checking and parameters.correct_by_control_glances:
+            task = WATCHING
+        return Estimate(task, chance_of_a_task(self.labels, probabilities), probabilities, glances)
 
 
 def _after(moment: int, events: Iterable[EyeEvent]) -> list[EyeEvent]:

@@ -9,9 +9,16 @@ _OURS = "Our choice"
 
 class TaskParameters(Parameters):
     # Eye movements
+    sure_probability: float = parameter(
+        0.8,
+        "Probability that a label needs, or all tasks together for visual_task; else it is unknown",
+        low=0,
+        high=1,
+        source=_OURS,
+    )
     contrary_probability: float = parameter(
         0.9,
-        "Probability that a task needs to start while the zones show the eyes on the road",
+        "Probability of any task that starts one while the zones show the eyes on the road",
         low=0,
         high=1,
         source=_OURS,

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.eyes.task.classifier import Classifier
 
-_HIDDEN, _PASSES, _DECAY = 64, 12, 1.0
+_HIDDEN, _PASSES, _DECAY = 64, 12, 0.2
+_DROPPED = 0.4  # of the features in each draw, since a new tracker may spoil any of them
 _FEWEST_DRAWS = 2000  # in a pass, so that a small study gets enough steps
 _FARTHEST = 4  # standard deviations that a feature may count for
 # For each mirror image, the sign of features that are even, odd in x and odd in y.
@@ -57,6 +58,7 @@ class Perceptron(Classifier):
         random = np.random.default_rng(0)
         drawn = np.concatenate([np.resize(random.permutation(m), each) for m in members])
         images = _scaled(rows, centre, spread)[drawn] * random.choice(mirrors, len(drawn))
+        images *= (random.random(images.shape, np.float32) > _DROPPED) / np.float32(1 - _DROPPED)
         network = MLPClassifier((_HIDDEN,), alpha=_DECAY, max_iter=_PASSES, random_state=0)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # it is meant to stop early

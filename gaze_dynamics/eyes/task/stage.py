@@ -133,7 +133,7 @@ class TaskClassifier(Stage):
         coarse = self._zones.task()
         # A cabin camera's gaze is what the zones were made of, so it cannot overrule them.
         mute = self._movements.from_cabin and coarse != VISUAL_TASK
-        opinion = None if mute else self._movements.estimate(now)
+        opinion = None if mute else self._opinion(now)
         self._overruling &= opinion is not None
         fine = opinion if opinion and self._prevails(opinion, coarse) else None
         task = fine.task if fine else coarse
@@ -154,6 +154,14 @@ class TaskClassifier(Stage):
             answer.labels, answer.probabilities = self._movements.labels, opinion.probabilities
         return answer
 
+    def _opinion(self, now: int) -> Estimate | None:
+        """An unsure model gives none, or the state would take it to vouch for a task's end."""
+        estimate = self._movements.estimate(now)
+        if estimate is None or estimate.task != UNKNOWN_TASK:
+            return estimate
+        goes_on = self._overruling and estimate.chance > 0.5
+        return estimate._replace(task=VISUAL_TASK) if goes_on else None
+
     def _prevails(self, fine: Estimate, coarse: str) -> bool:
         """Whether the eye movements know better than the zones."""
         if fine.task == NO_TASK:
@@ -164,5 +172,5 @@ class TaskClassifier(Stage):
         # A calm look at the road is much like watching a film, so only control glances prove one.
         if fine.task == WATCHING:
             return bool(fine.control_glances)
-        self._overruling |= fine.probability >= self._parameters.contrary_probability
-        return self._overruling
+        self._overruling |= fine.chance >= self._parameters.contrary_probability
+        return self._overruling or bool(fine.control_glances)

@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.eyes import NO_TASK, VISUAL_TASK
 from gaze_dynamics.eyes.task.disturbances import stretched, varied, with_faults_of
 from gaze_dynamics.eyes.task.model import Method, TaskModel, check_windows
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
 from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.quality import usable_trace
+from gaze_dynamics.eyes.task.simulated_tracker import through_a_tracker
 from gaze_dynamics.eyes.task.statistics import event_statistics
 from gaze_dynamics.eyes.task.svm import Svm
 
 _FOLDS = 3
+_TRACKERS = 3  # simulated for each window
 _SHARPNESSES = np.geomspace(0.02, 1.5, 40)
 _UNCHECKED_SHARPNESS = 0.5  # with too few people to hold any out
 
@@ -39,6 +42,7 @@ class Examples:
     rows: Floats
     labels: NDArray[np.str_]
     people: NDArray[np.str_]  # (rows, 2): whose eye movements, and whose noise and gaps
+    simulated: NDArray[np.bool_]  # seen through a simulated tracker
     refused: int  # windows that the model would not have answered
 
     def without(self, people: Collection[str]) -> "Examples":
@@ -48,9 +52,8 @@ class Examples:
         return self.pick(np.isin(self.people[:, 0], list(people)))
 
     def pick(self, keep: NDArray[Any] | np.bool_) -> "Examples":
-        return replace(
-            self, rows=self.rows[keep], labels=self.labels[keep], people=self.people[keep]
-        )
+        columns = "rows", "labels", "people", "simulated"
+        return replace(self, **{name: getattr(self, name)[keep] for name in columns})
 
 
 def describe(
@@ -59,10 +62,10 @@ def describe(
     shortest_window_s: float = 10,
     window_s: float = 30,
 ) -> Examples:
-    """Give windows of both lengths. For `patterns`, each also yields two disturbed copies.
+    """Give windows of both lengths. For `patterns`, each also yields five disturbed copies.
 
     One copy has the faults of a window drawn from all labels alike, so that a label which was
-    recorded with another tracker cannot be told by them.
+    recorded with another tracker cannot be told by them. Three go through simulated trackers.
     """
     try:
         check_windows(shortest_window_s, window_s)
@@ -74,25 +77,34 @@ def describe(
             refused += 1
         else:
             found.append((person, label, event_statistics(events) if method == "paper" else trace))
-    rows, labels, people = [], [], []
+    rows, labels, people, simulated = [], [], [], []
     random = np.random.default_rng(0)
     for person, label, gaze in found:
         if method == "paper":
             rows.append(gaze)
             people.append((person, person))
             labels.append(label)
+            simulated.append(False)
             continue
         donor, _, donor_gaze = found[random.integers(len(found))]
-        copies = varied(gaze, random), with_faults_of(donor_gaze, gaze)
+        copies = [varied(gaze, random), with_faults_of(donor_gaze, gaze)]
+        copies += [through_a_tracker(varied(gaze, random), random) for _ in range(_TRACKERS)]
         rows += map(pattern_features, [gaze, *(stretched(copy, random) for copy in copies)])
         people += [(person, person), (person, person), (person, donor)]
-        labels += [label] * 3
+        people += [(person, person)] * _TRACKERS
+        labels += [label] * (1 + len(copies))
+        simulated += [False] * 3 + [True] * _TRACKERS
     arrays = np.array(rows), np.array(labels, str), np.array(people, str).reshape(-1, 2)
-    return Examples(method, shortest_window_s, window_s, *arrays, refused)
+    return Examples(
+        method, shortest_window_s, window_s, *arrays, np.array(simulated, bool), refused
+    )
 
 
 def fit_task_model(examples: Examples, labels: Sequence[str]) -> TaskModel:
-    """Examples of other labels are left out."""
+    """Examples of other labels are left out, but for `visual_task`: a task of no known kind.
+
+    Those are dealt out among the tasks, so that the network learns to favour none of them.
+    """
     if len(labels) < 2 or len(set(labels)) != len(labels) or not all(labels):
         raise InputError("task model: two or more different labels are needed")
     if missing := [label for label in labels if label not in examples.labels]:
@@ -100,12 +112,11 @@ def fit_task_model(examples: Examples, labels: Sequence[str]) -> TaskModel:
             f"task model: no usable window is labelled {', '.join(missing)}; "
             f"{examples.refused} in all were too short, slow, gappy or noisy"
         )
-    rows, classes = _numbered(examples, labels)
     classifier: Perceptron | Svm
     if examples.method == "paper":
-        classifier = Svm.fit(rows, classes)
+        classifier = Svm.fit(*_numbered(examples, labels))
     else:
-        fitted = Perceptron.fit(rows, classes, layout().parities)
+        fitted = _network(examples, labels)
         classifier = replace(fitted, sharpness=np.array([_sharpness(examples, labels)]))
     return TaskModel(tuple(labels), classifier, examples.shortest_window_s, examples.window_s)
 
@@ -115,15 +126,24 @@ def _numbered(examples: Examples, labels: Sequence[str]) -> tuple[Floats, NDArra
     return examples.rows[keep], classes
 
 
+def _network(examples: Examples, labels: Sequence[str]) -> Perceptron:
+    if VISUAL_TASK not in labels:
+        tasks = [label for label in labels if label != NO_TASK]
+        dealt = np.random.default_rng(0).choice(tasks, len(examples.labels))
+        named = np.where(examples.labels == VISUAL_TASK, dealt, examples.labels)
+        examples = replace(examples, labels=named)
+    return Perceptron.fit(*_numbered(examples, labels), layout().parities)
+
+
 def _sharpness(examples: Examples, labels: Sequence[str]) -> float:
-    """The factor that makes the probabilities truest for people whom the fit has not seen."""
+    """The factor that makes the probabilities truest for new people on new trackers."""
     people = np.unique(examples.people[:, 0]).tolist()
     scores, truths = [], []
     for held_out in (people[fold::_FOLDS] for fold in range(_FOLDS)):
-        rows, classes = _numbered(examples.without(held_out), labels)
-        if held_out and len(np.unique(classes)) == len(labels):
-            unseen, truth = _numbered(examples.of(held_out), labels)
-            scores.append(Perceptron.fit(rows, classes, layout().parities).scores(unseen))
+        others = examples.without(held_out)
+        if held_out and np.isin(labels, others.labels).all():
+            unseen, truth = _numbered(examples.pick(examples.simulated).of(held_out), labels)
+            scores.append(_network(others, labels).scores(unseen))
             truths.append(truth)
     if not sum(map(len, truths)):
         return _UNCHECKED_SHARPNESS

@@ -144,11 +144,12 @@ class _Recognition:
         for item, own in found:
             config = settings_of(item.recording)
             way = way_to_road(load_zone_map(config), config.task_classifier)
-            for window, answer in zip(own, answers(models, own), strict=True):
+            given = answers(models, own, config.task_classifier.sure_probability)
+            for window, answer in zip(own, given, strict=True):
                 glances = find_control_glances(window.events, way, config.task_classifier).glances
-                person, truth, label, probability = answer
+                person, truth, label, probability, reported = answer
                 place = window.recording, person, window.start_s
-                judged.append(Judged(*place, truth, label, probability, len(glances)))
+                judged.append(Judged(*place, truth, label, probability, len(glances), reported))
         return judged
 
     def _models(self, windows: Sequence[StudyWindow], length_s: float) -> dict[str, TaskModel]:

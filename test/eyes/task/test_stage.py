@@ -126,8 +126,9 @@ def test_a_long_look_at_the_road_ends_the_task_without_waiting_for_the_window():
         (MAYBE_READING, "front", GazeSource.TRACKER, "none"),
         (WATCHING, "front", GazeSource.TRACKER, "none"),
         (WATCHING, "lap", GazeSource.TRACKER, "watching"),
-        (MAYBE_READING, "lap", GazeSource.TRACKER, "reading"),
-        (MAYBE_READING, "no_face", GazeSource.TRACKER, "reading"),
+        (MAYBE_READING, "lap", GazeSource.TRACKER, "visual_task"),
+        (MAYBE_READING, "no_face", GazeSource.TRACKER, "unknown"),
+        (Scripted(0.02, 0.44, 0.54), "front", GazeSource.TRACKER, "visual_task"),
         (NOTHING, "lap", GazeSource.TRACKER, "visual_task"),
         (READING, "front", GazeSource.CABIN, "none"),
         (READING, "lap", GazeSource.CABIN, "reading"),
@@ -144,7 +145,14 @@ def test_a_task_against_the_zones_does_not_flicker():
             return (READING if sure else MAYBE_READING).probabilities(events)
 
     answers = play(Wavering(), steady(25), zones(("front", 25)))
-    assert [task for task, _ in changes(answers)] == ["unknown", "none", "reading"]
+    tasks = [task for task, _ in changes(answers)]
+    assert tasks[:3] == ["unknown", "none", "reading"]
+    assert set(tasks[3:]) == {"reading", "visual_task"}
+
+
+def test_an_unsure_model_does_not_vouch_for_the_end_of_a_task():
+    last = play(Scripted(0.6, 0.3, 0.1), steady(15), zones(("front", 15)))[-1]
+    assert (last.task, last.basis, last.labels) == ("none", TaskBasis.ZONES, ())
 
 
 def test_control_glances_turn_none_into_watching():

@@ -1,0 +1,88 @@
+"""A trace as a tracker of random make might have given it, for training.
+
+The gaze has no unit, so sizes are in reaches: how far it moves in 0.2 s. The ranges are our choice.
+"""
+
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.eyes.task.quality import SLOWEST_HZ
+from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, median, reach, resampled
+
+
+def through_a_tracker(trace: Floats, random: np.random.Generator) -> Floats:
+    """Each fault strikes every other trace, in the order in which a tracker adds them."""
+    gaze = bridged(trace)
+    gaze = (gaze - median(gaze)[:, None]) / np.sqrt(reach(despiked(gaze)).prod())
+    for fault in (_head_moves, _lens_bends, _field_ends, _noise, _smoothing, _slower, _gaps):
+        if random.random() < 0.5:
+            gaze = fault(gaze, random)
+    return gaze
+
+
+def _head_moves(gaze: Floats, random: np.random.Generator) -> Floats:
+    """The head follows the eyes more or less than it did, and sways; or the headset slips."""
+    following = random.uniform(-0.7, 0.7) * _lagging(gaze, _between(0.4, 2, random))
+    sway = _lagging(_wander(gaze, _between(0.5, 5, random), random), 0.2)
+    return gaze - following + _between(0.2, 1.5, random) * sway
+
+
+def _lens_bends(gaze: Floats, random: np.random.Generator) -> Floats:
+    """A wide lens or a poor calibration gives each part of the field another gain and tilt."""
+    size = np.quantile(np.hypot(*gaze), 0.95) + 1
+    x, y = np.tanh(gaze / size)
+    terms = np.array([x, y, x * x, x * y, y * y])
+    return np.asarray(gaze + size * random.normal(0, 0.15, (2, len(terms))) @ terms)
+
+
+def _field_ends(gaze: Floats, random: np.random.Generator) -> Floats:
+    """Gaze beyond a narrow field of view stays at its edge, or is lost."""
+    edges = [np.quantile(axis, random.uniform([0, 0.88], [0.12, 1])) for axis in gaze]
+    inside = gaze.clip(*np.transpose(edges)[..., None])
+    seen = (inside == gaze).all(axis=0)
+    return inside if random.random() < 0.5 else bridged(np.where(seen, gaze, np.nan))
+
+
+def _noise(gaze: Floats, random: np.random.Generator) -> Floats:
+    """From white to slow, and larger along one axis."""
+    size = _between(0.03, 0.35, random) * np.exp(random.normal(0, 0.3, (2, 1)))
+    return np.asarray(gaze + size * _wander(gaze, _between(0.005, 0.2, random), random))
+
+
+def _smoothing(gaze: Floats, random: np.random.Generator) -> Floats:
+    return _lagging(gaze, _between(0.01, 0.07, random))
+
+
+def _slower(gaze: Floats, random: np.random.Generator) -> Floats:
+    """At a lower and uneven rate. A higher one is averaged down to the trace's."""
+    known, rate = np.arange(gaze.shape[1]) / RATE, random.uniform(SLOWEST_HZ, RATE)
+    times = np.arange(0, known[-1], 1 / rate)
+    times += random.uniform(0, 0.4 / rate, len(times))
+    return resampled(times, np.array([np.interp(times, known, axis) for axis in gaze]))
+
+
+def _gaps(gaze: Floats, random: np.random.Generator) -> Floats:
+    lost = np.zeros(gaze.shape[1], bool)
+    count = round(_between(0.1, 1, random) * len(lost) / RATE)
+    for start in random.integers(1, len(lost), count):
+        lost[start : start + round(_between(0.1, 0.5, random) * RATE)] = True
+    return np.where(lost, np.nan, gaze)
+
+
+def _between(low: float, high: float, random: np.random.Generator) -> float:
+    """Each factor of two is as likely as any other."""
+    return float(low * (high / low) ** random.random())
+
+
+def _lagging(values: Floats, lag_s: float) -> Floats:
+    """A low-pass filter of the first order, which starts at the first value."""
+    from scipy.signal import lfilter
+
+    kept, first = np.exp(-1 / RATE / lag_s), values[:, :1]
+    return np.asarray(first + lfilter([1 - kept], [1, -kept], values - first))
+
+
+def _wander(like: Floats, memory_s: float, random: np.random.Generator) -> Floats:
+    """Noise with a deviation of 1."""
+    noise = _lagging(np.pad(random.normal(size=like.shape), ((0, 0), (1, 0))), memory_s)[:, 1:]
+    return np.asarray(noise / noise.std())
