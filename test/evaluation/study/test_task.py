@@ -17,7 +17,16 @@ def test_control_glances_turn_only_none_into_watching():
 
 def test_the_paper_trains_on_equally_many_of_each_task_and_never_on_the_driver(monkeypatch):
     people = np.repeat(list("AABBBBCCCC"), 2).reshape(-1, 2)
-    examples = Examples("paper", 120, 120, np.eye(10), np.array(list("xyxxxyxxxy")), people, 0)
+    examples = Examples(
+        "paper",
+        120,
+        120,
+        np.eye(10),
+        np.array(list("xyxxxyxxxy")),
+        people,
+        np.zeros(10, bool),
+        0,
+    )
     monkeypatch.setattr(task, "fit_task_model", lambda kept, labels: kept)
     kept = fit_without(examples, "A", "xy", balance=True)
     assert sorted(kept.labels) == list("xxyy") and "A" not in kept.people
