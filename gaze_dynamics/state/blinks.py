@@ -1,4 +1,4 @@
-"""Blink duration, which grows with drowsiness."""
+"""Closures short of a microsleep: their mean length, and whether they come too thickly."""
 
 from math import nan
 
@@ -8,16 +8,13 @@ from gaze_dynamics.state.window import WindowSum
 
 
 class Blinks:
-    """The mean of the closures short of a microsleep, on the same clock as PERCLOS."""
+    """Runs on the same clock as PERCLOS."""
 
     def __init__(self, parameters: StateParameters) -> None:
         window = nanoseconds(parameters.perclos_window_s)
-        self._limit = nanoseconds(parameters.slow_blink_s)
-        self._enough = parameters.slow_blinks
         self._count, self._time = WindowSum(window), WindowSum(window)
         recent = nanoseconds(parameters.closures_window_s)
         self._lately, self._too_much = WindowSum(recent), parameters.closures_limit * recent
-        self.slow = False
         self.frequent = False  # each is short, yet together they hide much of the road
 
     def advance(self, finished_blink: int, watched: int) -> None:
@@ -28,15 +25,8 @@ class Blinks:
         if finished_blink or self.frequent:
             self._lately.expire(watched)
             self.frequent = self._lately.total >= self._too_much
-        if finished_blink or self.slow:
-            count = self._recent_count(watched)
-            self.slow = count >= self._enough and self._time.total >= count * self._limit
 
     def mean_s(self, watched: int) -> float:
-        count = self._recent_count(watched)
-        return seconds(self._time.total) / count if count else nan
-
-    def _recent_count(self, watched: int) -> int:
         self._count.expire(watched)
         self._time.expire(watched)
-        return self._count.total
+        return seconds(self._time.total) / self._count.total if self._count.total else nan

@@ -19,7 +19,6 @@ class Yawns:
         self._nearly = (self._opening + self._peak) / 2
         self._shortest = nanoseconds(parameters.yawn_s)
         self._longest = nanoseconds(parameters.longest_yawn_s)
-        self._many = parameters.drowsy_yawns
         self._spell = Spell(nanoseconds(parameters.flicker_s))
         self._widest = 0.0
         self._counted = False
@@ -27,7 +26,6 @@ class Yawns:
         self._gaping = False
         self._yawned_at: float = -inf
         self.excuses = False  # what may be a yawn is under way, or a yawn has only just ended
-        self.frequent = False
 
     def advance(self, mouth_opening: float, eyes_shut: bool, elapsed: int, now: int) -> None:
         spell = self._spell
@@ -47,4 +45,3 @@ class Yawns:
         self.excuses = self._gaping or now - self._yawned_at < _AFTERMATH
         if self.count.total:
             self.count.expire(now)
-            self.frequent = self.count.total >= self._many

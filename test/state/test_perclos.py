@@ -17,7 +17,7 @@ def test_blinks_are_measured_and_left_out_of_perclos(rate):
 
 
 def test_perclos_fires_at_its_limit_and_fades(rate):
-    story = Story(rate, opening_s=60, slow_blink_s=2).mark()
+    story = Story(rate, opening_s=60, drowsy_blinks=100).mark()
     story.repeat(12, ("eyes_closed", 0.8), ("front", 2.2))
     # Nine seconds are passed in the twelfth closure, once that is known to be no blink.
     assert story.first("high_perclos") == approx(33.5, abs=0.2)

@@ -7,13 +7,13 @@ pytestmark = pytest.mark.parametrize("rate", RATES)
 
 
 @pytest.mark.parametrize(("speed", "alert"), [(10, 0), (15, 1)])
-def test_the_third_yawn_is_drowsy(rate, speed, alert):
+def test_the_sixth_yawn_is_drowsy(rate, speed, alert):
     story = Story(rate).mark()
     story.speed = speed
-    for _ in range(3):
+    for _ in range(6):
         story.look("front", 2, mouth=0.8).look("front", 8, mouth=0.05)
-    assert story.first("frequent_yawns") == approx(21.2, abs=0.2)
-    assert (story.state.yawns, story.state.alert) == (3, alert)
+    assert story.first("frequent_yawns") == approx(51.2, abs=0.2)
+    assert (story.state.yawns, story.state.alert) == (6, alert)
     assert story.readiness.readiness.label == "not_ready"
 
 
