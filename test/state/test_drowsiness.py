@@ -78,3 +78,24 @@ def test_yawns_add_to_slow_blinks_but_their_own_closures_do_not(rate):
     story.repeat(2, ("eyes_closed", 0.9), ("front", 3))
     assert story.state.drowsiness.label == "drowsy"
     assert story.state.drowsiness_level > 0.55
+
+
+@pytest.mark.parametrize(("hidden_s", "word"), [(59, "drowsy"), (61, "awake")])
+def test_a_minute_without_the_eyes_clears_the_count(rate, hidden_s, word):
+    story = Story(rate).repeat(3, ("eyes_closed", 1.2), ("front", 5)).look("hidden", hidden_s)
+    assert story.look("front", 3).state.drowsiness.label == word
+
+
+@pytest.mark.parametrize(("blinks", "frequent"), [(8, False), (9, True)])
+def test_quick_blinks_are_drowsy_only_once_they_hide_much_of_the_road(rate, blinks, frequent):
+    story = Story(rate).mark().repeat(blinks, ("eyes_closed", 0.4), ("front", 0.6))
+    assert (story.first("frequent_closures") is not None) is frequent
+    assert (story.state.drowsiness_level == 0.5) is frequent
+    assert story.look("front", 13).state.drowsiness.label == "awake"
+
+
+@pytest.mark.parametrize(("yawn_s", "yawns"), [(1.1, 0), (1.3, 1)])
+def test_a_yawn_takes_time_and_counts_for_its_window(rate, yawn_s, yawns):
+    story = Story(rate, yawn_window_s=20).look("front", yawn_s, mouth=0.8)
+    assert story.look("front", 19, mouth=0.0).state.yawns == yawns
+    assert story.look("front", 2, mouth=0.0).state.yawns == 0

@@ -24,3 +24,10 @@ def test_a_real_yawn_with_shut_eyes_raises_no_alert(shared_data, tmp_path):
     states = states_of(shared_data / "yawdd_clips" / "31-FemaleGlasses-Yawning.avi", tmp_path)
     assert set(states["alert"]) == {0}
     assert "distracted" not in set(states["attention"])
+
+
+def test_three_real_yawns_raise_the_level_but_are_not_drowsy(shared_data, tmp_path):
+    states = states_of(shared_data / "night_drives" / "P1042791_720.mp4", tmp_path)
+    assert states["yawns"].max() == 3
+    assert 0.3 < states["drowsiness_level"].max() < 0.5
+    assert "drowsy" not in set(states["drowsiness"])
