@@ -1,6 +1,6 @@
 """Fit the drowsiness level and print its card. Usage: train_drowsiness.py DATA
 
-The model is two numbers, which are the defaults of DrowsinessParameters. Nothing here is random.
+The model is one number, the default of `drowsy_blinks`. Nothing here is random.
 """
 
 import argparse

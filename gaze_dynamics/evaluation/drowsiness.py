@@ -14,12 +14,12 @@ from gaze_dynamics.io.datasets.sleep_loss import RATE_HZ, ReactionTest
 from gaze_dynamics.io.logged_lids import LoggedLids
 from gaze_dynamics.io.zone_log import logged_zone
 from gaze_dynamics.state.closure import Closure
-from gaze_dynamics.state.drowsiness import PRIOR_BLINKS
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sample import sample_of
 from gaze_dynamics.state.slow_blinks import SlowBlinks
 
 SLOW_S, QUICK_S = 0.5, 0.4  # a minute's mean reaction; those between are not scored
+_OFFSET = 0.5  # gives a count of 0 a logarithm
 Fit = dict[str, float]  # values of DrowsinessParameters
 
 
@@ -39,14 +39,11 @@ def peak_counts(tests: Iterable[ReactionTest]) -> pd.DataFrame:
 
 
 def fit_level(peaks: pd.DataFrame) -> Fit:
-    """The level is then the chance that a test with this peak is impaired, rather than rested."""
-    logarithms = np.log(peaks[["count"]].to_numpy() + PRIOR_BLINKS)
+    """Drowsy is the peak at which a test is as likely to be impaired as rested."""
+    logarithms = np.log(peaks[["count"]].to_numpy() + _OFFSET)
     model = LogisticRegression().fit(logarithms, peaks["impaired"])
-    steepness, offset = model.coef_.item(), model.intercept_.item()
-    return {
-        "drowsy_blinks": round(exp(-offset / steepness) - PRIOR_BLINKS, 2),
-        "drowsiness_steepness": round(steepness, 2),
-    }
+    even = -model.intercept_.item() / model.coef_.item()
+    return {"drowsy_blinks": round(exp(even) - _OFFSET, 2)}
 
 
 def held_out_fits(peaks: pd.DataFrame, subjects: Iterable[int]) -> dict[int, Fit]:

@@ -13,7 +13,6 @@ from gaze_dynamics.state.slow_blinks import SlowBlinks
 from gaze_dynamics.state.yawns import Yawns
 
 DROWSY_LEVEL = 0.5
-PRIOR_BLINKS = 0.5  # added to each count, since seeing no slow blink does not rule drowsiness out
 _LEAST_WATCHED = nanoseconds(10.0)  # before this, a low level would only say that little was seen
 
 
@@ -41,10 +40,7 @@ class DrowsinessSigns:
         """From 0 to 1, and at least `DROWSY_LEVEL` exactly while there are findings."""
         if self.watched < _LEAST_WATCHED and not self.findings:
             return nan
-        limit = self._drowsy_blinks
-        ratio = (self._evidence * limit + PRIOR_BLINKS) / (limit + PRIOR_BLINKS)
-        odds: float = ratio**self._parameters.drowsiness_steepness
-        level = odds / (1 + odds)
+        level = self._evidence / (1 + self._evidence)
         return max(level, DROWSY_LEVEL) if self.findings else level
 
     def advance(

@@ -21,9 +21,6 @@ class DrowsinessParameters(Parameters):
     drowsy_blinks: float = parameter(
         2.01, "Count of slow blinks that is drowsy", low=0.1, high=1000, source=_FITTED
     )
-    drowsiness_steepness: float = parameter(
-        1.51, "How sharply the level rises around that count", low=0.1, high=10, source=_FITTED
-    )
     drowsy_yawns: int = parameter(
         6,
         "Yawns within `yawn_window_s` that are drowsy with no slow blink; fewer count in part",

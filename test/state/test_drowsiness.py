@@ -65,7 +65,7 @@ def test_the_third_microsleep_is_drowsy_until_the_count_has_faded(rate):
 def test_the_level_needs_ten_seconds_of_visible_eyes(rate):
     story = Story(rate, opening_s=9.7)
     assert isnan(story.state.drowsiness_level)
-    assert story.look("front", 0.6).state.drowsiness_level == approx(0.0805, abs=0.001)
+    assert story.look("front", 0.6).state.drowsiness_level == 0
     assert isnan(story.look("hidden", 2).state.drowsiness_level)
 
 
@@ -73,7 +73,7 @@ def test_yawns_add_to_slow_blinks_but_their_own_closures_do_not(rate):
     story = Story(rate).mark()
     for _ in range(3):
         story.look("eyes_closed", 2, mouth=0.8).look("front", 3, mouth=0.05)
-    assert story.state.drowsiness_level == approx(0.316, abs=0.002)
+    assert story.state.drowsiness_level == approx(1 / 3)
     assert story.readiness.readiness.label == "ready"
     story.repeat(2, ("eyes_closed", 0.9), ("front", 3))
     assert story.state.drowsiness.label == "drowsy"
