@@ -63,6 +63,7 @@ def zone_row(zone: GazeZone, source: str) -> Sequence[str]:
         zone.reason.label,
         zone.front.label,
         text_cell(source),
+        number_cell(zone.eye_opening),
     )
 
 
@@ -184,4 +185,5 @@ def state_row(readiness: TakeoverReadiness, state: DriverState) -> Sequence[str]
         choice_cell(readiness.look_next),
         *number_cells((state.attention_buffer, state.perclos, state.blink_duration, state.yawns)),
         list_cell(state.missing_inputs),
+        number_cell(state.drowsiness_level),
     )

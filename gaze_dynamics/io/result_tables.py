@@ -68,7 +68,9 @@ TABLES: dict[type[Record], Table] = {
     ),
     GazeZone: Table(
         "zones.csv",
-        _fixed("t zone probability azimuth_deg elevation_deg basis reason front source"),
+        _fixed(
+            "t zone probability azimuth_deg elevation_deg basis reason front source eye_opening"
+        ),
         result_rows.zone_row,
     ),
     Glance: Table("glances.csv", _fixed("start end zone"), result_rows.glance_row),
@@ -113,7 +115,7 @@ TABLES: dict[type[Record], Table] = {
         _fixed(
             "t attention drowsiness alert readiness takeover_s takeover_p95_s reasons "
             "time_source availability look_next attention_buffer_s perclos blink_duration_s "
-            "yawns missing_inputs"
+            "yawns missing_inputs drowsiness_level"
         ),
         result_rows.state_row,
     ),

@@ -15,6 +15,7 @@ from gaze_dynamics.core.records import (
     ZoneReason,
 )
 from gaze_dynamics.core.records.gaze import CERTAIN
+from gaze_dynamics.io.logged_lids import COLUMN, LoggedLids
 from gaze_dynamics.io.tables import Block, read_blocks
 
 ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
@@ -44,12 +45,15 @@ class ZoneRows(NamedTuple):
 
     stamps: list[int]
     zones: list[Zone]
+    openings: list[float]  # empty without its column
     speeds: list[float]
     turn_signals: list[TurnSignal]
     trust: list[Trust]  # empty without any of its columns
 
     def gaze_zone(self, row: int) -> GazeZone:
         zone = logged_zone(self.stamps[row], self.zones[row])
+        if self.openings:
+            zone.eye_opening = self.openings[row]
         if self.trust:
             reason, basis, front = self.trust[row]
             zone.reason = zone.reason if reason is None else reason
@@ -65,12 +69,13 @@ class ZoneRows(NamedTuple):
 
 
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
-    block = None
-    for block in read_blocks(path, ("t", "zone"), ("speed_mps", "turn_signal", *_TRUST_COLUMNS)):
+    block, lids = None, LoggedLids()
+    optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS
+    for block in read_blocks(path, ("t", "zone"), optional):
         signals = block.has("speed_mps") or block.has("turn_signal")
         yield ZoneRows(
             block.stamps("t").tolist(),
-            _choices(block, "zone", ZONES),
+            *lids.read(block, _choices(block, "zone", ZONES)),
             block.numbers("speed_mps").tolist() if signals else [],
             _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
             _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],

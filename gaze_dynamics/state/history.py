@@ -43,7 +43,7 @@ class History:
         self.waking_until: float = -inf
         self._waking = nanoseconds(parameters.waking_s)
 
-    def advance(self, sample: Sample, face: Face | None, now: int) -> None:
+    def advance(self, sample: Sample, face: Face | None, opening: float, now: int) -> None:
         """`sample` held from the last call until `now`. A zone log has no `face`."""
         elapsed = now - self.time
         if elapsed <= 0:
@@ -51,12 +51,12 @@ class History:
         self.time = now
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
-        mouth, opening = (face.mouth_opening, face.eye_opening) if face else (nan, nan)
+        mouth = face.mouth_opening if face else nan
         yawns.advance(mouth, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
             self.lowered.advance(sample, elapsed, yawns.excuses, opening)
-        self.drowsiness.advance(sample, elapsed, closure, yawns.frequent)
+        self.drowsiness.advance(sample, elapsed, opening, closure, yawns)
         glance.advance(sample, elapsed, closure.long)
         self.time_sharing.advance(sample, glance, now)
         self.buffer.advance(sample, elapsed, glance, closure.long)

@@ -81,6 +81,7 @@ class DriverMonitor(Stage):
         self._order = StampOrder()
         self._sample = MISSING
         self._sample_face: Face | None = None
+        self._opening = nan
         self._confirmed = False
         self._sent_at: int | None = None
         self._sent: tuple[object, ...] = ()
@@ -110,7 +111,7 @@ class DriverMonitor(Stage):
         if self._is_stale():
             # Only up to the timeout is the input known to be missing; newer zones may yet come.
             self._sample = MISSING
-            self._history.advance(MISSING, None, self._now - self._timeout)
+            self._history.advance(MISSING, None, nan, self._now - self._timeout)
         return self._report(self._judge())
 
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
@@ -125,7 +126,9 @@ class DriverMonitor(Stage):
             self._order.check(stamp)
         if previous is None or stamp - previous > self._timeout:
             self._sample = MISSING
-        self._history.advance(self._sample, None if self._sample.loss else self._sample_face, stamp)
+        seen = None if self._sample.loss else self._sample_face
+        self._history.advance(self._sample, seen, self._opening, stamp)
+        self._opening = zone.eye_opening
         face = self._face
         self._sample_face = face if face and abs(stamp - face.stamp) <= self._timeout else None
         if stamp > self._now:
@@ -241,6 +244,7 @@ class DriverMonitor(Stage):
             perclos=signs.perclos.share(signs.watched),
             blink_duration=signs.blinks.mean_s(signs.watched),
             yawns=history.yawns.count.total,
+            drowsiness_level=signs.level if eyes_seen else nan,
         )
 
     def _readiness(self, verdict: Verdict, stamp: int) -> TakeoverReadiness:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.parameters import parameter
+from gaze_dynamics.state.drowsiness_parameters import DrowsinessParameters
 
 _NCAP = "Euro NCAP"
 _ATTEND = "AttenD, Kircher and Ahlström 2009"
@@ -21,7 +22,7 @@ def _count(default: int, text: str) -> Any:
     return parameter(default, text, low=1, high=100, source=_OURS)
 
 
-class StateParameters(Parameters):
+class StateParameters(DrowsinessParameters):
     # Inputs
     timeout_s: float = _seconds(0.3, "Silence after which the cabin is missing", _OURS, high=10)
     context_timeout_s: float = _seconds(1.0, "Age at which an optional input is missing", _OURS)
@@ -62,8 +63,6 @@ class StateParameters(Parameters):
     perclos_limit: float = parameter(
         0.15, "PERCLOS that is drowsy", low=0.01, high=1, source="Common use: 0.10 to 0.15"
     )
-    slow_blink_s: float = _seconds(0.5, "Mean blink duration that is drowsy", _OURS)
-    slow_blinks: int = _count(5, "Blinks needed to judge their mean")
     closures_window_s: float = _seconds(10.0, "Window in which short closures are summed", _OURS)
     closures_limit: float = parameter(
         0.35, "Their share of it that is drowsy", low=0.05, high=1, source=_OURS
@@ -76,7 +75,6 @@ class StateParameters(Parameters):
     longest_yawn_s: float = _seconds(10.0, "A mouth open for longer excuses no closure", _OURS)
     yawn_closure_s: float = _seconds(4.0, "Longest closure that a yawn excuses", _OURS, low=0)
     yawn_window_s: float = _seconds(300.0, "Window in which yawns are counted", _OURS, high=3600)
-    drowsy_yawns: int = _count(3, "Yawns within it that are drowsy")
     drowsy_hold_s: float = _seconds(10.0, "How long drowsiness outlasts its signs", _OURS)
 
     # Alerts

@@ -88,7 +88,9 @@ class ZoneClassifier(Stage):
                 front.restart_clock()
         self._frame_id = record.frame_id
         self._front_for(record).observe(record, self._is_driving(record.stamp))
-        return self._filter.steady(self.classify(record), record), _sample(record)
+        zone = self._filter.steady(self.classify(record), record)
+        zone.eye_opening = record.eye_opening
+        return zone, _sample(record)
 
     def tick(self, now: int) -> Sequence[Record]:
         # Only what is older than the timeout is known to be missing; newer frames may yet come.

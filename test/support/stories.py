@@ -54,6 +54,7 @@ class Story:
 
     def look(self, name, duration_s, *, mouth=nan, lids=nan, frozen=None, context=None, **fields):
         """With `name` None no zone comes. `context` makes further records from each stamp."""
+        fields["eye_opening"] = lids
         for _ in range(round(duration_s * self.rate)):
             stamp = nanoseconds(self.t)
             for now in self._ticks.before(stamp):
@@ -61,8 +62,8 @@ class Story:
             records = list(context(stamp)) if context else []
             if self.speed is not None:
                 records.append(VehicleState(stamp=stamp, speed=self.speed, control_mode=self.mode))
-            if mouth >= 0 or lids >= 0 or frozen is not None:
-                cues = {"mouth_opening": mouth, "eye_opening": lids, "frozen": bool(frozen)}
+            if mouth >= 0 or frozen is not None:
+                cues = {"mouth_opening": mouth, "frozen": bool(frozen)}
                 records.append(Face(stamp=stamp, selected=True, **cues))
             for record in [*records, gaze(stamp, name, **fields)] if name else records:
                 self.keep(self.monitor.step(record))
