@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
     FrontStatus,
@@ -15,6 +17,7 @@ from gaze_dynamics.core.records import (
     ZoneReason,
 )
 from gaze_dynamics.core.records.gaze import CERTAIN
+from gaze_dynamics.io.logged_lids import COLUMN, LoggedLids
 from gaze_dynamics.io.tables import Block, read_blocks
 
 ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
@@ -32,6 +35,8 @@ _ON_TRUST = {
     for zone in Zone
 }
 _TRUST_COLUMNS = "reason", "basis", "front"  # as in zones.csv
+_CUE_COLUMNS = "mouth_opening", "since_life_s", "occupant"  # likewise
+_MOST_OCCUPANTS = 2**31 - 1
 _REASONS = {reason.label: reason for reason in ZoneReason}
 _BASES = {basis.label: basis for basis in GazeBasis} | {"": None}
 _FRONTS = {status.label: status for status in FrontStatus} | {"": None}
@@ -44,12 +49,18 @@ class ZoneRows(NamedTuple):
 
     stamps: list[int]
     zones: list[Zone]
+    openings: list[float]  # empty without its column
     speeds: list[float]
     turn_signals: list[TurnSignal]
     trust: list[Trust]  # empty without any of its columns
+    cues: list[tuple[float, float, int]]  # likewise
 
     def gaze_zone(self, row: int) -> GazeZone:
         zone = logged_zone(self.stamps[row], self.zones[row])
+        if self.openings:
+            zone.eye_opening = self.openings[row]
+        if self.cues:
+            zone.mouth_opening, zone.since_life, zone.occupant = self.cues[row]
         if self.trust:
             reason, basis, front = self.trust[row]
             zone.reason = zone.reason if reason is None else reason
@@ -65,15 +76,17 @@ class ZoneRows(NamedTuple):
 
 
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
-    block = None
-    for block in read_blocks(path, ("t", "zone"), ("speed_mps", "turn_signal", *_TRUST_COLUMNS)):
+    block, lids = None, LoggedLids()
+    optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS
+    for block in read_blocks(path, ("t", "zone"), optional):
         signals = block.has("speed_mps") or block.has("turn_signal")
         yield ZoneRows(
             block.stamps("t").tolist(),
-            _choices(block, "zone", ZONES),
+            *lids.read(block, _choices(block, "zone", ZONES)),
             block.numbers("speed_mps").tolist() if signals else [],
             _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
             _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],
+            _cues(block) if any(map(block.has, _CUE_COLUMNS)) else [],
         )
     if block is None:
         raise InputError(f"{path}: no rows below the header")
@@ -98,6 +111,19 @@ def _trust(block: Block) -> list[Trust]:
     reasons = map(_REASONS.get, block.keys("reason").tolist())
     bases, fronts = _choices(block, "basis", _BASES), _choices(block, "front", _FRONTS)
     return list(zip(reasons, bases, fronts, strict=True))
+
+
+def _cues(block: Block) -> list[tuple[float, float, int]]:
+    since_life = np.full(len(block.rows), np.inf)
+    finite = block.keys("since_life_s") != "inf"
+    since_life[finite] = block.where(finite).numbers("since_life_s")
+    # Other people's logs may name the occupant, which says nothing of a change of driver.
+    occupants = [
+        min(int(key), _MOST_OCCUPANTS) if key.isdecimal() and len(key) < 20 else 0
+        for key in block.keys("occupant").tolist()
+    ]
+    mouths = block.numbers("mouth_opening").tolist()
+    return list(zip(mouths, since_life.tolist(), occupants, strict=True))
 
 
 def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:

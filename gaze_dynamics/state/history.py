@@ -59,7 +59,7 @@ class History:
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
             self.lowered.advance(sample, elapsed, yawns.excuses, opening)
-        self.drowsiness.advance(sample, elapsed, closure, yawns.frequent)
+        self.drowsiness.advance(sample, elapsed, opening, closure, yawns)
         glance.advance(sample, elapsed, closure.long)
         self.time_sharing.advance(sample, glance, now)
         self.buffer.advance(sample, elapsed, glance, closure.long)

@@ -94,9 +94,9 @@ class DriverMonitor(Stage):
 
     def memory(self) -> Memory | None:
         """What the next monitor should `recall`, were this one to die now."""
-        signs = frozenset(self._history.drowsiness.findings)
-        if signs or self._alerts.causes:
-            return Memory(self._now, self._alerts.causes, signs)
+        signs, causes = self._history.drowsiness, self._alerts.causes
+        if signs.findings or causes:
+            return Memory(self._now, causes, frozenset(signs.findings), signs.slow_blinks.count)
         return self._inherited
 
     def recall(self, memory: Memory) -> None:
@@ -176,7 +176,8 @@ class DriverMonitor(Stage):
         self._inherited = None
         if 0 <= seconds(now - memory.stamp) <= self._parameters.left_seat_s:
             self._alerts.resume(memory.alert_causes.intersection(LEVELS))
-            self._history.drowsiness.inherit(memory.drowsiness_signs & reasons.DROWSINESS)
+            signs = memory.drowsiness_signs & reasons.DROWSINESS
+            self._history.drowsiness.inherit(signs, memory.slow_blinks)
             self._history.absence.met = True
 
     def _windshield_in_bend(self) -> Zone | None:
@@ -290,6 +291,7 @@ class DriverMonitor(Stage):
             perclos=signs.perclos.share(signs.watched),
             blink_duration=signs.blinks.mean_s(signs.watched),
             yawns=history.yawns.count.total,
+            drowsiness_level=signs.level if eyes_seen else nan,
         )
 
     def _readiness(self, verdict: Verdict, stamp: int) -> TakeoverReadiness:
