@@ -80,10 +80,9 @@ def test_yawns_add_to_slow_blinks_but_their_own_closures_do_not(rate):
     assert story.state.drowsiness_level > 0.55
 
 
-@pytest.mark.parametrize(("hidden_s", "word"), [(59, "drowsy"), (61, "awake")])
-def test_a_minute_without_the_eyes_clears_the_count(rate, hidden_s, word):
-    story = Story(rate).repeat(3, ("eyes_closed", 1.2), ("front", 5)).look("hidden", hidden_s)
-    assert story.look("front", 3).state.drowsiness.label == word
+def test_sunglasses_make_no_driver_fresh(rate):
+    story = Story(rate).repeat(3, ("eyes_closed", 1.2), ("front", 5)).look("hidden", 70)
+    assert story.look("front", 6).state.drowsiness.label == "drowsy"
 
 
 @pytest.mark.parametrize(("blinks", "frequent"), [(8, False), (9, True)])

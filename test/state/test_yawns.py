@@ -13,7 +13,7 @@ def test_the_sixth_yawn_is_drowsy(rate, speed, alert):
     for _ in range(6):
         story.look("front", 2, mouth=0.8).look("front", 8, mouth=0.05)
     assert story.first("frequent_yawns") == approx(51.2, abs=0.2)
-    assert (story.state.yawns, story.state.alert) == (6, alert)
+    assert (story.state.yawns, max(story.seen("alert"))) == (6, alert)
     assert story.readiness.readiness.label == "not_ready"
 
 
