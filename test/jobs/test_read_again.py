@@ -45,7 +45,9 @@ def test_the_table_and_the_bag_give_the_same_state_again(tmp_path, cells, expect
 
 
 def test_a_frozen_face_gives_no_zone_and_no_gaze():
-    classifier = build_zone_classifier(Config(cameras={"cabin": {"mount": {}}}))
+    classifier = build_zone_classifier(
+        Config(cameras={"cabin": {"mount": {"azimuth_deg": 0, "elevation_deg": 0}}})
+    )
     face = simulated_face(Zone.FRONT, TICK, np.random.default_rng(0), classifier.frame)
     face = replace(face, since_life=2.0, occupant=3, mouth_opening=0.1)
     zone, _ = classifier.step(face)
