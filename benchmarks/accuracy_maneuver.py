@@ -10,11 +10,19 @@ import numpy as np
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.dynamics.alarms import tally
+from gaze_dynamics.dynamics.reliability import reliability
 from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.evaluation.brain4cars import paper_scores, tree_scores
 from gaze_dynamics.evaluation.maneuver import leave_one_out, mirror_rule
-from gaze_dynamics.evaluation.maneuver_dreyeve import HeldOutModels, Row, table, ticked, windowed
-from gaze_dynamics.evaluation.maneuver_noise import confused, with_azimuth_error, zone_confusion
+from gaze_dynamics.evaluation.maneuver_camera import confused, through_a_camera, with_azimuth_error
+from gaze_dynamics.evaluation.maneuver_dreyeve import (
+    HeldOutModels,
+    Row,
+    table,
+    ticked,
+    windowed,
+)
+from gaze_dynamics.evaluation.maneuver_noise import replayed, steady_answers, zone_confusion
 from gaze_dynamics.evaluation.maneuver_paper import mirror_sample_rows, paper_rows, single_windows
 from gaze_dynamics.evaluation.zones import HELD_OUT_PEOPLE, read_dmd
 from gaze_dynamics.io.datasets.brain4cars import read_brain4cars
@@ -68,6 +76,7 @@ def shipped(data: Path) -> None:
     show("Mirror rule", ruled)
     models = HeldOutModels(whole)
     show("Zones, speed, azimuth, steering", models.rows(whole))
+    print("  Reliability:", reliability(models.forecasts(whole), LANE_CHANGES), flush=True)
     for name, missing in {
         "Zones, speed, azimuth": ("steering",),
         "Zones, speed, steering": ("azimuths",),
@@ -77,18 +86,22 @@ def shipped(data: Path) -> None:
         without: dict[str, Any] = dict.fromkeys(missing)
         show(name, models.rows(windowed(replace(drive, **without) for drive in drives)))
     confusion = zone_confusion(read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE))
+    answers = steady_answers(read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE))
     for zone in (Zone.FRONT, Zone.LEFT, Zone.RIGHT, Zone.REARVIEW):
-        answers = {other.label: confusion[zone, other] for other in Zone if confusion[zone, other]}
-        show_scores(f"Our classifier's answers for {zone.label}", answers)
+        shares = {other.label: confusion[zone, other] for other in Zone if confusion[zone, other]}
+        show_scores(f"Our classifier's answers for {zone.label}", shares)
     for name, spoiled in {
         "Azimuth with a camera's error": (with_azimuth_error(d, rng) for d in drives),
         "Zones confused in each sample": (confused(d, confusion, 0, rng) for d in drives),
         "Zones confused for a glance": (confused(d, confusion, 1, rng) for d in drives),
         "Junction looks as mirror zones": read_dreyeve(data / "dreyeve", side_windows=True),
+        "Errors after the zone filter, replayed": (replayed(d, answers, rng) for d in drives),
+        "Errors of the rendered cabin and a real clip": (through_a_camera(d, rng) for d in drives),
     }.items():
         reading = windowed(spoiled)
         show(name, models.rows(reading))
         show(name, models.reset_rows(reading))
+        print("  Reliability:", reliability(models.forecasts(reading), LANE_CHANGES), flush=True)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
 from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.evaluation.maneuver_dreyeve import HeldOutModels, table, windowed
+from gaze_dynamics.evaluation.maneuver_dreyeve import windowed
 from gaze_dynamics.io.datasets.dreyeve import CREDIT, read_dreyeve
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 
@@ -20,7 +20,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.out.exists() and not arguments.overwrite:
         parser.error(f"{arguments.out} exists; --overwrite replaces it")
-    drives = windowed(read_dreyeve(arguments.data / "dreyeve"))
+    drives = list(read_dreyeve(arguments.data / "dreyeve"))
     card = {
         "name": "Lane changes from glances",
         "data": CREDIT,
@@ -31,18 +31,20 @@ def main() -> None:
             "Gaze probabilities: monotonic boosted trees on mirror and shoulder checks. With "
             "speed: a fitted factor on the odds, or deeper trees that also see the gaze's azimuth "
             "on the road and the steering, where those are known. Each is set out of fold for "
-            f"{FALSE_ALARMS_PER_HOUR:g} false alarms an hour. "
+            f"{FALSE_ALARMS_PER_HOUR:g} false alarms an hour, and calibrated to a lane change "
+            "within 5 s. "
             "Fitness: Mahalanobis distance of gaze accumulation (Martin et al.)."
         ),
         "command": "python training/train_maneuver.py DATA FILE",
-        "held_out": table(HeldOutModels(drives).rows(drives)),
+        "held_out": "See docs/accuracy.md, or run benchmarks/accuracy_maneuver.py.",
         "limits": (
             "Trained and scored on an eye tracker's zones and angles, not a camera's, with the GPS "
             "course standing in for steering. Side looks at junctions alarm too. Most lane changes "
             "without a check are missed. Research software, certified to no standard."
         ),
     }
-    save_maneuver_model(arguments.out, replace(fit_model(drives), card=card))
+    model = fit_model(windowed(drives))
+    save_maneuver_model(arguments.out, replace(model, card=card))
     print(json.dumps(card, indent=2))
 
 

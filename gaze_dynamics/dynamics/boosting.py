@@ -11,7 +11,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.drives import WindowedDrive
 from gaze_dynamics.dynamics.examples import Rows, ordinary_rows, require, warning_rows
-from gaze_dynamics.dynamics.features import RECENT, Features, feature_name
+from gaze_dynamics.dynamics.features import CHECKED, RECENT, Features, feature_name
 from gaze_dynamics.dynamics.refinement import Refinement
 from gaze_dynamics.dynamics.sides import mirror_label, side_of
 from gaze_dynamics.dynamics.trends import BANDS, TrendFeatures, mirror_image
@@ -35,10 +35,10 @@ ELSEWHERE = (
     (Zone.EYES_CLOSED,),
 )
 # Each history, and whether it rises (1) or falls (-1) with a check. A lane change's trees see
-# checks only, so no other look can alarm.
-_HISTORIES = dict.fromkeys(RECENT, 1) | {"since_seen": -1}
+# checks only, so no stare or other look can alarm.
+_HISTORIES = dict.fromkeys(CHECKED, 1) | {"since_checked": -1}
 TREE_FEATURES = tuple(feature_name(h, zones) for zones in CHECKS.values() for h in _HISTORIES)
-_OTHER_LOOKS = tuple(feature_name(h, zones) for zones in ELSEWHERE for h in _HISTORIES)
+_OTHER_LOOKS = tuple(feature_name(h, zones) for zones in ELSEWHERE for h in (*RECENT, "since_seen"))
 _REARVIEW = tuple(feature_name(history, [Zone.REARVIEW]) for history in _HISTORIES)
 
 _ALWAYS = ("mirror_image", "speed_now", *(f"speed_now-speed_{s}s" for s in (1.5, 4, 15)))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.dynamics.checks import Checks
 from gaze_dynamics.dynamics.features import flatten, known_share
 from gaze_dynamics.dynamics.trends import Trends
 from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
@@ -72,13 +73,13 @@ def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
     records = (record for sample in drive.samples() for record in windower.step(sample))
     dynamics = [record for record in records if isinstance(record, GazeDynamics)]
     stamps = np.array([record.stamp for record in dynamics])
-    rows, trends = latest_at(drive.stamps, stamps), Trends()
+    rows, checks, trends = latest_at(drive.stamps, stamps), Checks(), Trends()
     speeds, steering = drive.filled(drive.speeds)[rows], drive.filled(drive.steering)[rows]
     motion = zip(dynamics, speeds.tolist(), steering.tolist(), strict=True)
     return WindowedDrive(
         drive.driver,
         stamps / SECOND,
-        np.array([flatten(record) for record in dynamics]),
+        np.array([flatten(record, checks) for record in dynamics]),
         np.array([known_share(record) for record in dynamics]),
         speeds,
         drive.events,

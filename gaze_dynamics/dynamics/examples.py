@@ -26,13 +26,13 @@ def forecastable(drive: WindowedDrive) -> NDArray[np.bool_]:
 
 def warning_rows(drive: WindowedDrive, label: str, warning_s: float) -> Rows:
     spans = [(e.moment - warning_s, e.moment) for e in drive.events if e.label == label]
-    return np.flatnonzero(_within(drive.times, spans) & forecastable(drive))[::2]
+    return np.flatnonzero(within(drive.times, spans) & forecastable(drive))[::2]
 
 
 def ordinary_rows(drive: WindowedDrive, labels: Sequence[str]) -> Rows:
     """Where any alarm would be false. Neighbouring rows are nearly the same, so few are kept."""
     spans = [(e.moment - HORIZON_S, e.end) for e in drive.events if e.label in labels]
-    return np.flatnonzero(~_within(drive.times, spans) & forecastable(drive))[::5]
+    return np.flatnonzero(~within(drive.times, spans) & forecastable(drive))[::5]
 
 
 def lead_rows(drive: WindowedDrive, label: str) -> Rows:
@@ -44,10 +44,10 @@ def quiet_rows(drive: WindowedDrive) -> Rows:
     """Windows side by side that stay clear of every maneuver, forecast or not."""
     ends = np.arange(drive.times[0] + HORIZON_S, drive.times[-1], HORIZON_S)
     spans = [(event.start - HORIZON_S, event.end + 2 * HORIZON_S) for event in drive.events]
-    return latest_at(drive.times, ends[~_within(ends, spans)])
+    return latest_at(drive.times, ends[~within(ends, spans)])
 
 
-def _within(times: Floats, spans: Sequence[tuple[float, float]]) -> NDArray[np.bool_]:
+def within(times: Floats, spans: Sequence[tuple[float, float]]) -> NDArray[np.bool_]:
     inside = np.zeros(len(times), bool)
     for start, end in spans:
         inside[times.searchsorted(start) : times.searchsorted(end, side="right")] = True

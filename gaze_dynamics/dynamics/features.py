@@ -13,9 +13,10 @@ from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records import GazeDynamics, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.dynamics import TIME_CONSTANTS
+from gaze_dynamics.dynamics.checks import LONG_AGO_S, Checks
 
 RECENT = tuple(f"recent_{constant:g}s" for constant in TIME_CONSTANTS)
-LONG_AGO_S = 30.0  # `since_seen` stops here, and starts here for a zone never seen
+CHECKED = tuple(f"checked_{constant:g}s" for constant in TIME_CONSTANTS)
 _FIRST, _SUM, _LARGEST, _LEAST = range(4)  # how a zone's value joins its pool
 # In the order of `flatten`, each with the way that zones are pooled in it.
 _QUANTITIES: dict[str, int] = {
@@ -24,6 +25,8 @@ _QUANTITIES: dict[str, int] = {
     "duration": _LARGEST,
     **dict.fromkeys(RECENT, _SUM),
     "since_seen": _LEAST,
+    **dict.fromkeys(CHECKED, _SUM),
+    "since_checked": _LEAST,
 }
 _FLAT_SIZE = len(_QUANTITIES) * len(Zone)
 _ZONES = {zone.label: zone for zone in Zone}
@@ -33,8 +36,8 @@ def feature_name(quantity: str, zones: Sequence[Zone]) -> str:
     return f"{quantity}:{'+'.join(zone.label for zone in zones)}"
 
 
-def flatten(dynamics: GazeDynamics) -> Floats:
-    """Every quantity for every zone, in one vector."""
+def flatten(dynamics: GazeDynamics, checks: Checks) -> Floats:
+    """Every quantity for every zone, in one vector. `checks` has followed the stream so far."""
     return np.concatenate(
         (
             dynamics.accumulation,
@@ -42,6 +45,7 @@ def flatten(dynamics: GazeDynamics) -> Floats:
             dynamics.duration,
             dynamics.recent.ravel(),
             np.fmin(dynamics.since_seen, LONG_AGO_S),
+            checks.add(dynamics).ravel(),
         ),
         dtype=np.float32,
     )
@@ -58,7 +62,7 @@ def eyes_ahead() -> Floats:
         recent=np.tile(front, (len(RECENT), 1)),
         since_seen=LONG_AGO_S * (1 - front),
     )
-    return flatten(dynamics)
+    return flatten(dynamics, Checks())
 
 
 def known_share(dynamics: GazeDynamics) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.behaviours import Behaviours
+from gaze_dynamics.dynamics.calibration import Calibration
 from gaze_dynamics.dynamics.features import Features
 from gaze_dynamics.dynamics.refinement import Refinement
 from gaze_dynamics.dynamics.speed import SpeedEffect
@@ -25,6 +26,7 @@ class ManeuverModel:
     drive_side: DriveSide  # of the cars that it was trained in
     speed_effect: SpeedEffect | None = None  # scaled so that the same threshold serves
     refinements: tuple[Refinement, ...] = ()  # the first whose inputs are known is used
+    calibration: Calibration | None = None  # without it, the scores only rank moments
     card: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -18,6 +18,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.dynamics.alarms import alarming
+from gaze_dynamics.dynamics.checks import Checks
 from gaze_dynamics.dynamics.context import SIDES, Context, Cues
 from gaze_dynamics.dynamics.features import Features, eyes_ahead, flatten, known_share
 from gaze_dynamics.dynamics.model import ManeuverModel
@@ -59,7 +60,8 @@ class ManeuverPredictor(Stage):
         self._speed_effect = model.speed_effect if trees and parameters.use_speed else None
         refinements = model.refinements if trees and parameters.use_trends else ()
         self._refinements = [(each, each.reader(mirrored)) for each in refinements]
-        self._trends = Trends()
+        self._calibration = model.calibration if trees else None
+        self._checks, self._trends = Checks(), Trends()
         self._leftward = -1.0 if mirrored else 1.0
         self._context = Context(
             nanoseconds(parameters.context_timeout_s), parameters.drift_horizon_s
@@ -80,14 +82,14 @@ class ManeuverPredictor(Stage):
         cues = self._context.at(record.stamp)
         if self._speed_effect is None:
             cues.speed = nan
-        flat = flatten(record)
+        flat = flatten(record, self._checks)
         features = self._features(flat)
         known = known_share(record) >= self._parameters.min_known and _is_whole(features)
         if known:
             gaze, fitness = self._score(features)
         else:
             gaze = fitness = np.full(len(self.labels), np.nan)
-        gaze_alarm, names = self._alarm(gaze), cues.names()
+        names = cues.names()
         trends = self._follow(record, cues)
         # The factors for a signal and a drift are chosen for the forecast from checks.
         declared = cues.signal or cues.drift
@@ -97,6 +99,10 @@ class ManeuverPredictor(Stage):
             if known and not declared and (self._trends.road_seen or isfinite(cues.steering)):
                 start, used = self._refine(start, flat, trends)
                 names += used
+        if self._calibration:
+            alone = self._calibration.apply(gaze)
+            gaze, start = alone, alone if start is gaze else self._calibration.apply(start)
+        gaze_alarm = self._alarm(gaze)
         intended, likely = self._sharpen(start, cues)
         alarm = self._alarm(likely) if names else gaze_alarm
         return [

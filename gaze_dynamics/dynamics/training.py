@@ -28,6 +28,7 @@ from gaze_dynamics.dynamics.features import Features, feature_name
 from gaze_dynamics.dynamics.folds import Learner, Scorer, foldable, out_of_fold
 from gaze_dynamics.dynamics.model import ManeuverModel
 from gaze_dynamics.dynamics.refinement import Refinement, combined
+from gaze_dynamics.dynamics.reliability import fit_calibration
 from gaze_dynamics.dynamics.sides import side_of
 from gaze_dynamics.dynamics.speed import reweighted
 from gaze_dynamics.dynamics.speed_fit import fit_speed_effect
@@ -59,7 +60,7 @@ def fit_models(
     """A model for each budget of false alarms an hour, at the cost of one.
 
     Each part is scaled to meet the budget out of fold at the one threshold. A refinement is kept
-    only if it recalls more there than checks and speed do.
+    only if it recalls more there than checks and speed do. The parts share one calibration.
     """
     trees, pieces = fit_trees(drives, labels), foldable(drives, labels)
     behaviours = fit_behaviours(drives, labels, descriptor, checked_only=True)
@@ -75,10 +76,13 @@ def fit_models(
         threshold = lowest_threshold(checks, labels, budget)
         odds, recall = _scaled(plain, labels, budget, threshold)
         floors = [reweighted(f.scores, np.array([1] + [odds] * len(labels[1:]))) for f in plain]
-        scaled = [
-            (each, *_scaled(list(map(_floored, seen, floors)), labels, budget, threshold))
-            for each, seen in candidates
-        ]
+        kept, unseen = [], list(checks)
+        for each, seen in candidates:
+            own, got = _scaled(list(map(_floored, seen, floors)), labels, budget, threshold)
+            if got > recall:
+                kept.append(replace(each, odds=own))
+                unseen += [_floored(*pair, own) for pair in zip(seen, floors, strict=True)]
+        calibration = fit_calibration(unseen, labels)
         models.append(
             ManeuverModel(
                 labels=tuple(labels),
@@ -86,10 +90,11 @@ def fit_models(
                 trees=trees,
                 fitness_features=fitness_features(descriptor),
                 behaviours=behaviours,
-                threshold=threshold,
+                threshold=float(calibration.chance(np.array(threshold))),
                 drive_side="left",
                 speed_effect=effect and effect.times(odds),
-                refinements=tuple(replace(r, odds=own) for r, own, got in scaled if got > recall),
+                refinements=tuple(kept),
+                calibration=calibration,
             )
         )
     return models
@@ -109,7 +114,7 @@ def scorer_of(model: ManeuverModel) -> Scorer:
             refined = refinement.trees.probabilities(inputs[rows])
             scores[rows] = combined(refined, scores[rows], refinement.odds)
             waiting &= ~rows
-        return scores
+        return model.calibration.apply(scores) if model.calibration else scores
 
     return score
 
@@ -177,8 +182,8 @@ def _refined(refinement: Refinement, drive: WindowedDrive) -> Floats:
     return scores
 
 
-def _floored(refined: Forecast, from_checks: Floats) -> Forecast:
-    return refined._replace(scores=combined(refined.scores, from_checks, 1.0))
+def _floored(refined: Forecast, from_checks: Floats, odds: float = 1.0) -> Forecast:
+    return refined._replace(scores=combined(refined.scores, from_checks, odds))
 
 
 def _scaled(

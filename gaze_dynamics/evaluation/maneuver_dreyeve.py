@@ -57,6 +57,10 @@ class HeldOutModels:
                 counts = tally(ticked(own, scorer_of(model)), LANE_CHANGES, model.threshold)
                 yield f"set for {budget:g}/h", driver, counts
 
+    def forecasts(self, drives: Sequence[WindowedDrive]) -> list[Forecast]:
+        """At the first budget, which is the shipped model's."""
+        return [on_ticks(forecast(d, scorer_of(self._models[d.driver][0]))) for d in drives]
+
     def reset_rows(self, drives: Sequence[WindowedDrive]) -> Iterator[Row]:
         """With the same trees, and the threshold set anew on this reading of the other drivers."""
         for driver, rest, own in leave_one_out(drives):

@@ -1,22 +1,23 @@
 """Hand-labelled drives spoiled as a cabin camera would spoil them. The errors are synthetic."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from math import exp, radians, sqrt
 
 import numpy as np
-from scipy.signal import lfilter
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.dynamics.drives import Drive
+from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.dynamics.drives import Drive, latest_at
 from gaze_dynamics.evaluation.zones import Recording, dmd_face, median_front
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.zones.steady import SteadyParameters, ZoneFilter
 
-AZIMUTH_ERROR = radians(3.6)  # the size of the face stage's error on stills
-AZIMUTH_ERROR_S = 0.5  # how long an error lasts
+ANSWER_INTERVAL = nanoseconds(0.1)  # between the rows of DMD
+SETTLING_ROWS = 2  # these first rows of a look still show the one before: a delay, and no error
 
 
 def zone_confusion(recordings: Collection[Recording]) -> Floats:
@@ -31,18 +32,34 @@ def zone_confusion(recordings: Collection[Recording]) -> Floats:
     return shares
 
 
-def confused(drive: Drive, confusion: Floats, lasting_s: float, rng: np.random.Generator) -> Drive:
-    """An answer is drawn when the zone changes, and again after each `lasting_s` in it."""
+def steady_answers(
+    recordings: Collection[Recording], settling: int = SETTLING_ROWS
+) -> dict[Zone, NDArray[np.uint8]]:
+    """For each true zone, the untrained classifier's answers in turn, after the zone filter."""
+    answers = defaultdict(list)
+    for zones, rows in recordings:
+        classifier = build_zone_classifier(Config(), median_front(zones, rows))
+        steadier = ZoneFilter(SteadyParameters())
+        for index, (zone, row) in enumerate(zip(zones, rows, strict=True)):
+            face = replace(dmd_face(row), stamp=index * ANSWER_INTERVAL)
+            answer = steadier.steady(classifier.classify(face), face).zone
+            if all(earlier == zone for earlier in zones[max(index - settling, 0) : index]):
+                answers[zone].append(answer)
+    return {zone: np.array(own, np.uint8) for zone, own in answers.items()}
+
+
+def replayed(
+    drive: Drive, answers: Mapping[Zone, NDArray[np.uint8]], rng: np.random.Generator
+) -> Drive:
+    """Each glance gets a random stretch of its zone's answers, so errors last as they did.
+
+    The answers come as late as the zone filter makes them.
+    """
     changed = np.r_[True, drive.zones[1:] != drive.zones[:-1]]
-    entered = drive.stamps[changed][changed.cumsum() - 1]
-    piece = (drive.stamps - entered) // max(nanoseconds(lasting_s), 1)
-    drawn = changed | np.r_[True, piece[1:] != piece[:-1]]
-    cumulative = confusion.cumsum(axis=1)[drive.zones[drawn]]
-    answers = (cumulative > rng.random((len(cumulative), 1))).argmax(axis=1)
-    return replace(drive, zones=answers.astype(np.uint8)[drawn.cumsum() - 1])
-
-
-def with_azimuth_error(drive: Drive, rng: np.random.Generator) -> Drive:
-    kept = exp(-seconds(int(np.median(np.diff(drive.stamps)))) / AZIMUTH_ERROR_S)
-    fresh = rng.normal(0, AZIMUTH_ERROR * sqrt(1 - kept**2), len(drive.stamps))
-    return replace(drive, azimuths=drive.filled(drive.azimuths) + lfilter([1], [1, -kept], fresh))
+    glance, zones = changed.cumsum() - 1, drive.zones.copy()
+    steps = (drive.stamps - drive.stamps[changed][glance]) // ANSWER_INTERVAL
+    places = rng.integers(2**31, size=changed.sum())[glance] + steps
+    for zone, own in answers.items():
+        zones[drive.zones == zone] = own.take(places[drive.zones == zone] % len(own))
+    delay = nanoseconds(SteadyParameters().switch_delay_s)
+    return replace(drive, zones=zones[latest_at(drive.stamps, drive.stamps - delay)])

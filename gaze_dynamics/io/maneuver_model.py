@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.behaviours import Behaviours
+from gaze_dynamics.dynamics.calibration import Calibration
 from gaze_dynamics.dynamics.model import ManeuverModel
 from gaze_dynamics.dynamics.refinement import Refinement
 from gaze_dynamics.dynamics.speed import SpeedEffect
@@ -15,6 +16,7 @@ from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import check_settings
 
 KIND = "maneuver"
+VERSION = 2  # version 1 has no calibration
 SHIPPED = "resource/models/maneuver.safetensors"
 
 
@@ -31,12 +33,13 @@ class _Settings(BaseModel):
     drive_side: DriveSide
     speed_effect: SpeedEffect | None = None
     refinements: tuple[_Refinement, ...] = Field((), max_length=100)
+    calibration: Calibration | None = None
 
 
 def load_maneuver_model(path: Path | None = None) -> ManeuverModel:
     """The model in `path`, or the shipped one."""
     path = path or shipped(SHIPPED)
-    stored = read_model(path, KIND)
+    stored = read_model(path, KIND, VERSION)
     settings = check_settings(_Settings, stored.settings, f"{path}: unusable model")
     arrays = stored.arrays
     with checking(path):
@@ -55,6 +58,7 @@ def load_maneuver_model(path: Path | None = None) -> ManeuverModel:
             drive_side=settings.drive_side,
             speed_effect=settings.speed_effect,
             refinements=refinements,
+            calibration=settings.calibration,
         )
 
 
@@ -66,7 +70,9 @@ def save_maneuver_model(path: Path, model: ManeuverModel) -> None:
     for index, refinement in enumerate(model.refinements):
         arrays |= {f"refinements.{index}.{k}": v for k, v in refinement.trees.arrays().items()}
     settings = _Settings.model_validate(model, from_attributes=True).model_dump()
-    write_model(path, ModelFile(KIND, model.features, model.labels, model.card, arrays, settings))
+    write_model(
+        path, ModelFile(KIND, model.features, model.labels, model.card, arrays, settings, VERSION)
+    )
 
 
 def _refinement_trees(stored: ModelFile, index: int) -> TreeEnsemble:

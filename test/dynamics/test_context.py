@@ -25,7 +25,7 @@ from support.scanpaths import scanpath, window
 
 MODEL = load_maneuver_model()
 AHEAD, BLIND = [(Zone.FRONT, 10)], [(Zone.UNKNOWN, 10)]
-LEFT_CHECK = [*AHEAD, (Zone.LEFT, 1)]
+LEFT_CHECK = [*AHEAD, (Zone.LEFT, 1), (Zone.FRONT, 0.3)]
 PLACES = ("left_lane", "left_blind_spot", "right_lane", "right_blind_spot")
 
 
@@ -112,7 +112,7 @@ def test_what_speaks_against_a_side_lowers_it(against):
 
 
 def test_a_brief_look_alarms_on_the_move_and_not_at_a_standstill():
-    look = [*AHEAD, (Zone.LEFT, 0.7)]
+    look = [*AHEAD, (Zone.LEFT, 0.7), (Zone.FRONT, 0.3)]
     assert forecast(look, moving(25.0)).alarm == "left"
     assert forecast(look, moving(0.0)).alarm == ""
     assert forecast(look, moving(0.0), use_speed=False).alarm == "left"
@@ -127,7 +127,9 @@ def test_moving_toward_an_occupied_side_without_a_recent_look_is_flagged(looks, 
 
 
 def test_a_change_forecast_from_the_rear_view_mirror_alone_is_flagged():
-    maneuver = forecast([*AHEAD, (Zone.REARVIEW, 1)], traffic("right_blind_spot"))
+    maneuver = forecast(
+        [*AHEAD, (Zone.REARVIEW, 1), (Zone.FRONT, 0.3)], traffic("right_blind_spot")
+    )
     assert maneuver.unchecked_side == Side.RIGHT
 
 

@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 
 from gaze_dynamics.core.records import Zone
+from gaze_dynamics.dynamics.checks import Checks
 from gaze_dynamics.dynamics.features import Features, flatten
 from support.scanpaths import scanpath, window
 
@@ -14,7 +15,7 @@ POOLED = {
     "frequency": 0.4,
     "recent_4s": np.exp(-2 / 4) - np.exp(-3.5 / 4),
 }
-FLAT = flatten(window(scanpath(*LOOKS, rate=10))[0][-1])
+FLAT = flatten(window(scanpath(*LOOKS, rate=10))[0][-1], Checks())
 
 
 def test_each_quantity_pools_in_its_own_way():

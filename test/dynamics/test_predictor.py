@@ -43,14 +43,25 @@ def flickering(samples):
 @pytest.mark.parametrize(("drive_side", "zone", "label"), CHECKS)
 def test_a_check_raises_its_side(model, drive_side, zone, label, rate):
     forecasts = predict(model, scanpath((FRONT, 10), (zone, 1), (FRONT, 9), rate=rate), drive_side)
-    before, after = (next(f for f in forecasts if f.stamp >= t * SECOND) for t in (9, 11))
+    before, after = (next(f for f in forecasts if f.stamp >= t * SECOND) for t in (9, 11.5))
     assert after.labels == ("keep", "left", "right")
     column = after.labels.index(label)
     assert before.probabilities.argmax() == before.fitness.argmax() == 0
-    assert after.probabilities.argmax() == after.fitness.argmax() == column
+    assert after.probabilities[1:].argmax() + 1 == after.fitness.argmax() == column
     assert after.fitness[column] > before.fitness[column]
     assert after.probabilities.sum() == approx(1)
     assert alarms(forecasts) == {label} and not before.alarm and not forecasts[-1].alarm
+
+
+@pytest.mark.parametrize("zone", sorted({zone for _, zone, _ in CHECKS}))
+@pytest.mark.parametrize(
+    "pieces", [(2.5,), (30,), (1.2, 1.2, 1.2)], ids=["short", "long", "blinking"]
+)
+def test_a_stare_is_no_check_and_hides_no_later_one(model, zone, pieces):
+    stare = [look for length in pieces for look in ((zone, length), (Zone.EYES_CLOSED, 0.2))]
+    looks = (FRONT, 10), *stare, (FRONT, 3)
+    assert not alarms(predict(model, scanpath(*looks)))
+    assert alarms(predict(model, scanpath(*looks, (Zone.LEFT, 1), (FRONT, 1)))) == {"left"}
 
 
 def test_a_mirrored_cabin_gives_the_mirrored_forecast(model):
@@ -63,7 +74,7 @@ def test_a_mirrored_cabin_gives_the_mirrored_forecast(model):
 
 def test_a_label_with_no_counterpart_is_renamed_in_the_other_drive_side(model):
     merging = replace(model, labels=("keep", "merge_left", "upright"))
-    forecasts = predict(merging, scanpath((FRONT, 5), (Zone.RIGHT, 1)), "right")
+    forecasts = predict(merging, scanpath((FRONT, 5), (Zone.RIGHT, 1), (FRONT, 0.3)), "right")
     assert forecasts[-1].labels == ("keep", "merge_right", "upright")
     assert forecasts[-1].alarm == "merge_right"
 
@@ -83,7 +94,7 @@ def test_without_gaze_there_is_no_forecast(model, zone):
 
 
 def test_the_forecast_starts_once_enough_is_seen(model):
-    forecasts = predict(model, scanpath((FRONT, 2), (Zone.LEFT, 1)))
+    forecasts = predict(model, scanpath((FRONT, 2), (Zone.LEFT, 1), (FRONT, 0.3)))
     assert np.isnan(forecasts[10].probabilities).all()
     assert forecasts[16].probabilities[0] > 0.9
     assert forecasts[-1].alarm == "left"
@@ -97,7 +108,7 @@ def test_a_message_of_nans_gives_no_forecast(model):
 def test_the_threshold_can_be_set(model):
     brief = scanpath((FRONT, 10), (Zone.LEFT, 0.3), (FRONT, 2))
     assert not alarms(predict(model, brief))
-    assert alarms(predict(model, brief, threshold=0.15)) == {"left"}
+    assert alarms(predict(model, brief, threshold=0.06)) == {"left"}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -9,7 +9,12 @@ from pytest import approx
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.io.maneuver_model import SHIPPED, load_maneuver_model, save_maneuver_model
+from gaze_dynamics.io.maneuver_model import (
+    SHIPPED,
+    VERSION,
+    load_maneuver_model,
+    save_maneuver_model,
+)
 from gaze_dynamics.io.model_file import read_model, write_model
 from gaze_dynamics.io.resources import shipped
 from support.scanpaths import predict, scanpath
@@ -52,7 +57,7 @@ def test_loading_needs_no_training_library():
     ],
 )
 def test_a_refinement_whose_parts_disagree_is_refused(tmp_path, change, cause):
-    stored = read_model(shipped(SHIPPED), "maneuver")
+    stored = read_model(shipped(SHIPPED), "maneuver", VERSION)
     settings = stored.settings | {"refinements": [stored.settings["refinements"][0] | change]}
     write_model(tmp_path / "odd", replace(stored, settings=settings))
     with pytest.raises(InputError, match=f"odd: unusable model: .*{cause}"):

@@ -15,6 +15,7 @@ from gaze_dynamics.dynamics.alarms import (
     tally,
 )
 from gaze_dynamics.dynamics.cadence import SLOWEST
+from gaze_dynamics.dynamics.reliability import reliability
 from gaze_dynamics.evaluation.study.findings import Rows
 from gaze_dynamics.evaluation.study.intervals import number, rate, ratio
 
@@ -44,6 +45,7 @@ def alarm_figures(drives: Sequence[Driven], labels: Sequence[str]) -> dict[str, 
         "labels": {label: _rates([*own.values()]) for label, own in by_label.items()},
         "by_driver": {driver: _rates([own]) for driver, own in by_driver.items()},
         "thresholds": {drive.driver: number(drive.threshold) for drive in drives},
+        "reliability": reliability([drive.forecast for drive in drives], labels),
         "alarmed_by": {
             "offsets_s": _OFFSETS_S,
             "share": [number(pooled.recall(-offset)) for offset in _OFFSETS_S],

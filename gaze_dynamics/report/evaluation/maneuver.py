@@ -57,6 +57,23 @@ def _alarms(title: str, summary: Summary) -> Iterator[Section]:
     )
     tables = [_rates("Maneuver", first["labels"]), _rates("Driver", first["by_driver"])]
     yield Section("By maneuver and by driver", f"{name}.", tables=tables)
+    if first["reliability"]["said"]:
+        yield _reliability(name, first["reliability"])
+
+
+def _reliability(name: str, bins: Summary) -> Section:
+    drawn = [
+        Line("Ideal", "grey", (0, 1), (0, 1), style=":"),
+        Line(name, series_colour(0), bins["said"], bins["followed"], style="o-"),
+    ]
+    rows = [list(row) for row in zip(*bins.values(), strict=True)]
+    return Section(
+        "Reliability",
+        "How often a maneuver followed within 5 s, against the probability that it was given. "
+        "Neighbouring forecasts are nearly the same, so a bin with few of them says little.",
+        [figures.lines({"": drawn}, "Probability given", "Share that followed")],
+        [Table(["Forecasts", "Mean probability", "Share that followed"], rows)],
+    )
 
 
 def _warned(models: Summary) -> Iterator[Line]:
