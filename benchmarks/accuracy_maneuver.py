@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from accuracy_cabin import Run
 
-from gaze_dynamics.core.records import Zone
-from gaze_dynamics.dynamics.alarms import tally
+from gaze_dynamics.core.records import Maneuver, Zone
+from gaze_dynamics.dynamics.alarms import Forecast, Tally, tally
 from gaze_dynamics.dynamics.reliability import reliability
 from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.evaluation.brain4cars import paper_scores, tree_scores
@@ -104,11 +105,22 @@ def shipped(data: Path) -> None:
         print("  Reliability:", reliability(models.forecasts(reading), LANE_CHANGES), flush=True)
 
 
+def cabin_clips(data: Path) -> None:
+    """They show no lane change, so every alarm is false."""
+    total = Tally()
+    for clip in sorted([*data.glob("night_drives/*.mp4"), *data.glob("yawdd_clips/*.avi")]):
+        run = Run(clip)
+        times = np.array([run.time(each) for each in run.records[Maneuver]])
+        alarms = [[each.alarm == x for x in LANE_CHANGES] for each in run.records[Maneuver]]
+        total += tally([Forecast(times, np.array(alarms, float), ())], LANE_CHANGES, 1)
+    print(f"Cabin clips: {total.false_alarms} alarms in {total.hours * 3600:.0f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder that holds dreyeve, brain4cars, dmd_zones")
+    parser.add_argument("data", type=Path, help="folder that holds the data sets")
     data = parser.parse_args().data
-    for part in (shipped, baselines, brain4cars):
+    for part in (shipped, cabin_clips, baselines, brain4cars):
         part(data)
 
 

@@ -38,7 +38,12 @@ ELSEWHERE = (
 # checks only, so no stare or other look can alarm.
 _HISTORIES = dict.fromkeys(CHECKED, 1) | {"since_checked": -1}
 TREE_FEATURES = tuple(feature_name(h, zones) for zones in CHECKS.values() for h in _HISTORIES)
-_OTHER_LOOKS = tuple(feature_name(h, zones) for zones in ELSEWHERE for h in (*RECENT, "since_seen"))
+# Before a turn, say, a long look aside does tell.
+_OTHER_LOOKS = tuple(
+    feature_name(h, zones)
+    for zones in (*CHECKS.values(), *ELSEWHERE)
+    for h in (*RECENT, "since_seen")
+)
 _REARVIEW = tuple(feature_name(history, [Zone.REARVIEW]) for history in _HISTORIES)
 
 _ALWAYS = ("mirror_image", "speed_now", *(f"speed_now-speed_{s}s" for s in (1.5, 4, 15)))
