@@ -89,7 +89,7 @@ def test_maneuvers_get_every_figure(study, out):
     curve = summary["descriptors"]["accumulation"]["recall"]["left"]["value"]
     assert (curve[0], curve[-1]) == (0, 1)  # the check comes 2 to 3 s ahead
     assert [point["window_s"] for point in summary["sweep"]["duration"]] == [3, 5]
-    assert not summary["lacks"] and len(images(out)) == 7
+    assert not summary["lacks"] and len(images(out)) == 8
     assert len(table(out / "maneuver_leads.csv")) == len(summary["alarms"]) * 3 * len(MOMENTS)
 
 
