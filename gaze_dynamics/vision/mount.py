@@ -1,10 +1,10 @@
 """Where a camera looks from: configured, or learned from another camera."""
 
-from math import degrees, radians, remainder
+from math import asin, atan2, degrees, hypot, radians, remainder
 
 import numpy as np
 
-from gaze_dynamics.core.geometry import rotation, rotation_angles
+from gaze_dynamics.core.geometry import direction, direction_angles, rotation, rotation_angles
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records.base import Floats
 
@@ -53,6 +53,20 @@ class Mount(Parameters):
     def upright(self) -> "Mount":
         """The mount for a face stage's angles, which are those of the upright picture."""
         return self.turned(-self.turns)
+
+    def aimed(self, seen: tuple[float, float], ahead: tuple[float, float]) -> "Mount":
+        """The mount of the same roll that takes a face stage's angles `seen` to `ahead`."""
+        level = rotation(0, 0, radians(self.upright().roll_deg)) @ direction(*seen)
+        x, _, z = level.tolist()
+        elevation = asin(np.clip(direction(*ahead)[2] / hypot(x, z), -1, 1)) - atan2(z, x)
+        azimuth = ahead[0] - direction_angles(rotation(0, elevation) @ level)[0]
+        return Mount.of(rotation(azimuth, elevation)).model_copy(update={"roll_deg": self.roll_deg})
+
+    def as_setting(self) -> str:
+        """As a camera's block in the settings file has it."""
+        roll = f", roll_deg: {self.roll_deg:g}" if self.roll_deg else ""
+        angles = f"azimuth_deg: {self.azimuth_deg:g}, elevation_deg: {self.elevation_deg:g}"
+        return f"mount: {{{angles}{roll}}}"
 
     def to_cabin(self) -> Floats:
         return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))

@@ -54,6 +54,16 @@ class DominantDirection:
         weights = seconds * across[row, :, None] * up[column] / density[row, column]
         return float(weights.sum(1) @ _AZIMUTHS[rows]), float(weights.sum(0) @ _ELEVATIONS[columns])
 
-    def share_near(self, angles: Angles) -> float:
-        near = np.ix_(abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR)
-        return float(self._seconds[near].sum()) / self.held_s
+    def share_near(self, angles: Angles, rather_than: Angles | None = None) -> float:
+        """Leaves out the looks that are nearer still to `rather_than`."""
+        rows, columns = np.ix_(
+            abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR
+        )
+        seconds = self._seconds[rows, columns]
+        if rather_than:
+            own, other = (
+                np.hypot(_AZIMUTHS[rows] - azimuth, _ELEVATIONS[columns] - elevation)
+                for azimuth, elevation in (angles, rather_than)
+            )
+            seconds = seconds[own < other]
+        return float(seconds.sum()) / self.held_s

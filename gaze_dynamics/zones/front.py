@@ -1,62 +1,39 @@
 """Learning, confirming and adapting Front while the car runs."""
 
+from collections.abc import Mapping
 from math import radians
 
-from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, FrontStatus, Tracking
 from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.zones.angles import GEOMETRY, Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.zones.calibration import Calibration, Front
+from gaze_dynamics.zones.front_parameters import FrontParameters
 from gaze_dynamics.zones.habit import Habit, frame_duration_s
+from gaze_dynamics.zones.mount_check import MountCheck
 
 _STRAIGHT_AHEAD = Front((0.0, 0.0), (0.0, 0.0))
 _REVIEW_S = 0.25
 _MAX_UNCONFIRMED_PROGRESS = 0.99
 
 
-class FrontParameters(Parameters):
-    adapt: bool = parameter(True, "False freezes a Front that a mount or a calibration file gives")
-    settle_s: float = parameter(
-        1.0, "Tracking needed for a provisional Front", unit="s", low=0.1, high=600
-    )
-    confirm_s: float = parameter(
-        30.0, "Manual driving needed to confirm Front", unit="s", low=1, high=3600
-    )
-    recheck_s: float = parameter(
-        3.0, "Tracking needed to check a stored Front for a driver", unit="s", low=0.1, high=600
-    )
-    min_share: float = parameter(
-        0.5, "Share of the time within 12 degrees of a Front that confirms it", low=0, high=1
-    )
-    min_speed_mps: float = parameter(
-        8.0, "Speed from which a driver mostly watches the road", unit="m/s", low=0.5, high=50
-    )
-    memory_s: float = parameter(
-        300.0, "Time constant with which old looks are forgotten", unit="s", low=10, high=86400
-    )
-    max_azimuth_shift_deg: float = parameter(
-        10.0, "How far a confirmed Front may adapt sideways", unit="deg", low=0, high=45
-    )
-    max_elevation_shift_deg: float = parameter(
-        5.0, "How far a confirmed Front may adapt up or down", unit="deg", low=0, high=20
-    )
-    driver_change_s: float = parameter(
-        10.0, "Absence after which the next face may be a new driver", unit="s", low=1, high=3600
-    )
-
-
 class FrontTracker:
     """Keeps Front and says how far it can be trusted.
 
     An anchor is a Front from a mount, a stored calibration or manual driving. Only manual driving
-    moves Front from it. With no anchor, Front is wherever the driver usually looks.
+    moves Front from it. With no anchor, Front is wherever the driver usually looks. `check`
+    says when an anchor is too far off for that, as under a wrong mount or after a knock.
 
     An anchor from before the eye network is compared with the geometry's gaze, which made it. Once
     it has been checked, the looks that agree with it give the network's Front.
     """
 
     def __init__(
-        self, parameters: FrontParameters, mounted: bool, stored: Calibration | None
+        self,
+        parameters: FrontParameters,
+        mounted: bool,
+        stored: Calibration | None,
+        mounts: Mapping[str, Mount] | None = None,
     ) -> None:
         self._parameters = parameters
         self._mounted = mounted
@@ -71,19 +48,24 @@ class FrontTracker:
         self._last_seen: int | None = None
         self._learned = False
         self._usual = Habit()
+        self.check = MountCheck(parameters, mounts or {})
         self.front: Front | None = None
+        self.has_moved = False  # driving has replaced a Front that was known to be the road
         self._meet_driver()
 
     @property
     def status(self) -> FrontStatus:
-        if self._confirmed:
-            return FrontStatus.CONFIRMED
+        status = FrontStatus.CONFIRMED if self._frozen else self.check.status
+        if self._confirmed or status is FrontStatus.DISPUTED:
+            return status
         return FrontStatus.PROVISIONAL if self.front else FrontStatus.UNKNOWN
 
     @property
     def progress(self) -> float:
+        if self.status is FrontStatus.CONFIRMED:
+            return 1.0
         driven = self._driving.head.observed_s / self._parameters.confirm_s
-        return 1.0 if self._confirmed else min(driven, _MAX_UNCONFIRMED_PROGRESS)
+        return min(driven, _MAX_UNCONFIRMED_PROGRESS)
 
     def learned(self) -> Calibration | None:
         """What driving has confirmed, if that is worth storing.
@@ -97,9 +79,8 @@ class FrontTracker:
 
     def observe(self, face: Face, driving: bool) -> None:
         """`driving` says that the car is known to move under manual control."""
-        if self._frozen and not self._unchecked:
+        if self._frozen and not self._anchor_is_road:
             return
-        driving = driving and not self._frozen
         duration_s = frame_duration_s(self._previous, face.stamp)
         self._previous = face.stamp
         if face.tracking == Tracking.UNKNOWN or (face.frozen and (driving or self._anchor)):
@@ -108,7 +89,8 @@ class FrontTracker:
         self._last_seen = face.stamp
         if absent_s >= self._parameters.driver_change_s:
             self._meet_driver()
-        if driving:
+            self.check.meet_driver()
+        if driving and not self._frozen:
             self._driving.add(face, duration_s)
         if not self._confirmed:
             self._usual.add(measured_by(face, self._anchor and self._anchor.method), duration_s)
@@ -116,7 +98,8 @@ class FrontTracker:
             self._afresh.add(face, duration_s)
         self._unreviewed_s += duration_s
         if self._unreviewed_s >= _REVIEW_S:
-            self._review(driving)
+            self.check.add(face, self._unreviewed_s, driving, self.front)
+            self._review(driving and not self._frozen)
 
     def _meet_driver(self) -> None:
         self._driving, self._afresh = Habit(), Habit()
@@ -141,6 +124,10 @@ class FrontTracker:
         self._unchecked &= not self._confirmed
         if self.front and (renewed := self._renewed_anchor()):
             self.front = renewed._replace(head=self.front.head)
+        if driving and self._confirmed and self._anchor and self.check.overrule(self._anchor):
+            self._meet_driver()  # with a new mount; without mounts, driving finds a new anchor
+        if self._anchor_is_road and self.front:
+            self.check.review(self.front)
 
     def _follow_habit(self) -> None:
         parameters = self._parameters
@@ -158,6 +145,8 @@ class FrontTracker:
             # A Front from before the eye network failed its check, so the mount takes its place.
             self._anchor, self._confirmed = _STRAIGHT_AHEAD, True
         elif not self._confirmed or self._anchor is None:
+            self.has_moved |= self._anchor_is_road
+            self.check.trust()
             self._anchor = road
             self._anchor_is_road = self._confirmed = self._learned = True
         elif road.gaze and not self._anchor.gaze:  # the sunglasses came off

@@ -90,11 +90,13 @@ def test_with_a_mount_a_driver_who_mostly_looks_at_the_lap_reads_lap(speed, eyes
     for _ in range(30):
         assert story.look(7, *LAP, speed=speed, eyes=eyes).zone == Zone.LAP
         road = story.look(3, speed=speed, eyes=eyes)
-        assert (road.zone, road.front) == (Zone.FRONT, FrontStatus.CONFIRMED)
+        # The head alone cannot tell a look at the lap from a wrong mount.
+        status = FrontStatus.CONFIRMED if eyes == EyeState.OPEN else FrontStatus.PROVISIONAL
+        assert (road.zone, road.front) == (Zone.FRONT, status)
 
 
 def test_a_confirmed_front_adapts_only_within_its_bounds():
-    story = drive(mounted=True)
+    story = drive(ZoneParameters(dispute_azimuth_deg=45), mounted=True)
     story.look(200, bias=(25, -3), speed=25.0)
     front = story.classifier.front.front
     assert degrees(front.gaze[0]) == pytest.approx(DEFAULTS.max_azimuth_shift_deg)

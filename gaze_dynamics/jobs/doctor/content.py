@@ -9,6 +9,7 @@ from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.camera_info import model_on, read_camera_info
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
+from gaze_dynamics.jobs.doctor.mounts import check_mount
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import NodeSpec, Topic, image_topic, intrinsics_topic
@@ -99,6 +100,8 @@ def _check_pictures(
     text = f"a driver's face is in {found} of {len(frames)} sampled frames"
     if 2 * found > len(frames):
         yield ok(subject, text)
+        with suppress(InputError):  # the check of the models has named it
+            yield from check_mount(faces[0].camera, faces, config)
     else:  # no fault, as the seat may be empty
         fix = "sit in the seat, aim the camera at your face, and check its `seat_region`"
         yield warning(subject, text, fix)

@@ -51,7 +51,7 @@ def _check_front(config: Config) -> Iterator[Finding]:
     for note in outdated_files(config):
         yield warning("Front", note, "`gaze-dynamics calibrate` renews all of a car's files")
     if config.mounts:
-        yield ok("Front", f"confirmed by the mount of {', '.join(config.mounts)}")
+        yield ok("Front", f"given by the mount of {', '.join(config.mounts)}")
     elif path and path.exists() and read_calibration(path).confirmed:
         yield ok("Front", f"confirmed in {path}")
     else:

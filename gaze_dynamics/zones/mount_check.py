@@ -1,0 +1,210 @@
+"""Whether the driver bears a camera's mount out, and the mount that would fit if not."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from math import dist, nan, radians
+
+from gaze_dynamics.core.geometry import direction, direction_angles
+from gaze_dynamics.core.records import EyeState, Face, FrontStatus, Tracking
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
+from gaze_dynamics.vision.view import turned
+from gaze_dynamics.zones.angles import Angles, measured_by
+from gaze_dynamics.zones.calibration import Front
+from gaze_dynamics.zones.front_parameters import FrontParameters
+from gaze_dynamics.zones.habit import Habit
+from gaze_dynamics.zones.look import look_of
+
+# Nobody watches the road with the eyes turned further than this in the head.
+_EYES_AT_REST = radians(20)
+# A knock moves the head and the gaze alike, where a look elsewhere moves the gaze further.
+_SAME_POSTURE = radians(6)
+# A place that gets this share of the looks may be the road, though another gets more.
+_RIVAL_SHARE = 0.2
+# A knock is then overruled after about 100 s, which is longer than a bend lasts.
+_DRIVING_MEMORY_S = 60.0
+
+
+class MountCheck:
+    """Compares Front with the usual look, in the camera that gives most of the faces.
+
+    A wrong mount and a driver who always watches something else look the same. So the usual look
+    may cast doubt on a mount, but only manual driving replaces it. Without mounts, it is a stored
+    or learned Front that is compared.
+
+    Looks are kept as the camera sees them, so they hold under any mount, however wrong.
+    """
+
+    def __init__(self, parameters: FrontParameters, mounts: Mapping[str, Mount]) -> None:
+        self._parameters = parameters
+        self._given = mounts
+        self._mounts = dict(mounts) or {"": STRAIGHT_AHEAD}
+        self._corrections: dict[str, Floats] = {}
+        self._usual: dict[str, Habit] = defaultdict(Habit)
+        self._agreed_s = 0.0
+        self._misfit: tuple[str, Mount] | None = None  # the camera, and the mount that would fit
+        self._has_rival = False
+        self.fits = False  # the usual look is known, and is Front
+        self.meet_driver()
+
+    @property
+    def status(self) -> FrontStatus:
+        """The most that Front may claim."""
+        if self._misfit is None or self._agreed_s >= self._parameters.confirm_s:
+            return FrontStatus.CONFIRMED
+        if self._has_rival or self._agreed_s >= self._parameters.recheck_s:
+            return FrontStatus.PROVISIONAL
+        return FrontStatus.DISPUTED
+
+    def problems(self) -> Iterator[str]:
+        for camera in self._corrections:
+            yield (
+                f"camera {camera}: its mount disagrees with the usual gaze in manual driving, "
+                f"which has replaced it for this run with `{self._mounts[camera].as_setting()}`"
+            )
+        if self._misfit and self._given:
+            camera, mount = self._misfit
+            yield (
+                f"camera {camera}: its mount disagrees with the usual gaze; "
+                f"if the driver was watching the road, `{mount.as_setting()}` would fit"
+            )
+        elif self._misfit:
+            yield (
+                "the calibrated Front disagrees with the usual gaze; "
+                "if the driver was watching the road, the camera has moved"
+            )
+
+    def corrected(self, face: Face) -> Face:
+        """The face under the mount that driving has found, if it has found another."""
+        correction = self._corrections.get(self._camera_of(face)) if self._corrections else None
+        return face if correction is None else turned(face, correction)
+
+    def meet_driver(self) -> None:
+        """The mount is the car's, so what spoke for it still does."""
+        self._driving: dict[str, Habit] = defaultdict(Habit)
+        self._posture: Angles | None = None  # of the eyes in the head, when watching the road
+        for habit in self._usual.values():
+            habit.weaken(self._parameters.confirm_s)
+
+    def trust(self) -> None:
+        """Manual driving has just set Front."""
+        self._agreed_s, self._misfit = self._parameters.confirm_s, None
+        self._usual.clear()
+
+    def add(self, face: Face, duration_s: float, driving: bool, front: Front | None) -> None:
+        """Take a corrected face that stands for `duration_s`."""
+        face, camera = measured_by(face, front and front.method), self._camera_of(face)
+        in_camera = turned(face, self._to_cabin(camera).T)
+        _remember(self._usual, camera, in_camera, duration_s, self._parameters.memory_s)
+        if driving:
+            _remember(self._driving, camera, in_camera, duration_s, _DRIVING_MEMORY_S)
+        if self.fits and front and self._is_ahead(face, front):
+            self._agreed_s += duration_s
+
+    def review(self, front: Front) -> None:
+        """Compare Front with the looks of manual driving, or until there are enough, with all."""
+        parameters = self._parameters
+        driven = _leader(self._driving, parameters.confirm_s)
+        leader = driven or _leader(self._usual, parameters.settle_s)
+        if leader is None:
+            return
+        camera, habit, usual = leader
+        self.fits = self._is_ahead(self._face_at(usual, camera), front)
+        if self.fits:
+            self._misfit = None
+            if driven:
+                self._agreed_s = parameters.confirm_s
+                self._posture = self._posture or _posture(usual)
+        elif _may_be_the_road(usual):
+            self._misfit = camera, self._fitted(camera, usual, front)
+            self._has_rival = self._is_rival(front, camera, habit, usual)
+            if driven:
+                self._agreed_s = min(self._agreed_s, parameters.recheck_s)
+
+    def overrule(self, anchor: Front) -> bool:
+        """Whether manual driving shows the road elsewhere. A given mount is then replaced."""
+        driven = _leader(self._driving, self._parameters.confirm_s)
+        if driven is None:
+            return False
+        camera, habit, road = driven
+        if (
+            self._is_ahead(self._face_at(road, camera), anchor)
+            or habit.head.share_near(road.head) < self._parameters.min_share
+            or self._is_rival(anchor, camera, habit, road)
+            or not _may_be_the_road(road, self._posture)
+        ):
+            return False
+        if given := self._given.get(camera):
+            self._mounts[camera] = self._fitted(camera, road, anchor)
+            self._corrections[camera] = self._to_cabin(camera) @ given.upright().to_cabin().T
+            if self._is_ahead(self._face_at(road, camera, given), anchor):
+                self._mounts[camera] = given  # the camera was put back
+                del self._corrections[camera]
+            self.trust()
+        return True
+
+    def _camera_of(self, face: Face) -> str:
+        """A camera without a mount was aligned with one that has, and shares its error."""
+        return face.camera if face.camera in self._mounts else next(iter(self._mounts))
+
+    def _to_cabin(self, camera: str) -> Floats:
+        return self._mounts[camera].upright().to_cabin()
+
+    def _face_at(self, usual: Front, camera: str, mount: Mount | None = None) -> Face:
+        face = Face(stamp=0, tracking=Tracking.MESH, eyes=EyeState.OPEN, head_roll=0.0)
+        face.head_azimuth, face.head_elevation = usual.head
+        face.gaze_azimuth, face.gaze_elevation = usual.gaze or (nan, nan)
+        face.gaze_method = usual.method or face.gaze_method
+        return turned(face, (mount or self._mounts[camera]).upright().to_cabin())
+
+    def _is_ahead(self, face: Face, front: Front) -> bool:
+        parameters = self._parameters
+        look = look_of(face, front, parameters)
+        return (
+            look is not None
+            and abs(look.angles[0]) <= radians(parameters.dispute_azimuth_deg)
+            and abs(look.angles[1]) <= radians(parameters.dispute_elevation_deg)
+        )
+
+    def _is_rival(self, front: Front, camera: str, habit: Habit, usual: Front) -> bool:
+        """Whether the driver also looks where `front` puts the road."""
+        looks, ahead, mode = habit.head, front.head, usual.head
+        if front.gaze and usual.gaze:
+            looks, ahead, mode = habit.gaze, front.gaze, usual.gaze
+        in_camera = direction_angles(self._to_cabin(camera).T @ direction(*ahead))
+        return looks.share_near(in_camera, rather_than=mode) >= _RIVAL_SHARE
+
+    def _fitted(self, camera: str, usual: Front, front: Front) -> Mount:
+        """The head and the gaze each have a bias, so it splits the difference."""
+        seen, ahead = direction(*usual.head), direction(*front.head)
+        if usual.gaze and front.gaze:
+            seen, ahead = seen + direction(*usual.gaze), ahead + direction(*front.gaze)
+        return self._mounts[camera].aimed(direction_angles(seen), direction_angles(ahead))
+
+
+def _remember(
+    habits: dict[str, Habit], camera: str, face: Face, duration_s: float, memory_s: float
+) -> None:
+    for habit in habits.values():
+        habit.forget(duration_s / memory_s)
+    habits[camera].add(face, duration_s)
+
+
+def _leader(habits: Mapping[str, Habit], needed_s: float) -> tuple[str, Habit, Front] | None:
+    """Another camera may be chosen only for looks away, so its usual look says nothing."""
+    camera = max(habits, key=lambda camera: habits[camera].head.held_s, default=None)
+    if camera is None or habits[camera].head.observed_s < needed_s:
+        return None
+    usual = habits[camera].front()
+    return usual and (camera, habits[camera], usual)
+
+
+def _posture(usual: Front) -> Angles | None:
+    return usual.gaze and (usual.gaze[0] - usual.head[0], usual.gaze[1] - usual.head[1])
+
+
+def _may_be_the_road(usual: Front, known_posture: Angles | None = None) -> bool:
+    posture = _posture(usual)
+    if posture and known_posture:
+        return dist(posture, known_posture) <= _SAME_POSTURE
+    return posture is None or dist(posture, (0, 0)) <= _EYES_AT_REST

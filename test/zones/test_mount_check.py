@@ -1,0 +1,89 @@
+"""Synthetic drivers under right and wrong mounts, from the selector to readiness."""
+
+import re
+
+import pytest
+from ruamel.yaml import YAML
+
+from gaze_dynamics.core.records import (
+    Attention,
+    ControlMode,
+    DriverState,
+    GazeZone,
+    Readiness,
+    TakeoverReadiness,
+    VehicleState,
+    Zone,
+)
+from gaze_dynamics.jobs.doctor.mounts import check_mount
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import VEHICLE_STATE, build_graph, face_topic
+from gaze_dynamics.pipeline.offline import OfflineRunner
+from gaze_dynamics.pipeline.stages import build_stages
+from support.cars import DASH, PLACES, Sitter
+from support.findings import assert_troubles
+
+KINDS = "perspective_selector", "zone_classifier", "driver_state"
+ROAD, FILM = (0, 0), (-30, -25)
+
+
+def mounted(azimuth=0, elevation=0):
+    true = DASH["cabin"]
+    off = {
+        "azimuth_deg": true.azimuth_deg + azimuth,
+        "elevation_deg": true.elevation_deg + elevation,
+    }
+    return Config(cameras={"cabin": {"mount": true.model_dump() | off}})
+
+
+class Car:
+    def __init__(self, config):
+        self.sitter, self.last, self.seen = Sitter(), {}, set()
+        self.stages = build_stages([s for s in build_graph(config) if s.kind in KINDS], config)
+        self.runner = OfflineRunner(self.stages, self._keep)
+
+    def _keep(self, _, record):
+        self.last[type(record)] = record
+        self.seen |= {repr(getattr(record, name, None)) for name in ("attention", "readiness")}
+
+    def look(self, duration_s, place, mode=None):
+        for _ in range(duration_s * 10):
+            (face,) = self.sitter.faces(place)
+            if mode:
+                vehicle = VehicleState(stamp=face.stamp, speed=25.0, control_mode=mode)
+                self.runner.push(VEHICLE_STATE, vehicle)
+            self.runner.push(face_topic("cabin"), face)
+        return self.last[GazeZone].zone, self.last[TakeoverReadiness].readiness
+
+    def problems(self):
+        return [problem for stage in self.stages.values() for problem in stage.problems()]
+
+
+@pytest.mark.parametrize("error", [(0, -16), (0, 16), (59, 0), (0, 59), (170, -30)])
+def test_a_wrong_mount_is_disputed_until_manual_driving_replaces_it(error):
+    car = Car(mounted(*error))
+    car.look(10, ROAD)
+    assert not car.seen & {repr(Attention.UNRESPONSIVE), repr(Readiness.READY)}
+    setting = YAML().load(re.search("`(.*)`", car.problems()[0])[1])
+    pasted = Car(Config(cameras={"cabin": setting}))
+    assert (pasted.look(5, ROAD), pasted.problems()) == ((Zone.FRONT, Readiness.READY), [])
+    assert car.look(45, ROAD, ControlMode.MANUAL)[0] == Zone.FRONT
+    assert "replaced" in car.problems()[0]
+    assert car.look(1, PLACES[Zone.LEFT])[0] == Zone.LEFT
+
+
+@pytest.mark.parametrize("mode", [None, ControlMode.AUTOMATED])
+@pytest.mark.parametrize(("road_s", "alert"), [(0, 1), (6, 3)])
+def test_a_film_never_replaces_a_right_mount(mode, road_s, alert):
+    car = Car(mounted())
+    if road_s:
+        car.look(road_s, ROAD, mode)
+    assert car.look(120, FILM, mode) == (Zone.CENTER_STACK, Readiness.NOT_READY)
+    assert car.last[DriverState].alert == alert
+    assert car.look(1, ROAD, mode)[0] == Zone.FRONT
+
+
+def test_doctor_finds_a_wrong_mount():
+    faces = Sitter().stare(Zone.FRONT, ROAD, 30).faces
+    assert_troubles(check_mount("cabin", faces, mounted()))
+    assert_troubles(check_mount("cabin", faces, mounted(59)), "fault *usual gaze*mount: {azim*")
