@@ -65,7 +65,8 @@ class Mount(Parameters):
     def as_setting(self) -> str:
         """As a camera's block in the settings file has it."""
         roll = f", roll_deg: {self.roll_deg:g}" if self.roll_deg else ""
-        angles = f"azimuth_deg: {self.azimuth_deg:g}, elevation_deg: {self.elevation_deg:g}"
+        azimuth, elevation = self.azimuth_deg + 0.0, self.elevation_deg + 0.0  # never -0
+        angles = f"azimuth_deg: {azimuth:g}, elevation_deg: {elevation:g}"
         return f"mount: {{{angles}{roll}}}"
 
     def to_cabin(self) -> Floats:

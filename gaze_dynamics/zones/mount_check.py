@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from math import dist, nan, radians
 
 from gaze_dynamics.core.geometry import direction, direction_angles
-from gaze_dynamics.core.records import EyeState, Face, FrontStatus, Tracking
+from gaze_dynamics.core.records import EyeState, Face, FrontStatus, GazeMethod, Tracking
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
 from gaze_dynamics.vision.view import turned
-from gaze_dynamics.zones.angles import Angles, measured_by
+from gaze_dynamics.zones.angles import Angles, gaze_angles, measured_by
 from gaze_dynamics.zones.calibration import Front
 from gaze_dynamics.zones.front_parameters import FrontParameters
 from gaze_dynamics.zones.habit import Habit
@@ -41,6 +41,7 @@ class MountCheck:
         self._mounts = dict(mounts) or {"": STRAIGHT_AHEAD}
         self._corrections: dict[str, Floats] = {}
         self._usual: dict[str, Habit] = defaultdict(Habit)
+        self._method: GazeMethod | None = None
         self._agreed_s = 0.0
         self._misfit: tuple[str, Mount] | None = None  # the camera, and the mount that would fit
         self._has_rival = False
@@ -94,6 +95,11 @@ class MountCheck:
     def add(self, face: Face, duration_s: float, driving: bool, front: Front | None) -> None:
         """Take a corrected face that stands for `duration_s`."""
         face, camera = measured_by(face, front and front.method), self._camera_of(face)
+        if gaze_angles(face):
+            if self._method not in (None, face.gaze_method):  # the head alone would be left
+                self._usual.clear()
+                self._driving.clear()
+            self._method = face.gaze_method
         in_camera = turned(face, self._to_cabin(camera).T)
         _remember(self._usual, camera, in_camera, duration_s, self._parameters.memory_s)
         if driving:
@@ -160,11 +166,14 @@ class MountCheck:
     def _is_ahead(self, face: Face, front: Front) -> bool:
         parameters = self._parameters
         look = look_of(face, front, parameters)
-        return (
-            look is not None
-            and abs(look.angles[0]) <= radians(parameters.dispute_azimuth_deg)
-            and abs(look.angles[1]) <= radians(parameters.dispute_elevation_deg)
-        )
+        if look is None:
+            return False
+        across, up = map(abs, look.angles)
+        if front.gaze and (gaze := gaze_angles(face)):
+            # The look trusts the gaze, whose own bias could hide much of a mount's error.
+            up = max(up, abs(face.head_elevation - front.head[1] + gaze[1] - front.gaze[1]) / 2)
+        widest, steepest = parameters.dispute_azimuth_deg, parameters.dispute_elevation_deg
+        return across <= radians(widest) and up <= radians(steepest)
 
     def _is_rival(self, front: Front, camera: str, habit: Habit, usual: Front) -> bool:
         """Whether the driver also looks where `front` puts the road."""
