@@ -39,7 +39,7 @@ class FrontParameters(LookParameters):
     )
     dispute_elevation_deg: float = parameter(
         10.0,
-        "A usual look further up or down disagrees with Front; where `speedometer` begins",
+        "A usual look further down disagrees with Front; where `speedometer` begins",
         unit="deg",
         low=5,
         high=90,

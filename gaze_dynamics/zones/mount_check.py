@@ -17,6 +17,8 @@ from gaze_dynamics.zones.look import look_of
 
 # Nobody watches the road with the eyes turned further than this in the head.
 _EYES_AT_REST = radians(20)
+# In the Driver Monitoring Dataset, heads at rest are up to 10 degrees above the average.
+_MOST_OWN_BIAS = radians(14)
 # A knock moves the head and the gaze alike, where a look elsewhere moves the gaze further.
 _SAME_POSTURE = radians(6)
 # A place that gets this share of the looks may be the road, though another gets more.
@@ -134,7 +136,7 @@ class MountCheck:
             return False
         camera, habit, road = driven
         if (
-            self._is_ahead(self._face_at(road, camera), anchor)
+            self._is_ahead(self._face_at(road, camera), anchor, exactly=True)
             or habit.head.share_near(road.head) < self._parameters.min_share
             or self._is_rival(anchor, camera, habit, road)
             or not _may_be_the_road(road, self._posture)
@@ -143,7 +145,7 @@ class MountCheck:
         if given := self._given.get(camera):
             self._mounts[camera] = self._fitted(camera, road, anchor)
             self._corrections[camera] = self._to_cabin(camera) @ given.upright().to_cabin().T
-            if self._is_ahead(self._face_at(road, camera, given), anchor):
+            if self._is_ahead(self._face_at(road, camera, given), anchor, exactly=True):
                 self._mounts[camera] = given  # the camera was put back
                 del self._corrections[camera]
             self.trust()
@@ -163,17 +165,19 @@ class MountCheck:
         face.gaze_method = usual.method or face.gaze_method
         return turned(face, (mount or self._mounts[camera]).upright().to_cabin())
 
-    def _is_ahead(self, face: Face, front: Front) -> bool:
+    def _is_ahead(self, face: Face, front: Front, exactly: bool = False) -> bool:
+        """A look that reads high is still `front`, so that is excused unless it must be exact."""
         parameters = self._parameters
         look = look_of(face, front, parameters)
         if look is None:
             return False
-        across, up = map(abs, look.angles)
+        across, up = look.angles
         if front.gaze and (gaze := gaze_angles(face)):
-            # The look trusts the gaze, whose own bias could hide much of a mount's error.
-            up = max(up, abs(face.head_elevation - front.head[1] + gaze[1] - front.gaze[1]) / 2)
+            if max(face.head_elevation - front.head[1], gaze[1] - front.gaze[1]) > _MOST_OWN_BIAS:
+                return False
+            up = up if exactly else min(up, 0.0)
         widest, steepest = parameters.dispute_azimuth_deg, parameters.dispute_elevation_deg
-        return across <= radians(widest) and up <= radians(steepest)
+        return abs(across) <= radians(widest) and abs(up) <= radians(steepest)
 
     def _is_rival(self, front: Front, camera: str, habit: Habit, usual: Front) -> bool:
         """Whether the driver also looks where `front` puts the road."""

@@ -106,6 +106,11 @@ def test_a_calibrated_camera_that_is_knocked_during_a_drive(tmp_path, has_mount)
     assert car.last[GazeZone].front == FrontStatus.CONFIRMED
 
 
+def test_a_drivers_own_bias_disputes_nothing():
+    car = Car(mounted(0, 10))
+    assert (car.look(10, ROAD), car.problems()) == ((Zone.FRONT, Readiness.READY), [])
+
+
 def test_a_phone_in_manual_driving_is_no_knock():
     car = Car(mounted())
     car.look(35, ROAD, ControlMode.MANUAL)
