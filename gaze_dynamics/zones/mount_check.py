@@ -18,7 +18,7 @@ from gaze_dynamics.zones.look import look_of
 # Nobody watches the road with the eyes turned further than this in the head.
 _EYES_AT_REST = radians(20)
 # In the Driver Monitoring Dataset, heads at rest are up to 10 degrees above the average.
-_MOST_OWN_BIAS = radians(14)
+_MOST_OWN_BIAS = radians(12)
 # A knock moves the head and the gaze alike, where a look elsewhere moves the gaze further.
 _SAME_POSTURE = radians(6)
 # A place that gets this share of the looks may be the road, though another gets more.
