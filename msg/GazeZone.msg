@@ -31,6 +31,7 @@ uint8 BASIS_EYES=2  # head and eyes; a zone log counts as this
 uint8 FRONT_UNKNOWN=0
 uint8 FRONT_PROVISIONAL=1  # only the dominant gaze direction
 uint8 FRONT_CONFIRMED=2
+uint8 FRONT_DISPUTED=3     # given by a mount or a file, but the driver usually looks elsewhere
 
 std_msgs/Header header        # when the image was captured
 uint8 zone                    # one of ZONE_*

@@ -49,7 +49,7 @@ class StageNode:
         self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
         video = config.videos.get(spec.camera)
         # What is wrong with a camera's setup lasts; other stages list what has ever gone wrong.
-        self._reports_problems = spec.kind in ("face", "lane")
+        self._reports_problems = spec.kind in ("face", "lane", "zone_classifier")
         for topic, item in self.inputs.items():
             if (
                 topic.record is Intrinsics and video and video.camera_info

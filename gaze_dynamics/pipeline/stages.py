@@ -159,6 +159,7 @@ def _load_zone_classifier(
         parameters,
         frame=(calibration and calibration.frame) or _common_frame(config, stored, forest),
         mounted=bool(config.mounts),
+        mounts=config.mounts,
         calibration=stored,
         forest=forest,
     )

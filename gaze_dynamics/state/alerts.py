@@ -37,12 +37,18 @@ class Alerts:
         self.level = 0
 
     def update(
-        self, findings: list[str], sample: Sample, history: History, vehicle: VehicleState | None
+        self,
+        findings: list[str],
+        sample: Sample,
+        history: History,
+        vehicle: VehicleState | None,
+        front_disputed: bool = False,
     ) -> None:
         """Adds `unresponsive` to `findings` if the driver ignores a warning."""
         glance = history.glance
         raised = {cause for cause in findings if self._may_alert(cause, vehicle)}
-        if not glance.away or raised.isdisjoint(reasons.DISTRACTION):
+        # Under a disputed Front, the driver may be answering the warning by watching the road.
+        if front_disputed or not glance.away or raised.isdisjoint(reasons.DISTRACTION):
             self._warned_at = None
         elif self._warned_at is None or self._warned_at > glance.duration:
             self._warned_at = glance.duration

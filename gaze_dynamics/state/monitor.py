@@ -81,7 +81,7 @@ class DriverMonitor(Stage):
         self._order = StampOrder()
         self._sample = MISSING
         self._sample_face: Face | None = None
-        self._confirmed = False
+        self._front = FrontStatus.UNKNOWN
         self._sent_at: int | None = None
         self._sent: tuple[object, ...] = ()
         self._ready = False
@@ -132,7 +132,7 @@ class DriverMonitor(Stage):
             self._now = stamp
         sample = MISSING if self._now - stamp > self._timeout else sample_of(zone)
         self._sample = FROZEN if face and face.frozen and sample is not MISSING else sample
-        self._confirmed = zone.front == FrontStatus.CONFIRMED
+        self._front = zone.front
         return self._report_change()
 
     def _take_face(self, face: Face) -> Sequence[Record]:
@@ -167,7 +167,7 @@ class DriverMonitor(Stage):
             alerts.distrust(history.time)
         if findings or alerts.causes:
             vehicle = self._inputs.fresh(VehicleState, self._now)
-            alerts.update(findings, sample, history, vehicle)
+            alerts.update(findings, sample, history, vehicle, self._front == FrontStatus.DISPUTED)
         if history.time > history.scanning.road_known_until:
             findings.append(reasons.NO_ROAD_LOOK)
         if history.eye.shut(self._now):
@@ -195,7 +195,8 @@ class DriverMonitor(Stage):
             doubts += (reasons.EYES_NOT_VISIBLE,)
         elif not sight.settled:
             doubts += (reasons.SETTLING,)
-        return doubts if self._confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+        confirmed = self._front == FrontStatus.CONFIRMED
+        return doubts if confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
 
     def _eyes_are_unknown(self, sample: Sample) -> bool:
         """A frame or two without them ends neither readiness nor a closure, and starts neither."""

@@ -26,6 +26,18 @@ def head_rotation(face: Face) -> Floats:
     return rotation(face.head_azimuth, face.head_elevation, face.head_roll)
 
 
+def turned(face: Face, turn: Floats) -> Face:
+    """A copy with the head and the gaze in another frame."""
+    placed = replace(face)
+    head = rotation_angles(turn @ head_rotation(face))
+    placed.head_azimuth, placed.head_elevation, placed.head_roll = head
+    gaze = nan, nan
+    if isfinite(face.gaze_azimuth + face.gaze_elevation):
+        gaze = direction_angles(turn @ direction(face.gaze_azimuth, face.gaze_elevation))
+    placed.gaze_azimuth, placed.gaze_elevation = gaze
+    return placed
+
+
 class View:
     """One camera's recent faces in the cabin frame, and how its view of the head is developing."""
 
@@ -103,13 +115,8 @@ class View:
             return replace(face, frame_id=camera_frame(face.camera))
         if face.sight_azimuth or face.sight_elevation:
             to_cabin = to_cabin @ rotation(face.sight_azimuth, face.sight_elevation)
-        placed = replace(face, frame_id=self._frame)
-        head = rotation_angles(to_cabin @ head_rotation(face))
-        placed.head_azimuth, placed.head_elevation, placed.head_roll = head
-        gaze = nan, nan
-        if isfinite(face.gaze_azimuth + face.gaze_elevation):
-            gaze = direction_angles(to_cabin @ direction(face.gaze_azimuth, face.gaze_elevation))
-        placed.gaze_azimuth, placed.gaze_elevation = gaze
+        placed = turned(face, to_cabin)
+        placed.frame_id = self._frame
         return placed
 
     def _follow(self, face: Face, quality: float) -> None:

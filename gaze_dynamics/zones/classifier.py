@@ -24,13 +24,14 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.gaze import CERTAIN, ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
-from gaze_dynamics.vision.mount import CABIN_FRAME
+from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
 from gaze_dynamics.zones.angles import gaze_angles, head_angles
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.forest import ZoneForest
-from gaze_dynamics.zones.front import FrontParameters, FrontTracker
+from gaze_dynamics.zones.front import FrontTracker
+from gaze_dynamics.zones.front_parameters import FrontParameters
 from gaze_dynamics.zones.layout import ZoneMap
-from gaze_dynamics.zones.look import LookParameters, look_of
+from gaze_dynamics.zones.look import look_of
 from gaze_dynamics.zones.steady import SteadyParameters, ZoneFilter
 
 _VEHICLE_TIMEOUT = SECOND
@@ -38,7 +39,7 @@ _MAX_FRAMES = 32
 _OFF_ROAD = np.array([zone not in ROAD_ZONES for zone in Zone], np.float32)
 
 
-class ZoneParameters(FrontParameters, LookParameters, SteadyParameters):
+class ZoneParameters(FrontParameters, SteadyParameters):
     timeout_s: float = parameter(
         0.3, "Silence after which the zone is unknown", unit="s", low=0.05, high=10
     )
@@ -58,10 +59,11 @@ class ZoneClassifier(Stage):
         *,
         frame: str = CABIN_FRAME,
         mounted: bool = False,
+        mounts: Mapping[str, Mount] | None = None,
         calibration: Calibration | None = None,
         forest: ZoneForest | None = None,
     ) -> None:
-        self.front = FrontTracker(parameters, mounted, calibration)
+        self.front = FrontTracker(parameters, mounted, calibration, mounts)
         self.frame = frame
         self._fronts = {frame: self.front}
         self._in_use = self.front
@@ -87,6 +89,7 @@ class ZoneClassifier(Stage):
             for front in self._fronts.values():
                 front.restart_clock()
         self._frame_id = record.frame_id
+        record = self._front_for(record).check.corrected(record)
         self._front_for(record).observe(record, self._is_driving(record.stamp))
         return self._filter.steady(self.classify(record), record), _sample(record)
 
@@ -104,6 +107,9 @@ class ZoneClassifier(Stage):
             "progress": round(self._in_use.progress, 2),
         }
 
+    def problems(self) -> Sequence[str]:
+        return list(self.front.check.problems())
+
     def classify(self, face: Face) -> GazeZone:
         """The zone of one face by itself under the present Front, without learning from it."""
         front = self._front_for(face).front
@@ -117,7 +123,7 @@ class ZoneClassifier(Stage):
         if look is None:
             return self._certain(face.stamp, Zone.UNKNOWN, ZoneReason.LEARNING_FRONT)
         probabilities = self._zone_map.probabilities(look.angles, look.noise)
-        if self._forest and face.frame_id == self._forest.frame:
+        if self._forest and face.frame_id == self._forest.frame and not self.front.has_moved:
             probabilities = self._forest.improve(face, probabilities)
         reason = ZoneReason.OBSERVED
         if face.eyes_lowered:  # whether they are shut or look down, they do not see the road

@@ -52,6 +52,7 @@ class FrontStatus(Choice):
     UNKNOWN = 0
     PROVISIONAL = 1
     CONFIRMED = 2
+    DISPUTED = 3
 
 
 class ZoneReason(Choice):
