@@ -211,7 +211,8 @@ class DriverMonitor(Stage):
         absence = history.absence
         if findings or alerts.level or absence.findings or absence.eyes_hidden:
             vehicle = self._inputs.fresh(VehicleState, self._now)
-            alerts.update(findings, sample, history, vehicle)
+            disputed = self._zone.front == FrontStatus.DISPUTED
+            alerts.update(findings, sample, history, vehicle, disputed)
         if history.time > history.scanning.road_known_until:
             findings.append(reasons.NO_ROAD_LOOK)
         if history.eye.shut(self._now):
