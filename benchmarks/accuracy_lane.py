@@ -15,7 +15,10 @@ from gaze_dynamics.evaluation.lane import (
     CLIP_SHEAR,
     VARIANTS,
     Markings,
+    follow,
     has_markings,
+    known_share,
+    read_hard_roads,
     read_road_clip,
     read_road_stills,
     score_crossing,
@@ -65,6 +68,21 @@ def show_crossings(clip: list[Frame]) -> None:
             )
 
 
+def show_hard_roads(folder: Path) -> None:
+    """Also from later starts, because what is learned of the mount depends on the start."""
+    for name, road in read_hard_roads(folder).items():
+        with VideoReader(road.path) as video:
+            frames = list(video)
+        states = follow(frames)
+        later = [follow(frames[len(frames) * quarter // 4 :]) for quarter in (1, 2)]
+        print(
+            f"{name:8}{'clear' if road.clear else '':6}lane in {known_share(states):4.0%},",
+            f"crossings {[side.label for side in road.crossings]},",
+            f"touches {[state.touching.label for state in touches(states)]};",
+            f"from a quarter and half way in {[len(touches(run)) for run in later]}",
+        )
+
+
 def show_cabins(data: Path) -> None:
     found = count = spent = 0.0
     for folder in ("night_drives", "yawdd_clips", "demo_clips"):
@@ -94,6 +112,7 @@ def main() -> None:
     clip = read_road_clip(data / "road")
     show_markings(clip, read_road_stills(data / "road"))
     show_crossings(clip)
+    show_hard_roads(data / "hard_roads")
     show_cabins(data)
     show_portraits(data)
 

@@ -1,5 +1,6 @@
 """The lane stage on road video and stills, and on lane changes made by warping that video."""
 
+import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -38,6 +39,27 @@ def read_road_stills(folder: Path) -> dict[str, tuple[Frame, Markings]]:
         )
         for path in sorted(folder.glob("frames_*/*.jpg"))
     }
+
+
+class HardRoad(NamedTuple):
+    path: Path
+    clear: bool  # whether both markings are
+    crossings: list[Side]
+
+
+def read_hard_roads(folder: Path) -> dict[str, HardRoad]:
+    """OpenLKA's clips, whose labels are model-labelled, and a motorway with a seam of tar."""
+    sides = {"left": [Side.LEFT], "right_begins": [Side.RIGHT]}
+    with (folder / "labels.csv").open(newline="") as labels:
+        clips = {
+            row["clip"]: HardRoad(
+                folder / "clips" / f"{row['clip']}.mp4",
+                row["two_markings_clear"] == "True",
+                sides.get(row["crossing"], []),
+            )
+            for row in csv.DictReader(labels)
+        }
+    return clips | {"highway": HardRoad(folder / "highway.mp4", True, [])}
 
 
 class Variant(NamedTuple):
@@ -96,6 +118,10 @@ def has_markings(state: LaneState, markings: Markings) -> bool:
     return (state.left_marking, state.right_marking) == markings
 
 
+def known_share(states: Iterable[LaneState]) -> float:
+    return float(np.mean([state.touching != Side.UNKNOWN for state in states]))
+
+
 def touches(states: Iterable[LaneState]) -> list[LaneState]:
     """The first state of each spell of touching."""
     spells = groupby(states, lambda state: state.touching)
@@ -151,6 +177,6 @@ def score_crossing(
     return Crossing(
         [state.touching for state in found],
         float(seconds(found[0].touched_at) - true_s) if found else nan,
-        float(np.mean([state.touching != Side.UNKNOWN for state in states])),
+        known_share(states),
         states[-1],
     )

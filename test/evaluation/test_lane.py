@@ -12,11 +12,14 @@ from gaze_dynamics.evaluation.lane import (
     Shear,
     follow,
     has_markings,
+    known_share,
+    read_hard_roads,
     read_road_clip,
     read_road_stills,
     score_crossing,
     touches,
 )
+from gaze_dynamics.io.video import VideoReader
 from support.roads import Camera, render
 
 
@@ -52,3 +55,13 @@ def test_the_real_clip_warped_sideways_touches_once(clip, speed, side):
     assert crossing.sides == [side]
     assert abs(crossing.error_s) < 0.1
     assert crossing.known == 1
+
+
+def test_hard_roads_with_clear_markings_have_a_lane_and_only_their_real_touches(shared_data):
+    roads = [road for road in read_hard_roads(shared_data / "hard_roads").values() if road.clear]
+    assert len(roads) == 10
+    for road in roads:
+        with VideoReader(road.path) as video:
+            states = follow(video)
+        assert known_share(states) > 0.7, road.path.name
+        assert [state.touching for state in touches(states)] == road.crossings, road.path.name

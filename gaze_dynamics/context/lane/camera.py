@@ -1,7 +1,7 @@
 """The road camera: from its pixels to the working image, and from a fitted lane to metres."""
 
 from functools import lru_cache
-from math import atan, cos, isfinite, nan, radians, sin, sqrt, tan
+from math import atan, copysign, cos, isfinite, nan, radians, sin, sqrt, tan
 from typing import Any, NamedTuple
 
 import cv2
@@ -23,6 +23,13 @@ _YAW_PLAY = radians(12)  # the heading, and all of an unconfigured camera's yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _MEMORY_S = 60.0
+_PLACE_MEMORY_S = 600.0  # longer than most road works, where a driver keeps to one side
+_PLACE_DOUBT_S = 20.0  # an offset that has lasted this long is half believed
+_HABIT_M = 0.25  # a driver may well keep this far from the lane's middle
+# Sharp bends are widened for a lorry's rear wheels: by its length squared over twice the radius.
+_GENTLE_BEND = 1 / 200  # 1/m
+_WIDENING_M2 = 10.0**2 / 2
+_MAX_WIDENING_M = 1.2
 _MIN_SPEED = 5.0  # m/s; a slower vehicle may stand at any angle to the lane
 
 
@@ -87,6 +94,7 @@ class RoadCamera:
         self._parameters = parameters
         self._height = _Average()
         self._yaw = _Average()
+        self._offset = _Average(_PLACE_MEMORY_S)  # of the camera, while the lane is kept
 
     def lane_widths(self) -> tuple[float, float]:
         """The narrowest and the widest lane, in camera heights."""
@@ -112,15 +120,19 @@ class RoadCamera:
         """Forget a mount by which a newly found lane would be absurdly narrow or wide."""
         if not _LANE_WIDTHS_M[0] < self.pose(found).width < _LANE_WIDTHS_M[1]:
             self._height, self._yaw = _Average(), _Average()
+            self._offset = _Average(_PLACE_MEMORY_S)
 
     def learn(self, lane: LaneModel, elapsed_s: float, speed: float) -> None:
         """From a lane with both markings in view. `speed` is NaN if unknown."""
         pose = self.pose(lane)
-        _, turn, stretch = self._view(lane)
-        self._height.add(self._parameters.nominal_lane_width_m / (lane.width * stretch), elapsed_s)
+        _, turn, _ = self._view(lane)
+        self._height.add(self._implied_height(lane), elapsed_s)
+        keeping = abs(pose.lateral_speed) < self._parameters.min_drift_speed_mps
+        if keeping and not speed < _MIN_SPEED:
+            self._offset.add(pose.offset + self._left(), elapsed_s)
         if speed >= _MIN_SPEED:
             self._yaw.add(turn - atan(pose.lateral_speed / speed), elapsed_s)
-        elif not isfinite(speed) and abs(pose.lateral_speed) < self._parameters.min_drift_speed_mps:
+        elif not isfinite(speed) and keeping:
             self._yaw.add(turn, elapsed_s)
 
     def pose(self, lane: LaneModel) -> Pose:
@@ -128,14 +140,13 @@ class RoadCamera:
         pitch, turn, stretch = self._view(lane)
         height = mount.camera_height_m or self._height.value
         if not isfinite(height):
-            height = mount.nominal_lane_width_m / (lane.width * stretch)
+            height = self._implied_height(lane)
         yaw = self._yaw.value if mount.camera_yaw_deg is None else radians(mount.camera_yaw_deg)
-        curvature = -2 * lane.state[BEND] * (cos(pitch) * cos(turn)) ** 3 / self.lens.focal**2
-        curvature /= height
+        curvature = self._bend(lane) / height
         heading, scale, lever = turn - yaw, height * stretch, mount.camera_behind_axle_m
         # Places are measured where the image plane meets the road, behind a camera that looks down.
         offset = scale * (lane.state[LEFT] + lane.state[RIGHT]) / 2
-        offset += height * tan(pitch) * sin(turn) - mount.camera_left_m
+        offset += height * tan(pitch) * sin(turn) - self._left()
         if isfinite(heading):
             offset += lever * sin(heading)
         return Pose(
@@ -146,6 +157,26 @@ class RoadCamera:
             float(curvature),
         )
 
+    def _left(self) -> float:
+        """The camera's place: unless configured, whatever lasting offset no habit explains."""
+        if self._parameters.camera_left_m is not None:
+            return self._parameters.camera_left_m
+        usual, span_s = self._offset.value, self._offset.span_s
+        if not abs(usual) > _HABIT_M:
+            return 0.0
+        return (usual - copysign(_HABIT_M, usual)) * span_s / (span_s + _PLACE_DOUBT_S)
+
+    def _implied_height(self, lane: LaneModel) -> float:
+        """That at which the lane is as wide as such lanes are built."""
+        nominal, heights = self._parameters.nominal_lane_width_m, lane.width * self._view(lane)[2]
+        sharpness = max(abs(self._bend(lane)) * heights / nominal - _GENTLE_BEND, 0.0)
+        return (nominal + min(_WIDENING_M2 * sharpness, _MAX_WIDENING_M)) / heights
+
+    def _bend(self, lane: LaneModel) -> float:
+        """The lane's curvature, per camera height."""
+        pitch, turn, _ = self._view(lane)
+        return float(-2 * lane.state[BEND] * (cos(pitch) * cos(turn)) ** 3 / self.lens.focal**2)
+
     def _view(self, lane: LaneModel) -> tuple[float, float, float]:
         """The camera's pitch and its turn against the lane, and what they do to a place."""
         lens = self.lens
@@ -155,15 +186,14 @@ class RoadCamera:
 
 
 class _Average:
-    """Over time, forgetting what is older than about `_MEMORY_S`. NaN at first."""
+    """Over time, forgetting what is older than about `memory_s`. NaN at first."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory_s: float = _MEMORY_S) -> None:
+        self._memory_s = memory_s
         self.value = nan
-        self._span_s = 0.0
+        self.span_s = 0.0
 
     def add(self, value: float, elapsed_s: float) -> None:
-        first = not self._span_s
-        self._span_s = min(self._span_s + elapsed_s, _MEMORY_S)
-        self.value = (
-            value if first else self.value + (value - self.value) * elapsed_s / self._span_s
-        )
+        first = not self.span_s
+        self.span_s = min(self.span_s + elapsed_s, self._memory_s)
+        self.value = value if first else self.value + (value - self.value) * elapsed_s / self.span_s

@@ -1,6 +1,7 @@
 """Telling a solid marking from a dashed one by how much of its length is painted."""
 
 from math import exp
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,18 +9,26 @@ from gaze_dynamics.context.lane.model import BEND, COLUMN, HORIZON, LEFT, RIGHT,
 from gaze_dynamics.context.lane.paint import Stripes
 from gaze_dynamics.core.records import Marking
 
-SOLID_ABOVE = 0.72
-_HYSTERESIS = 0.05
+# Between these, long dashes and a worn solid line look alike.
+_DASHED_BELOW, _SOLID_ABOVE = 0.7, 0.8
+_HYSTERESIS = 0.03
+_FAINT = 0.6  # the stripes' mean worth
 _SMOOTHING_S = 0.4
 _NARROWEST_LANE = 70.0  # columns; about 30 m ahead, beyond which paint fades
 _MIN_SPAN = 1.5  # the farthest distance judged, over the nearest
 _MIN_REACH = 3.0  # times the nearest paint's distance, so that one dash is not a solid line
 
 
-def painted_shares(lane: LaneModel, stripes: Stripes, columns: int) -> list[float | None]:
+class Paint(NamedTuple):
+    share: float  # of the marking's length
+    worth: float  # its stripes' mean
+
+
+def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint | None]:
     """For each side; None if too little of it is in view."""
     along = lane.along_road(stripes)
-    paint = along.y[lane.on_marking(along, LEFT) | lane.on_marking(along, RIGHT)]
+    markings = [lane.on_marking(along, side) for side in (LEFT, RIGHT)]
+    paint = along.y[markings[LEFT] | markings[RIGHT]]
     if not len(paint):
         return [None, None]
     # Below the nearest paint there may be a bonnet, and above the farthest a vehicle.
@@ -28,7 +37,7 @@ def painted_shares(lane: LaneModel, stripes: Stripes, columns: int) -> list[floa
     farthest = np.ceil(max(farthest, horizon + _NARROWEST_LANE / lane.width))
     rows = np.arange(farthest, paint.max() + 1)
     depth = rows - horizon
-    shares: list[float | None] = []
+    measured: list[Paint | None] = []
     for side in (LEFT, RIGHT):
         column = lane.state[COLUMN] + lane.state[side] * depth + lane.state[BEND] / depth
         in_view = (column > 0.03 * columns) & (column < 0.97 * columns)
@@ -38,8 +47,12 @@ def painted_shares(lane: LaneModel, stripes: Stripes, columns: int) -> list[floa
         # A row's length of road goes with the inverse square; far rows are trusted less than that.
         weight = in_view * depth**-1.5
         enough = in_view.any() and depth[in_view].max() >= _MIN_SPAN * depth[in_view].min()
-        shares.append(float((weight * painted[:-1]).sum() / weight.sum()) if enough else None)
-    return shares
+        if enough and markings[side].any():
+            share = (weight * painted[:-1]).sum() / weight.sum()
+            measured.append(Paint(float(share), float(along.worth[markings[side]].mean())))
+        else:
+            measured.append(None)
+    return measured
 
 
 class MarkingHistory:
@@ -48,14 +61,21 @@ class MarkingHistory:
     def __init__(self, unseen_s: float = 0.0) -> None:
         self.unseen_s = unseen_s
         self.kind = Marking.UNKNOWN
-        self._share = 0.0
+        self._share = self._worth = 0.0
         self._weight = 0.0
 
-    def see(self, share: float | None) -> None:
+    def see(self, paint: Paint | None) -> None:
         elapsed_s, self.unseen_s = self.unseen_s, 0.0
-        if share is None:
+        if paint is None:
             return
         self._weight = self._weight * exp(-elapsed_s / _SMOOTHING_S) + 1
-        self._share += (share - self._share) / self._weight
+        self._share += (paint.share - self._share) / self._weight
+        self._worth += (paint.worth - self._worth) / self._weight
         lean = {Marking.SOLID: _HYSTERESIS, Marking.DASHED: -_HYSTERESIS}.get(self.kind, 0.0)
-        self.kind = Marking.SOLID if self._share + lean > SOLID_ABOVE else Marking.DASHED
+        if self._share + lean > _SOLID_ABOVE:
+            self.kind = Marking.SOLID
+        # Faint paint has gaps wherever it is fainter still.
+        elif self._share + lean < _DASHED_BELOW and self._worth - lean > _FAINT:
+            self.kind = Marking.DASHED
+        else:
+            self.kind = Marking.UNKNOWN

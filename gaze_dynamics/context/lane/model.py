@@ -21,6 +21,7 @@ _FIRST_DEVIATION = np.array((0.3, 0.3, 25.0, 15.0, 900.0, 0.5))
 _WANDER = np.diag(np.array((0.03, 0.03, 12.0, 12.0, 120.0, 0.45)) ** 2)  # variance per second
 _NEAREST_HORIZON = 8.0  # rows
 _NARROWEST_LANE = 45.0  # columns; about 45 m ahead. Beyond it dashes merge and hills matter.
+_LANE_AT_BONNET = 350.0  # columns; about 6 m ahead. A bonnet hides no road beyond that.
 _PAINT_WIDTHS = 0.02, 0.33  # camera heights
 
 
@@ -39,11 +40,14 @@ class LaneModel:
         depth = max(_NEAREST_HORIZON, _NARROWEST_LANE / max(self.width, 1.0))
         return float(self.state[HORIZON]) + depth
 
-    def predict(self, elapsed_s: float) -> None:
+    def predict(self, elapsed_s: float, hold_horizon: bool) -> None:
         motion = np.eye(6)
         motion[[LEFT, RIGHT], RATE] = elapsed_s
         self.state = motion @ self.state
-        self._covariance = motion @ (self._covariance + _WANDER * elapsed_s) @ motion.T
+        wander = _WANDER * elapsed_s
+        if hold_horizon:
+            wander[HORIZON, HORIZON] = 0.0
+        self._covariance = motion @ (self._covariance + wander) @ motion.T
 
     def move(self, side: int, place: float) -> None:
         """Take another marking for one side, about which nothing more is known."""
@@ -79,10 +83,14 @@ class LaneModel:
     def evidence(self, stripes: Stripes) -> tuple[list[float], float]:
         """The rows of paint on each marking, and those of all other strokes on the lane."""
         along = self.along_road(stripes)
-        rows = [float(along.worth[self.on_marking(along, side)].sum()) for side in (LEFT, RIGHT)]
+        paint = [self.on_marking(along, side) for side in (LEFT, RIGHT)]
+        rows = [float(along.worth[marking].sum()) for marking in paint]
         place, _ = self.places(stripes)
         middle = (self.state[LEFT] + self.state[RIGHT]) / 2
         on_lane = (np.abs(place - middle) < 0.6 * self.width) & (stripes.y > self.top)
+        # Below the nearest paint there may be a bonnet, with its reflections.
+        bonnet = self.state[HORIZON] + _LANE_AT_BONNET / max(self.width, 1.0)
+        on_lane &= stripes.y <= along.y[paint[LEFT] | paint[RIGHT]].max(initial=bonnet)
         return rows, float(stripes.worth[on_lane & np.isfinite(stripes.slope)].sum()) - sum(rows)
 
     def correct(self, stripes: Stripes, gates: Sequence[float]) -> None:

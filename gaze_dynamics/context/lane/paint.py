@@ -1,5 +1,6 @@
 """Stripes that could be paint: narrow, brighter or yellower than both sides, row by row."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 import cv2
@@ -12,6 +13,7 @@ from gaze_dynamics.core.records.image import Pixels
 # Lengths are pixels of the working image, whose area is fixed (see `camera.Lens`).
 _WIDEST = np.ones((1, 41), np.uint8)
 _AROUND = np.ones((1, 9), np.uint8)
+_BESIDE = np.array(((-30, -20), (20, 30)))  # where the road is sampled, clear of the widest paint
 MIN_CONTRAST = 0.15  # a share of the road's brightness, so that shade and dusk change nothing
 _NOISE_FLOOR = 4  # grey levels
 _CLEAR = 1.8  # times the least contrast; tyre tracks and seams stay below it
@@ -42,7 +44,9 @@ class Stripes(NamedTuple):
 
 def find_stripes(image: Pixels, top: int = 0) -> Stripes:
     """Those from row `top` down."""
-    road, relief = _paint(image[top:])
+    channels = _channels(image[top:])
+    grounds, reliefs = zip(*map(_relief, channels), strict=True)
+    road, relief = grounds[0], reduce(cv2.max, reliefs)
     # Half the local peak gives a stripe the same width at any contrast.
     half_peak = cv2.convertScaleAbs(cv2.dilate(relief, _AROUND), alpha=0.5)
     least = cv2.convertScaleAbs(road, alpha=MIN_CONTRAST, beta=_NOISE_FLOOR)
@@ -55,20 +59,30 @@ def find_stripes(image: Pixels, top: int = 0) -> Stripes:
     x = before + (width + 1) / 2
     stroke = _strokes(x, y, width, paint.shape[1])
     slope, rows = _directions(x, y, width, stroke)
-    middle = y, x.astype(np.intp)
-    clear = np.minimum(relief[middle] / (_CLEAR * least[middle]), 1.0) ** 2
-    worth = clear * _alone(x, y, paint.shape)
+    straight = np.isfinite(slope)
+    middle = y[straight], x[straight].astype(np.intp)
+    # Bare road between two seams of tar is brighter than both its sides too.
+    above = reduce(np.maximum, (_above_road(channel, *middle) for channel in channels))
+    clear = np.zeros(len(x))
+    clear[straight] = np.minimum(relief[middle], above) / (_CLEAR * least[middle])
+    worth = clear.clip(0, 1) ** 2 * _alone(x, y, paint.shape)
     return Stripes(x, y + float(top), width, stroke, slope, rows, worth)
 
 
-def _paint(image: Pixels) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The road's brightness, and how far each pixel stands out from it."""
+def _channels(image: Pixels) -> list[NDArray[Any]]:
+    """Brightness and, if there is colour, yellowness."""
     if image.ndim == 2:
-        return _relief(image)
+        return [image]
     blue, green, red = cv2.split(image)
     bright = cv2.addWeighted(red, 0.5, green, 0.5, 0)  # yellow is as bright as white in these
-    road, relief = _relief(bright)
-    return road, cv2.max(relief, _relief(cv2.subtract(bright, blue))[1])
+    return [bright, cv2.subtract(bright, blue)]
+
+
+def _above_road(channel: NDArray[Any], y: Indices, x: Indices) -> NDArray[Any]:
+    """How far each stripe stands out from the road further off, on its darker side."""
+    columns = channel.shape[1]
+    beside = channel.take(y * columns + (x + _BESIDE[:, :, None]).clip(0, columns - 1))
+    return np.asarray(channel[y, x].astype(float) - beside.max(axis=1).min(axis=0))
 
 
 def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -18,8 +18,12 @@ class LaneParameters(Parameters):
     camera_yaw_deg: float | None = parameter(
         None, "Positive left; unset means estimated from the lane", unit="deg", low=-30, high=30
     )
-    camera_left_m: float = parameter(
-        0.0, "The camera's place left of the vehicle's middle", unit="m", low=-1.5, high=1.5
+    camera_left_m: float | None = parameter(
+        None,
+        "Of the vehicle's middle; unset means estimated from the lane",
+        unit="m",
+        low=-1.5,
+        high=1.5,
     )
     camera_behind_axle_m: float = parameter(
         0.0, "The camera's place behind the front axle", unit="m", low=-3.0, high=5.0

@@ -13,7 +13,7 @@ from gaze_dynamics.context.lane.paint import Stripes
 
 _MIN_ROWS = 8  # of stripes, for a marking to count as seen
 _MIN_LANE_ROWS = 24  # for both together, beyond the rows of any other strokes on the lane
-_MIN_PROPORTION = 0.1  # allows paint from 8 to 27 cm wide on a lane of 3.6 m
+_MIN_PROPORTION = 0.1  # allows paint from 5 to 27 cm wide on a lane of 3.6 m
 _MAX_TAPER_ERROR = 0.14  # of a stripe's width
 _MIN_NEARNESS = 0.2  # a dash lies within five times the distance of the nearest paint
 _SOME_CLUTTER = 40  # rows
@@ -25,7 +25,9 @@ _BIN = 0.05  # camera heights
 _REACH = 6.0
 _APART = 0.35  # nearer lines are one marking
 _BLUR = 0.5, 0.9, 1.0, 0.9, 0.5
-_PAINT_SHARE = 0.15 / 3.6  # of a lane's width
+_SPECK = 0.05  # of its depth; a shorter stroke is a glint, as on a bonnet
+_PAINT_SHARES = 0.10 / 3.6, 0.15 / 3.6  # of a lane's width, as in America and in Europe
+_SURELY_ONE_LANE = 3.2  # camera heights; beyond it, thin paint is likelier to bound two lanes
 
 
 class Line(NamedTuple):
@@ -50,7 +52,7 @@ def find_lane(stripes: Stripes, camera: RoadCamera) -> LaneModel | None:
 def find_lines(lane: LaneModel, along: Stripes) -> list[Line]:
     """Those parallel to the lane, from the left."""
     place, depth = lane.places(along)
-    near = np.abs(place) < _REACH
+    near = (np.abs(place) < _REACH) & (along.rows > _SPECK * depth)
     bins = np.rint((place[near] + _REACH) / _BIN).astype(np.intp)
     rows, widths, depths = (
         np.convolve(np.bincount(bins, (along.worth * v)[near], len(_BLUR)), _BLUR, "same")
@@ -63,12 +65,13 @@ def find_lines(lane: LaneModel, along: Stripes) -> list[Line]:
     return sorted(lines)
 
 
-def _is_divided(left: float, right: float, lines: list[Line]) -> bool:
-    """Whether two lanes lie between these places. An arrow is too bold to pass for a divider."""
-    width = right - left
+def _is_divided(left: Line, right: Line, lines: list[Line]) -> bool:
+    """Whether two lanes lie between these two. An arrow is too bold to pass for a divider."""
+    width = right.place - left.place
+    thinnest = min(0.3 * _PAINT_SHARES[1] * width, 0.6 * min(left.width, right.width))
     return any(
-        0.35 < (line.place - left) / width < 0.65
-        and 0.3 < line.width / (_PAINT_SHARE * width) < 0.75
+        0.35 < (line.place - left.place) / width < 0.65
+        and thinnest < line.width < 0.75 * _PAINT_SHARES[1] * width
         for line in lines
     )
 
@@ -120,7 +123,7 @@ def _lane_toward(
         if left.place <= 0 < right.place
         and narrowest < right.place - left.place < widest
         and _proportion(left, right) > _MIN_PROPORTION
-        and not _is_divided(left.place, right.place, lines)
+        and not _is_divided(left, right, lines)
     ]
     if not around:
         return None
@@ -133,17 +136,21 @@ def _lane_toward(
 
 
 def _proportion(left: Line, right: Line) -> float:
-    """1 if the thinner marking has the usual share of the lane's width, else less."""
-    share = min(left.width, right.width) / (right.place - left.place)
-    return exp(-((log(share / _PAINT_SHARE) / 0.4) ** 2))
+    """1 if the thinner marking has a usual share of the lane's width, else less."""
+    width = right.place - left.place
+    share = min(left.width, right.width) / width
+    usual = np.clip(share, *_PAINT_SHARES) if width < _SURELY_ONE_LANE else _PAINT_SHARES[1]
+    return exp(-((log(share / usual) / 0.4) ** 2))
 
 
 def _support(lane: LaneModel, strokes: Stripes) -> float:
     """The product of its markings' rows of paint, or 0 if this does not look like a lane."""
     rows, clutter = lane.evidence(strokes)
     # A marking right ahead stands upright in the image, as any pole does, so it needs more.
-    least = _MIN_ROWS * np.maximum(4 - 6 * np.abs(lane.state[[LEFT, RIGHT]]), 1)
-    enough = (least <= rows).all() and sum(rows) >= _MIN_LANE_ROWS + clutter
+    # So does one under a tyre, as one of a chance pair of lines often is, and then its lane too.
+    aside = np.abs(lane.state[[LEFT, RIGHT]])
+    least = _MIN_ROWS * np.maximum(4 - 6 * aside, 7 - 15 * aside / lane.width).clip(1, 4)
+    enough = (least <= rows).all() and sum(rows) >= max(_MIN_LANE_ROWS, 2 * least.max()) + clutter
     return rows[0] * rows[1] if enough and _is_paint(lane, lane.along_road(strokes)) else 0.0
 
 

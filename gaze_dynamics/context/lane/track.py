@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from gaze_dynamics.context.lane.markings import MarkingHistory, painted_shares
+from gaze_dynamics.context.lane.markings import MarkingHistory, measure_paint
 from gaze_dynamics.context.lane.model import HORIZON, LaneModel
 from gaze_dynamics.context.lane.paint import Stripes
 from gaze_dynamics.context.lane.search import find_lines
@@ -46,7 +46,8 @@ class LaneTrack:
 
     def follow(self, stripes: Stripes, elapsed_s: float) -> None:
         self.age_s += elapsed_s
-        self.model.predict(elapsed_s)
+        # One marking alone would let the vanishing point slide along it, away from the other.
+        self.model.predict(elapsed_s, hold_horizon=not self.sees_both)
         along = self.model.along_road(stripes, slack=1.5)
         for side, marking in enumerate(self._markings):
             if marking.unseen_s >= _MISSED_S and not self._markings[1 - side].unseen_s:
@@ -83,7 +84,7 @@ class LaneTrack:
         if sum(rows) < _MIN_LANE_ROWS + _CLUTTER_COST * clutter:
             return
         self.model = fitted
-        shares = painted_shares(self.model, stripes, self._columns)
-        for marking, count, share in zip(self._markings, rows, shares, strict=True):
+        paints = measure_paint(self.model, stripes, self._columns)
+        for marking, count, paint in zip(self._markings, rows, paints, strict=True):
             if count >= _MIN_ROWS:
-                marking.see(share)
+                marking.see(paint)

@@ -236,6 +236,52 @@ def test_one_line_and_a_pole_are_no_lane():
     assert is_unknown(still(pixels))
 
 
+def test_bare_road_between_seams_of_tar_is_no_marking():
+    seams = (Line(left, colour=(30, 30, 30), width=0.06) for left in (0.07, 0.23))
+    states = follow(drive(lambda _: -0.4, 0.6, Road((*Road().lines, *seams))))
+    assert [state.offset for state in states] == pytest.approx([-0.4] * 12, abs=0.06)
+
+
+def test_glints_on_the_bonnet_do_not_hide_the_lane():
+    pixels = render(THREE_LANES, Camera(pitch_deg=8, bonnet=0.25), 0.2, travelled=5)
+    for x in range(100, 540, 45):
+        for y in range(275, 355, 10):
+            pixels[y : y + 6, x : x + 5] = 255
+    assert still(pixels).offset == pytest.approx(0.2, abs=0.06)
+
+
+def test_thin_paint_bounds_one_lane_but_not_two():
+    thin = Road((Line(1.8, width=0.07), Line(-1.8, width=0.07)))
+    assert still(render(thin, offset=0.2)).offset == pytest.approx(0.2, abs=0.06)
+    assert is_unknown(still(render(Road((Line(5.4), Line(-1.8))), Camera(height=2.0))))
+
+
+def test_the_width_of_a_sharp_ramp_is_no_touch():
+    ramp = Road((Line(2.3), Line(-2.3)), curvature=-1 / 50)
+    state = follow(drive(lambda _: -1.15, 0.5, ramp))[-1]
+    assert state.touching == Side.NEITHER
+    assert state.width == pytest.approx(4.6, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("camera_left_m", "offset", "read"), [(None, 0.0, -0.45), (0.0, 0.0, -0.6), (None, 0.4, -0.2)]
+)
+def test_a_lasting_offset_beyond_habit_is_put_down_to_the_camera(camera_left_m, offset, read):
+    frames = drive(lambda _: offset, 15, camera=Camera(left=-0.6), rate_hz=2)
+    state = follow(frames, LaneParameters(camera_left_m=camera_left_m))[-1]
+    assert state.offset == pytest.approx(read, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [Line(1.8, True, dash=(9, 12)), Line(1.8, True, (103, 101, 101), dash=(2, 4))],
+    ids=["long dashes with short gaps", "worn and faint"],
+)
+def test_a_marking_that_could_be_either_type_has_none(line):
+    state = follow(drive(centred, 1.5, Road((line, Line(-1.8)))))[-1]
+    assert has_markings(state, (Marking.UNKNOWN, SOLID))
+
+
 def test_a_cabin_is_no_lane(face_clip):
     with VideoReader(face_clip) as video:
         assert all(map(is_unknown, follow(video)))
