@@ -12,7 +12,7 @@ from gaze_dynamics.jobs.calibrate import cabin_only
 from gaze_dynamics.jobs.calibrate_folder import SETTINGS_FILE, CarFolder
 from gaze_dynamics.jobs.inputs.cameras import with_frame_rate
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.nodes.dds import image_profile
+from gaze_dynamics.nodes.dds import picture_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
 from gaze_dynamics.nodes.live import start_live
 from gaze_dynamics.nodes.session import one_process, ros_session
@@ -64,7 +64,7 @@ def calibrate_live(
     folder = CarFolder(Path(out), settings, (), method, overwrite)
     faces = load_stages((spec for spec in build_graph(cameras) if spec.kind == "face"), cameras)
     guide: Guide | None = None  # its patience starts once the nodes have
-    with ros_session(one_process(namespace), image_profile()) as session:
+    with ros_session(one_process(namespace), picture_profile()) as session:
 
         def see(_: Topic, record: Record) -> None:
             if guide and isinstance(record, Face):

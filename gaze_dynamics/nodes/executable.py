@@ -9,8 +9,9 @@ from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.urls import public_name
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.camera_node import CameraNode
-from gaze_dynamics.nodes.dds import image_profile
+from gaze_dynamics.nodes.dds import picture_profile
 from gaze_dynamics.nodes.parameters import block_overrides, check_undeclared, declare, overridden
+from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.process import run_process
 from gaze_dynamics.nodes.sensor_settings import (
     CAMERA_PARAMETERS,
@@ -25,6 +26,7 @@ from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
 
 _CAMERA_OF = {"lane": ROAD, "pupil": EYE}
+_PRIVATE_SENDERS = "camera", "face", "perspective_selector", "overlay"
 
 
 class NodeParameters(Parameters):
@@ -38,7 +40,7 @@ class NodeParameters(Parameters):
 
 def main(kind: str) -> int:
     # The segment that the profile enlarges is the sender's, and only these send images.
-    variables = image_profile() if kind in ("camera", "overlay") else {}
+    variables = picture_profile() if kind in ("camera", "overlay") else {}
     return run_process(kind, variables, partial(_run, kind))
 
 
@@ -46,6 +48,8 @@ def _run(kind: str, session: Session) -> None:
     node = session.create_node(kind, parameter_services=True)
     config, camera = _configure(node, kind)
     check_undeclared(node)
+    if kind in _PRIVATE_SENDERS:
+        require_private_topics()
     if kind == "camera":
         session.on_close(CameraNode(node, config, camera).stop)
     elif kind == "overlay":

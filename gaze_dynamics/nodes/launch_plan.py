@@ -10,6 +10,7 @@ from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.nodes import require_overlay
+from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.publishers import check_topic_name
 from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS
 from gaze_dynamics.nodes.subscriptions import readable_types
@@ -31,6 +32,7 @@ def plan_launch(
     `overlay` names one; "" is the first. `sensors` holds the blocks to turn on, such as `lidar`.
     Everything is checked here, as a respawning node would fail for ever.
     """
+    require_private_topics()
     config, sensors = load_config(settings.get("config")), sensors or {}
     if "drive_side" in settings:
         config = config.changed(drive_side=settings["drive_side"])

@@ -10,7 +10,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 from visualization_msgs.msg import MarkerArray
 
-from gaze_dynamics.core.records import Face, Record
+from gaze_dynamics.core.records import Face, Frame, Record
 from gaze_dynamics.core.stamps import InputClock, Order, StampOrder
 from gaze_dynamics.io.images import decode_compressed, decode_image
 from gaze_dynamics.io.messages import record_from, stamp_of
@@ -18,7 +18,7 @@ from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe
 from gaze_dynamics.nodes.inputs import Input
 from gaze_dynamics.nodes.markers import driver_markers
 from gaze_dynamics.nodes.message_types import MESSAGES
-from gaze_dynamics.nodes.publishers import create_publisher
+from gaze_dynamics.nodes.publishers import create_publisher, publisher_of
 from gaze_dynamics.nodes.subscriptions import Subscription
 from gaze_dynamics.pipeline import graph
 from gaze_dynamics.pipeline.config import Config
@@ -39,7 +39,7 @@ class OverlayNode:
         self._bridge = CvBridge()
         self._overlay = Overlay()
         self._failure = Trouble(node)
-        self._pictures = create_publisher(node, Image, graph.OVERLAY_TOPIC, 2)
+        self._pictures = publisher_of(Frame, node, Image, graph.OVERLAY_TOPIC, 2)
         self._markers = create_publisher(node, MarkerArray, "driver/markers", 2)
         self._orders = StampOrder(), StampOrder()
         self._pair_afresh()

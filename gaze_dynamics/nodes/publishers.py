@@ -12,7 +12,7 @@ from rclpy.validate_full_topic_name import validate_full_topic_name
 from sensor_msgs.msg import CameraInfo, Image
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Frame
+from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.io import camera_info
 from gaze_dynamics.nodes.message_types import MESSAGES, message_class
 from gaze_dynamics.pipeline.graph import Topic, intrinsics_topic
@@ -26,6 +26,15 @@ def create_publisher(node: Node, message: Any, topic: str, qos: QoSProfile | int
     """Reliable. Without rclpy's handlers for QoS events, which slow every wait of the executor."""
     events = PublisherEventCallbacks(use_default_callbacks=False)
     return node.create_publisher(message, topic, qos, event_callbacks=events)
+
+
+def publisher_of(
+    record: type[Record], node: Node, message: Any, topic: str, qos: QoSProfile | int
+) -> Any:
+    """One that stays on this computer if such records are private; None if that cannot be had."""
+    sender = node.privacy.publishing_node(node, record)
+    # Only `node` knows the remappings.
+    return sender and create_publisher(sender, message, node.resolve_topic_name(topic), qos)
 
 
 def latched(depth: int) -> QoSProfile:
@@ -45,10 +54,12 @@ class RecordPublisher:
     def __init__(self, node: Node, topic: Topic) -> None:
         self.topic = topic
         qos = latched(1) if topic.latched else RECORD_DEPTH
-        self._publisher = create_publisher(node, message_class(topic.record), topic.name, qos)
+        self._publisher = publisher_of(
+            topic.record, node, message_class(topic.record), topic.name, qos
+        )
 
     def publish(self, record: Any) -> None:
-        if self.topic.latched or self._publisher.get_subscription_count():
+        if self._publisher and (self.topic.latched or self._publisher.get_subscription_count()):
             self._publisher.publish(MESSAGES.message(record))
 
 
@@ -60,13 +71,13 @@ class ImagePublisher:
     ) -> None:
         check_topic_name(topic.name)
         self._model = model
-        self._images = create_publisher(node, Image, topic.name, _IMAGE_DEPTH)
+        self._images = publisher_of(Frame, node, Image, topic.name, _IMAGE_DEPTH)
         self._infos = create_publisher(node, CameraInfo, intrinsics_topic(topic).name, _IMAGE_DEPTH)
 
     def publish(self, frame: Frame) -> None:
         if self._infos.get_subscription_count():
             self._infos.publish(_info_message(frame, self._model))
-        if self._images.get_subscription_count():
+        if self._images and self._images.get_subscription_count():
             self._images.publish(image_message(frame))
 
 

@@ -9,6 +9,7 @@ from gaze_dynamics.nodes.dds import image_profile
 from gaze_dynamics.nodes.parameters import check_undeclared, declare, overridden
 from gaze_dynamics.nodes.playback.bag_player import BagPlayer
 from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.process import run_process
 from gaze_dynamics.nodes.recorder import print_warnings, recorder
 from gaze_dynamics.nodes.replay_plan import open_bag
@@ -37,6 +38,7 @@ def _replay(session: Session) -> None:
     check_undeclared(node)
     if not own.bag:
         raise InputError("no input: set the parameter bag")
+    require_private_topics()
     warn = Warnings()
     with ExitStack() as stack:
         stack.callback(print_warnings, warn)

@@ -13,6 +13,7 @@ from gaze_dynamics.jobs.inputs.bag_sources import BagCameraSource
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.publishers import check_topic_name
 from gaze_dynamics.nodes.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import Config
@@ -34,6 +35,7 @@ def plan_replay(
     `settings` are the arguments of `run_settings`, and `player` the player's parameters. What the
     bag turns on or off goes to every process in one settings file, in the folder `scratch`.
     """
+    require_private_topics()
     given = run_settings(**{"config": None, **settings})
     with open_bag(Path(player["bag"]), given, lambda _: None) as recording:
         config = _with_rectified_topics(recording)

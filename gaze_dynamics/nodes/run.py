@@ -12,7 +12,7 @@ from gaze_dynamics.jobs.inputs.cameras import with_frame_rate
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.jobs.passes import warn_of_problems
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.nodes.dds import image_profile
+from gaze_dynamics.nodes.dds import picture_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
 from gaze_dynamics.nodes.live import start_live
 from gaze_dynamics.nodes.output import Output
@@ -73,7 +73,7 @@ def run(
         specs = downstream(graph, recording.topics) if recording else graph
         builders = load_stages(specs, settings)
         stages = {spec: build() for spec, build in builders.items()} if recording else {}
-        session = stack.enter_context(ros_session(one_process(namespace), image_profile()))
+        session = stack.enter_context(ros_session(one_process(namespace), picture_profile()))
         output = Output()
         if recording:
             player = Player(session, stages, settings, recording.topics, output)

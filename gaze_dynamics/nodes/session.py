@@ -13,8 +13,13 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.interrupts import on_stop_signal
 from gaze_dynamics.nodes.dds import environment
 from gaze_dynamics.nodes.executor import Executor
+from gaze_dynamics.nodes.privacy import Privacy
 
 _LONGEST_WAIT_S = 0.2  # Python sees a signal only between waits
+
+
+class SessionNode(Node):  # type: ignore[misc]
+    privacy: Privacy
 
 
 class Session:
@@ -24,6 +29,7 @@ class Session:
         self.stopping = False
         self._cleanup = cleanup
         cleanup.enter_context(on_stop_signal(self.stop))
+        self.privacy = Privacy(cleanup, arguments)
         self._context = Context()
         try:
             self._context.init(list(arguments))
@@ -34,7 +40,8 @@ class Session:
 
     def create_node(self, name: str, *, parameter_services: bool = False) -> Node:
         """Parameter services are optional because each one slows every wait of the executor."""
-        node = Node(name, context=self._context, start_parameter_services=parameter_services)
+        node = SessionNode(name, context=self._context, start_parameter_services=parameter_services)
+        node.privacy = self.privacy
         self._cleanup.callback(node.destroy_node)
         self.executor.add_node(node)
         return node

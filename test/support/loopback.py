@@ -13,5 +13,6 @@ def keep_dds_on_loopback():
         "FASTRTPS_DEFAULT_PROFILES_FILE",
         "FASTDDS_DEFAULT_PROFILES_FILE",
         "FASTDDS_BUILTIN_TRANSPORTS",
+        "GAZE_DYNAMICS_SHARE_PICTURES",
     ):
         os.environ.pop(name, None)

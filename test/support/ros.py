@@ -131,7 +131,7 @@ class Probe:
     def python(self, code, *arguments, python=sys.executable):
         log = self._folder / f"{uuid.uuid4().hex}.log"
         process = Process([python, "-c", code, *map(str, arguments)], log)
-        self._cleanup.callback(_end, process)
+        self._cleanup.callback(end_process, process)
         self._processes.append(process)
         return process
 
@@ -150,10 +150,12 @@ class Probe:
 def open_probe(folder, variables=None):
     namespace = f"test_{uuid.uuid4().hex[:8]}"
     with ros_session(one_process(namespace), variables or {}) as session, ExitStack() as cleanup:
+        # Nodes in the probe's own session share its participant, so that delivery is at once.
+        session.privacy.shared = True
         yield Probe(session, namespace, folder, cleanup)
 
 
-def _end(process):
+def end_process(process):
     process.terminate()  # a killed process leaves its shared memory behind
     try:
         process.wait(10)

@@ -11,6 +11,7 @@ from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.jobs.inputs.cameras import with_cameras
 from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.nodes.dds import shares_pictures
 from gaze_dynamics.nodes.doctor.cameras import check_cameras
 from gaze_dynamics.nodes.doctor.ros_install import check_cv_bridge, check_ros
 from gaze_dynamics.nodes.doctor.transport import check_discovery, check_shared_memory
@@ -41,8 +42,11 @@ def doctor(
     yield (ros := check_ros())
     has_ros = ros.level is Level.OK
     if has_ros:
+        from rclpy import get_rmw_implementation_identifier
+
+        middleware = get_rmw_implementation_identifier()
         yield check_cv_bridge()
-        yield check_discovery()
+        yield check_discovery(middleware)
     try:
         settings = _with_sources(run_settings(config), sources)
     except InputError as error:
@@ -55,8 +59,10 @@ def doctor(
 
     heard: dict[Topic, Observation] = {}
     if has_ros:
+        from gaze_dynamics.nodes.doctor.exposure import check_exposure
         from gaze_dynamics.nodes.doctor.topics import check_topics
 
+        yield from check_exposure(settings, patience_s)
         heard, findings = check_topics(settings, namespace, duration_s, patience_s)
         yield from findings
     else:
@@ -69,7 +75,8 @@ def doctor(
     yield from check_content(settings, stages, heard)
     if has_ros:
         ours = [image_topic(settings, name) for name, v in settings.videos.items() if v.source]
-        yield from check_shared_memory([_frame_size(heard.get(topic)) for topic in ours])
+        sizes = [_frame_size(heard.get(topic)) for topic in ours]
+        yield from check_shared_memory(middleware, sizes, shares_pictures())
 
 
 def _frame_size(seen: Observation | None) -> int:

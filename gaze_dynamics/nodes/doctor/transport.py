@@ -4,57 +4,70 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
-from gaze_dynamics.nodes.dds import PROFILE_FILES, PROFILE_VARIABLES, image_profile
+from gaze_dynamics.nodes.dds import (
+    BAD_PROFILE,
+    LOCAL_PROFILE,
+    PROFILE_VARIABLES,
+    RANGE_VARIABLE,
+    STOCK_SEGMENT,
+    discovery_range,
+    is_fast_dds,
+    picture_segment,
+    profile_file,
+    segment_size,
+)
 
-_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
-_STOCK_SEGMENT = 512 * 1024
 _FRAMES_IN_FLIGHT = 2
 _SHARED_MEMORY = Path("/dev/shm")
 _OTHER_NODES = 16 * 2**20  # a stock segment and a port's queue for each, with room to spare
 _RECEIVE_BUFFER = Path("/proc/sys/net/core/rmem_default")
 
 
-def check_discovery() -> Finding:
+def check_discovery(middleware: str) -> Finding:
     subject = "DDS discovery"
     domain = f"domain {os.environ.get('ROS_DOMAIN_ID') or 0}"
-    reach = os.environ.get(_RANGE) or "SUBNET"
-    if os.environ.get("ROS_LOCALHOST_ONLY") == "1":  # it wins over the range
-        reach = "LOCALHOST"
+    if not is_fast_dds(middleware):
+        return skipped(subject, f"{domain}; whom {middleware} reaches is not known")
+    reach = discovery_range()
+    fix = f"unset {RANGE_VARIABLE} and ROS_LOCALHOST_ONLY"
     if reach == "OFF":
-        text = "off, so no node finds another process's"
-        return fault(subject, text, f"set {_RANGE}=LOCALHOST")
-    peers = os.environ.get("ROS_STATIC_PEERS") or os.environ.get("ROS_DISCOVERY_SERVER")
-    if reach in ("SUBNET", "SYSTEM_DEFAULT"):
-        return warning(
-            subject,
-            f"{domain}, open to the network: any computer in it can watch the cabin",
-            f"set {_RANGE}=LOCALHOST, and list any other computers in ROS_STATIC_PEERS",
+        return fault(subject, "off, so no node finds another process's", fix)
+    if reach == "LOCALHOST":
+        text = (
+            f"{domain}, range LOCALHOST: processes past the 32nd may not find each other, and a "
+            "computer that names this one in ROS_STATIC_PEERS still joins"
         )
-    return ok(subject, f"{domain}, on this computer" + (f" and through {peers}" if peers else ""))
+        return warning(subject, text, fix)
+    return ok(subject, f"{domain}; a computer that joins it can read the driver's state")
 
 
-def check_shared_memory(frame_sizes: Sequence[int]) -> Iterator[Finding]:
-    """`frame_sizes` has the bytes in a frame of each camera that we publish; 0 if unknown."""
+def check_shared_memory(
+    middleware: str, frame_sizes: Sequence[int], shared: bool
+) -> Iterator[Finding]:
+    """`frame_sizes` has the bytes in a frame of each camera that we publish; 0 if unknown.
+
+    Unless they are `shared`, they go through a participant of their own, on loopback.
+    """
     subject = "DDS profile"
-    middleware = os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
-    if "fastrtps" not in middleware:
+    if not is_fast_dds(middleware):
         yield skipped(subject, f"ours is for Fast DDS, and {middleware} is in use")
         return
-    if transports := os.environ.get("FASTDDS_BUILTIN_TRANSPORTS"):
+    if shared and (transports := os.environ.get("FASTDDS_BUILTIN_TRANSPORTS")):
         yield skipped(subject, f"FASTDDS_BUILTIN_TRANSPORTS={transports} replaces ours")
         return
     ours = shipped("config/fastdds.xml")
-    path = _profile()
+    path = profile_file()
     try:
-        segment = _segment_size(path) if path else _STOCK_SEGMENT
-    except (OSError, ElementTree.ParseError, ValueError, LookupError) as error:
+        segment = segment_size(path) if path else STOCK_SEGMENT
+    except BAD_PROFILE as error:
         cause = getattr(error, "strerror", error)
         yield fault(subject, f"{path}: {cause}", f"correct it, or unset it to use {ours}")
         return
+    if not shared and (local := picture_segment()) > segment:
+        path, segment = shipped(LOCAL_PROFILE), local
     largest = max(frame_sizes, default=0)
     text = f"{path or 'none'}: {_size(segment)} of shared memory"
     text += f", for frames of {_size(largest)}" if largest else ""
@@ -88,30 +101,6 @@ def check_socket_buffer(largest_remote: int) -> Finding:
         f"{_size(size)} by default, for messages of {_size(largest_remote)} over UDP",
         f"raise net.core.rmem_default and net.core.rmem_max to {wanted} with sysctl",
     )
-
-
-def _profile() -> Path | None:
-    """The file that our camera node's Fast DDS reads. Jazzy's knows only the older names."""
-    variables = os.environ | image_profile()
-    count = 1 if os.environ.get("ROS_DISTRO", "jazzy") == "jazzy" else None
-    named = [variables[name] for name in PROFILE_VARIABLES[:count] if variables.get(name)]
-    found = [name for name in PROFILE_FILES[:count] if Path(name).exists()]
-    return next(map(Path, named + found), None)
-
-
-def _segment_size(profile: Path) -> int:
-    root = ElementTree.parse(profile)
-    participant = root.find(".//{*}participant[@is_default_profile='true']")
-    if participant is None:
-        return _STOCK_SEGMENT
-    used = {item.text for item in participant.iterfind(".//{*}transport_id")}
-    sizes = [
-        int(transport.findtext("{*}segment_size") or 0) or _STOCK_SEGMENT
-        for transport in root.iterfind(".//{*}transport_descriptor")
-        if transport.findtext("{*}type") == "SHM" and transport.findtext("{*}transport_id") in used
-    ]
-    builtin = participant.findtext(".//{*}useBuiltinTransports") != "false"
-    return max(sizes, default=_STOCK_SEGMENT if builtin else 0)
 
 
 def _size(count: int) -> str:

@@ -26,7 +26,7 @@ from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.nodes.message_types import installed_class, message_class, package_of
 from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.sim_clock import SimClock
-from gaze_dynamics.nodes.publishers import RECORD_DEPTH, create_publisher, latched
+from gaze_dynamics.nodes.publishers import RECORD_DEPTH, latched, publisher_of
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.pipeline.graph import DRIVER_STATE, NodeSpec, Topic, is_foreign
 from gaze_dynamics.pipeline.offline import Sink
@@ -120,7 +120,7 @@ class BagPlayer:
             return None
         qos = latched(RECORD_DEPTH) if topic.latched else RECORD_DEPTH
         depth = 2 if topic.record in _ANSWERED else qos
-        return create_publisher(self._node, message, topic.name, depth)
+        return publisher_of(topic.record, self._node, message, topic.name, depth)
 
     def _publish(self, message: BagMessage) -> bool:
         try:

@@ -10,25 +10,43 @@ from support.findings import assert_troubles
 
 HD, UHD = 1280 * 720 * 3, 3840 * 2160 * 3
 OURS = shipped("config/fastdds.xml").read_text()
+FAST_DDS = "rmw_fastrtps_cpp"
 
 
-def profile_findings(size):
-    return [item for item in check_shared_memory([size]) if "/dev/shm" not in item.text]
+def profile_findings(size, shared=True):
+    findings = check_shared_memory(FAST_DDS, [size], shared)
+    return [item for item in findings if "/dev/shm" not in item.text]
 
 
 @pytest.mark.parametrize(
     ("reach", "expected"),
-    [("LOCALHOST", []), ("", ["warning *open to the network*"]), ("OFF", ["fault *"])],
+    [
+        ("", []),
+        ("LOCALHOST", ["warning *32nd*ROS_STATIC_PEERS still joins*"]),
+        ("OFF", ["fault *"]),
+    ],
 )
 def test_the_range_of_discovery(monkeypatch, reach, expected):
     monkeypatch.delenv("ROS_LOCALHOST_ONLY", raising=False)
     monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", reach)
-    assert_troubles([check_discovery()], *expected)
+    assert_troubles([check_discovery(FAST_DDS)], *expected)
 
 
-def test_our_profile_holds_720p_but_not_4k():
-    assert_troubles(profile_findings(HD))
-    assert_troubles(profile_findings(UHD), f"warning *16.0 MiB*segment_size over {2 * UHD}")
+def test_the_reach_of_another_middleware_is_not_claimed():
+    assert check_discovery("rmw_zenoh_cpp").level.value == "skipped"
+
+
+@pytest.mark.parametrize(("segment", "size"), [(1024, HD), (2 * UHD, UHD)])
+def test_pictures_on_loopback_get_the_larger_segment(monkeypatch, tmp_path, segment, size):
+    (tmp_path / "profile.xml").write_text(OURS.replace("16777216", str(segment)))
+    monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", str(tmp_path / "profile.xml"))
+    assert_troubles(profile_findings(size, shared=False))
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_our_profile_holds_720p_but_not_4k(shared):
+    assert_troubles(profile_findings(HD, shared))
+    assert_troubles(profile_findings(UHD, shared), f"warning *16.0 MiB*segment_size over {2 * UHD}")
 
 
 @pytest.mark.parametrize(
