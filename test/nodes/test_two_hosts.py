@@ -4,8 +4,9 @@ import cv2
 import pytest
 
 from gaze_dynamics.io.resources import shipped
-from gaze_dynamics.nodes.dds import SHARE_VARIABLE
+from gaze_dynamics.nodes.dds import LOCAL_PROFILE, SHARE_VARIABLE
 from support.recordings import image, shade, write_bag
+from support.ros import PATIENCE_S
 from support.two_hosts import FAR, NEAR, heard, two_hosts, wait_until_heard
 
 LOCALHOST = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
@@ -21,6 +22,9 @@ from gaze_dynamics.pipeline.config import Config
 with ros_session(one_process("bag"), {}) as session:
     with open_bag(pathlib.Path(sys.argv[1]), Config(), print) as bag:
         BagPlayer(session, session.create_node("replay"), bag, [], print).play(Pace(1))"""
+DOCTOR = """from gaze_dynamics.nodes.doctor.exposure import check_exposure
+from gaze_dynamics.pipeline.config import Config
+print(next(check_exposure(Config(), 2)).level.value)"""
 CROWD = """import rclpy, signal
 nodes = []
 for number in range(33):
@@ -79,12 +83,15 @@ def test_the_state_reaches_another_computer_and_pictures_only_when_asked(hosts, 
 def test_no_setting_of_dds_lets_a_static_peer_watch(hosts, still):
     near, far = hosts
     own_profile = {"FASTRTPS_DEFAULT_PROFILES_FILE": shipped("config/fastdds.xml")}
+    like_a_driver = {SHARE_VARIABLE: 1, "FASTRTPS_DEFAULT_PROFILES_FILE": shipped(LOCAL_PROFILE)}
     senders = [
         camera(near, "range", still, "-r", "cabin/image_raw:=moved/image_raw", **LOCALHOST),
         camera(near, "profile", still, ROS_STATIC_PEERS=FAR, **own_profile),
         camera(near, "udp", still, FASTDDS_BUILTIN_TRANSPORTS="UDPv4"),
+        camera(near, "driver", still, **like_a_driver),
     ]
     private = {"/range/moved/image_raw", "/profile/cabin/image_raw", "/udp/cabin/image_raw"}
+    private |= {"/driver/cabin/image_raw"}
     public = {f"/{name}/cabin/camera_info" for name in ("range", "profile", "udp")}
     tools = [
         near.watch(*private, **more)
@@ -105,3 +112,10 @@ def test_discovery_works_past_32_participants(hosts, still):
     tool, planner = near.watch("/late/cabin/image_raw"), far.watch("/late/cabin/camera_info")
     wait_until_heard(tool, ["/late/cabin/image_raw"], senders)
     wait_until_heard(planner, ["/late/cabin/camera_info"], senders)
+
+
+def test_doctor_finds_settings_that_cannot_reach_loopback(hosts):
+    near, _ = hosts
+    doctor = near.python(DOCTOR, ROS_DISCOVERY_SERVER=FAR)
+    doctor.wait(PATIENCE_S)
+    assert "fault" in heard(doctor), doctor.output()
