@@ -15,6 +15,7 @@ from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.lens_calibration import LensCalibration
+from gaze_dynamics.vision.life import Life
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
 from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, line_of_sight
 from gaze_dynamics.vision.roll_check import RollCheck
@@ -56,6 +57,7 @@ class FaceStage(Stage):
         self._tracking: tuple[Upright, DriverTracker] | None = None
         self._eyes = self._new_eyes()
         self._freeze = FreezeDetector(parameters.frozen_after_s)
+        self._life = Life()
         self._stamp = 0
 
     def step(self, record: Frame | Intrinsics) -> list[Face]:
@@ -64,7 +66,7 @@ class FaceStage(Stage):
             return []
         lens = self._lens(record.pixels)
         if record.stamp < self._stamp - JUMP:
-            self._tracking, self._eyes = None, self._new_eyes()
+            self._tracking, self._eyes, self._life = None, self._new_eyes(), Life()
             self._freeze = FreezeDetector(self._parameters.frozen_after_s)
             self._roll.reopen()
         self._stamp = record.stamp
@@ -72,7 +74,9 @@ class FaceStage(Stage):
         if self._roll.look(pixels, driver, record.stamp):
             self._eyes = self._new_eyes()
             upright, pixels, driver = self._track(record, lens)
-        face = self._describe(record, pixels, None if self._roll.in_doubt else driver, self._eyes)
+        believed = None if self._roll.in_doubt else driver
+        face = self._describe(record, pixels, believed, self._eyes, self._life)
+        face.since_life = self._life.since(record.stamp)
         face.frozen = self._freeze.is_frozen(record.pixels, record.stamp)
         return [self._place(face, upright, driver, lens)]
 
@@ -127,7 +131,12 @@ class FaceStage(Stage):
         return EyeReader(self._network, self._parameters)
 
     def _describe(
-        self, frame: Frame, pixels: Pixels, driver: Sighting | None, eyes: EyeReader
+        self,
+        frame: Frame,
+        pixels: Pixels,
+        driver: Sighting | None,
+        eyes: EyeReader,
+        life: Life | None = None,
     ) -> Face:
         """In the terms of `pixels`, the upright picture."""
         face = Face(stamp=frame.stamp, frame_id=frame.frame_id, camera=self._camera)
@@ -140,7 +149,9 @@ class FaceStage(Stage):
             face.left_iris = driver.landmarks[LEFT_IRIS, :2]
             face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
             face.mouth_opening = mouth_opening(driver.landmarks)
-            eyes.read(pixels, face)
+            readings = eyes.read(pixels, face)
+            if life:
+                life.look(pixels, face, readings)
             drop_saturated_gaze(face)
         return face
 

@@ -97,7 +97,12 @@ class View:
         to_cabin = self.to_cabin
         if not has_pose(face) or (to_cabin is None and not may_stand_in):
             return Face(
-                stamp=face.stamp, frame_id=self._frame, camera=face.camera, frozen=face.frozen
+                stamp=face.stamp,
+                frame_id=self._frame,
+                camera=face.camera,
+                frozen=face.frozen,
+                since_life=face.since_life,
+                occupant=face.occupant,
             )
         if to_cabin is None:
             return replace(face, frame_id=camera_frame(face.camera))

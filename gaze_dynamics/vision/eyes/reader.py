@@ -11,7 +11,7 @@ from gaze_dynamics.vision.crop import channels
 from gaze_dynamics.vision.eyes.descriptor import eye_patches, gradient_histograms
 from gaze_dynamics.vision.eyes.fusion import fused_gaze
 from gaze_dynamics.vision.eyes.lids import Eyelids
-from gaze_dynamics.vision.eyes.network import EyeNetwork
+from gaze_dynamics.vision.eyes.network import EyeNetwork, EyeReading
 from gaze_dynamics.vision.eyes.shape import eye_shape
 from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS, eye_views, network_input
 from gaze_dynamics.vision.face_parameters import FaceParameters
@@ -30,7 +30,7 @@ class EyeReader:
         self._lids: Eyelids | None = None
         self._stamp = 0
 
-    def read(self, pixels: Pixels, face: Face) -> None:
+    def read(self, pixels: Pixels, face: Face) -> list[EyeReading]:
         """Fill in the eye cues of a face that has landmarks and a head pose."""
         elapsed = seconds(max(face.stamp - self._stamp, 0))
         if self._lids is None or elapsed > _NEW_DRIVER_S:
@@ -57,6 +57,7 @@ class EyeReader:
             face.eye_elevation = vertical_surrogate(shape.lid_height, face.head_elevation)
             face.gaze_azimuth, face.gaze_elevation, face.gaze_error = fused_gaze(eyes, face)
             face.eye_descriptor = gradient_histograms(eye_patches(channels(pixels), face.landmarks))
+        return eyes
 
 
 def compile_eye_reader() -> None:

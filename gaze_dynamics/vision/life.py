@@ -1,0 +1,118 @@
+"""Signs of life: both eyes change while the face around them does not.
+
+The eye network proposes a blink or a move of the eyes, and the pixels must agree. Whatever happens
+to a photograph, be it noise, light, a tilt or a cover, also changes what lies beside its eyes.
+"""
+
+from collections.abc import Sequence
+from math import atan2, cos, dist, inf, radians, sin
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from gaze_dynamics.core.records import Face
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.stamps import nanoseconds, seconds
+from gaze_dynamics.vision.eyes.network import EyeReading
+from gaze_dynamics.vision.eyes.views import EyeView
+
+_ROWS, _COLUMNS, _EYE_SPAN, _DROP = 64, 80, 48, 8  # of a snapshot, in its own pixels
+_POINTS = [33, 133, 263, 362, 168, 2]  # each eye's corners, and the nose's bridge and base
+_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 8)
+_EYE, _BRIDGE, _NOSE = (27, 21), (19, 19), (21, 15)  # widths and heights of windows
+_LIDS = np.s_[7:14, 7:20]
+_ABOVE, _BELOW, _INWARD = np.s_[:5], np.s_[16:], (np.s_[6:15, 22:], np.s_[6:15, :5])
+_VISIBLE, _GAP_STEP, _GAZE_STEP = 0.6, 0.07, radians(8)
+# A change is the share of a window's detail that differs.
+_LEAST_CHANGE, _OVER_NOSE, _OVER_SURROUND, _MOST_NOSE_CHANGE = 0.08, 3.0, 2.0, 0.15
+_RENEWAL, _REST = nanoseconds(0.4), nanoseconds(1.0)
+
+
+class _Snapshot(NamedTuple):
+    stamp: int
+    detail: Floats  # a band-pass of the brightness's logarithm, which light hardly changes
+    sites: Floats  # the right eye, the left, the bridge and the nose's base
+
+
+class Life:
+    """Watches one camera's driver in frames whose stamps go forward."""
+
+    def __init__(self) -> None:
+        self._signed: int | None = None
+        self._before: _Snapshot | None = None
+        self._cues: list[tuple[float, float]] = []
+
+    def since(self, stamp: int) -> float:
+        """Seconds since the last sign."""
+        return inf if self._signed is None else max(seconds(stamp - self._signed), 0.0)
+
+    def look(self, pixels: Pixels, face: Face, eyes: Sequence[EyeReading]) -> None:
+        if self._signed is not None and face.stamp - self._signed < _REST:
+            return
+        if min(eye.visible for eye in eyes) < _VISIBLE:
+            return
+        cues = [(eye.gap, eye.azimuth - face.head_azimuth) for eye in eyes]
+        before, now = self._before, None
+        age = face.stamp - before.stamp if before else inf
+        if before and age < _REST and _both_moved(self._cues, cues):
+            now = _snapshot(pixels, face)
+            if _only_eyes_changed(before, now):
+                self._signed = face.stamp
+        if age > _RENEWAL:
+            self._before, self._cues = now or _snapshot(pixels, face), cues
+
+
+def _both_moved(before: list[tuple[float, float]], now: list[tuple[float, float]]) -> bool:
+    for cue, least in enumerate((_GAP_STEP, _GAZE_STEP)):
+        steps = [b[cue] - a[cue] for a, b in zip(before, now, strict=True)]
+        if min(steps) > least or max(steps) < -least:
+            return True
+    return False
+
+
+def _snapshot(pixels: Pixels, face: Face) -> _Snapshot:
+    points = face.landmarks[_POINTS, :2]
+    right, _, left, *_ = points.tolist()
+    step, angle = dist(right, left) / _EYE_SPAN, atan2(left[1] - right[1], left[0] - right[0])
+    x = (right[0] + left[0]) / 2 - _DROP * step * sin(angle)
+    y = (right[1] + left[1]) / 2 + _DROP * step * cos(angle)
+    view = EyeView(x, y, step, angle, 1)
+    level = _LOG_LEVELS.take(view.cut(pixels, _ROWS, _COLUMNS))
+    detail = np.asarray(cv2.GaussianBlur(level, (5, 5), 0.9) - cv2.blur(level, (9, 9)))
+    to_view = np.asarray(cv2.invertAffineTransform(view.to_image(_ROWS, _COLUMNS)))
+    sites = np.vstack(((points[0:4:2] + points[1:4:2]) / 2, points[4:]))
+    return _Snapshot(face.stamp, detail, sites @ to_view[:, :2].T + to_view[:, 2])
+
+
+def _only_eyes_changed(before: _Snapshot, now: _Snapshot) -> bool:
+    nose = 0.0
+    for site, size in ((2, _BRIDGE), (3, _NOSE)):
+        miss, energy = _difference(before, now, site, size)
+        nose = max(nose, float(miss.sum() / energy.sum()))
+        if nose > _MOST_NOSE_CHANGE:
+            return False
+    for eye in range(2):
+        miss, energy = _difference(before, now, eye, _EYE)
+        surround = max(miss[part].mean() for part in (_ABOVE, _BELOW, _INWARD[eye]))
+        change = miss[_LIDS].sum() / energy[_LIDS].sum()
+        local = miss[_LIDS].mean() > _OVER_SURROUND * surround
+        if not (local and change > max(_LEAST_CHANGE, _OVER_NOSE * nose)):
+            return False
+    return True
+
+
+def _difference(
+    before: _Snapshot, now: _Snapshot, site: int, size: tuple[int, int]
+) -> tuple[Floats, Floats]:
+    """The squared difference and the energy of each pixel of a window, once it is aligned."""
+    then = np.asarray(cv2.getRectSubPix(before.detail, size, before.sites[site].tolist()))
+    slopes = np.reshape(np.gradient(then)[::-1], (2, -1))
+    to_shift = np.linalg.solve(slopes @ slopes.T + 1e-9 * np.eye(2), slopes)
+    place, power = now.sites[site], float(np.vdot(then, then))
+    for _ in range(5):  # Lucas and Kanade's method
+        later = np.asarray(cv2.getRectSubPix(now.detail, size, place.tolist()))
+        later *= (power / (float(np.vdot(later, later)) + 1e-9)) ** 0.5
+        place = place - (to_shift @ (later - then).ravel()).clip(-2, 2)
+    return (later - then) ** 2, later**2 + then**2 + 1e-9
