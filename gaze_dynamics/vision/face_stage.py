@@ -9,14 +9,17 @@ from gaze_dynamics.core.records.image import Pixels, square_width
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP
 from gaze_dynamics.vision.carry import compile_carry
-from gaze_dynamics.vision.eyes.network import EyeNetwork
+from gaze_dynamics.vision.eyes.network import EyeNetwork, EyeReading
 from gaze_dynamics.vision.eyes.reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face_parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
+from gaze_dynamics.vision.identity import Identity
 from gaze_dynamics.vision.lens_calibration import LensCalibration
-from gaze_dynamics.vision.life import Life
+from gaze_dynamics.vision.life import Life, are_visible
+from gaze_dynamics.vision.loops import LoopDetector, compile_loops
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
+from gaze_dynamics.vision.passenger import PassengerCheck
 from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, line_of_sight
 from gaze_dynamics.vision.roll_check import RollCheck
 from gaze_dynamics.vision.seat import SeatRegion
@@ -41,11 +44,13 @@ class FaceStage(Stage):
         seat_region: SeatRegion | None = None,
         orientation: Orientation = AS_IT_IS,
         mounted: bool = False,
+        mount_azimuth_deg: float = 0.0,
     ) -> None:
         self._finder = FaceFinder(weights, parameters)
         self._network = EyeNetwork(weights.eyes)
         compile_eye_reader()
         compile_carry()
+        compile_loops()
         self._parameters = parameters
         self._camera = camera
         self._drive_side = drive_side
@@ -54,11 +59,20 @@ class FaceStage(Stage):
         self._calibration = LensCalibration(mounted)
         self._roll = RollCheck(self._finder, orientation.turns)
         self._roll_in_stills = ""
+        self._mount_azimuth_deg = mount_azimuth_deg
+        self._identity = Identity()
+        self._stamp = 0
+        self._start()
+
+    def _start(self) -> None:
         self._tracking: tuple[Upright, DriverTracker] | None = None
         self._eyes = self._new_eyes()
-        self._freeze = FreezeDetector(parameters.frozen_after_s)
-        self._life = Life()
-        self._stamp = 0
+        self._freeze = FreezeDetector(self._parameters.frozen_after_s)
+        self._loops = LoopDetector()
+        self._life = Life(self._loops)
+        self._passenger = PassengerCheck(
+            self._drive_side, self._mount_azimuth_deg, needed=self._seat_region is None
+        )
 
     def step(self, record: Frame | Intrinsics) -> list[Face]:
         if isinstance(record, Intrinsics):
@@ -66,19 +80,29 @@ class FaceStage(Stage):
             return []
         lens = self._lens(record.pixels)
         if record.stamp < self._stamp - JUMP:
-            self._tracking, self._eyes, self._life = None, self._new_eyes(), Life()
-            self._freeze = FreezeDetector(self._parameters.frozen_after_s)
+            self._start()
             self._roll.reopen()
         self._stamp = record.stamp
         upright, pixels, driver = self._track(record, lens)
         if self._roll.look(pixels, driver, record.stamp):
             self._eyes = self._new_eyes()
             upright, pixels, driver = self._track(record, lens)
-        believed = None if self._roll.in_doubt else driver
-        face = self._describe(record, pixels, believed, self._eyes, self._life)
-        face.since_life = self._life.since(record.stamp)
-        face.frozen = self._freeze.is_frozen(record.pixels, record.stamp)
+        if self._roll.in_doubt or (
+            driver and self._passenger.refuses(driver, pixels.shape[1], record.stamp)
+        ):
+            driver = None
+        face, readings = self._describe(record, pixels, driver, self._eyes)
+        looping = self._loops.is_looping(pixels, face.box, record.stamp)
+        face.frozen = self._freeze.is_frozen(record.pixels, record.stamp) or looping
+        if readings:
+            self._watch(pixels, face, readings)
+        face.since_life, face.occupant = self._life.since(record.stamp), self._identity.number
         return [self._place(face, upright, driver, lens)]
+
+    def _watch(self, pixels: Pixels, face: Face, eyes: list[EyeReading]) -> None:
+        if self._identity.changes(pixels, face, cut=self._loops.cut, eyes_seen=are_visible(eyes)):
+            self._eyes, self._life = self._new_eyes(), Life(self._loops)
+        self._life.look(pixels, face, eyes)
 
     def still(self, frame: Frame) -> Face:
         """The face in a picture that has nothing to do with any other."""
@@ -94,11 +118,16 @@ class FaceStage(Stage):
             upright, pixels, driver = search()
         if roll.problem:
             self._roll_in_stills = f"{roll.problem} (as in {frame.frame_id or 'a still'})"
-        face = self._describe(frame, pixels, None if roll.in_doubt else driver, self._new_eyes())
+        face, _ = self._describe(frame, pixels, None if roll.in_doubt else driver, self._new_eyes())
         return self._place(face, upright, driver, lens)
 
     def problems(self) -> list[str]:
-        problems = self._calibration.problem, self._roll.problem, self._roll_in_stills
+        problems = (
+            self._calibration.problem,
+            self._roll.problem,
+            self._roll_in_stills,
+            self._passenger.problem,
+        )
         return [f"camera {self._camera}: {problem}" for problem in problems if problem]
 
     def _lens(self, sent: Pixels) -> Pinhole | None:
@@ -131,17 +160,13 @@ class FaceStage(Stage):
         return EyeReader(self._network, self._parameters)
 
     def _describe(
-        self,
-        frame: Frame,
-        pixels: Pixels,
-        driver: Sighting | None,
-        eyes: EyeReader,
-        life: Life | None = None,
-    ) -> Face:
+        self, frame: Frame, pixels: Pixels, driver: Sighting | None, eyes: EyeReader
+    ) -> tuple[Face, list[EyeReading]]:
         """In the terms of `pixels`, the upright picture."""
         face = Face(stamp=frame.stamp, frame_id=frame.frame_id, camera=self._camera)
+        readings: list[EyeReading] = []
         if driver is None:
-            return face
+            return face, readings
         face.tracking, face.box = Tracking.COARSE, np.array(driver.box, np.float32)
         face.head_azimuth, face.head_elevation, face.head_roll, face.quality, _ = driver.pose
         if driver.landmarks is not None:
@@ -150,10 +175,8 @@ class FaceStage(Stage):
             face.right_iris = driver.landmarks[RIGHT_IRIS, :2]
             face.mouth_opening = mouth_opening(driver.landmarks)
             readings = eyes.read(pixels, face)
-            if life:
-                life.look(pixels, face, readings)
             drop_saturated_gaze(face)
-        return face
+        return face, readings
 
     def _place(
         self, face: Face, upright: Upright, driver: Sighting | None, lens: Pinhole | None

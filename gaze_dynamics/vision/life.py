@@ -5,7 +5,7 @@ to a photograph, be it noise, light, a tilt or a cover, also changes what lies b
 """
 
 from collections.abc import Sequence
-from math import atan2, cos, dist, inf, radians, sin
+from math import inf, radians
 from typing import NamedTuple
 
 import cv2
@@ -16,17 +16,18 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.vision.eyes.network import EyeReading
-from gaze_dynamics.vision.eyes.views import EyeView
+from gaze_dynamics.vision.eyes.views import face_view, log_levels
+from gaze_dynamics.vision.loops import LoopDetector
 
-_ROWS, _COLUMNS, _EYE_SPAN, _DROP = 64, 80, 48, 8  # of a snapshot, in its own pixels
+_ROWS, _COLUMNS, _DROP = 64, 80, 8  # of a snapshot, in its own pixels
 _POINTS = [33, 133, 263, 362, 168, 2]  # each eye's corners, and the nose's bridge and base
-_LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 8)
 _EYE, _BRIDGE, _NOSE = (27, 21), (19, 19), (21, 15)  # widths and heights of windows
 _LIDS = np.s_[7:14, 7:20]
 _ABOVE, _BELOW, _INWARD = np.s_[:5], np.s_[16:], (np.s_[6:15, 22:], np.s_[6:15, :5])
 _VISIBLE, _GAP_STEP, _GAZE_STEP = 0.6, 0.07, radians(8)
 # A change is the share of a window's detail that differs.
-_LEAST_CHANGE, _OVER_NOSE, _OVER_SURROUND, _MOST_NOSE_CHANGE = 0.08, 3.0, 2.0, 0.15
+_LEAST_CHANGE, _OVER_NOSE, _OVER_SURROUND, _MOST_NOSE_CHANGE = 0.08, 2.5, 2.0, 0.15
+_TURNED = radians(20)
 _RENEWAL, _REST = nanoseconds(0.4), nanoseconds(1.0)
 
 
@@ -39,8 +40,10 @@ class _Snapshot(NamedTuple):
 class Life:
     """Watches one camera's driver in frames whose stamps go forward."""
 
-    def __init__(self) -> None:
+    def __init__(self, loops: LoopDetector) -> None:
+        self._loops = loops
         self._signed: int | None = None
+        self._moved: int | None = None  # as `_signed`, but also in a picture that is no new one
         self._before: _Snapshot | None = None
         self._cues: list[tuple[float, float]] = []
 
@@ -49,19 +52,25 @@ class Life:
         return inf if self._signed is None else max(seconds(stamp - self._signed), 0.0)
 
     def look(self, pixels: Pixels, face: Face, eyes: Sequence[EyeReading]) -> None:
-        if self._signed is not None and face.stamp - self._signed < _REST:
+        if self._moved is not None and face.stamp - self._moved < _REST:
             return
-        if min(eye.visible for eye in eyes) < _VISIBLE:
+        if face.frozen or not are_visible(eyes):
             return
         cues = [(eye.gap, eye.azimuth - face.head_azimuth) for eye in eyes]
         before, now = self._before, None
         age = face.stamp - before.stamp if before else inf
         if before and age < _REST and _both_moved(self._cues, cues):
             now = _snapshot(pixels, face)
-            if _only_eyes_changed(before, now):
-                self._signed = face.stamp
+            if _only_eyes_changed(before, now, face.head_azimuth):
+                self._moved = face.stamp
+                if not self._loops.repeats(before.stamp):
+                    self._signed = face.stamp
         if age > _RENEWAL:
             self._before, self._cues = now or _snapshot(pixels, face), cues
+
+
+def are_visible(eyes: Sequence[EyeReading]) -> bool:
+    return min(eye.visible for eye in eyes) >= _VISIBLE
 
 
 def _both_moved(before: list[tuple[float, float]], now: list[tuple[float, float]]) -> bool:
@@ -74,19 +83,17 @@ def _both_moved(before: list[tuple[float, float]], now: list[tuple[float, float]
 
 def _snapshot(pixels: Pixels, face: Face) -> _Snapshot:
     points = face.landmarks[_POINTS, :2]
-    right, _, left, *_ = points.tolist()
-    step, angle = dist(right, left) / _EYE_SPAN, atan2(left[1] - right[1], left[0] - right[0])
-    x = (right[0] + left[0]) / 2 - _DROP * step * sin(angle)
-    y = (right[1] + left[1]) / 2 + _DROP * step * cos(angle)
-    view = EyeView(x, y, step, angle, 1)
-    level = _LOG_LEVELS.take(view.cut(pixels, _ROWS, _COLUMNS))
+    view = face_view(face.landmarks, _DROP)
+    level = log_levels(view.cut(pixels, _ROWS, _COLUMNS))
     detail = np.asarray(cv2.GaussianBlur(level, (5, 5), 0.9) - cv2.blur(level, (9, 9)))
     to_view = np.asarray(cv2.invertAffineTransform(view.to_image(_ROWS, _COLUMNS)))
     sites = np.vstack(((points[0:4:2] + points[1:4:2]) / 2, points[4:]))
     return _Snapshot(face.stamp, detail, sites @ to_view[:, :2].T + to_view[:, 2])
 
 
-def _only_eyes_changed(before: _Snapshot, now: _Snapshot) -> bool:
+def _only_eyes_changed(before: _Snapshot, now: _Snapshot, head_azimuth: float) -> bool:
+    # Behind the far eye of a turned head, the background shows.
+    far_eye = int(head_azimuth > 0) if abs(head_azimuth) > _TURNED else None
     nose = 0.0
     for site, size in ((2, _BRIDGE), (3, _NOSE)):
         miss, energy = _difference(before, now, site, size)
@@ -97,7 +104,7 @@ def _only_eyes_changed(before: _Snapshot, now: _Snapshot) -> bool:
         miss, energy = _difference(before, now, eye, _EYE)
         surround = max(miss[part].mean() for part in (_ABOVE, _BELOW, _INWARD[eye]))
         change = miss[_LIDS].sum() / energy[_LIDS].sum()
-        local = miss[_LIDS].mean() > _OVER_SURROUND * surround
+        local = eye == far_eye or miss[_LIDS].mean() > _OVER_SURROUND * surround
         if not (local and change > max(_LEAST_CHANGE, _OVER_NOSE * nose)):
             return False
     return True

@@ -59,6 +59,8 @@ class PerspectiveSelector(Stage):
         self._order = StampOrder()
         self._last: Face | None = None
         self._offsets: dict[str, float] = {}
+        self._occupant = 0
+        self._occupants: dict[str, tuple[int, int]] = {}  # a camera's number, and ours at the time
 
     def step(self, record: Face) -> Sequence[Face]:
         view = self._views.get(record.camera)
@@ -81,7 +83,9 @@ class PerspectiveSelector(Stage):
         view.heard = self._now
         if self._selected and view is not self._selected:
             view.align(record, self._selected)
-        return self._emit(self._choose(view))
+        chosen = self._choose(view)
+        self._note_occupant(record, in_use=view is chosen)
+        return self._emit(chosen)
 
     def tick(self, now: int) -> Sequence[Face]:
         self._now = max(self._now, now)
@@ -91,6 +95,29 @@ class PerspectiveSelector(Stage):
         """Those given, and those learned so far."""
         turns = {name: view.to_cabin for name, view in self._views.items()}
         return {name: Mount.of(turn) for name, turn in turns.items() if turn is not None}
+
+    def _note_occupant(self, face: Face, *, in_use: bool) -> None:
+        """Each camera counts for itself. A new driver counts once, from the camera in use."""
+        theirs, ours = self._occupants.get(face.camera, (0, 0))
+        if face.occupant in (0, theirs):
+            return
+        if not self._occupant:
+            self._occupant = face.occupant
+        elif in_use and face.occupant > theirs and ours == self._occupant:
+            self._occupant += 1
+        self._occupants[face.camera] = face.occupant, self._occupant
+
+    def _since_life(self, face: Face) -> float:
+        """A sign counts whichever camera saw it, as long as that one still sees the driver."""
+        others = [view.face for view in self._views.values() if self._is_alive(view)]
+        ages = [
+            other.since_life + max(seconds(face.stamp - other.stamp), 0.0)
+            for other in others
+            if other.tracking != Tracking.UNKNOWN
+            and not other.frozen
+            and isfinite(other.since_life)
+        ]
+        return min([face.since_life, *ages])
 
     def _restart(self, stamp: int) -> None:
         self._now = stamp
@@ -128,7 +155,12 @@ class PerspectiveSelector(Stage):
     def _emit(self, view: View) -> Sequence[Face]:
         if self._order.check(view.face.stamp) is Order.LATE:
             return ()
-        face = replace(view.face, selected=True)
+        face = replace(
+            view.face,
+            selected=True,
+            occupant=self._occupant,
+            since_life=self._since_life(view.face),
+        )
         since = max(0.0, seconds(face.stamp - self._selected_at))
         remaining = exp(-since / self._parameters.handover_s)
         for name, offset in self._offsets.items():

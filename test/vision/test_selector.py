@@ -174,3 +174,16 @@ def test_a_frozen_camera_is_left_however_good_its_picture():
         face.frozen = True
     chosen = play(selector(), faces)
     assert [face.camera for face in chosen] == ["mirror"] * 30 + ["pillar"] * 30
+
+
+def test_a_handover_keeps_the_occupant_and_a_sign_of_life_and_a_new_driver_counts_once():
+    stage, faces = selector(), []
+    for t in np.arange(0, 6, 0.05):
+        mirror, pillar = both([t], -30 if t < 2 or 4 < t < 5 else 35)
+        mirror.occupant, mirror.since_life = 1 + (t > 4.9), t
+        pillar.occupant, pillar.since_life = 3 + (t > 5.8), np.inf
+        faces += play(stage, [mirror, pillar])
+    assert [faces[k].camera for k in (20, 70, -1)] == ["mirror", "pillar", "pillar"]
+    assert {face.occupant for face in faces if face.stamp < nanoseconds(4.9)} == {1}
+    assert faces[-1].occupant == 2
+    assert faces[70].since_life == pytest.approx(3.5, abs=0.1)

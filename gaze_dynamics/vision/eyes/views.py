@@ -19,6 +19,7 @@ ROWS, COLUMNS = EYE.rows, EYE.columns
 _WIDTH = 0.52  # of a view, over the true distance between the outer corners
 _CORNERS = [33, 133, 263, 362]  # outer and inner, of the person's right eye and then the left
 _LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 8)
+_FACE_VIEW_SPAN = 48  # a face view's pixels between the outer corners
 _LEAST_SPREAD = 0.04
 
 
@@ -82,6 +83,18 @@ def eye_views(landmarks: Floats) -> tuple[EyeView, EyeView]:
         EyeView((right[0] + right_inner[0]) / 2, (right[1] + right_inner[1]) / 2, step, angle, 1),
         EyeView((left[0] + left_inner[0]) / 2, (left[1] + left_inner[1]) / 2, step, angle, -1),
     )
+
+
+def face_view(landmarks: Floats, drop: float) -> EyeView:
+    """The whole face, level with the eyes, and centred `drop` of its own pixels below them."""
+    right, left = landmarks[_CORNERS[::2], :2].tolist()
+    step, angle = dist(right, left) / _FACE_VIEW_SPAN, atan2(left[1] - right[1], left[0] - right[0])
+    x, y = (right[0] + left[0]) / 2, (right[1] + left[1]) / 2
+    return EyeView(x - drop * step * sin(angle), y + drop * step * cos(angle), step, angle, 1)
+
+
+def log_levels(grey: Pixels) -> Floats:
+    return _LOG_LEVELS.take(grey)
 
 
 def turned(azimuth: float, elevation: float, angle: float) -> tuple[float, float]:

@@ -1,0 +1,51 @@
+"""Telling a passenger who is alone in the picture from a driver, by how they sit.
+
+Someone who looks at the road from the passenger's seat is in that half of the picture, turned
+further that way. A camera on the driver's door side sees a driver so too, and cannot use this.
+"""
+
+from math import radians
+
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.vision.finder import Sighting
+from gaze_dynamics.vision.seat import Place
+
+_TURNED = radians(15)
+_DOOR_SIDE_DEG = 10.0
+# By how long one way of sitting has outlasted the other.
+_PASSENGER_LEAD_S, _DRIVER_LEAD_S = 8.0, 10.0
+_LONGEST_STEP_S = 0.5
+
+
+class PassengerCheck:
+    """Once a face has sat as a driver does for long enough, no later one is questioned."""
+
+    def __init__(self, drive_side: DriveSide, mount_azimuth_deg: float, *, needed: bool) -> None:
+        self._to_driver = 1 if drive_side == "left" else -1
+        self._settled = not needed or self._to_driver * mount_azimuth_deg > _DOOR_SIDE_DEG
+        self._place: Place | None = None
+        self._stamp, self._lead_s = 0, 0.0
+        self._refused = False
+
+    @property
+    def problem(self) -> str:
+        advice = "If it is the driver's, give the camera's mount or a seat_region"
+        return f"the only face sits as a passenger does. {advice}" if self._refused else ""
+
+    def refuses(self, face: Sighting, width: int, stamp: int) -> bool:
+        if self._settled:
+            return False
+        off_middle = self._to_driver * (face.place.x - width / 2)
+        as_passenger = off_middle < 0 and self._to_driver * face.pose.azimuth < -_TURNED
+        step_s = min(max(seconds(stamp - self._stamp), 0.0), _LONGEST_STEP_S)
+        if self._place is None or not self._place.overlaps(face.place):
+            self._refused, self._lead_s = as_passenger, 0.0
+        else:
+            self._lead_s = max(
+                self._lead_s + (-step_s if as_passenger else step_s), -_PASSENGER_LEAD_S
+            )
+            self._refused = self._lead_s <= (0.0 if self._refused else -_PASSENGER_LEAD_S)
+        self._place, self._stamp = face.place, stamp
+        self._settled = self._lead_s >= _DRIVER_LEAD_S
+        return self._refused
