@@ -20,8 +20,8 @@ from gaze_dynamics.vision.eyes.views import face_view, log_levels
 from gaze_dynamics.vision.loops import LoopDetector
 
 _ROWS, _COLUMNS, _DROP = 64, 80, 8  # of a snapshot, in its own pixels
-_POINTS = [33, 133, 263, 362, 168, 2]  # each eye's corners, and the nose's bridge and base
-_EYE, _BRIDGE, _NOSE = (27, 21), (19, 19), (21, 15)  # widths and heights of windows
+_POINTS = [33, 133, 263, 362, 2]  # each eye's outer and inner corner, and the nose's base
+_EYE, _BRIDGE, _NOSE = (27, 21), (11, 19), (21, 15)  # widths and heights of windows
 _LIDS = np.s_[7:14, 7:20]
 _ABOVE, _BELOW, _INWARD = np.s_[:5], np.s_[16:], (np.s_[6:15, 22:], np.s_[6:15, :5])
 _VISIBLE, _GAP_STEP, _GAZE_STEP = 0.6, 0.07, radians(8)
@@ -87,7 +87,7 @@ def _snapshot(pixels: Pixels, face: Face) -> _Snapshot:
     level = log_levels(view.cut(pixels, _ROWS, _COLUMNS))
     detail = np.asarray(cv2.GaussianBlur(level, (5, 5), 0.9) - cv2.blur(level, (9, 9)))
     to_view = np.asarray(cv2.invertAffineTransform(view.to_image(_ROWS, _COLUMNS)))
-    sites = np.vstack(((points[0:4:2] + points[1:4:2]) / 2, points[4:]))
+    sites = np.vstack(((points[0:4:2] + points[1:4:2]) / 2, points[1:4:2].mean(axis=0), points[4]))
     return _Snapshot(face.stamp, detail, sites @ to_view[:, :2].T + to_view[:, 2])
 
 
