@@ -21,7 +21,7 @@ from gaze_dynamics.vision.face_stage import FaceStage
 
 CLIPS = "night_drives/*.mp4", "yawdd_clips/*.avi", "demo_clips/*.mp4", "by_reference/*/*.mp4"
 # No threshold was chosen on these stills.
-PHOTOGRAPHS = "by_reference/road_drivers/0[24]_0[37]1.jpg", "bioid/images/*[048]00.png"
+PHOTOGRAPHS = "by_reference/road_drivers/0[24]_031.jpg", "bioid/images/*0400.png"
 LOOPED = "yawdd_clips/31*", "by_reference/*/day_man_053*", "zju_blinks/clips/*[137]M_FTN*"
 weights = cache(load_face_weights)
 

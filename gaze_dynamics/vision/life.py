@@ -29,6 +29,7 @@ _VISIBLE, _GAP_STEP, _GAZE_STEP = 0.6, 0.07, radians(8)
 _LEAST_CHANGE, _OVER_NOSE, _OVER_SURROUND, _MOST_NOSE_CHANGE = 0.08, 2.5, 2.0, 0.15
 _TURNED = radians(20)
 _RENEWAL, _REST = nanoseconds(0.4), nanoseconds(1.0)
+_QUIET = nanoseconds(8.0)  # in a loop, a move would have come again by then
 
 
 class _Snapshot(NamedTuple):
@@ -62,9 +63,10 @@ class Life:
         if before and age < _REST and _both_moved(self._cues, cues):
             now = _snapshot(pixels, face)
             if _only_eyes_changed(before, now, face.head_azimuth):
-                self._moved = face.stamp
-                if not self._loops.repeats(before.stamp):
+                first = self._moved is None or face.stamp - self._moved > _QUIET
+                if first or not self._loops.repeats(before.stamp):
                     self._signed = face.stamp
+                self._moved = face.stamp
         if age > _RENEWAL:
             self._before, self._cues = now or _snapshot(pixels, face), cues
 

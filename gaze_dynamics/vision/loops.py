@@ -5,8 +5,7 @@ no older picture is so much closer. A still driver shows neither, and so is neve
 """
 
 from collections import deque
-from math import log
-from statistics import fmean, geometric_mean
+from math import log, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,8 @@ from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.vision.crop import channels
 
-_WINDOW = 2 * SECOND  # a loop is noticed after about this much repetition
+_WINDOW = 2 * SECOND
+_PATIENCE = SECOND  # a real face can seem to repeat itself for a moment
 _CELLS, _SAMPLES = 12, 5  # along the area's side, and along a cell's
 _SPAN = 1.1  # of the area, in face sizes
 _LEVELS_PER_LOG = 500
@@ -28,7 +28,7 @@ _MOMENT, _OLD, _OLDEST = SECOND // 11, SECOND // 4, 37 * SECOND // 10
 # The distance to the closest old picture, over the distance to that of a moment ago.
 _LOOP_STARTS, _LOOP_ENDS = 0.5, 0.7
 _NOVEL, _MOST_NOVEL = 1.25, 0.2  # such a ratio, and the share of pictures that may exceed it
-_REPEAT = 0.9
+_REPEAT = 0.75
 _ROUNDING = 200.0  # a squared distance that means nothing
 _LEAST_RATIOS = 8
 _CUT_LIKENESS = 0.6
@@ -43,7 +43,7 @@ class LoopDetector:
         self._stamps = np.zeros(_KEPT, np.int64)
         self._ratios: deque[tuple[int, float]] = deque()
         self._area: tuple[float, float, float] | None = None  # left, top and side
-        self._count = self._begun = self._in_area = 0
+        self._count = self._begun = self._in_area = self._lived = 0
         self._looping = False
 
     def is_looping(self, pixels: Pixels, box: Floats, stamp: int) -> bool:
@@ -94,14 +94,16 @@ class LoopDetector:
         while ratios and stamp - ratios[0][0] > _WINDOW:
             ratios.popleft()
         if stamp - self._begun <= _WINDOW or len(ratios) < _LEAST_RATIOS:
-            self._looping = False
+            self._looping, self._lived = False, stamp
             return
-        typical = geometric_mean(ratio for _, ratio in ratios)
+        typical = prod([ratio for _, ratio in ratios]) ** (1 / len(ratios))
         if self._looping:
-            self._looping = typical < _LOOP_ENDS
+            self._looping, self._lived = typical < _LOOP_ENDS, stamp
         else:
-            novel = fmean(ratio > _NOVEL for _, ratio in ratios)
-            self._looping = typical < _LOOP_STARTS and novel <= _MOST_NOVEL
+            novel = sum(ratio > _NOVEL for _, ratio in ratios) / len(ratios)
+            if typical >= _LOOP_STARTS or novel > _MOST_NOVEL:
+                self._lived = stamp
+            self._looping = stamp - self._lived > _PATIENCE
 
 
 def compile_loops() -> None:
@@ -121,11 +123,15 @@ def _sample(
     height, width, depth = image.shape
     count = _CELLS * _SAMPLES
     levels = np.full((_CELLS, _CELLS), 10.0 * _SAMPLES**2)
+    steps = side * np.arange(count) / count
+    columns = np.clip((left + steps).astype(np.int64), 0, width - 1)
     for row in range(count):
-        y = min(max(int(top + side * row / count), 0), height - 1)
-        for column in range(count):
-            x = min(max(int(left + side * column / count), 0), width - 1)
-            levels[row // _SAMPLES, column // _SAMPLES] += image[y, x, depth // 2]
+        line = image[min(max(int(top + steps[row]), 0), height - 1), :, depth // 2]
+        for cell in range(_CELLS):
+            total = 0
+            for k in range(_SAMPLES):
+                total += line[columns[cell * _SAMPLES + k]]
+            levels[row // _SAMPLES, cell] += total
     product = energy = 1.0
     for row in range(_CELLS):
         for column in range(_CELLS):
