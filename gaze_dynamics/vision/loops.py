@@ -154,6 +154,6 @@ def _least_distance(
             distance = 0
             for k in range(cells.shape[1]):
                 step = np.int32(cells[row, k]) - np.int32(cells[other, k])
-                distance += step * step
+                distance += int(step * step)
             least = min(least, distance)
     return least
