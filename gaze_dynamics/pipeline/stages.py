@@ -65,6 +65,7 @@ def _load_stage(
                 seat_region=camera.seat_region,
                 orientation=camera.orientation,
                 mounted=camera.mount is not None,
+                mount_azimuth_deg=camera.mount.azimuth_deg if camera.mount else 0.0,
             )
         case "zone_classifier":
             return _load_zone_classifier(config, calibration)
