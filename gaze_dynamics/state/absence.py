@@ -32,7 +32,7 @@ class Absence:
             return
         duration = self._spell.duration
         self.absent = duration > 0
-        self.met = self.met or not self.absent
+        self.met = self.met or not (self.absent or sample.loss)
         self.may_have_left = duration >= self._left
         if duration >= self._unseen_long:
             self.findings = reasons.DRIVER_UNSEEN_LONG, reasons.DRIVER_UNSEEN

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from math import inf
 
 from gaze_dynamics.core.records import GazeBasis, GazeZone, Zone, ZoneReason
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
@@ -64,7 +65,7 @@ _LOWERED = {
 }
 
 
-def sample_of(record: GazeZone, life_s: float, bend: Zone | None) -> Sample:
+def sample_of(record: GazeZone, life_s: float = inf, bend: Zone | None = None) -> Sample:
     """A record that contradicts itself, or names no basis, is missing input.
 
     `bend` is the side windshield toward which the car is steered, and counts as the road.

@@ -11,6 +11,7 @@ from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.vision.face_stage import FaceStage
+from support.faces import noisy
 from support.recordings import image, read_table, shade, write_bag, write_video, write_zone_log
 
 TOPIC = "/dms/image_raw"
@@ -110,10 +111,10 @@ def test_a_face_is_found_in_a_ten_bit_infrared_bag(portrait, tmp_path, order):
 
 
 def test_a_looping_bag_resumes_and_a_slip_splits_no_glance(portrait, tmp_path):
-    lap = [100 + n / 10 for n in range(20)]
+    lap, rng = [100 + n / 10 for n in range(20)], np.random.default_rng(0)
     times = [*lap[:10], lap[9] - 0.04, lap[9], *lap[10:], *lap]
     messages = [
-        (f"/{camera}/image_raw", 1 + n / 10, image(portrait, t=t))
+        (f"/{camera}/image_raw", 1 + n / 10, image(noisy(portrait, rng, sigma=2), t=t))
         for n, t in enumerate(times)
         for camera in "ab"
     ]

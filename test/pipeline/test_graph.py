@@ -39,7 +39,7 @@ def cues(faces, cameras=("cabin",)):
 
 def live(picture, duration_s, gain=1.0, sigma=1.0):
     rng = np.random.default_rng(0)
-    return [noisy(picture, rng, gain, sigma) for _ in range(5)] * round(2 * duration_s)
+    return [noisy(picture, rng, gain, sigma) for _ in range(round(10 * duration_s))]
 
 
 def at(states, time_s):
@@ -50,7 +50,7 @@ def test_a_passenger_raises_no_alert_and_is_no_driver(portrait):
     passenger = (0.15, 220)
     both, alone = cabin(portrait, passenger, (0.7, 150)), cabin(portrait, passenger)
     states = film(live(both, 10) + live(alone, 2))
-    assert at(states, 9.5).attention.label == "attentive"
+    assert set(at(states, 9.5).reasons) == {"no_sign_of_life", "front_provisional"}
     assert "no_driver" in states[-1].reasons
     assert {state.alert for state in states} == {0}
 
@@ -60,13 +60,14 @@ def test_sunglasses_leave_the_head_and_are_reported(portrait, gain, sigma):
     shaded = cover_eyes(portrait, still(new_stage(), portrait).landmarks, (15, 15, 15))
     states = film(live(shaded, 20, gain, sigma))
     assert "degraded" in at(states, 10).reasons
-    assert states[-1].attention.label == "attentive"
-    assert {(state.drowsiness.label, state.alert) for state in states} == {("unknown", 0)}
+    assert (at(states, 8).alert, at(states, 10).alert) == (0, 1)
+    assert (at(states, 8).attention.label, states[-1].attention.label) == ("attentive", "unknown")
+    assert {state.drowsiness.label for state in states} == {"unknown"}
 
 
 def test_one_picture_sent_again_and_again_is_a_frozen_camera(portrait):
     states = film(live(portrait, 3) + [portrait] * 150)
-    assert at(states, 2.9).attention.label == "attentive"
+    assert "frozen_camera" not in at(states, 2.9).reasons
     later = [state for state in states if seconds(state.stamp) >= 4]
     assert all("frozen_camera" in state.reasons for state in later)
     assert {state.attention.label for state in later} == {"unknown"}
@@ -112,5 +113,5 @@ def test_one_camera_stops_then_both_then_they_return():
     one, none, back = at(states, 6), at(states, 15), at(states, 19)
     assert (one.reasons, one.missing_inputs[:2]) == ((), ("dash_camera", "vehicle"))
     assert none.missing_inputs[:3] == ("cabin", "dash_camera", "pillar_camera")
-    assert (none.alert, none.attention.label) == (1, "unknown")
+    assert (none.alert, none.attention.label) == (3, "unknown")
     assert (back.reasons, back.alert, back.missing_inputs[0]) == ((), 0, "vehicle")

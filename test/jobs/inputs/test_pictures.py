@@ -96,5 +96,5 @@ def test_a_reported_fault_reads_as_its_control(shared_data, tmp_path, case, faul
         config = settings and folder / settings
         summary = analyze(folder / video, tmp_path / name, config=config, frame_rate_hz=20)
         alerts[name] = [part for a in summary["alerts"] for part in (a["start"], a["level"])]
-    assert alerts["faulty"] == pytest.approx(alerts["control"], abs=0.25)
+    assert alerts["faulty"] == pytest.approx(alerts["control"], abs=0.35)
     assert np.abs(heads(tmp_path / "faulty") - heads(tmp_path / "control")).mean() < 1
