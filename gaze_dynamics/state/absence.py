@@ -41,7 +41,7 @@ class Absence:
         self._time_hidden_eyes(sample, elapsed)
 
     def _time_hidden_eyes(self, sample: Sample, elapsed: int) -> None:
-        if self.findings or not self.met:
+        if self.findings or (self.absent and not self.met):
             self._eyes_hidden = 0
         elif sample.eyes:
             self._eyes_hidden = max(self._eyes_hidden - elapsed, 0)
