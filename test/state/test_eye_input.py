@@ -46,3 +46,8 @@ def test_the_eye_is_shut_by_the_threshold_of_the_eye_events(shut_below, shut):
     for now in (0, SECOND):
         witness.hear(*eye(nan, 0.3)(now), now)
     assert witness.shut(SECOND) is shut
+
+
+def test_a_moment_without_the_eye_ends_no_closure():
+    story = watched().look("front", 1, context=SHUT).mark().look("front", 0.5, context=UNSEEN)
+    assert story.seen("readiness") == ["not_ready"]

@@ -119,3 +119,28 @@ def test_the_drivers_own_turn_signal_is_an_activity(before, after, mode, counts)
     story = Story(10).repeat(1, BLINK).look("front", 1, context=signal(before, mode))
     story.look("front", 1, context=signal(after, mode))
     assert (story.readiness.availability.label == "available") == counts
+
+
+@pytest.mark.parametrize(("name", "duration_s"), [("no_face", 0.3), ("eyes_lowered", 3.5)])
+def test_earlier_activities_do_not_vouch_for_a_driver_who_is_not_seen(name, duration_s):
+    story = Story(10).repeat(1, BLINK, ("front", 1), GLANCE, ("front", 1))
+    assert story.readiness.availability.label == "available"
+    assert story.look(name, duration_s).readiness.availability.label == "unknown"
+
+
+def test_one_activity_behind_sunglasses_is_too_few():
+    story = Story(10)
+    for _ in range(8):
+        story.look("left", 0.6, basis=GazeBasis.HEAD).look("hidden", 4)
+    assert story.readiness.availability.label == "unavailable"
+
+
+@pytest.mark.parametrize(("name", "duration_s"), [("left", 0.1), ("eyes_lowered", 1)])
+def test_flicker_and_lowered_eyes_are_no_movement(name, duration_s):
+    story = Story(10).repeat(1, BLINK, ("front", 1), (name, duration_s), ("front", 1))
+    assert story.readiness.availability.label == "unknown"
+
+
+def test_a_photograph_that_follows_hidden_eyes_is_lifeless_at_once():
+    story = Story(10).look("hidden", 6).mark().look("front", 1, since_life=inf)
+    assert story.state.attention.label == "unknown"

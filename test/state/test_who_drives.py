@@ -89,3 +89,16 @@ def test_a_driver_who_vanishes_during_a_restart_is_missed():
 def test_the_memory_of_another_drive_does_not_hold(later_s, holds):
     story = successor(drowsy(), later_s).look("front", 3)
     assert (story.readiness.readiness.label != "ready") == holds
+
+
+def test_a_restart_keeps_the_count_of_slow_blinks_and_the_level():
+    before = Story(10).repeat(8, ("eyes_closed", 1.2), ("front", 5))
+    story = successor(before).look("front", 3)
+    assert story.state.drowsiness_level == pytest.approx(before.state.drowsiness_level, abs=0.02)
+    assert story.look("front", 80).state.drowsiness.label == "drowsy"
+
+
+def test_a_restart_holds_an_alert_for_what_was_seen_and_lets_that_for_an_empty_seat_lapse():
+    story = Story(10).look("lap", 4).look("front", 0.5).look("no_face", 10)
+    restarted = successor(story).look("no_face", 70)
+    assert restarted.state.reasons[0] == "long_distraction"
