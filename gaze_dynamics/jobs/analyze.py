@@ -83,7 +83,7 @@ def analyze(
             extra_files=[*videos, BAG_FILE] + [CALIBRATION_FILE] * estimating,
             warnings=warnings,
             config=settings,
-            watched=recording.watched,
+            recording=recording,
         )
         results.facts["made_from"] = origin
         # Building every stage now refuses a bad model or layout before anything is written.

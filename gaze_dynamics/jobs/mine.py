@@ -116,6 +116,11 @@ def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts
     # A study counts from the first cabin frame, which a road camera's results alone do not show.
     if (extent := extent_of(summary)) and extent.start and _ZONES not in summary["rows"]:
         extent = None
+    if extent and _ZONES in summary["rows"]:
+        inside = [event for event in events if extent.touches(event.start, event.end)]
+        if outside := len(events) - len(inside):
+            warn(f"{name}: events left out, as they lie outside the cabin's input: {outside}")
+        events = inside
     text = io.StringIO()
     csv.writer(text).writerows([_COLUMNS, *(_row(event, extent) for event in events)])
     write_atomically(out, text.getvalue().encode())

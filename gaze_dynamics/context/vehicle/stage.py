@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import TYPE_CHECKING
 
 from gaze_dynamics.context.vehicle.parameters import VehicleParameters
@@ -45,6 +45,8 @@ class VehicleStage(Stage):
         self._readings: dict[str, tuple[float, int]] = {}  # value and stamp
         self._fields: dict[str, tuple[float, int]] = {}  # value and the end of its life
         self._last: VehicleState | None = None
+        self._can_rules = decoder.rules if decoder else {}
+        self._bus_dies: float = inf  # unless another frame comes
 
     def step(self, record: CanFrame | VehicleReport) -> list[VehicleState]:
         readings = self._read(record)
@@ -52,6 +54,9 @@ class VehicleStage(Stage):
             return []
         now = self._advance(record.stamp)
         updated = self._store(readings, record.stamp)
+        if type(record) is CanFrame:
+            timeouts = (r.timeout for field, r in self._can_rules.items() if field in self._fields)
+            self._bus_dies = now + min(timeouts, default=inf)
         state, last = self._state(now), self._last
         if (
             last is None
@@ -98,7 +103,18 @@ class VehicleStage(Stage):
         """The present, which goes back only by a jump."""
         if self._order.check(stamp) is Order.JUMP:
             self._readings, self._fields, self._last = {}, {}, None
-        return stamp if self._order.newest is None else self._order.newest
+        now = stamp if self._order.newest is None else self._order.newest
+        if now > self._bus_dies:
+            self._forget_bus()
+        return now
+
+    def _forget_bus(self) -> None:
+        """Even the quickest signal is overdue, so a slow one may have changed unheard."""
+        self._bus_dies = inf
+        for field, rule in self._can_rules.items():
+            self._fields.pop(field, None)
+            for name in rule.readings:
+                self._readings.pop(name, None)
 
     def _store(self, readings: Mapping[str, float], stamp: int) -> set[str]:
         """Returns the fields that the readings bear on. A field is as old as its oldest part."""

@@ -29,7 +29,9 @@ class ZoneLogSource(Source):
         self.topics = (GAZE_ZONE, VEHICLE_STATE) if signals else (GAZE_ZONE,)
         # Reading it through first refuses a bad row before any result is written or replaced.
         self._rows = spooled(read_zone_log(path))
-        opening = next(iter(self._rows)).stamps[:RATE_SAMPLE]
+        first = next(iter(self._rows))
+        self.is_plain = not first.trust
+        opening = first.stamps[:RATE_SAMPLE]
         self.interval_s = usual_step_s(opening)
         counts, ends = zip(*((len(b.stamps), max(b.stamps)) for b in self._rows), strict=True)
         self.expected, self._duration_s = sum(counts), seconds(max(ends) - opening[0])

@@ -12,9 +12,8 @@ from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.jobs.inputs.bag_sources import BagSource
 from gaze_dynamics.jobs.inputs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.inputs.laps import merge_laps
-from gaze_dynamics.jobs.inputs.logs import CanLogSource
+from gaze_dynamics.jobs.inputs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.inputs.sources import CameraSource, Fed, Source, StillsSource
-from gaze_dynamics.jobs.inputs.watched import Watched
 from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import GAZE_ZONE
@@ -50,11 +49,6 @@ class Recording(AbstractContextManager["Recording"]):
             for s in self.sources
             if isinstance(s, CameraSource) and s.camera in config.cameras
         ]
-        self.watched = Watched()
-        for place, source in enumerate(self.sources if self.sources[1:] else ()):
-            filmed = isinstance(source, CameraSource) and source.camera in config.cameras
-            if filmed or source.topics[0] == GAZE_ZONE:
-                self._streams[place] = self.watched.follow(self._streams[place])
         self.is_stills = isinstance(self.sources[0], StillsSource)
         if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
             config = for_normalised_gaze(config)
@@ -64,6 +58,17 @@ class Recording(AbstractContextManager["Recording"]):
     def partial(self) -> bool:
         """Whether a bag has so far given less than was recorded."""
         return any(bag.partial for bag in self._bags)
+
+    @property
+    def padded(self) -> bool:
+        """Whether zones that say `no_input` come from a stage, and not from the user's own log."""
+        return not any(isinstance(s, ZoneLogSource) and s.is_plain for s in self.sources)
+
+    @property
+    def may_outlast_cabin(self) -> bool:
+        """Another input may, or one that was there when stored zones were made."""
+        zones = GAZE_ZONE in self.topics
+        return bool(zones or self.cameras) if self.sources[1:] else zones and self.padded
 
     @property
     def has_pictures(self) -> bool:

@@ -1,6 +1,6 @@
 """A sink that turns the graph's records into tables, summary.json and report.html."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 from types import TracebackType
@@ -17,10 +17,11 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, FeatureWriter, GazeWriter
 from gaze_dynamics.io.result_folder import Author, ResultFolder, writing
 from gaze_dynamics.io.result_tables import TABLES, TableWriter
+from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.inputs.sources import Source
-from gaze_dynamics.jobs.inputs.watched import Watched
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE
 from gaze_dynamics.jobs.outputs.clock import STREAMS, RecordingClock
+from gaze_dynamics.jobs.outputs.watched import Watched
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic, gaze_topic
 from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
@@ -34,6 +35,8 @@ ANALYZE = Author(
     (*_FILES, BAG_FILE, CALIBRATION_FILE, VIDEO_FILE.format("*")),
 )
 _Keeper = Callable[[Any], None]
+_NOTABLE_S = 5
+_HARDLY_EVER = 0.05  # a road camera sees a face now and then, too
 
 
 class Results(AbstractContextManager["Results"]):
@@ -42,8 +45,8 @@ class Results(AbstractContextManager["Results"]):
     Leaving on an exception keeps the rows and marks the results as partial. Until then a job may
     add to `facts`, which join the summary, and to `marks`, the maneuvers known to be true.
     `extra_files` are those it will write through `folder.claim`; `inputs` are never touched.
-    `config` gives the cabin in which the report looks for control glances. The summary and
-    the report cover only the `watched` time; the tables hold everything.
+    `config` gives the cabin in which the report looks for control glances. Of a `recording`,
+    the summary and the report cover only the cabin's time; the tables hold everything.
     """
 
     def __init__(
@@ -58,7 +61,7 @@ class Results(AbstractContextManager["Results"]):
         extra_files: Collection[str] = (),
         warnings: Warnings | None = None,
         config: Config | None = None,
-        watched: Watched | None = None,
+        recording: Recording | None = None,
     ) -> None:
         with writing(Path(out)):
             names = *_FILES, *extra_files
@@ -69,7 +72,9 @@ class Results(AbstractContextManager["Results"]):
         self.marks: list[Mark] = []
         self.summary: dict[str, Any] = {}
         self._stills = stills
-        self._covers = (watched or Watched()).covers
+        self._recording = recording
+        self._watched: Watched | None = None
+        self._sum_up: _Keeper = self._count
         self._source = ""
         self._state = DriverState(stamp=0)
         self._tally = Tally(timed=not stills, config=config)
@@ -86,6 +91,9 @@ class Results(AbstractContextManager["Results"]):
         with writing(self.folder.path), ExitStack() as hold:
             hold.enter_context(self.folder.held())
             self.folder.clear()
+            if self._recording and self._recording.may_outlast_cabin:
+                self._watched = Watched(self._count, self._recording.padded)
+                self._sum_up = self._files.enter_context(closing(self._watched)).add
             self._hold = hold.pop_all()
         return self
 
@@ -141,18 +149,19 @@ class Results(AbstractContextManager["Results"]):
         if kind not in self._tables:
             writer = TableWriter(self.folder.claim(TABLES[kind].file), TABLES[kind], first)
             self._tables[kind] = self._files.enter_context(closing(writer))
-        write, tally = self._tables[kind].add, self._tally.add
-        # A camera's own faces do not tell the time; the selected ones do.
-        clocked = kind in STREAMS and kind is not Face
+        write = self._tables[kind].add
 
         def keep(record: Record) -> None:
             write(record, self._state if kind is TakeoverReadiness else self._source)
-            if self._covers(record):
-                tally(record)
-                if clocked:
-                    self._clock.add(record)
+            self._sum_up(record)
 
         return keep
+
+    def _count(self, record: Record) -> None:
+        self._tally.add(record)
+        # A camera's own faces do not tell the time; the selected ones do.
+        if type(record) in STREAMS and type(record) is not Face:
+            self._clock.add(record)
 
     def _keep_face(self, face: Face) -> None:
         if self._features is None:
@@ -171,20 +180,35 @@ class Results(AbstractContextManager["Results"]):
 
     def _keep_state(self, state: DriverState) -> None:
         self._state = state
-        if self._covers(state):
-            self._tally.add(state)
+        self._sum_up(state)
 
     def _note_still(self, still: Frame) -> None:
         self._source = still.frame_id
 
+    def _warn_of_cabin(self, cameras: Mapping[str, Any]) -> None:
+        if self._watched and (left_out_s := self._watched.left_out_s) > _NOTABLE_S:
+            self.warn(
+                f"{left_out_s:.0f} s lie before or after the cabin's input; the tables hold that "
+                "time, and the summary and the report leave it out"
+            )
+        for camera, seen in cameras.items():
+            if seen["found_share"] < _HARDLY_EVER:
+                self.warn(
+                    f"cabin camera {camera} shows a face in {seen['found_share']:.0%} of its "
+                    "frames; if it films the road, name it as `road_camera` in the settings, or "
+                    "give it alone with --as road"
+                )
+
     def _conclude(self, complete: bool) -> None:
+        figures = self._tally.summary()
+        self._warn_of_cabin(figures["cameras"])
         summary = {
             "complete": complete,
             **self.facts,
             "warnings": self.warn.listed(),
             "rows": {TABLES[kind].file: writer.rows for kind, writer in self._tables.items()},
             "clock": self._clock.summary(),
-            **self._tally.summary(),
+            **figures,
         }
         page = render_page(summary, self._tally, self.marks)
         self.folder.claim(REPORT_FILE).write_text(page, "utf-8", errors="backslashreplace")

@@ -84,19 +84,30 @@ def test_manual_takes_every_one_of_its_signals_fresh(car):
     assert mode_after(frame(3.3, 513, 2)) == ControlMode.AUTOMATED
 
 
-def test_on_a_silent_bus_each_signal_goes_unknown_by_its_own_timeout(car):
-    stage = car()
+@pytest.mark.parametrize(("alive", "ends"), [(True, [2, 3, 13]), (False, [1.5] * 3)])
+def test_a_signal_lasts_for_its_own_timeout_only_while_the_bus_lives(car, alive, ends):
+    stage, states = car(), []
     run(stage, speed(1, 50), steering(1, 0), lamps(1, True), frame(1, 513, 0), frame(1, 514, 0))
-    states = [state for now in range(SECOND, 15 * SECOND, TICK) for state in stage.tick(now)]
+    for now in range(SECOND + TICK, 15 * SECOND, TICK):
+        states += stage.step(speed(now / SECOND, 50)) if alive else stage.tick(now)
     assert len(states) == 139
 
     def last(known):
         return max(state.stamp for state in states if known(state)) / SECOND
 
-    assert last(lambda state: not isnan(state.speed)) == 1.5
-    assert last(lambda state: not isnan(state.steering_wheel_angle)) == 2
-    assert last(lambda state: state.control_mode) == 3
-    assert last(lambda state: state.turn_signal) == 13
+    assert last(lambda state: not isnan(state.speed)) == (14.9 if alive else 1.5)
+    assert last(lambda state: not isnan(state.steering_wheel_angle)) == ends[0]
+    assert last(lambda state: state.control_mode) == ends[1]
+    assert last(lambda state: state.turn_signal) == ends[2]
+
+
+def test_a_bus_that_comes_back_brings_no_old_turn_signal(car):
+    assert not run(car(), speed(1, 50), lamps(1, True), speed(3, 50))[-1].turn_signal
+
+
+def test_a_slow_signal_that_is_alone_on_the_bus_keeps_its_timeout(car):
+    run(stage := car(), lamps(1, True))
+    assert stage.tick(12 * SECOND)[0].turn_signal == TurnSignal.LEFT
 
 
 def test_a_bus_that_never_speaks_reads_as_unknown(car):

@@ -68,3 +68,9 @@ def test_a_road_video_is_no_cabin_camera(face_clip, tmp_path):
     road = write_video(tmp_path / "b.mp4", [render(offset=0, travelled=n) for n in range(5)])
     summary = analyze([road, face_clip], tmp_path / "out")
     assert list(summary["cameras"]) == ["cabin"] and summary["rows"]["lanes.csv"] == 5
+
+
+def test_a_cabin_camera_without_a_face_points_to_the_road_camera(tmp_path):
+    frames = [("/front/image_raw", t, image(render(offset=0), t=t)) for t in (1, 1.1)]
+    summary = analyze(write_bag(tmp_path / "bag", frames), tmp_path / "out")
+    assert any("`road_camera`" in warning for warning in summary["warnings"])

@@ -6,6 +6,7 @@ from gaze_dynamics.jobs.inputs import logs
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.pipeline.config import Config
 from support.bags import can_settings
+from support.can import write_car
 from support.recordings import read_table, write_zone_log
 
 DBC = """\
@@ -88,6 +89,31 @@ def test_time_after_the_zones_end_is_in_the_tables_and_in_no_share(drive, tmp_pa
     assert summary["zone_shares"] == alone["zone_shares"]
     assert summary["glances"]["duration_s"] == pytest.approx(5, abs=0.1)
     assert float(read_table(tmp_path / "out" / "state.csv")[-1]["t"]) > 14
+
+
+def test_a_moving_car_raises_no_alert_for_the_time_around_the_zones(tmp_path):
+    zones = write_zone_log(tmp_path / "zones.csv", [("front", 5), ("unknown", 1)], start=20)
+    dbc, vehicle = write_car(tmp_path)
+    frames = (f"({n / 5:.6f}) can0 100#01102700\n" for n in range(225))
+    (can := tmp_path / "can.log").write_text("".join(frames))
+    summary = analyze([zones, can], tmp_path / "out", vehicle=vehicle, dbc=dbc)
+    alone = analyze(zones, tmp_path / "alone")
+    assert read_table(tmp_path / "out" / "state.csv")[-1]["alert"] == "2"
+    assert summary["alerts"] == [] and summary["state_shares"]["alert"]["none"] == 1
+    assert "driver_unseen" not in (tmp_path / "out" / "report.html").read_text()
+    assert summary["zone_shares"] == alone["zone_shares"] and summary["clock"] == alone["clock"]
+    assert any("39 s lie before or after" in warning for warning in summary["warnings"])
+
+
+def test_stored_zones_count_their_holes_but_not_their_padding(tmp_path):
+    fed = [20 <= n / 10 < 24 or 26 <= n / 10 < 30 for n in range(900)]
+    rows = (f"{n / 10},{'front,observed' if f else 'unknown,no_input'}" for n, f in enumerate(fed))
+    (tmp_path / "zones.csv").write_text("t,zone,reason\n" + "\n".join(rows))
+    from_table = analyze(tmp_path / "zones.csv", tmp_path / "a")
+    for summary in (from_table, analyze(tmp_path / "a" / "results.mcap", tmp_path / "b")):
+        assert summary["zone_shares"]["front"] == pytest.approx(0.8, abs=0.01)
+        assert summary["glances"]["duration_s"] == pytest.approx(10, abs=0.3)
+        assert summary["alerts"] == []
 
 
 @pytest.mark.parametrize("rate", [1, 10, 30])
