@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import LaneState, Side, Zone
+from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.study import read_study
+from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.mine import mine
 from gaze_dynamics.jobs.studies.labels import labelled
-from support.recordings import read_table, write_video
+from support.bags import MESSAGES
+from support.recordings import read_table, write_bag, write_video
 from support.roads import render
 
 STUDY = """
@@ -39,6 +44,17 @@ def test_a_study_is_mined_corrected_and_read_back(tmp_path):
 
     mine(tmp_path / "results/road/lanes.csv", table, overwrite=True)
     assert read_table(table) == [row]
+
+
+def test_events_outside_the_cabins_time_are_left_out(tmp_path):
+    lanes = (LaneState(stamp=n * SECOND // 5, offset=0, touching=Side.NEITHER) for n in range(201))
+    zones = (logged_zone(n * SECOND // 10, Zone.FRONT) for n in range(210, 290))
+    records = sorted([*lanes, *zones], key=lambda record: record.stamp)[1:]
+    messages = [(f"/{type(r).__name__}", r.stamp / SECOND, MESSAGES.message(r)) for r in records]
+    analyze(write_bag(tmp_path / "bag", messages), tmp_path / "out")
+    mine(tmp_path / "out", table := tmp_path / "table.csv", warn=(warnings := []).append)
+    assert [row["start"] for row in read_table(table)] == ["-0.800", "4.200"]
+    assert "outside the cabin's input: 5" in warnings[0]
 
 
 def test_the_real_clip_is_lane_keeping(shared_data, tmp_path):

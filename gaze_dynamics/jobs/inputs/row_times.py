@@ -17,24 +17,23 @@ _TRACKER_HZ = 1100  # above it, a camera's rate in minutes is likelier than a tr
 _CAMERA_HZ = 250
 _IMPOSSIBLE_LOOK_S = 0.15  # the eye takes longer to leave the road and return
 _PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.6, 150
-_LEAST_STAY_S = 2
-_FLICKER_ROWS = 3
+# In minutes, these would be three looks of over half a minute, or one of two minutes.
+_PROVING_LOOKS, _PROVING_LOOK_S = 3, 2
 _MOST_HOLES = 0.2  # as a share of the rows
 _CURE = "t must be in seconds, with a row for each sample"
 
 
 def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], warn: Warn) -> None:
-    """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. The length of looks can.
+    """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. Long looks prove seconds.
 
-    What may be either is taken as seconds, with a warning.
+    Short ones prove nothing, as real trackers flicker, so such a log is read, with a warning.
     """
     steps = np.diff(stamps) / SECOND
     if not len(steps):
         return
     held = _held_s(path, steps, np.diff(zones) != 0)
     rate_hz = np.count_nonzero(held) / held.sum()
-    each = np.array(zones[:-1])
-    looks = _looks_s(each, held)
+    looks = _looks_s(np.array(zones[:-1]), held)
     if len(looks) > 1 and looks.min() > _LONGEST_LOOK_S:
         raise InputError(
             f"{path}: its shortest look away lasts {looks.min():.0f} s, as if t were in "
@@ -42,13 +41,13 @@ def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], wa
         )
     if rate_hz * _SLOWEST_S < 60:  # too slow to be a usable log in minutes
         return
-    plain = looks.max(initial=0) >= _PLAIN_LOOK_S
-    if rate_hz > (_FASTEST_HZ if plain else _TRACKER_HZ) or _is_too_quick(_steadied(each), held):
+    doubtful = _may_be_minutes(looks, rate_hz)
+    if rate_hz > (_TRACKER_HZ if doubtful else _FASTEST_HZ):
         raise InputError(
             f"{path}: {len(stamps):,} rows cover only {held.sum():.3g} s, as if t were in "
             f"minutes, hours or a spreadsheet's days; {_CURE}"
         )
-    if _mostly_impossible(looks) or (not plain and (len(looks) or rate_hz > _CAMERA_HZ)):
+    if doubtful:
         warn(
             f"{path}: read as {held.sum():.3g} s at {rate_hz:.0f} Hz, with few or no looks away of "
             "a usual length; if t is in minutes, no alert will be found, so write it in seconds"
@@ -73,33 +72,21 @@ def _held_s(
     return held
 
 
-def _run_starts(values: NDArray[np.generic]) -> NDArray[np.intp]:
-    return np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
-
-
 def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each time away from Front, but for a short one that is a blink, a loss, or cut by an end."""
-    starts = _run_starts(zones == Zone.FRONT)
+    front = zones == Zone.FRONT
+    starts = np.flatnonzero(np.concatenate([[True], front[1:] != front[:-1]]))
     known = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
     doubtful = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
     doubtful[[0, -1]] = True
-    kept = (zones[starts] != Zone.FRONT) & (~doubtful | (known >= _PLAIN_LOOK_S))
+    kept = ~front[starts] & (~doubtful | (known >= _PLAIN_LOOK_S))
     return known[kept]
 
 
-def _steadied(zones: NDArray[np.int_]) -> NDArray[np.int_]:
-    """A few rows away from Front may be a classifier's flicker."""
-    starts = _run_starts(zones == Zone.FRONT)
-    rows = np.diff(starts, append=len(zones))
-    return np.where(np.repeat(rows <= _FLICKER_ROWS, rows), Zone.FRONT, zones)
-
-
-def _mostly_impossible(looks_s: NDArray[np.float64]) -> bool:
-    return len(looks_s) > 1 and bool(np.mean(looks_s < _IMPOSSIBLE_LOOK_S) >= 2 / 3)
-
-
-def _is_too_quick(zones: NDArray[np.int_], held: NDArray[np.float64]) -> bool:
-    """A gaze that jitters at a zone's edge has such looks too, but it also rests somewhere."""
-    looks_s = _looks_s(zones, held)
-    longest_stay_s = np.add.reduceat(held, _run_starts(zones == Zone.FRONT)).max()
-    return _mostly_impossible(looks_s) and longest_stay_s < _LEAST_STAY_S
+def _may_be_minutes(looks_s: NDArray[np.float64], rate_hz: float) -> bool:
+    plain = np.count_nonzero(looks_s >= _PLAIN_LOOK_S)
+    if plain >= _PROVING_LOOKS or looks_s.max(initial=0) >= _PROVING_LOOK_S:
+        return False
+    if rate_hz > _CAMERA_HZ:
+        return True
+    return bool(len(looks_s) and (not plain or np.median(looks_s) < _IMPOSSIBLE_LOOK_S))

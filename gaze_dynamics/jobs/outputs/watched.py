@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from gaze_dynamics.core.records import (
+    DriverState,
     EyeEvent,
     Face,
     GazeZone,
@@ -31,6 +32,7 @@ class Watched:
         self._padded = padded
         self._start, self._end = inf, -inf
         self._earliest, self._latest = inf, -inf
+        self._monitored = False
         self._waiting = Spool[Record]()
 
     @property
@@ -68,6 +70,10 @@ class Watched:
         return type(record) is Face
 
     def _pass_on(self, record: Record) -> None:
+        if type(record) is DriverState and not self._monitored:
+            self._monitored = "cabin" not in record.missing_inputs
+            if record.alert and not self._monitored:  # the first zone has yet to reach the monitor
+                return
         if _start_of(record) >= self._start:
             self._take(record)
         elif record.stamp > self._start:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from gaze_dynamics.core.errors import InputError
@@ -105,6 +107,15 @@ def test_a_moving_car_raises_no_alert_for_the_time_around_the_zones(tmp_path):
     assert any("39 s lie before or after" in warning for warning in summary["warnings"])
 
 
+def test_an_alert_from_before_the_first_frame_is_not_the_videos(face_clip, tmp_path):
+    dbc, vehicle = write_car(tmp_path)
+    frames = (f"({n / 5:.6f}) can0 100#01102700\n" for n in range(200))
+    (can := tmp_path / "can.log").write_text("".join(frames))
+    config = Config(can={"dbc": dbc, "vehicle": str(vehicle), "time_offset_s": -20})
+    summary = analyze([face_clip, can], tmp_path / "out", config=config)
+    assert summary["alerts"] == [] and summary["duration_s"] < 5
+
+
 def test_stored_zones_count_their_holes_but_not_their_padding(tmp_path):
     fed = [20 <= n / 10 < 24 or 26 <= n / 10 < 30 for n in range(900)]
     rows = (f"{n / 10},{'front,observed' if f else 'unknown,no_input'}" for n, f in enumerate(fed))
@@ -116,8 +127,7 @@ def test_stored_zones_count_their_holes_but_not_their_padding(tmp_path):
         assert summary["alerts"] == []
 
 
-@pytest.mark.parametrize("rate", [1, 10, 30])
-@pytest.mark.parametrize("unit_s", [60, 3600, 86400])
+@pytest.mark.parametrize(("rate", "unit_s"), [(30, 60), *product([1, 10, 30], [3600, 86400])])
 def test_a_zone_log_in_a_longer_unit_is_refused(tmp_path, rate, unit_s):
     rows = (f"{n / rate / unit_s},{'lap' if n // rate % 30 > 24 else 'front'}" for n in range(999))
     (tmp_path / "zones.csv").write_text("t,zone\n" + "\n".join(rows))

@@ -37,13 +37,14 @@ def test_a_log_in_seconds_is_never_refused(rate):
     assert len(warnings_of(flicker, rate)) <= 1
 
 
-@pytest.mark.parametrize("rate", [1, 2, 5, 10, 25, 30, 60])
+@pytest.mark.parametrize("rate", [20, 25, 30, 60])
 def test_a_long_look_does_not_pass_minutes_off_as_seconds(rate):
     with pytest.raises(InputError, match="as if t were in minutes"):
         warnings_of(LONG_LOOKS, rate, 60)
 
 
-@pytest.mark.parametrize("rate", [1, 10])
-def test_a_log_that_may_be_in_either_unit_gets_a_warning(rate):
-    (warning,) = warnings_of([("front", 30), ("lap", 20), ("front", 30)], rate, 60)
+@pytest.mark.parametrize("rate", [1, 2, 10])
+@pytest.mark.parametrize("script", [LONG_LOOKS, [("front", 30), ("lap", 20), ("front", 30)]])
+def test_a_log_that_may_be_in_either_unit_gets_a_warning(rate, script):
+    (warning,) = warnings_of(script, rate, 60)
     assert "if t is in minutes" in warning
