@@ -8,12 +8,13 @@ from rosgraph_msgs.msg import Clock
 
 from gaze_dynamics import msg
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import TakeoverReadiness, VehicleState
+from gaze_dynamics.core.records import TakeoverReadiness, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.camera_info import is_rectified
 from gaze_dynamics.io.messages import nanoseconds_of, record_from
 from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.zone_log import logged_zone
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.replay_plan import open_bag, plan_replay
 from gaze_dynamics.nodes.run import run
@@ -90,6 +91,19 @@ def test_a_bag_of_release_0_1_replays_to_todays_nodes(ros, tmp_path):
     replayed = tables(tmp_path / "out")
     assert len(replayed["zones.csv"]) == 80
     assert [row["zone"] for row in replayed["glances.csv"]][:2] == ["front", "lap"]
+
+
+def test_a_replay_sums_up_only_the_time_of_the_cabin(ros, tmp_path):
+    speeds = (VehicleState(stamp=n * SECOND // 5, speed=20) for n in range(5, 130))
+    zones = (logged_zone(n * SECOND // 10, Zone.FRONT) for n in range(120, 151))
+    records = sorted([*speeds, *zones], key=lambda record: record.stamp)
+    messages = [(f"/{type(r).__name__}", seconds(r.stamp), MESSAGES.message(r)) for r in records]
+    given = {"bag": str(write_bag(tmp_path / "a", messages)), "record": str(tmp_path / "out")}
+    player = start(ros, plan_replay({}, given | {"speed": "8"}, str(tmp_path)))
+    ros.wait(lambda: player.poll() is not None)
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert summary["zone_shares"]["front"] > 0.9 and summary["duration_s"] == pytest.approx(3)
+    assert summary["alerts"] == []
 
 
 def test_a_planner_on_simulated_time_finds_readiness_valid_until_the_end(ros, tmp_path):
