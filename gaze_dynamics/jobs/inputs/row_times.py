@@ -76,7 +76,7 @@ def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.f
     """Each time away from Front, but for a short one that is a blink, a loss, or cut by an end."""
     front = zones == Zone.FRONT
     starts = np.flatnonzero(np.concatenate([[True], front[1:] != front[:-1]]))
-    known = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
+    known: NDArray[np.float64] = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
     doubtful = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
     doubtful[[0, -1]] = True
     kept = ~front[starts] & (~doubtful | (known >= _PLAIN_LOOK_S))
