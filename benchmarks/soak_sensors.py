@@ -83,10 +83,9 @@ def context(autoware: bool) -> dict[str, tuple[int, Callable[[], Any]]]:
 
 
 def films() -> Iterator[list[bytes]]:
-    """A second of a man who looks ahead, to and fro, in each of the cameras' formats."""
+    """A man who looks ahead, in each of the cameras' formats. A shorter loop would be noticed."""
     with VideoReader(demo_clip()) as clip:
-        frames = [cv2.resize(frame.pixels, None, fx=2, fy=2) for frame in islice(clip, 0, 30, 3)]
-    frames += frames[-2:0:-1]
+        frames = [cv2.resize(each.pixels, None, fx=2, fy=2) for each in islice(clip, 0, None, 2)]
     for encoding, convert in (
         ("mono8", _grey),
         ("bgr8", lambda bgr: bgr),

@@ -189,4 +189,5 @@ def state_row(readiness: TakeoverReadiness, state: DriverState) -> Sequence[str]
         choice_cell(readiness.look_next),
         *number_cells((state.attention_buffer, state.perclos, state.blink_duration, state.yawns)),
         list_cell(state.missing_inputs),
+        number_cell(state.drowsiness_level),
     )

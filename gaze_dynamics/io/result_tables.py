@@ -116,7 +116,7 @@ TABLES: dict[type[Record], Table] = {
         _fixed(
             "t attention drowsiness alert readiness takeover_s takeover_p95_s reasons "
             "time_source availability look_next attention_buffer_s perclos blink_duration_s "
-            "yawns missing_inputs"
+            "yawns missing_inputs drowsiness_level"
         ),
         result_rows.state_row,
     ),

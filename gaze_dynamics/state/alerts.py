@@ -85,7 +85,12 @@ class Alerts:
             self.moving = abs(vehicle.speed) * _KMH >= _STANDING_KMH
 
     def update(
-        self, findings: list[str], sample: Sample, history: History, vehicle: VehicleState | None
+        self,
+        findings: list[str],
+        sample: Sample,
+        history: History,
+        vehicle: VehicleState | None,
+        front_disputed: bool,
     ) -> None:
         """Adds `unresponsive` to `findings` if the driver ignores a warning."""
         absence, seen_for = history.absence, history.sight.seen_for
@@ -93,7 +98,7 @@ class Alerts:
         raised = {cause for cause in found if self._may_alert(cause, vehicle)}
         self._drowsy.update(raised & reasons.DROWSINESS, seen_for)
         self._eyes_hidden.update(raised & {reasons.EYES_HIDDEN}, seen_for)
-        if self._is_ignored(raised, history):
+        if self._is_ignored(raised, history, front_disputed):
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
         if reasons.EYES_LOWERED_LONG in raised - self.causes:
@@ -143,9 +148,10 @@ class Alerts:
         # The car may be parked, so this alert waits for a driver and does not escalate.
         return (reasons.DRIVER_UNSEEN,) if absence.findings and absence.met else ()
 
-    def _is_ignored(self, raised: set[str], history: History) -> bool:
+    def _is_ignored(self, raised: set[str], history: History, front_disputed: bool) -> bool:
         glance = history.glance
-        if not glance.away or raised.isdisjoint(reasons.DISTRACTION):
+        # Under a disputed Front, the driver may be answering the warning by watching the road.
+        if front_disputed or not glance.away or raised.isdisjoint(reasons.DISTRACTION):
             self._warned_at = None
             return False
         if self._warned_at is None or self._warned_at > glance.duration:

@@ -7,3 +7,4 @@ class Memory(NamedTuple):
     stamp: int
     alert_causes: frozenset[str]
     drowsiness_signs: frozenset[str]
+    slow_blinks: float

@@ -45,7 +45,7 @@ def test_a_killed_node_comes_back_knowing_that_the_driver_is_drowsy(ros, path):
     ros.wait(is_drowsy, lambda: send(Zone.FRONT))
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff[", b'[100000000000, ["nonsense"], ["more"]]'])
+@pytest.mark.parametrize("content", [b"", b"\xff[", b'[100000000000, ["nonsense"], ["more"], -1]'])
 def test_a_damaged_memory_is_passed_over_and_removed(ros, path, content):
     path.write_bytes(content)
     config = Config()
