@@ -39,6 +39,13 @@ class Spool(AbstractContextManager["Spool[Item]"], Generic[Item]):
             yield from pickle.load(self._file)
         yield from self._pending
 
+    def drain(self) -> Iterator[Item]:
+        """Give every item, and then be empty."""
+        yield from self if self._blocks else self._pending
+        if self._blocks:
+            self._file.seek(0)
+        self._pending, self._blocks = [], 0
+
     def __exit__(self, *_: object) -> None:
         self.close()
 

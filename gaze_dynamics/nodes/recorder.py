@@ -36,7 +36,7 @@ def recorder(
         extra_files=[BAG_FILE],
         warnings=warn,
         config=config,
-        watched=recording.watched if recording else None,
+        recording=recording,
     )
     with results, ResultBag(results.folder, warn) as bag:
 

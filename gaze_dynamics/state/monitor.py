@@ -27,6 +27,7 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.state import reasons
+from gaze_dynamics.state.absence import Absence
 from gaze_dynamics.state.alerts import LEVELS, Alerts
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.inputs import Inputs
@@ -75,6 +76,7 @@ class DriverMonitor(Stage):
         self._occupant = 0
         self._inherited: Memory | None = None
         self._proven = False  # the monitor before this one may have died during an alert
+        self._cabin_began = False
         self._restart(0)
         self._started = False
 
@@ -160,6 +162,10 @@ class DriverMonitor(Stage):
             bend = self._windshield_in_bend() if zone.zone in SIDE_WINDSHIELDS else None
             self._sample = sample_of(zone, self._parameters.life_s, bend)
             self._zone = _NO_ZONE if self._sample.loss else zone
+        if not self._cabin_began and self._sample is not MISSING:
+            # That the cabin's input starts later than the others says nothing about the driver.
+            self._cabin_began, self._history.absence = True, Absence(self._parameters)
+            self._alerts.causes -= reasons.UNSEEN
         return self._report_change()
 
     def _advance(self, now: int) -> None:
@@ -178,7 +184,7 @@ class DriverMonitor(Stage):
             self._alerts.resume(memory.alert_causes.intersection(LEVELS))
             signs = memory.drowsiness_signs & reasons.DROWSINESS
             self._history.drowsiness.inherit(signs, memory.slow_blinks)
-            self._history.absence.met = True
+            self._history.absence.met = self._cabin_began = True
 
     def _windshield_in_bend(self) -> Zone | None:
         vehicle = self._inputs.fresh(VehicleState, self._now)

@@ -130,3 +130,10 @@ def test_nobody_is_ready_while_told_of_hidden_eyes():
     story = driving().look("hidden", 9.5).mark().look("front", 4)
     assert (story.seen("alert"), story.seen("readiness")) == ([1], ["unknown"])
     assert story.look("front", 1).readiness.readiness.label == "ready"
+
+
+def test_a_camera_that_starts_late_alerts_only_until_it_starts():
+    story = Story(10, opening_s=0)
+    story.speed = 25
+    assert story.look("no_input", 20).state.alert == 2
+    assert story.look("front", 0.2).state.alert == 0
