@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
@@ -12,19 +13,52 @@ from gaze_dynamics.dynamics.cadence import SLOWEST
 
 _SLOWEST_S = seconds(SLOWEST)
 _FASTEST_HZ = 2500  # the fastest eye trackers give 2,000
-_CAMERA_HZ = 250  # above it, minutes are likelier than a tracker, unless the looks say otherwise
-_SHORTEST_LOOK_S, _PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.25, 0.6, 150
-_LEAST_STAY_S, _LEAST_FAST_LOG_S = 2, 10
+_TRACKER_HZ = 1100  # above it, a camera's rate in minutes is likelier than a tracker's in seconds
+_CAMERA_HZ = 250
+_IMPOSSIBLE_LOOK_S = 0.15  # the eye takes longer to leave the road and return
+_PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.6, 150
+# In minutes, these would be three looks of over half a minute, or one of two minutes.
+_PROVING_LOOKS, _PROVING_LOOK_S = 3, 2
 _MOST_HOLES = 0.2  # as a share of the rows
 _CURE = "t must be in seconds, with a row for each sample"
 
 
 def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], warn: Warn) -> None:
-    """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. The length of looks can."""
+    """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. Long looks prove seconds.
+
+    Short ones prove nothing, as real trackers flicker, so such a log is read, with a warning.
+    """
     steps = np.diff(stamps) / SECOND
-    changes, holes = np.diff(zones) != 0, steps > _SLOWEST_S
     if not len(steps):
         return
+    held = _held_s(path, steps, np.diff(zones) != 0)
+    rate_hz = np.count_nonzero(held) / held.sum()
+    looks = _looks_s(np.array(zones[:-1]), held)
+    if len(looks) > 1 and looks.min() > _LONGEST_LOOK_S:
+        raise InputError(
+            f"{path}: its shortest look away lasts {looks.min():.0f} s, as if t were in "
+            f"milliseconds; {_CURE}"
+        )
+    if rate_hz * _SLOWEST_S < 60:  # too slow to be a usable log in minutes
+        return
+    doubtful = _may_be_minutes(looks, rate_hz)
+    if rate_hz > (_TRACKER_HZ if doubtful else _FASTEST_HZ):
+        raise InputError(
+            f"{path}: {len(stamps):,} rows cover only {held.sum():.3g} s, as if t were in "
+            f"minutes, hours or a spreadsheet's days; {_CURE}"
+        )
+    if doubtful:
+        warn(
+            f"{path}: read as {held.sum():.3g} s at {rate_hz:.0f} Hz, with few or no looks away of "
+            "a usual length; if t is in minutes, no alert will be found, so write it in seconds"
+        )
+
+
+def _held_s(
+    path: Path, steps: NDArray[np.float64], changes: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """How long each row but the last holds. A hole or a step back counts for nothing."""
+    holes = steps > _SLOWEST_S
     if (usual_s := float(np.sort(steps)[(len(steps) - 1) // 2])) > _SLOWEST_S:
         raise InputError(
             f"{path}: rows are usually {usual_s:g} s apart, and {_SLOWEST_S:g} s is the limit; "
@@ -35,27 +69,24 @@ def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], wa
     held = np.where(holes, 0, np.maximum(steps, 0))
     if not held.any():
         raise InputError(f"{path}: its time does not advance; {_CURE}")
-    rate_hz = np.count_nonzero(held) / held.sum()
-    starts = np.flatnonzero(np.concatenate([[True], changes[:-1]]))
-    stays = np.add.reduceat(held, starts)
-    looks = stays[~np.isin(np.array(zones)[starts], (Zone.FRONT, Zone.UNKNOWN))]
-    longest_s = looks.max(initial=0)
-    fast = rate_hz * _SLOWEST_S >= 60  # enough to be a usable log in minutes
-    hurried = fast and 0 < longest_s < _SHORTEST_LOOK_S
-    unproven = 0 < longest_s < _PLAIN_LOOK_S or held.sum() < _LEAST_FAST_LOG_S
-    if (
-        rate_hz > _FASTEST_HZ
-        or (rate_hz > _CAMERA_HZ and unproven)
-        or (hurried and stays.max() < _LEAST_STAY_S)
-    ):
-        raise InputError(
-            f"{path}: {len(stamps):,} rows cover only {held.sum():.3g} s, as if t were in "
-            f"minutes, hours or a spreadsheet's days; {_CURE}"
-        )
-    if len(looks) > 1 and looks.min() > _LONGEST_LOOK_S:
-        raise InputError(
-            f"{path}: its shortest look away lasts {looks.min():.0f} s, as if t were in "
-            f"milliseconds; {_CURE}"
-        )
-    if hurried:
-        warn(f"{path}: no look away lasts {_SHORTEST_LOOK_S:g} s; is t in minutes, not seconds?")
+    return held
+
+
+def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each time away from Front, but for a short one that is a blink, a loss, or cut by an end."""
+    front = zones == Zone.FRONT
+    starts = np.flatnonzero(np.concatenate([[True], front[1:] != front[:-1]]))
+    known: NDArray[np.float64] = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
+    doubtful = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
+    doubtful[[0, -1]] = True
+    kept = ~front[starts] & (~doubtful | (known >= _PLAIN_LOOK_S))
+    return known[kept]
+
+
+def _may_be_minutes(looks_s: NDArray[np.float64], rate_hz: float) -> bool:
+    plain = np.count_nonzero(looks_s >= _PLAIN_LOOK_S)
+    if plain >= _PROVING_LOOKS or looks_s.max(initial=0) >= _PROVING_LOOK_S:
+        return False
+    if rate_hz > _CAMERA_HZ:
+        return True
+    return bool(len(looks_s) and (not plain or np.median(looks_s) < _IMPOSSIBLE_LOOK_S))

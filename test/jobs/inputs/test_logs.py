@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from gaze_dynamics.core.errors import InputError
@@ -6,6 +8,7 @@ from gaze_dynamics.jobs.inputs import logs
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.pipeline.config import Config
 from support.bags import can_settings
+from support.can import write_car
 from support.recordings import read_table, write_zone_log
 
 DBC = """\
@@ -90,8 +93,41 @@ def test_time_after_the_zones_end_is_in_the_tables_and_in_no_share(drive, tmp_pa
     assert float(read_table(tmp_path / "out" / "state.csv")[-1]["t"]) > 14
 
 
-@pytest.mark.parametrize("rate", [1, 10, 30])
-@pytest.mark.parametrize("unit_s", [60, 3600, 86400])
+def test_a_moving_car_raises_no_alert_for_the_time_around_the_zones(tmp_path):
+    zones = write_zone_log(tmp_path / "zones.csv", [("front", 5), ("unknown", 1)], start=20)
+    dbc, vehicle = write_car(tmp_path)
+    frames = (f"({n / 5:.6f}) can0 100#01102700\n" for n in range(225))
+    (can := tmp_path / "can.log").write_text("".join(frames))
+    summary = analyze([zones, can], tmp_path / "out", vehicle=vehicle, dbc=dbc)
+    alone = analyze(zones, tmp_path / "alone")
+    assert read_table(tmp_path / "out" / "state.csv")[-1]["alert"] == "2"
+    assert summary["alerts"] == [] and summary["state_shares"]["alert"]["none"] == 1
+    assert "driver_unseen" not in (tmp_path / "out" / "report.html").read_text()
+    assert summary["zone_shares"] == alone["zone_shares"] and summary["clock"] == alone["clock"]
+    assert any("39 s lie before or after" in warning for warning in summary["warnings"])
+
+
+def test_an_alert_from_before_the_first_frame_is_not_the_videos(face_clip, tmp_path):
+    dbc, vehicle = write_car(tmp_path)
+    frames = (f"({n / 5:.6f}) can0 100#01102700\n" for n in range(200))
+    (can := tmp_path / "can.log").write_text("".join(frames))
+    config = Config(can={"dbc": dbc, "vehicle": str(vehicle), "time_offset_s": -20})
+    summary = analyze([face_clip, can], tmp_path / "out", config=config)
+    assert summary["alerts"] == [] and summary["duration_s"] < 5
+
+
+def test_stored_zones_count_their_holes_but_not_their_padding(tmp_path):
+    fed = [20 <= n / 10 < 24 or 26 <= n / 10 < 30 for n in range(900)]
+    rows = (f"{n / 10},{'front,observed' if f else 'unknown,no_input'}" for n, f in enumerate(fed))
+    (tmp_path / "zones.csv").write_text("t,zone,reason\n" + "\n".join(rows))
+    from_table = analyze(tmp_path / "zones.csv", tmp_path / "a")
+    for summary in (from_table, analyze(tmp_path / "a" / "results.mcap", tmp_path / "b")):
+        assert summary["zone_shares"]["front"] == pytest.approx(0.8, abs=0.01)
+        assert summary["glances"]["duration_s"] == pytest.approx(10, abs=0.3)
+        assert summary["alerts"] == []
+
+
+@pytest.mark.parametrize(("rate", "unit_s"), [(30, 60), *product([1, 10, 30], [3600, 86400])])
 def test_a_zone_log_in_a_longer_unit_is_refused(tmp_path, rate, unit_s):
     rows = (f"{n / rate / unit_s},{'lap' if n // rate % 30 > 24 else 'front'}" for n in range(999))
     (tmp_path / "zones.csv").write_text("t,zone\n" + "\n".join(rows))
