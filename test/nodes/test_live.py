@@ -4,6 +4,7 @@ import threading
 from itertools import pairwise
 
 import cv2
+import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
@@ -31,7 +32,7 @@ class Car:
         start_live(ros.session, stages, config, lambda _, record: self.records.append(record))
         self.stamp = 100 * SECOND
         self._ros = ros
-        self._pixels = pixels
+        self._pixels, self._rng = pixels, np.random.default_rng(0)
         self._cameras = {name: ros.publisher(Image, f"{name}/image_raw") for name in CAMERAS}
 
     def film(self, cameras, until, stamped=True):
@@ -39,8 +40,10 @@ class Car:
 
         def shoot():
             self.stamp += SECOND // 10
+            # Without a sensor's noise, the camera would be taken for frozen.
+            pixels = self._pixels ^ self._rng.integers(0, 4, self._pixels.shape, np.uint8)
             for name in cameras:
-                self._cameras[name].publish(image(self._pixels, self.stamp * stamped))
+                self._cameras[name].publish(image(pixels, self.stamp * stamped))
             self._ros.settle()
 
         self.zones.clear()

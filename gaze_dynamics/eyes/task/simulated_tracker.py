@@ -24,7 +24,8 @@ def _head_moves(gaze: Floats, random: np.random.Generator) -> Floats:
     """The head follows the eyes more or less than it did, and sways; or the headset slips."""
     following = random.uniform(-0.7, 0.7) * _lagging(gaze, _between(0.4, 2, random))
     sway = _lagging(_wander(gaze, _between(0.5, 5, random), random), 0.2)
-    return gaze - following + _between(0.2, 1.5, random) * sway
+    moved: Floats = gaze - following + _between(0.2, 1.5, random) * sway
+    return moved
 
 
 def _lens_bends(gaze: Floats, random: np.random.Generator) -> Floats:

@@ -80,7 +80,8 @@ def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.f
     doubtful = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
     doubtful[[0, -1]] = True
     kept = ~front[starts] & (~doubtful | (known >= _PLAIN_LOOK_S))
-    return known[kept]
+    lengths: NDArray[np.float64] = known[kept]
+    return lengths
 
 
 def _may_be_minutes(looks_s: NDArray[np.float64], rate_hz: float) -> bool:
