@@ -154,11 +154,11 @@ class DriverMonitor(Stage):
             if 0 < self._occupant < zone.occupant:
                 self._start_history(stamp)
             self._occupant = zone.occupant
-        if self._inherited:
-            self._inherit(self._inherited, stamp)
         if self._now - stamp > self._timeout:
             self._sample, self._zone = MISSING, _NO_ZONE
         else:
+            if self._inherited:
+                self._inherit(self._inherited, stamp)
             bend = self._windshield_in_bend() if zone.zone in SIDE_WINDSHIELDS else None
             self._sample = sample_of(zone, self._parameters.life_s, bend)
             self._zone = _NO_ZONE if self._sample.loss else zone
@@ -180,7 +180,8 @@ class DriverMonitor(Stage):
 
     def _inherit(self, memory: Memory, now: int) -> None:
         self._inherited = None
-        if 0 <= seconds(now - memory.stamp) <= self._parameters.left_seat_s:
+        # Ticks may have carried the stamp a little past the newest zone.
+        if -JUMP <= now - memory.stamp <= nanoseconds(self._parameters.left_seat_s):
             self._alerts.resume(memory.alert_causes.intersection(LEVELS))
             signs = memory.drowsiness_signs & reasons.DROWSINESS
             self._history.drowsiness.inherit(signs, memory.slow_blinks)

@@ -1,4 +1,5 @@
 import os
+from itertools import count, islice
 from pathlib import Path
 
 import cv2
@@ -67,9 +68,11 @@ def test_720p_colour_from_a_publisher_without_our_profile_all_arrives(ros, colou
     faces = ros.listen(msg.Face, "cabin/face")
     ros.start("face")
     publisher = ros.publisher(Image, "cabin/image_raw")
-    ros.wait(lambda: faces, lambda: publisher.publish(image(colour_720p, SECOND)), every_s=0.5)
-    stamps = [SECOND + index * SECOND // 30 for index in range(20)]
-    for stamp in stamps[1:]:
+    # Faces come from a second participant, which may be discovered a few frames later.
+    clock = count(SECOND, SECOND // 30)
+    ros.wait(lambda: faces, lambda: publisher.publish(image(colour_720p, next(clock))), every_s=0.5)
+    stamps = list(islice(clock, 20))
+    for stamp in stamps:
         publisher.publish(image(colour_720p, stamp))
         ros.wait(lambda stamp=stamp: stamp_of(faces[-1]) == stamp)
-    assert [face.tracking for face in faces] == [Tracking.MESH] * len(stamps)
+    assert [face.tracking for face in faces[-len(stamps) :]] == [Tracking.MESH] * len(stamps)

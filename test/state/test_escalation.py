@@ -199,3 +199,32 @@ def test_degraded_sensing_lasts_until_the_eyes_have_settled():
 def test_a_closure_that_begins_in_a_yawn_is_no_slow_blink():
     story = Story(10, opening_s=12).look("eyes_closed", 0.3, mouth=0.8).look("eyes_closed", 0.6)
     assert story.look("front", 1).state.drowsiness_level == 0
+
+
+def test_a_driver_whose_front_is_being_learned_is_not_attentive():
+    assert Story(10).look("learning_front", 0.5).state.attention.label == "unknown"
+
+
+def test_a_look_away_is_not_ready_even_before_the_eyes_have_settled():
+    assert Story(10, opening_s=0).look("lap", 1).readiness.readiness.label == "not_ready"
+
+
+@pytest.mark.parametrize(
+    ("name", "duration_s", "time_s"),
+    [("eyes_closed", 0.8, 3.91), ("eyes_lowered", 3.5, 15), ("lap", 7, 15)],
+)
+def test_the_time_to_take_over_follows_the_gravest_reason(name, duration_s, time_s):
+    assert Story(10).look(name, duration_s).readiness.takeover_time == time_s
+
+
+def test_sums_hold_at_a_high_rate_and_after_a_restart_of_the_sum():
+    story = Story(120).look("lap", 2.5).look("front", 25).mark()
+    story.repeat(8, ("center_stack", 1.5), ("front", 0.5))
+    assert story.first("short_distraction") == approx(13, abs=0.2)
+
+
+def test_a_mouth_that_only_opened_excuses_no_later_closure():
+    story = Story(10).look("front", 2, mouth=0.8).look("front", 3, mouth=0.1).mark()
+    assert story.look("eyes_closed", 2, mouth=0.35).first("microsleep") == approx(1, abs=0.11)
+    story = Story(10).look("front", 0.5, mouth=0.8).look("front", 0.3, mouth=0.1).mark()
+    assert story.look("eyes_closed", 2, mouth=0.1).first("microsleep") == approx(1, abs=0.11)

@@ -92,3 +92,20 @@ def test_no_task_input_ever_raises_readiness(looks):
         told.look(zone, duration_s, context=doing(task))
         if told.readiness.readiness is Readiness.READY:
             assert alone.readiness.readiness is Readiness.READY
+
+
+def test_only_a_task_that_is_still_reported_makes_the_driver_distracted():
+    story = Story().look("front", 1, context=doing("reading")).look("front", 1.5)
+    assert (story.state.attention, story.readiness.readiness) == (
+        Attention.ATTENTIVE,
+        Readiness.NOT_READY,
+    )
+
+
+def test_a_look_away_restarts_the_way_back_from_a_task_and_a_check_does_not():
+    def ready_s(zone):
+        story = Story().look("lap", 1, context=doing("reading", 3, TaskBasis.ZONES))
+        story.look("front", 1.5).look(zone, 0.4).mark()
+        return ready_after(story.look("front", 5))
+
+    assert (ready_s("center_stack"), ready_s("left")) == pytest.approx((2, 0.5), abs=0.15)

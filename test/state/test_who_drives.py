@@ -85,7 +85,7 @@ def test_a_driver_who_vanishes_during_a_restart_is_missed():
     assert successor(drowsy()).look("no_face", 10).first("driver_unseen")
 
 
-@pytest.mark.parametrize(("later_s", "holds"), [(59, True), (61, False), (-5, False)])
+@pytest.mark.parametrize(("later_s", "holds"), [(59, True), (61, False), (-0.8, True), (-5, False)])
 def test_the_memory_of_another_drive_does_not_hold(later_s, holds):
     story = successor(drowsy(), later_s).look("front", 3)
     assert (story.readiness.readiness.label != "ready") == holds
@@ -102,3 +102,9 @@ def test_a_restart_holds_an_alert_for_what_was_seen_and_lets_that_for_an_empty_s
     story = Story(10).look("lap", 4).look("front", 0.5).look("no_face", 10)
     restarted = successor(story).look("no_face", 70)
     assert restarted.state.reasons[0] == "long_distraction"
+
+
+def test_the_memory_waits_until_the_monitor_is_on_the_zones_clock():
+    story = successor(drowsy())
+    story.keep(story.monitor.tick(1_800_000_000 * 10**9))
+    assert story.look("front", 8).state.drowsiness.label == "drowsy"
