@@ -14,7 +14,7 @@ class Absence:
         self._unseen = nanoseconds(parameters.unseen_s)
         self._unseen_long = nanoseconds(parameters.unseen_long_s)
         self._left = nanoseconds(parameters.left_seat_s)
-        self._spell = Spell(nanoseconds(parameters.bridge_s))
+        self._spell = Spell(nanoseconds(parameters.alert_hold_s))
         self._eyes_hidden = 0  # less the time in which they were seen
         self.met = False  # a driver has been seen in this seat
         self.absent = False
@@ -33,7 +33,7 @@ class Absence:
         duration = self._spell.duration
         self.absent = duration > 0
         self.met = self.met or not (self.absent or sample.loss)
-        self.may_have_left = duration >= self._left
+        self.may_have_left = duration >= self._left and bool(sample.loss)
         if duration >= self._unseen_long:
             self.findings = reasons.DRIVER_UNSEEN_LONG, reasons.DRIVER_UNSEEN
         else:

@@ -176,6 +176,8 @@ class DriverMonitor(Stage):
                 self._start_history(left.time)
                 self._history.sight, self._history.absence = left.sight, left.absence
                 left.absence.met = False
+                if self._sample is not NO_FACE:  # a dead camera does not show an empty seat
+                    self._history.drowsiness, self._history.yawns = left.drowsiness, left.yawns
             self._alerts.lapse()
 
     def _inherit(self, memory: Memory, now: int) -> None:

@@ -11,4 +11,4 @@ def test_alerts_an_hour_leave_out_a_hole_in_the_recording(tmp_path):
     summary = analyze(tmp_path / "log.csv", tmp_path / "out")
     fleet = summarise([Outcome("drive", "", "", "").filled(summary)])["fleet"]
     assert (fleet["duration_s"], fleet["recorded_s"]) == pytest.approx((66, 36))
-    assert (fleet["alerts"], fleet["alerts_per_hour"]) == (1, 100)
+    assert (fleet["alerts"], fleet["alerts_per_hour"]) == (2, 200)  # the hole itself alerts

@@ -28,6 +28,15 @@ def test_glimpses_of_a_face_put_the_alert_off_no_longer():
     assert story.first("driver_unseen") == approx(9, abs=0.2)
 
 
+def test_a_driver_who_is_seen_only_now_and_then_alerts():
+    story = driving().repeat(3, ("no_face", 8), ("front", 1.5))
+    assert story.seen("alert") == [0, 1, 2]
+
+
+def test_a_motionless_face_has_not_left():
+    assert driving(None).look("front", 100, since_life=20.0).seen("alert") == [0, 1]
+
+
 def test_separate_losses_do_not_add_up():
     assert driving().repeat(5, ("no_face", 5), ("front", 6)).seen("alert") == [0]
 

@@ -108,3 +108,8 @@ def test_the_memory_waits_until_the_monitor_is_on_the_zones_clock():
     story = successor(drowsy())
     story.keep(story.monitor.tick(1_800_000_000 * 10**9))
     assert story.look("front", 8).state.drowsiness.label == "drowsy"
+
+
+@pytest.mark.parametrize("loss", [None, "frozen"])
+def test_a_dead_camera_makes_no_driver_fresh(loss):
+    assert drowsy().look(loss, 62).look("front", 5).state.drowsiness.label == "drowsy"

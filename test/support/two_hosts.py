@@ -13,6 +13,7 @@ from support.ros import PATIENCE_S, Process, end_process
 
 NEAR, FAR = "10.77.0.1", "10.77.0.2"
 _HOLD = "mount -t tmpfs tmpfs /dev/shm && ip link set lo up && echo up && exec cat"
+_AWAIT_LINK = 'until ip link show wire | grep -q "state UP"; do sleep 0.05; done'
 
 
 class Host:
@@ -57,6 +58,9 @@ def two_hosts(folder):
             near.shell(f"ip link add wire type veth peer name wire netns {far.pid}")
             for host, address in (near, NEAR), (far, FAR):
                 host.shell(f"ip address add {address}/24 dev wire && ip link set wire up")
+            # The link comes up a second later, and Fast DDS looks for it only as it starts.
+            for host in near, far:
+                host.shell(f"timeout {PATIENCE_S} sh -c '{_AWAIT_LINK}'")
         except OSError as error:
             pytest.skip(f"needs `unshare`, `nsenter`, `ip` and user namespaces: {error}")
         yield near, far
