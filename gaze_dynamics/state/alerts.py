@@ -11,7 +11,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sample import SIDE_WINDSHIELDS, Sample
 
 _KMH = 3.6  # in one m/s
 _STANDING_KMH = 1.0
@@ -98,7 +98,9 @@ class Alerts:
         raised = {cause for cause in found if self._may_alert(cause, vehicle)}
         self._drowsy.update(raised & reasons.DROWSINESS, seen_for)
         self._eyes_hidden.update(raised & {reasons.EYES_HIDDEN}, seen_for)
-        if self._is_ignored(raised, history, front_disputed):
+        # Under a disputed Front, or through a side windshield, the driver may be watching the road.
+        may_see_road = front_disputed or sample.zone in SIDE_WINDSHIELDS
+        if self._is_ignored(raised, history, may_see_road):
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
         if reasons.EYES_LOWERED_LONG in raised - self.causes:
@@ -148,10 +150,9 @@ class Alerts:
         # The car may be parked, so this alert waits for a driver and does not escalate.
         return (reasons.DRIVER_UNSEEN,) if absence.findings and absence.met else ()
 
-    def _is_ignored(self, raised: set[str], history: History, front_disputed: bool) -> bool:
+    def _is_ignored(self, raised: set[str], history: History, may_see_road: bool) -> bool:
         glance = history.glance
-        # Under a disputed Front, the driver may be answering the warning by watching the road.
-        if front_disputed or not glance.away or raised.isdisjoint(reasons.DISTRACTION):
+        if may_see_road or not glance.away or raised.isdisjoint(reasons.DISTRACTION):
             self._warned_at = None
             return False
         if self._warned_at is None or self._warned_at > glance.duration:

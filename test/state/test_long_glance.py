@@ -68,3 +68,4 @@ def test_a_side_windshield_is_the_road_only_in_a_bend_to_that_side(rate, zone, t
     else:
         assert story.first("no_recent_road_look") == approx(2, abs=0.2)
         assert story.first("long_distraction") == approx(4, abs=0.2)
+        assert story.seen("alert") == [0, 1]
