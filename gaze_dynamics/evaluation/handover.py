@@ -20,6 +20,7 @@ from gaze_dynamics.pipeline.config import Camera, Config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stage
 from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
+from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.selector import PerspectiveSelector
 
 MOUNTS_DEG = {"mirror": -30, "pillar": 30}
@@ -28,7 +29,8 @@ SWEEP_DEG = np.repeat([*range(-60, 60, 15), *range(60, -61, -15)], 6)
 _FRAME = SECOND // 30
 _CONFIG = Config(
     cameras={
-        name: Camera(mount=Mount(azimuth_deg=azimuth, elevation_deg=0))
+        # Without a seat region, a sweep that starts turned to the right is taken for a passenger.
+        name: Camera(mount=Mount(azimuth_deg=azimuth, elevation_deg=0), seat_region=SeatRegion())
         for name, azimuth in MOUNTS_DEG.items()
     }
 )

@@ -3,6 +3,7 @@
 import csv
 
 import cv2
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -13,7 +14,7 @@ from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.calibrate import LabelledLooks, calibrate
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.pipeline.graph import face_topic
-from support.cars import Sitter, photographs, swaying
+from support.cars import Sitter, photographs
 from support.recordings import image, write_bag
 
 FRAMES = 12
@@ -21,9 +22,9 @@ FRAMES = 12
 
 def film(path, pictures):
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 10, (384, 288))
-    for pixels in pictures:
-        for frame in range(FRAMES):
-            writer.write(swaying(pixels, frame))
+    for number, pixels in enumerate(pictures):
+        for frame in range(FRAMES):  # it drifts, so that it never repeats as a loop does
+            writer.write(np.roll(pixels, (2 * number, frame), axis=(0, 1)))
     writer.release()
     return path
 
