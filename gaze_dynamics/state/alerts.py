@@ -10,10 +10,9 @@ from gaze_dynamics.core.records import ControlMode, VehicleState
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.history import History
-from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.parameters import KMH, StateParameters
 from gaze_dynamics.state.sample import SIDE_WINDSHIELDS, Sample
 
-_KMH = 3.6  # in one m/s
 _STANDING_KMH = 1.0
 LEVELS = {
     reasons.LONG_DISTRACTION: 1,
@@ -62,7 +61,8 @@ class Alerts:
         self._only_head_lowered = False
         self._witnessed = _NOTHING  # the causes when the driver was last seen
         self._drowsy, self._eyes_hidden = Notice(parameters), Notice(parameters)
-        self.moving = False  # by the last speed that was known, however old
+        # Both go by the last speed that was known, however old.
+        self.moving = self._standing = False
         self.causes = _NOTHING
 
     @property
@@ -82,7 +82,8 @@ class Alerts:
 
     def hear(self, vehicle: VehicleState) -> None:
         if not isnan(vehicle.speed):
-            self.moving = abs(vehicle.speed) * _KMH >= _STANDING_KMH
+            self.moving = abs(vehicle.speed) * KMH >= _STANDING_KMH
+            self._standing = not self.moving
 
     def update(
         self,
@@ -96,6 +97,8 @@ class Alerts:
         absence, seen_for = history.absence, history.sight.seen_for
         found = {*findings, *self._of_absence(history)}
         raised = {cause for cause in found if self._may_alert(cause, vehicle)}
+        if not history.time_sharing.too_much_at_speed:
+            raised.discard(reasons.SHORT_DISTRACTION)
         self._drowsy.update(raised & reasons.DROWSINESS, seen_for)
         self._eyes_hidden.update(raised & {reasons.EYES_HIDDEN}, seen_for)
         # Under a disputed Front, or through a side windshield, the driver may be watching the road.
@@ -105,9 +108,9 @@ class Alerts:
             raised.add(reasons.UNRESPONSIVE)
         if reasons.EYES_LOWERED_LONG in raised - self.causes:
             # Eyes that were hidden anyway, as behind sunglasses, could never end this alert.
-            hidden = history.sight.eyes_hidden - history.lowered.duration
+            hidden = min(history.hidden_before_lowered, history.sight.eyes_hidden)
             self._only_head_lowered = hidden >= _HIDDEN_BEFOREHAND
-        if self.would_end(sample, history):
+        if self._is_back_on_the_road(sample, history):
             kept = self._kept(found, sample.eyes and history.sight.settled)
             if kept != self.causes:
                 self._released, self._released_at, self.causes = self.causes, history.time, kept
@@ -116,11 +119,6 @@ class Alerts:
             self.causes -= {reasons.MICROSLEEP, reasons.EYES_LOWERED_LONG}
         if not absence.absent:
             self._witnessed = self.causes - reasons.UNSEEN
-
-    def would_end(self, sample: Sample, history: History) -> bool:
-        """Whether the eyes have been back on the road for as long as ends an alert."""
-        is_picture = sample.lifeless and sample.eyes
-        return sample.road and not is_picture and history.glance.steady >= self._hold
 
     def distrust(self, now: int) -> None:
         """The picture turns out to be frozen, so the attention that just ended an alert was not."""
@@ -132,14 +130,24 @@ class Alerts:
         self.causes |= causes
         self._witnessed |= causes - reasons.UNSEEN
 
-    def lapse(self) -> None:
-        """The driver may have left a parked car. Only what was seen to be wrong still sounds."""
+    def lapse(self, seat_is_empty: bool) -> None:
+        """The driver may have left a parked car. Only what was seen to be wrong still sounds.
+
+        A car that is known to stand ends a distraction too, but not what may be a collapse.
+        """
+        if seat_is_empty and self._standing and self._witnessed <= reasons.DISTRACTION:
+            self._witnessed = _NOTHING
         self.causes = self._witnessed
         self._drowsy, self._eyes_hidden = Notice(self._parameters), Notice(self._parameters)
 
     def restart_clock(self) -> None:
         self._drowsy.restart_clock()
         self._eyes_hidden.restart_clock()
+
+    def _is_back_on_the_road(self, sample: Sample, history: History) -> bool:
+        """Whether the eyes have been back on the road for as long as ends an alert."""
+        is_picture = sample.lifeless and sample.eyes
+        return sample.road and not is_picture and history.glance.steady >= self._hold
 
     def _of_absence(self, history: History) -> tuple[str, ...]:
         absence = history.absence
@@ -182,4 +190,4 @@ class Alerts:
             return False
         drowsy = cause in reasons.DROWSINESS
         least = parameters.drowsy_speed_kmh if drowsy else parameters.alert_speed_kmh
-        return not abs(vehicle.speed) * _KMH < least  # NaN may be any speed
+        return not abs(vehicle.speed) * KMH < least  # NaN may be any speed

@@ -33,6 +33,7 @@ class History:
         self.yawns = Yawns(parameters)
         self.closure = Closure(parameters)
         self.lowered = LoweredEyes(parameters)
+        self.hidden_before_lowered = 0  # how long the eyes had been hidden as they dropped
         self.drowsiness = DrowsinessSigns(parameters)
         self.glance = LongGlance(parameters)
         self.time_sharing = TimeSharing(parameters)
@@ -58,6 +59,8 @@ class History:
         yawns.advance(zone.mouth_opening, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
+            if not self.lowered.duration:
+                self.hidden_before_lowered = self.sight.eyes_hidden
             self.lowered.advance(sample, elapsed, yawns.excuses, opening)
         self.drowsiness.advance(sample, elapsed, opening, closure, yawns)
         glance.advance(sample, elapsed, closure.long)

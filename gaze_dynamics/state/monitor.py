@@ -75,7 +75,6 @@ class DriverMonitor(Stage):
         self._bend = radians(parameters.bend_steering_deg)
         self._occupant = 0
         self._inherited: Memory | None = None
-        self._proven = False  # the monitor before this one may have died during an alert
         self._cabin_began = False
         self._restart(0)
         self._started = False
@@ -111,6 +110,7 @@ class DriverMonitor(Stage):
         if isinstance(record, VehicleState):
             self._note_controls(record)
             self._alerts.hear(record)
+            self._history.time_sharing.hear(record)
         elif isinstance(record, Face):
             self._inputs.hear_camera(record)
             return ()
@@ -178,7 +178,7 @@ class DriverMonitor(Stage):
                 left.absence.met = False
                 if self._sample is not NO_FACE:  # a dead camera does not show an empty seat
                     self._history.drowsiness, self._history.yawns = left.drowsiness, left.yawns
-            self._alerts.lapse()
+            self._alerts.lapse(seat_is_empty=self._sample is NO_FACE)
 
     def _inherit(self, memory: Memory, now: int) -> None:
         self._inherited = None
@@ -230,9 +230,8 @@ class DriverMonitor(Stage):
             findings.append(reasons.EYES_LOWERED)
         found, absorbed = (*findings, *history.task.findings), history.task.absorbed
         verdict = judge(found, alerts.held, self._doubts(sample), absorbed)
-        self._proven = self._proven or alerts.would_end(sample, history)
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
-        may_begin = sample.road and self._proven
+        may_begin = sample.road and history.sight.road_seen
         if not (self._ready or may_begin) and verdict.readiness is Readiness.READY:
             return judge((), _NO_CAUSES, (reasons.SETTLING,))
         return verdict

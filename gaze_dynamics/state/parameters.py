@@ -5,6 +5,7 @@ from typing import Any
 from gaze_dynamics.core.parameters import parameter
 from gaze_dynamics.state.drowsiness_parameters import DrowsinessParameters
 
+KMH = 3.6  # in one m/s
 _NCAP = "Euro NCAP"
 _ATTEND = "AttenD, Kircher and Ahlström 2009"
 _R157 = "UN R157"

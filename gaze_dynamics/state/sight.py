@@ -14,15 +14,19 @@ class Sight:
         self._most_trust = self._settle + 2 * nanoseconds(parameters.bridge_s)
         self._degraded = nanoseconds(parameters.degraded_s)
         self._no_driver = nanoseconds(parameters.no_driver_s)
-        self._trust = self._poor = self._faceless = 0
+        self._trust = self._poor = self._faceless = self._on_road = 0
         self.eyes_hidden = 0  # for how long, without a break
         self.seen_for = 0  # in all
         self.unopened = 0  # since they were last seen open
         self.settled = self.degraded = self.no_driver = False
+        self.road_seen = False  # the driver has watched the road for as long as it takes to settle
 
     def advance(self, sample: Sample, elapsed: int) -> None:
         if not sample.loss:
             self.seen_for += elapsed
+        if sample.road and not self.road_seen:
+            self._on_road += elapsed
+            self.road_seen = self._on_road >= self._settle
         self.unopened = 0 if sample.eyes and not sample.shut else self.unopened + elapsed
         if sample.eyes:
             self.eyes_hidden = 0

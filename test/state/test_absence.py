@@ -146,3 +146,20 @@ def test_a_camera_that_starts_late_alerts_only_until_it_starts():
     story.speed = 25
     assert story.look("no_input", 20).state.alert == 2
     assert story.look("front", 0.2).state.alert == 0
+
+
+@pytest.mark.parametrize(
+    ("look", "look_s", "speed", "loss", "alert"),
+    [
+        ("lap", 3.5, 0, "no_face", 0),
+        ("lap", 3.5, 0, "no_input", 1),
+        ("lap", 3.5, None, "no_face", 3),
+        ("lap", 7, 0, "no_face", 3),
+        ("eyes_closed", 1.5, 0, "no_face", 2),
+    ],
+)
+def test_an_empty_seat_in_a_standing_car_ends_only_a_distraction(look, look_s, speed, loss, alert):
+    story = driving().look(look, look_s)
+    story.speed = speed
+    assert story.look(loss, 55).state.alert
+    assert story.look(loss, 10).state.alert == alert

@@ -76,3 +76,10 @@ def test_a_blink_is_measured_if_the_lids_soon_rise(rate, lowered_s, measured):
     for _ in range(8):
         story.look("eyes_closed", 0.4).look("eyes_lowered", lowered_s).look("front", 5)
     assert (story.state.blink_duration == approx(0.4, abs=0.1)) == measured
+
+
+@pytest.mark.parametrize(("hidden_s", "alert"), [(1, 3), (3, 0)])
+def test_the_heads_return_ends_the_alert_only_if_the_eyes_were_hidden_before(rate, hidden_s, alert):
+    story = Story(rate).look("hidden", hidden_s).look("eyes_lowered", 7)
+    assert story.state.alert == 3
+    assert story.look("hidden", 4).state.alert == alert

@@ -1,6 +1,7 @@
 import pytest
 from pytest import approx
 
+from gaze_dynamics.core.records import ControlMode
 from support.stories import RATES, Story
 
 pytestmark = pytest.mark.parametrize("rate", RATES)
@@ -41,3 +42,37 @@ def test_a_discounted_check_counts_in_full_once_it_is_a_stare(rate):
     assert story.state.time_sharing == approx(0.4, abs=0.06)
     story.look("front", 1).look("left", 2.5)
     assert story.state.time_sharing == approx(2.9, abs=0.21)
+
+
+@pytest.mark.parametrize(
+    ("look", "mode", "alerts"),
+    [
+        ("left", ControlMode.MANUAL, [0]),
+        ("left", ControlMode.AUTOMATED, [0, 1]),
+        ("lap", ControlMode.MANUAL, [0, 1]),
+    ],
+)
+def test_checks_at_a_junction_do_not_alert_on_pulling_away(rate, look, mode, alerts):
+    story = Story(rate).mark()
+    story.speed, story.mode = 3, mode
+    story.repeat(5, (look, 1.5), ("right", 1.5), ("front", 1))
+    assert "short_distraction" in story.state.reasons
+    story.speed = 8
+    assert story.look("rearview", 1).look("front", 1).seen("alert") == alerts
+
+
+def test_checks_count_again_once_the_car_is_under_way(rate):
+    story = Story(rate)
+    story.speed = 3
+    story.repeat(3, ("left", 1.5), ("front", 1))
+    story.speed = 8
+    story.mark().repeat(6, ("left", 1.5), ("front", 1))
+    assert story.seen("alert") == [0]
+    assert story.look("left", 1.5).state.alert == 1
+
+
+def test_a_slow_speed_that_has_gone_stale_excuses_no_check(rate):
+    story = Story(rate)
+    story.speed = 3
+    story.look("front", 1).speed = None
+    assert story.repeat(8, ("left", 1.5), ("front", 1)).state.alert == 1
