@@ -2,9 +2,10 @@
 cmake_minimum_required(VERSION 3.21)
 project(gaze_dynamics)
 
-set(NODES
-  camera face perspective_selector zone_classifier windower maneuver_predictor
-  pupil eye_events task_classifier vehicle surroundings lane driver_state overlay)
+# Each stage's declaration is a module with the name of its executable.
+file(GLOB stages CONFIGURE_DEPENDS ${PROJECT_NAME}/pipeline/stages/[a-z]*.py)
+list(TRANSFORM stages REPLACE ".*/(.*)[.]py$" "\\1")
+set(NODES camera overlay ${stages})
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)

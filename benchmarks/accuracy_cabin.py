@@ -18,10 +18,11 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.stamps import TICK, seconds
 from gaze_dynamics.jobs.inputs.open import open_recording
-from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, build_graph, downstream
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.state import reasons
 from gaze_dynamics.zones.habit import estimate_front
 
@@ -60,7 +61,9 @@ class Run:
             run_once(recording, build_stages([s for s in graph if s not in later], config), keep)
         self.faces, self._start = driver, driver[0].stamp
         front = estimate_front(face for face in driver if self.time(face) <= front_s)
-        stages = build_stages(later, config, front and front.model_copy(update={"confirmed": True}))
+        confirmed = front and front.model_copy(update={"confirmed": True})
+        stages = build_stages(later, config)
+        stages[later[0]] = build_zone_classifier(config, confirmed)
         fed = [(DRIVER_FACE, face) for face in driver]
         run_once(fed, stages, lambda _, record: self.records[type(record)].append(record))
 

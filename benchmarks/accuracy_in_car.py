@@ -22,10 +22,12 @@ from gaze_dynamics.io.datasets.dreyeve import read_dreyeve
 from gaze_dynamics.io.datasets.task_sets import read_desk, read_drives
 from gaze_dynamics.io.zone_log import logged_zone
 from gaze_dynamics.jobs.inputs.gaze_source import between_ticks
-from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import GAZE_ZONE, build_graph, downstream, gaze_topic
-from gaze_dynamics.pipeline.stages import build_stages, load_zone_map
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.rig import load_zone_map
+from gaze_dynamics.pipeline.stages.eye_events import gaze_topic
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
 CONFIG = Config(eye_tracker={})
 GAZE = gaze_topic(CONFIG)

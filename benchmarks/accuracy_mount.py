@@ -23,10 +23,11 @@ from gaze_dynamics.core.records import (
     Zone,
 )
 from gaze_dynamics.core.stamps import TICK
-from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import VEHICLE_STATE, build_graph, face_topic
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 
 ERRORS_DEG = (0, 0), (0, -16), (0, 16), (59, 0), (0, -59)
 KINDS = "perspective_selector", "zone_classifier", "driver_state"

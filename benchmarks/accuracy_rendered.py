@@ -32,8 +32,8 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.evaluation.study.nine_zones import NINE_ZONES, in_nine_zones
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage, build_zone_classifier
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.zones.forest import Method, ZoneForest, fit_forest, zone_features
 
 # Front is confirmed within the first stretch of road. The car then stands, so Front stays.

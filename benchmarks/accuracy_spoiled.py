@@ -25,10 +25,11 @@ from gaze_dynamics.core.records import DriverState, Face, Frame, Readiness, Take
 from gaze_dynamics.core.records.base import Floats, Record
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 from gaze_dynamics.io.video import VideoReader
-from gaze_dynamics.jobs.passes import run_once
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import build_graph, image_topic
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.topics import image_topic
 from gaze_dynamics.state import reasons
 from gaze_dynamics.vision.mount import LearnedMount, Mount
 from gaze_dynamics.vision.view import head_rotation

@@ -25,7 +25,9 @@ from gaze_dynamics.io.messages import nanoseconds_of, stamp_of
 from gaze_dynamics.nodes.message_types import MESSAGES
 from gaze_dynamics.nodes.publishers import latched
 from gaze_dynamics.nodes.subscriptions import readable_types
-from gaze_dynamics.pipeline.graph import DRIVER_STATE, GAZE_ZONE, TAKEOVER_READINESS, Topic
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.zones.simulated import simulated_face
 from support.ros import Probe
 

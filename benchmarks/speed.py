@@ -16,9 +16,10 @@ from gaze_dynamics.core.records import Face, Frame, Record, Tracking
 from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic, build_graph, image_topic
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.topics import Topic, image_topic
 from gaze_dynamics.vision.finder import FaceFinder
 from gaze_dynamics.vision.tracker import DriverTracker
 

@@ -27,7 +27,8 @@ def fed(dreyeve: Path, drives: int, gaze: bool) -> Iterator[tuple[Any, Any]]:
     from gaze_dynamics.core.records import GazeSample, GazeSource, VehicleState
     from gaze_dynamics.io.zone_log import logged_zone
     from gaze_dynamics.jobs.inputs.gaze_source import between_ticks
-    from gaze_dynamics.pipeline.graph import GAZE_SAMPLE, GAZE_ZONE, VEHICLE_STATE
+    from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+    from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
 
     files = sorted(dreyeve.glob("drives/*.csv.gz"))
     for drive, file in zip(drives_end_to_end(dreyeve, drives), files, strict=False):
@@ -57,14 +58,15 @@ def fed(dreyeve: Path, drives: int, gaze: bool) -> Iterator[tuple[Any, Any]]:
 
 def through_stages(dreyeve: Path, drives: int, gaze: bool) -> tuple[float, float, float]:
     """Seconds of driving, CPU seconds, and the peak memory with the data's reader."""
-    from gaze_dynamics.pipeline import graph
     from gaze_dynamics.pipeline.config import Config
+    from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
     from gaze_dynamics.pipeline.offline import OfflineRunner
-    from gaze_dynamics.pipeline.stages import build_stages
+    from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+    from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
 
     config, last = Config(), deque[Any](maxlen=1)
-    topics = [graph.GAZE_ZONE, graph.VEHICLE_STATE] + [graph.GAZE_SAMPLE] * gaze
-    stages = build_stages(graph.downstream(graph.build_graph(config), topics), config)
+    topics = [GAZE_ZONE, VEHICLE_STATE] + [GAZE_SAMPLE] * gaze
+    stages = build_stages(downstream(build_graph(config), topics), config)
     runner = OfflineRunner(stages, lambda _, record: last.append(record))
     records, cpu_s = fed(dreyeve, drives, gaze), 0.0
     while batch := list(islice(records, _BATCH)):

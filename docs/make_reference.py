@@ -10,9 +10,11 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gaze_dynamics.io.sensors import SENSOR_TYPES
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic, build_graph
-from gaze_dynamics.pipeline.sensors import Autoware, CanBus, EyeTracker, Lidar
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.sensors import Autoware, Camera, CanBus, EyeTracker, Lidar
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.layout import CabinLayout, Region
 
@@ -20,20 +22,6 @@ DOCS = Path(__file__).parent
 EVERY_SENSOR = Config(
     can={"dbc": "car.dbc", "vehicle": "rav4"}, lidar={}, road_camera={}, eye_camera={}
 )
-PAGE_OF = {
-    "vehicle": "vehicle",
-    "surroundings": "surroundings",
-    "lane": "lane",
-    "face": "face",
-    "perspective_selector": "zones",
-    "zone_classifier": "zones",
-    "windower": "dynamics",
-    "maneuver_predictor": "dynamics",
-    "pupil": "pupil",
-    "eye_events": "eye_events",
-    "task_classifier": "task",
-    "driver_state": "driver_state",
-}
 NODES = """\
 # Nodes and messages
 
@@ -131,7 +119,7 @@ def interface(definition: str) -> Iterator[str]:
 
 
 def node_row(spec: NodeSpec, remark: str = "") -> tuple[str, str, str]:
-    name = f"[`{spec.kind}`]({PAGE_OF[spec.kind]}.md){remark}"
+    name = f"[`{spec.kind}`]({spec.declaration.docs}){remark}"
     return name, topics(spec.inputs, taken=True), topics(spec.outputs)
 
 
@@ -166,7 +154,7 @@ def settings_page() -> Iterator[str]:
     for key, sensor in sensors.items():
         yield parameters(f"`{key}`", sensor)
     for spec in build_graph(EVERY_SENSOR):
-        yield parameters(f"`{spec.kind}`", type(getattr(EVERY_SENSOR, spec.kind)))
+        yield parameters(f"`{spec.kind}`", spec.declaration.settings)
     yield "## Other files\n"
     yield parameters("Cabin layout", CabinLayout)
     yield parameters("A zone in the layout", Region)

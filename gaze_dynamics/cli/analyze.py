@@ -25,7 +25,7 @@ def analyze(
     overwrite: Overwrite = False,
 ) -> None:
     """Analyze a recording as fast as possible. Needs no ROS."""
-    from gaze_dynamics.io.allocator import reuse_freed_pictures
+    from gaze_dynamics.core.host import reuse_freed_pictures
     from gaze_dynamics.jobs.analyze import analyze
 
     reuse_freed_pictures()

@@ -17,6 +17,7 @@ from gaze_dynamics.cli.run import run
 from gaze_dynamics.cli.terminal import say
 from gaze_dynamics.cli.train import train
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.host import own_process
 from gaze_dynamics.core.printable import printable
 from gaze_dynamics.core.urls import without_passwords
 
@@ -60,6 +61,7 @@ def _options(
 def main() -> None:
     from gaze_dynamics.io.interrupts import outliving_the_terminal, unwind_on_stop_signals
 
+    own_process()
     unwind_on_stop_signals()
     try:
         with outliving_the_terminal():

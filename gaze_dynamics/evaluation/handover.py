@@ -16,9 +16,9 @@ import numpy as np
 from gaze_dynamics.core.records import Face, Frame
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
 from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.selector import PerspectiveSelector

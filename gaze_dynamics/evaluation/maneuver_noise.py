@@ -13,7 +13,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.dynamics.drives import Drive, latest_at
 from gaze_dynamics.evaluation.zones import Recording, dmd_face, median_front
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.zones.steady import SteadyParameters, ZoneFilter
 
 ANSWER_INTERVAL = nanoseconds(0.1)  # between the rows of DMD

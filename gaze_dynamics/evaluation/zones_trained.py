@@ -11,7 +11,8 @@ from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.evaluation.zones import Recording, dmd_face, median_front
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier, load_layout
+from gaze_dynamics.pipeline.rig import load_layout
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.vision.mount import CABIN_FRAME
 from gaze_dynamics.vision.view import View
 from gaze_dynamics.zones.forest import FEATURES, Method, fit_forest, zone_features

@@ -188,3 +188,18 @@ def _rows(data: Pixels, count: int, step: int, row_bytes: int) -> Pixels:
 
 def _convert(samples: NDArray[Any], code: int | None) -> NDArray[Any]:
     return samples if code is None else cv2.cvtColor(samples, code)
+
+
+def picture_of(array: Any) -> Pixels:
+    """A caller's BGR, BGRA or grey array of 8 or 16 bits, as a frame's pixels."""
+    if not isinstance(array, np.ndarray):
+        raise InputError(f"a picture must be a NumPy array, not {type(array).__name__}")
+    if array.ndim == 3 and array.shape[2] in (1, 4):
+        array = array[..., 0] if array.shape[2] == 1 else array[..., :3]
+    if array.ndim < 2 or array.shape[2:] not in ((), (3,)) or not array.size:
+        raise InputError(f"a picture is (height, width) or (height, width, 3), not {array.shape}")
+    if array.dtype not in (np.uint8, np.uint16):
+        raise InputError(f"a picture must hold uint8 or uint16, not {array.dtype}")
+    if array.shape[0] * array.shape[1] > MAX_PIXELS:
+        raise InputError(_TOO_LARGE)
+    return to_eight_bits(np.ascontiguousarray(array))

@@ -1,123 +1,109 @@
-"""The CSV tables of a recording's results: their files and columns, streamed to disk."""
+"""The CSV tables that we write: their columns, and values as cells. A missing value is empty."""
 
 import csv
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import degrees, inf, isfinite
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, TypeVar
 
-from gaze_dynamics.core.records import (
-    EyeEvent,
-    Face,
-    GazeDynamics,
-    GazeZone,
-    Glance,
-    LaneState,
-    Maneuver,
-    Pupil,
-    Record,
-    SecondaryTask,
-    Surroundings,
-    TakeoverReadiness,
-    VehicleState,
-)
-from gaze_dynamics.io import result_rows
-from gaze_dynamics.io.result_cells import text_cell
+from gaze_dynamics.core.records import Frame, Record
+from gaze_dynamics.core.records.base import Choice
+from gaze_dynamics.core.stamps import SECOND
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+# A spreadsheet may take any of these separators for the start of a cell, whatever the quotes.
+_FORMULA_START = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
 
-class Table(NamedTuple):
-    """`columns` sees the first record. `row` sees each, with a context.
+@lru_cache(maxsize=4)  # a moment's rows in the several tables follow one another
+def time_cell(stamp: int) -> str:
+    """Every digit: a float would round a bag's stamps to a quarter of a microsecond."""
+    whole, fraction = divmod(abs(stamp), SECOND)
+    return f"{'-' * (stamp < 0)}{whole}.{f'{fraction:09d}'.rstrip('0') or 0}"
 
-    That is the name of its still or, for a readiness, the `DriverState` that goes with it.
-    """
+
+def number_cell(value: float) -> str:
+    return (f"{value:.6g}" if isfinite(value) else "") if value else "0"
+
+
+def flag_cell(value: object) -> str:
+    return "1" if value else "0"
+
+
+def unbounded_cell(value: float) -> str:
+    """For a gap or a time in which infinity is an answer."""
+    return "inf" if value == inf else number_cell(value)
+
+
+def degree_cell(angle: float) -> str:
+    return f"{degrees(angle):.3f}" if isfinite(angle) else ""
+
+
+def choice_cell(choice: Choice) -> str:
+    return choice.label if choice else ""
+
+
+@lru_cache(maxsize=256)
+def text_cell(text: str) -> str:
+    """An apostrophe before a formula keeps a spreadsheet from running it."""
+    return _FORMULA_START.sub("'", text)
+
+
+def list_cell(words: Iterable[str]) -> str:
+    return text_cell(";".join(words))
+
+
+@dataclass(frozen=True)
+class Column(Generic[AnyRecord]):
+    """`cell` gets the row's record or, if `of` names another type, the latest record of that."""
+
+    name: str
+    cell: Callable[[AnyRecord], str]
+    of: type[AnyRecord] | None = None
+
+
+class TextColumn(Column[AnyRecord]):
+    """One that is read back as text, even where it looks like a number or is empty."""
+
+
+TIME: Column[Any] = Column("t", lambda record: time_cell(record.stamp))
+# The name of the still that a row is about. It is empty for a video.
+SOURCE: Column[Any] = TextColumn("source", lambda still: text_cell(still.frame_id), Frame)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file with a row for each record of one type. Its columns may depend on the first record."""
 
     file: str
-    columns: Callable[[Any], Sequence[str]]
-    row: Callable[[Any, Any], Sequence[str]]
+    record: type[Record]
+    columns: Sequence[Column[Any]] | Callable[[Any], Sequence[Column[Any]]]
+
+    def columns_for(self, first: Record) -> Sequence[Column[Any]]:
+        return self.columns(first) if callable(self.columns) else self.columns
 
 
 class TableWriter:
     def __init__(self, path: Path, table: Table, first: Record) -> None:
+        columns = table.columns_for(first)
+        self._cells = [(column.cell, column.of) for column in columns]
         self._file = path.open("w", newline="", encoding="utf-8", errors="backslashreplace")
         self._write = csv.writer(self._file).writerow
-        self._row = table.row
-        self._write(map(text_cell, table.columns(first)))
+        self._write(text_cell(column.name) for column in columns)
         self.rows = 0
 
-    def add(self, record: Record, context: object) -> None:
-        self._write(self._row(record, context))
+    def add(self, record: Record, latest: Mapping[type[Record], Record]) -> None:
+        """A cell is empty if `latest` has no record of the type that its column reads."""
+        self._write(
+            [
+                cell(record) if of is None else cell(latest[of]) if of in latest else ""
+                for cell, of in self._cells
+            ]
+        )
         self.rows += 1
 
     def close(self) -> None:
         self._file.close()
-
-
-def _fixed(columns: str) -> Callable[[Any], Sequence[str]]:
-    return lambda _: columns.split()
-
-
-TABLES: dict[type[Record], Table] = {
-    Face: Table(
-        "faces.csv",
-        _fixed(
-            "t camera source found head_azimuth_deg head_elevation_deg head_roll_deg "
-            "gaze_azimuth_deg gaze_elevation_deg left_iris_x left_iris_y right_iris_x "
-            "right_iris_y eyes tracking quality eye_visibility eye_opening "
-            "box_left box_top box_width box_height frozen since_life_s"
-        ),
-        result_rows.face_row,
-    ),
-    GazeZone: Table(
-        "zones.csv",
-        _fixed(
-            "t zone probability azimuth_deg elevation_deg basis reason front source "
-            "eye_opening mouth_opening since_life_s occupant"
-        ),
-        result_rows.zone_row,
-    ),
-    Glance: Table("glances.csv", _fixed("start end zone"), result_rows.glance_row),
-    GazeDynamics: Table("dynamics.csv", result_rows.dynamics_columns, result_rows.dynamics_row),
-    Maneuver: Table("maneuvers.csv", result_rows.maneuver_columns, result_rows.maneuver_row),
-    Pupil: Table(
-        "pupils.csv",
-        _fixed("t source found x y confidence major_axis minor_axis angle_deg eye"),
-        result_rows.pupil_row,
-    ),
-    EyeEvent: Table(
-        "eye_events.csv", _fixed("start end event dx dy unit"), result_rows.eye_event_row
-    ),
-    SecondaryTask: Table(
-        "tasks.csv",
-        _fixed("t task basis probability control_glances since_control_glance_s"),
-        result_rows.task_row,
-    ),
-    VehicleState: Table(
-        "vehicle.csv",
-        _fixed("t speed_mps steering_wheel_deg turn_signal control_mode"),
-        result_rows.vehicle_row,
-    ),
-    LaneState: Table(
-        "lanes.csv",
-        _fixed(
-            "t source found offset_m heading_deg lateral_speed_mps width_m left_marking "
-            "right_marking time_to_crossing_s drift touching touched_at"
-        ),
-        result_rows.lane_row,
-    ),
-    Surroundings: Table(
-        "surroundings.csv",
-        _fixed(
-            "t lead_gap_m lead_closing_speed_mps left_lane right_lane left_blind_spot "
-            "right_blind_spot"
-        ),
-        result_rows.surroundings_row,
-    ),
-    TakeoverReadiness: Table(
-        "state.csv",
-        _fixed(
-            "t attention drowsiness alert readiness takeover_s takeover_p95_s reasons "
-            "time_source availability look_next attention_buffer_s perclos blink_duration_s "
-            "yawns missing_inputs drowsiness_level"
-        ),
-        result_rows.state_row,
-    ),
-}

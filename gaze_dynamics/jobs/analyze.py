@@ -15,24 +15,18 @@ from gaze_dynamics.core.roles import Role
 from gaze_dynamics.jobs.inputs.ahead import read_ahead
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.jobs.inputs.recording import Recording
-from gaze_dynamics.jobs.inputs.sources import Fed
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE, ResultBag
 from gaze_dynamics.jobs.outputs.results import CALIBRATION_FILE, Results, files_in, title_of
 from gaze_dynamics.jobs.outputs.videos import AnnotatedVideos, video_file
-from gaze_dynamics.jobs.passes import (
-    run_lone_stills,
-    run_once,
-    run_stills,
-    run_twice,
-    warn_of_problems,
-)
+from gaze_dynamics.jobs.passes import run_twice, warn_of_problems
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.studies.stamp import made_from
-from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.gaze_files import outdated_files
-from gaze_dynamics.pipeline.graph import build_graph, downstream, image_topic
-from gaze_dynamics.pipeline.offline import Sink
-from gaze_dynamics.pipeline.stages import build_stages, front_is_given
+from gaze_dynamics.pipeline.config import Config, Settings
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.offline import run_once, run_stills
+from gaze_dynamics.pipeline.rig import front_is_given
+from gaze_dynamics.pipeline.router import Fed, Sink
+from gaze_dynamics.pipeline.topics import image_topic
 from gaze_dynamics.report.warnings import Warnings
 
 
@@ -40,7 +34,7 @@ def analyze(
     inputs: Sequence[Path | str] | Path | str,
     out: Path | str,
     *,
-    config: Config | Path | str | None = None,
+    config: Settings = None,
     drive_side: DriveSide | None = None,
     role: Role = "cabin",
     vehicle: Path | str | None = None,
@@ -88,9 +82,8 @@ def analyze(
         results.facts["made_from"] = origin
         # Building every stage now refuses a bad model or layout before anything is written.
         stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
-        if any(spec.kind == "zone_classifier" for spec in stages):
-            for note in outdated_files(settings):
-                warnings(note)
+        for note in (note for spec in stages for note in spec.declaration.notes(settings)):
+            warnings(note)
         stack.enter_context(results)
         stack.callback(results.describe, settings, recording.sources)
         stack.callback(lambda: results.facts.update(partial=recording.partial))
@@ -106,10 +99,10 @@ def analyze(
         records = stack.enter_context(closing(_with_progress(recording, bar)))
         if recording.has_pictures:
             records = stack.enter_context(closing(read_ahead(records)))
-        if recording.is_stills and role != "cabin":
-            run_lone_stills(records, stages, results)
-        elif recording.is_stills:
-            run_stills(records, stages, settings, results)
+        if recording.is_stills:
+            if role == "cabin" and not front_is_given(settings):
+                warnings("no zones: stills need a camera mount or a calibration to know Front")
+            run_stills(records, stages, settings, results, warnings)
         elif estimating:
             run_twice(records, stages, settings, results, bag, viewers, bar)
         else:

@@ -16,11 +16,12 @@ from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.jobs.inputs.open import open_recording
 from gaze_dynamics.jobs.inputs.recording import Recording
-from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic, build_graph
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.config import Config, Settings
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.zones.forest import Method
 from gaze_dynamics.zones.guided.guide import TARGETS
@@ -35,7 +36,7 @@ def calibrate(
     labels: Path | str,
     out: Path | str,
     *,
-    config: Config | Path | str | None = None,
+    config: Settings = None,
     drive_side: DriveSide | None = None,
     frame_rate_hz: float | None = None,
     method: Method = "blend",

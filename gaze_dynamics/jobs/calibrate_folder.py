@@ -15,7 +15,7 @@ from gaze_dynamics.io.interrupts import uninterrupted
 from gaze_dynamics.io.result_folder import SUMMARY_FILE, Author, ResultFolder, writing
 from gaze_dynamics.io.zone_model import write_zone_model
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import load_layout
+from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.vision.mount import CABIN_FRAME
 from gaze_dynamics.zones.forest import METHODS, Method

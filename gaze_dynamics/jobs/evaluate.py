@@ -8,8 +8,8 @@ from typing import Any, Literal, get_args
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.evaluation.study.findings import TABLE_FILES, Findings, Protocol, Rows, Time
-from gaze_dynamics.io.result_cells import text_cell, time_cell
 from gaze_dynamics.io.result_folder import SUMMARY_FILE, Author, ResultFolder, writing
+from gaze_dynamics.io.result_tables import text_cell, time_cell
 from gaze_dynamics.io.study import Study, read_study
 from gaze_dynamics.jobs.scoring.events import evaluate_events
 from gaze_dynamics.jobs.scoring.maneuver import evaluate_maneuver

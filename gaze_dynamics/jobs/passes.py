@@ -1,49 +1,25 @@
-"""The ways through the graph: once, twice when Front must be estimated, or still by still."""
+"""Two passes through the graph, for a recording whose Front must be estimated from it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
-from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.records import Face, Frame, Intrinsics, Record
+from gaze_dynamics.core.errors import Warn
+from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.calibration_file import write_calibration
 from gaze_dynamics.io.spool import Spool
-from gaze_dynamics.jobs.inputs.sources import Fed
 from gaze_dynamics.jobs.outputs.results import CALIBRATION_FILE, Results
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import (
-    DRIVER_FACE,
-    GAZE_ZONE,
-    NodeSpec,
-    Topic,
-    downstream,
-    face_topic,
-)
-from gaze_dynamics.pipeline.offline import OfflineRunner, Sink
-from gaze_dynamics.pipeline.stages import build_stages, front_is_given
-from gaze_dynamics.zones.classifier import ZoneClassifier
+from gaze_dynamics.pipeline.graph import downstream
+from gaze_dynamics.pipeline.offline import Stages, run_once
+from gaze_dynamics.pipeline.router import Fed, Sink
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE, build_zone_classifier
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.zones.habit import estimate_front
 
-if TYPE_CHECKING:
-    from gaze_dynamics.context.lane.stage import LaneStage
-    from gaze_dynamics.vision.face_stage import FaceStage
-    from gaze_dynamics.vision.pupil.stage import PupilStage
-
-Stages = Mapping[NodeSpec, Stage]
 _NO_LANDMARKS = Face(stamp=0).landmarks
-
-
-def run_once(records: Iterable[Fed], stages: Stages, *sinks: Sink) -> None:
-    def sink(topic: Topic, record: Record) -> None:
-        for each in sinks:
-            each(topic, record)
-
-    runner = OfflineRunner(stages, sink)
-    for topic, record in records:
-        runner.push(topic, record)
-    runner.finish()
 
 
 def warn_of_problems(stages: Iterable[Stage], warn: Warn) -> None:
@@ -88,44 +64,6 @@ def run_twice(
             write_calibration(results.folder.claim(CALIBRATION_FILE), front)
         else:
             results.warn("the driver was not seen for long enough to estimate Front")
-        later |= build_stages([s for s in later if s.kind == "zone_classifier"], config, front)
+        later |= {s: build_zone_classifier(config, front) for s in later if GAZE_ZONE in s.outputs}
         with bar(spool, desc="zones") as parked:
             run_once(parked, later, resume, *viewers)
-
-
-def run_lone_stills(records: Iterable[Fed], stages: Stages, results: Results) -> None:
-    """Pictures of the road or of an eye, of which only their first stage can say anything."""
-    spec, stage = next(iter(stages.items()))
-    finder = cast("LaneStage | PupilStage", stage)
-    for topic, record in records:
-        if isinstance(record, Frame):
-            results(topic, record)
-            output = spec.outputs[0]
-            try:
-                found: Record = finder.still(record)
-            except InputError as error:
-                results.warn(f"{record.frame_id}: {error}")
-                found = output.record(stamp=record.stamp)
-            results(output, found)
-        elif topic in spec.inputs:
-            stage.step(record)
-
-
-def run_stills(records: Iterable[Fed], stages: Stages, config: Config, results: Results) -> None:
-    """Each picture by itself: no stage may remember the one before."""
-    by_kind = {spec.kind: stage for spec, stage in stages.items()}
-    tracker = cast("FaceStage", by_kind["face"])
-    classifier = cast(ZoneClassifier, by_kind["zone_classifier"])
-    if not front_is_given(config):
-        results.warn("no zones: stills need a camera mount or a calibration to know Front")
-    for topic, record in records:
-        if not isinstance(record, Frame):
-            tracker.step(cast(Intrinsics, record))
-            continue
-        results(topic, record)
-        face = tracker.still(record)
-        results(face_topic(face.camera), face)
-        for in_cabin in deepcopy(by_kind["perspective_selector"]).step(face):
-            results(DRIVER_FACE, in_cabin)
-            if front_is_given(config):
-                results(GAZE_ZONE, classifier.classify(cast(Face, in_cabin)))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.config import Config, Settings, load_config
 
 _MISSED_SAMPLES = 1.4
 _SLOWEST_S = 2.0
@@ -33,12 +33,12 @@ def unless_set(config: Config, name: str, key: str, value: float) -> Config:
 
 
 def run_settings(
-    config: Config | Path | str | None,
+    config: Settings,
     drive_side: DriveSide | None = None,
     vehicle: Path | str | None = None,
     dbc: Path | str | None = None,
 ) -> Config:
-    settings = config if isinstance(config, Config) else load_config(config)
+    settings = load_config(config)
     if drive_side:
         settings = settings.changed(drive_side=drive_side)
     given = {key: str(value) for key, value in (("vehicle", vehicle), ("dbc", dbc)) if value}

@@ -8,8 +8,9 @@ from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleState, Zo
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.dynamics.drives import Drive
 from gaze_dynamics.dynamics.simulated import RATE_HZ
-from gaze_dynamics.jobs.inputs.sources import Fed
-from gaze_dynamics.pipeline.graph import VEHICLE_STATE, face_topic
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.zones.simulated import simulated_face
 
 CAMERA = "cabin"

@@ -73,7 +73,7 @@ def windower_of(study: Study, drives: Sequence[StudyDrive]) -> WindowerParameter
     """The one setting of the windower that these drives share."""
     used = {drive.recording for drive in drives}
     first, *others = (recording for recording in study.recordings if recording.name in used)
-    windower = settings_of(first).windower
+    windower: WindowerParameters = settings_of(first).windower
     for other in others:
         if settings_of(other).windower.model_dump() != windower.model_dump():
             raise InputError(f"{other.name}: its `windower` settings differ from {first.name}'s")

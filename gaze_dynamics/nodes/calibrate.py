@@ -16,9 +16,9 @@ from gaze_dynamics.nodes.dds import picture_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
 from gaze_dynamics.nodes.live import start_live
 from gaze_dynamics.nodes.session import one_process, ros_session
-from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic, build_graph
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.config import Settings
+from gaze_dynamics.pipeline.graph import build_graph, load_stages
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.zones.forest import Method
 from gaze_dynamics.zones.guided.guide import Guide, Pace, prompted_zones
@@ -39,7 +39,7 @@ def calibrate_live(
     inputs: Sequence[str] | str,
     out: Path | str,
     *,
-    config: Config | Path | str | None = None,
+    config: Settings = None,
     drive_side: DriveSide | None = None,
     frame_rate_hz: float | None = None,
     zones: Sequence[str] = (),

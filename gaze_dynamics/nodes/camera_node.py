@@ -1,8 +1,7 @@
 """The camera node: `Image` and `CameraInfo` from a device, a file or a stream."""
 
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from math import inf
 
 from rclpy.node import Node
@@ -10,35 +9,36 @@ from rclpy.node import Node
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.nodes.capture import Capture
+from gaze_dynamics.nodes.executor import waker
 from gaze_dynamics.nodes.heartbeat import PERIOD_S, Health, Heartbeat, Rate
 from gaze_dynamics.nodes.publishers import ImagePublisher
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import image_topic
+from gaze_dynamics.pipeline.topics import image_topic
 
 
 class CameraNode:
-    """Publishes the camera `name`. A node in the same process can get the frames by `deliver`."""
+    """Publishes the camera `name`. The `readers`, in this process, get each frame directly."""
 
     def __init__(
         self,
         node: Node,
         config: Config,
         name: str,
-        deliver: Callable[[Frame], None] | None = None,
+        readers: Sequence[Callable[[Frame], None]] = (),
     ) -> None:
         camera, clock = config.videos[name], node.get_clock()
         model = read_camera_info(camera.camera_info, camera.topic) if camera.camera_info else None
         self._calibrated = bool(model and model.intrinsics())
         self._name = name
-        self._deliver = deliver
+        self._readers = readers
         self._publisher = ImagePublisher(node, image_topic(config, name), model)
         self._published = 0
         self._published_at = -inf
         self._rate = Rate()
-        wake = partial(node.executor.call_soon, self._publish)
+        wake = waker(node, self._publish)
         self._capture = Capture(camera, lambda: clock.now().nanoseconds, wake)
         Heartbeat(node, self._health)
-        node.executor.call_soon(self._capture.start)  # not before anything takes its frames
+        waker(node, self._capture.start)()  # only once the executor runs, and takes the frames
 
     def stop(self) -> None:
         self._capture.stop()
@@ -50,8 +50,8 @@ class CameraNode:
             self._published += 1
             self._published_at = time.monotonic()
             self._publisher.publish(frame)
-            if self._deliver:
-                self._deliver(frame)
+            for reader in self._readers:
+                reader(frame)
 
     def _health(self) -> Health:
         capture = self._capture

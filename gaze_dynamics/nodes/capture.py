@@ -45,7 +45,7 @@ class Capture:
     `ready` is called, from the thread, when there is a frame to `take`.
     """
 
-    def __init__(self, camera: Video, now: Callable[[], int], ready: Callable[[], None]) -> None:
+    def __init__(self, camera: Video, now: Callable[[], int], ready: Callable[[], object]) -> None:
         if camera.source is None:
             raise InputError("the camera has no source")
         self.name = public_name(camera.source)

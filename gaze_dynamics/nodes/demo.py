@@ -8,7 +8,6 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.dynamics.simulated import simulated_drive
 from gaze_dynamics.io.downloads import demo_clip
 from gaze_dynamics.jobs.inputs.open import open_recording
-from gaze_dynamics.jobs.inputs.sources import Fed
 from gaze_dynamics.jobs.outputs.results import Results
 from gaze_dynamics.jobs.simulated_drive import CAMERA, TOPICS, simulated_records
 from gaze_dynamics.nodes.dds import THIS_PROCESS_ONLY
@@ -16,9 +15,11 @@ from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.session import one_process, ros_session
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import Topic, build_graph, downstream
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 
 _SIMULATED_SPEED = 8.0

@@ -1,32 +1,35 @@
-"""A process with one node: what `ros2 run` and the launch files start."""
+"""One node, set up from its ROS parameters: what `ros2 run` and the launch files start."""
 
+from collections.abc import Callable
 from functools import partial
 
 from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.core.urls import public_name
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.camera_node import CameraNode
 from gaze_dynamics.nodes.dds import picture_profile
-from gaze_dynamics.nodes.parameters import block_overrides, check_undeclared, declare, overridden
+from gaze_dynamics.nodes.parameters import (
+    block_overrides,
+    check_undeclared,
+    declare,
+    overridden,
+    sensor_parameters,
+)
 from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.process import run_process
-from gaze_dynamics.nodes.sensor_settings import (
-    CAMERA_PARAMETERS,
-    SENSOR_BLOCKS,
-    for_live_use,
-)
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.nodes.warm_up import warm_up
-from gaze_dynamics.pipeline.config import EYE, ROAD, Camera, Config, load_config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.graph import build_graph, build_stage, for_live_use
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages import STAGES
 
-_CAMERA_OF = {"lane": ROAD, "pupil": EYE}
-_PRIVATE_SENDERS = "camera", "face", "perspective_selector", "overlay"
+Closer = Callable[[], None]
 
 
 class NodeParameters(Parameters):
@@ -39,39 +42,52 @@ class NodeParameters(Parameters):
 
 
 def main(kind: str) -> int:
-    # The segment that the profile enlarges is the sender's, and only these send images.
-    variables = picture_profile() if kind in ("camera", "overlay") else {}
+    # The profile enlarges the sender's shared memory, and stages send no images.
+    variables = {} if kind in STAGES else picture_profile()
     return run_process(kind, variables, partial(_run, kind))
 
 
 def _run(kind: str, session: Session) -> None:
-    node = session.create_node(kind, parameter_services=True)
-    config, camera = _configure(node, kind)
-    check_undeclared(node)
-    if kind in _PRIVATE_SENDERS:
-        require_private_topics()
-    if kind == "camera":
-        session.on_close(CameraNode(node, config, camera).stop)
-    elif kind == "overlay":
-        require_overlay()
-        from gaze_dynamics.nodes.overlay_node import OverlayNode
-
-        OverlayNode(node, config, camera)
-    else:
-        specs = [s for s in build_graph(config) if s.kind == kind and s.camera in ("", camera)]
-        if not specs:
-            raise InputError(f"no input: set {' or '.join(SENSOR_BLOCKS[kind])} in the settings")
-        session.on_close(StageNode(node, specs[0], build_stage(specs[0], config), config).save)
+    session.on_close(start_node(session.create_node(kind, parameter_services=True), kind))
     warm_up(session)
     session.spin()
 
 
+def start_node(node: Node, kind: str) -> Closer:
+    """Make a plain rclpy node into one of ours: `camera`, `overlay` or a stage, by name.
+
+    Any executor can spin it. Call the result before the node is destroyed: it stops the camera,
+    or saves what the stage keeps on disk.
+    """
+    config, camera = _configure(node, kind)
+    check_undeclared(node)
+    if kind == "camera":
+        require_private_topics()
+        return CameraNode(node, config, camera).stop
+    if kind == "overlay":
+        require_private_topics()
+        require_overlay()
+        from gaze_dynamics.nodes.overlay_node import OverlayNode
+
+        OverlayNode(node, config, camera)
+        return lambda: None
+    stage = STAGES[kind]
+    specs = (spec for spec in build_graph(config) if spec.declaration is stage)
+    spec = next((spec for spec in specs if spec.camera == camera or not stage.per_camera), None)
+    if spec is None:
+        raise InputError(f"no input: set {' or '.join(stage.sensors)} in the settings")
+    if any(Trait.PRIVATE in topic.record.traits for topic in spec.outputs):
+        require_private_topics()
+    return StageNode(node, spec, build_stage(spec, config), config).save
+
+
 def _configure(node: Node, kind: str) -> tuple[Config, str]:
     """The settings under the node's ROS parameters, and the name of its camera."""
+    takes = sensor_parameters(kind)
     own = overridden(node, NodeParameters())
     config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
-    name = _CAMERA_OF.get(kind) or own.camera or next(iter(config.cameras))
-    if kind in ("camera", "eye_events", "driver_state", *_CAMERA_OF) and name in (ROAD, EYE):
+    name = takes.camera or own.camera or next(iter(config.cameras))
+    if name in takes.outside_cameras and (takes.camera or name not in config.cameras):
         config = config.with_sensor(f"{name}_camera", {})
     elif not own.config:
         config = config.changed(cameras={name: Camera()})
@@ -80,19 +96,18 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
     declare(node, NodeParameters(config=own.config, camera=name))
     declare(node, config, ["drive_side"])
 
-    names = CAMERA_PARAMETERS.get(kind, ())
-    camera = overridden(node, config.videos[name], names)
+    camera = overridden(node, config.videos[name], takes.camera_keys)
     source = camera.source and public_name(camera.source)  # anyone can read a parameter
-    declare(node, camera.model_copy(update={"source": source}), names)
+    declare(node, camera.model_copy(update={"source": source}), takes.camera_keys)
     config = config.with_video(name, camera)
 
-    for block in SENSOR_BLOCKS.get(kind, ()):
+    for block in takes.sensors:
         if values := block_overrides(node, block):
             config = config.with_sensor(block, values)
         if sensor := getattr(config, block):
             declare(node, sensor, prefix=f"{block}.")
 
-    if kind not in ("camera", "overlay"):
+    if kind in STAGES:
         config = config.changed(**{kind: overridden(node, getattr(config, kind))})
         declare(node, getattr(config, kind))
     return config, name

@@ -3,6 +3,8 @@
 rclpy builds a wait set of every subscription, service and timer twice for each callback, which at
 two cameras' rate takes more CPU than tracking the faces. Here a thread of its own does that
 waiting, for DDS only. All callbacks still run in the thread that calls `step`, one at a time.
+
+Our nodes also run on a stock executor, with `steady_timer` and `waker` in their usual ROS forms.
 """
 
 import heapq
@@ -16,6 +18,7 @@ from itertools import count
 from queue import SimpleQueue
 from typing import Any
 
+from rclpy.clock import Clock, ClockType
 from rclpy.context import Context
 from rclpy.executors import Executor as RosExecutor
 from rclpy.node import Node
@@ -97,8 +100,19 @@ class Executor(RosExecutor):  # type: ignore[misc]
 
 
 def steady_timer(node: Node, period_s: float, callback: Job) -> None:
-    """It runs on while simulated time stands still, and when the system's clock is set."""
-    node.executor.call_every(period_s, callback)
+    """A timer that keeps running while simulated time stands still or the system's clock is set."""
+    if isinstance(node.executor, Executor):
+        node.executor.call_every(period_s, callback)
+    else:
+        node.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
+def waker(node: Node, job: Job) -> Job:
+    """A function that any thread can call to have the node's executor run `job` soon."""
+    if isinstance(node.executor, Executor):
+        return partial(node.executor.call_soon, job)
+    trigger: Job = node.create_guard_condition(job).trigger
+    return trigger
 
 
 def _raise(error: Exception) -> None:

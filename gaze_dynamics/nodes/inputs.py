@@ -9,22 +9,18 @@ from typing import Any
 from rclpy.node import Node
 
 from gaze_dynamics.core.records import (
-    CanFrame,
-    EyeEvent,
-    Glance,
     Intrinsics,
     Record,
     StaticTransforms,
 )
+from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.core.stamps import InputClock, seconds
 from gaze_dynamics.io.messages import record_from
 from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.nodes.heartbeat import PERIOD_S, Health, Rate, Trouble, describe
 from gaze_dynamics.nodes.publishers import check_topic_name
 from gaze_dynamics.nodes.subscriptions import Subscription
-from gaze_dynamics.pipeline.graph import Topic
-
-_SPORADIC = Glance, EyeEvent  # each is sent only when it has ended
+from gaze_dynamics.pipeline.topics import Topic
 
 
 class Input:
@@ -40,7 +36,10 @@ class Input:
         self._take = take
         self._decoders = SENSOR_TYPES.get(topic.record)
         self._clock = InputClock(
-            self.name, node.get_logger().warning, topic.time_offset_s, topic.record is CanFrame
+            self.name,
+            node.get_logger().warning,
+            topic.time_offset_s,
+            Trait.REPEATS_STAMPS in topic.record.traits,
         )
         self._rejected = Trouble(node)
         self._subscription: Subscription | None = None
@@ -74,7 +73,7 @@ class Input:
         """Add this input's problems and values to a heartbeat."""
         # Nothing is wrong with an optional stage that never ran, but one that stops has failed.
         stopped = self._stamp is not None and not self._decoders
-        if self.topic.record in _SPORADIC:
+        if Trait.SPORADIC in self.topic.record.traits:
             if stopped and not self._node.count_publishers(self.name):
                 health.problems.append(f"nothing publishes {self.name} any more")
         elif self.silent and (stopped or not self.topic.optional):

@@ -10,14 +10,13 @@ from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.video import VideoReader, is_live
 from gaze_dynamics.nodes import require_overlay
+from gaze_dynamics.nodes.parameters import sensor_parameters
 from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.publishers import check_topic_name
-from gaze_dynamics.nodes.sensor_settings import CAMERA_PARAMETERS, SENSOR_BLOCKS
 from gaze_dynamics.nodes.subscriptions import readable_types
-from gaze_dynamics.pipeline.config import EYE, ROAD, load_config
-from gaze_dynamics.pipeline.graph import PUPIL_SAMPLE, build_graph
-from gaze_dynamics.pipeline.sensors import Camera, Video
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.config import load_config
+from gaze_dynamics.pipeline.graph import build_graph, load_stages
+from gaze_dynamics.pipeline.sensors import EYE, ROAD, Camera, Video
 
 
 def plan_launch(
@@ -53,11 +52,12 @@ def plan_launch(
 
     def process(kind: str, name: str, camera: str = "") -> dict[str, Any]:
         parameters: dict[str, Any] = dict(settings)
+        takes = sensor_parameters(kind)
         if camera:
-            changed = set(given.get(camera, ())) & set(CAMERA_PARAMETERS.get(kind, ()))
+            changed = set(given.get(camera, ())) & set(takes.camera_keys)
             parameters["camera"] = camera
             parameters |= config.videos[camera].model_dump(mode="json", include=changed)
-        for block in sensors.keys() & SENSOR_BLOCKS.get(kind, ()):
+        for block in sensors.keys() & takes.sensors:
             values = getattr(config, block).model_dump(mode="json")
             parameters |= {f"{block}.{key}": value for key, value in values.items()}
         return {"executable": kind, "name": name, "parameters": parameters}
@@ -71,8 +71,7 @@ def plan_launch(
         for topic in spec.inputs:
             check_topic_name(topic.name)
             readable_types(topic)
-        on_pupils = PUPIL_SAMPLE in spec.inputs and config.eye_camera
-        plan.append(process(spec.kind, spec.name, EYE if on_pupils else spec.camera))
+        plan.append(process(spec.kind, spec.name, spec.camera))
     if overlay is not None:
         require_overlay()
         if overlay and overlay not in config.cameras:

@@ -1,18 +1,17 @@
 """The graph on live sensors, in one process."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 
-from gaze_dynamics.core.records import Frame
 from gaze_dynamics.nodes.camera_node import CameraNode
 from gaze_dynamics.nodes.group import NodeGroup
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.nodes.warm_up import warm_up
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, image_topic, intrinsics_topic
-from gaze_dynamics.pipeline.offline import Sink
-from gaze_dynamics.pipeline.stages import Builder
+from gaze_dynamics.pipeline.declaration import Builder, NodeSpec
+from gaze_dynamics.pipeline.router import Sink
+from gaze_dynamics.pipeline.topics import image_topic, intrinsics_topic
 
 
 def start_live(
@@ -26,7 +25,6 @@ def start_live(
     outputs = [topic for spec in builders for topic in spec.outputs]
     direct = [*outputs, *own.values(), *map(intrinsics_topic, own.values())]
     group = NodeGroup(config, direct, sink)
-    readers: dict[str, Callable[[Frame], None]] = {}
     *others, last = builders
     with ThreadPoolExecutor(1) as compiler:
         for spec in (last, *others):
@@ -37,11 +35,10 @@ def start_live(
                 return group
             node = group.add(session.create_node(spec.name), spec, stage.result())
             session.on_close(node.save)
-            if spec.camera in own:
-                readers[spec.camera] = node.inputs[own[spec.camera]].receive
     warm_up(session)
-    for name in own:
+    for name, topic in own.items():
+        readers = [node.inputs[topic].receive for node in group.nodes if topic in node.inputs]
         camera = session.create_node(f"{name}_camera")
-        session.on_close(CameraNode(camera, config, name, readers.get(name)).stop)
+        session.on_close(CameraNode(camera, config, name, readers).stop)
     group.nodes.append(group.nodes.pop(0))  # back in the graph's order, in which they finish
     return group

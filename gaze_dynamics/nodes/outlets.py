@@ -6,13 +6,13 @@ from typing import Any
 from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from rclpy.node import Node
 
-from gaze_dynamics.core.records import Face, Surroundings, TakeoverReadiness
+from gaze_dynamics.core.records import Face, TakeoverReadiness
 from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.nodes.heartbeat import Health
 from gaze_dynamics.nodes.message_types import MESSAGES, installed_class
 from gaze_dynamics.nodes.publishers import RecordPublisher, create_publisher
-from gaze_dynamics.pipeline.graph import TRANSFORMS, NodeSpec, Topic
+from gaze_dynamics.pipeline.topics import TRANSFORMS, Topic
 from gaze_dynamics.srv import CanTakeOver
 from gaze_dynamics.state.contract import can_take_over
 from gaze_dynamics.vision.head_frames import head_frames, optical_frame, quaternion
@@ -53,19 +53,6 @@ class FaceOutlet(Outlet):
         health.values["tf"] = "on" if self._tf else "off: tf2_msgs is not installed"
 
 
-class SurroundingsOutlet(Outlet):
-    _detail = ""
-
-    def publish(self, record: Surroundings) -> None:
-        super().publish(record)
-        self._detail = record.detail
-
-    def report(self, health: Health) -> None:
-        super().report(health)
-        if self._detail:
-            health.problems.append(self._detail)
-
-
 class ReadinessOutlet(Outlet):
     """The planner's topic and service. Both are judged by the node's clock, as a planner does."""
 
@@ -77,7 +64,7 @@ class ReadinessOutlet(Outlet):
         node.create_service(CanTakeOver, TAKEOVER_SERVICE, self._answer)
 
     def publish(self, record: TakeoverReadiness) -> None:
-        # Or a camera whose clock runs ahead would keep a dead monitor's answer valid.
+        # Shorten valid_until by how far the stamp leads our clock, so that it expires on time.
         self._sent_at = self._clock.now().nanoseconds
         lead = max(0, record.stamp - self._sent_at)
         self._last = replace(record, valid_until=Stamp(record.valid_until - lead))
@@ -100,12 +87,11 @@ class ReadinessOutlet(Outlet):
         return response
 
 
-def open_outlet(node: Node, spec: NodeSpec, topic: Topic) -> Outlet:
-    if spec.kind == "face":
-        return FaceOutlet(node, topic)
-    if topic.record is TakeoverReadiness:
-        return ReadinessOutlet(node, topic)
-    return (SurroundingsOutlet if topic.record is Surroundings else Outlet)(node, topic)
+OUTLETS = {"": Outlet, "head_frames": FaceOutlet, "takeover_service": ReadinessOutlet}
+
+
+def open_outlet(node: Node, topic: Topic) -> Outlet:
+    return OUTLETS[topic.outlet](node, topic)
 
 
 def _transforms(face: Face) -> list[TransformStamped]:

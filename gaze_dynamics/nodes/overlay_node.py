@@ -20,8 +20,12 @@ from gaze_dynamics.nodes.markers import driver_markers
 from gaze_dynamics.nodes.message_types import MESSAGES
 from gaze_dynamics.nodes.publishers import create_publisher, publisher_of
 from gaze_dynamics.nodes.subscriptions import Subscription
-from gaze_dynamics.pipeline import graph
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.maneuver_predictor import MANEUVER
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+from gaze_dynamics.pipeline.topics import OVERLAY_TOPIC, Topic, image_topic
 from gaze_dynamics.report.overlay import Overlay
 
 _QUEUE = 15
@@ -33,18 +37,18 @@ class OverlayNode:
     """Draws only while something subscribes."""
 
     def __init__(self, node: Node, config: Config, camera: str) -> None:
-        images = graph.image_topic(config, camera)
+        images = image_topic(config, camera)
         self._now = node.get_clock().now
         self._clock = InputClock(images.name, node.get_logger().warning, images.time_offset_s)
         self._bridge = CvBridge()
         self._overlay = Overlay()
         self._failure = Trouble(node)
-        self._pictures = publisher_of(Frame, node, Image, graph.OVERLAY_TOPIC, 2)
+        self._pictures = publisher_of(Frame, node, Image, OVERLAY_TOPIC, 2)
         self._markers = create_publisher(node, MarkerArray, "driver/markers", 2)
         self._orders = StampOrder(), StampOrder()
         self._pair_afresh()
-        shown = graph.GAZE_ZONE, graph.MANEUVER, graph.DRIVER_STATE, graph.TAKEOVER_READINESS
-        self._inputs = [Input(node, graph.face_topic(camera), self._on_face)]
+        shown = GAZE_ZONE, MANEUVER, DRIVER_STATE, TAKEOVER_READINESS
+        self._inputs = [Input(node, face_topic(camera), self._on_face)]
         self._inputs += [Input(node, topic, self._on_record) for topic in shown]
         for item in self._inputs:
             item.subscribe()
@@ -72,7 +76,7 @@ class OverlayNode:
             image.header.stamp = MESSAGES.time(stamp)
             self._offer(0, image)
 
-    def _on_face(self, _: graph.Topic, face: Record) -> None:
+    def _on_face(self, _: Topic, face: Record) -> None:
         self._guarded(self._offer_face, face)
 
     def _offer_face(self, face: Face) -> None:
@@ -80,7 +84,7 @@ class OverlayNode:
         if self._markers.get_subscription_count():
             self._markers.publish(driver_markers(face, *self._overlay.verdict(face.stamp)))
 
-    def _on_record(self, _: graph.Topic, record: Record) -> None:
+    def _on_record(self, _: Topic, record: Record) -> None:
         self._guarded(self._overlay.add, record)
 
     def _draw(self, image: Any, face: Any) -> None:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
@@ -12,18 +12,40 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters
 from gaze_dynamics.core.printable import printable
 from gaze_dynamics.io.settings import check_settings
-from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import EYE, ROAD
+from gaze_dynamics.pipeline.stages import STAGES
 
 Group = TypeVar("Group", bound=Parameters)
 _ORIGIN = "ROS parameters"
 _ALIKE = 0.8
 # One file may hold the parameters of several of our nodes, and some of their names are alike.
-_ALL_OURS = {
-    name
-    for field in Config.model_fields.values()
-    if isinstance(field.default, Parameters)
-    for name in type(field.default).model_fields
+_ALL_OURS = {name for stage in STAGES.values() for name in stage.settings.model_fields}
+
+
+class SensorParameters(NamedTuple):
+    """The settings of sensors that one kind of node also takes as ROS parameters."""
+
+    camera_keys: tuple[str, ...]
+    sensors: tuple[str, ...] = ()  # blocks, whose keys it takes as `BLOCK.KEY`
+    camera: str = ""  # the one that it always reads
+    outside_cameras: tuple[str, ...] = ()  # those outside the cabin that `camera` may name
+
+
+_CAPTURE = "source", "loop", "video_size", "frame_rate_hz", "input_format"
+_NOT_STAGES = {
+    "camera": SensorParameters(("topic", "camera_info", *_CAPTURE), outside_cameras=(ROAD, EYE)),
+    "overlay": SensorParameters(("topic", "time_offset_s")),
 }
+
+
+def sensor_parameters(kind: str) -> SensorParameters:
+    if kind in _NOT_STAGES:
+        return _NOT_STAGES[kind]
+    if kind not in STAGES:
+        raise InputError(f"no node {kind!r} among {', '.join([*_NOT_STAGES, *STAGES])}")
+    stage = STAGES[kind]
+    outside = (stage.camera or stage.optional_camera,)
+    return SensorParameters(stage.camera_keys, stage.sensors, stage.camera, outside)
 
 
 def overridden(node: Node, group: Group, names: Collection[str] | None = None) -> Group:

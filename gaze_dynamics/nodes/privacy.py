@@ -13,7 +13,8 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Face, Frame, Record
+from gaze_dynamics.core.records import Frame, Record
+from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.nodes import fast_dds
 from gaze_dynamics.nodes.dds import (
     SHARE_VARIABLE,
@@ -26,7 +27,6 @@ from gaze_dynamics.nodes.dds import (
 )
 from gaze_dynamics.nodes.executor import steady_timer
 
-PRIVATE = Frame, Face
 SHARE_ADVICE = f"set {SHARE_VARIABLE}=1, and keep other computers out with a firewall"
 NOT_FOUND = (
     "pictures and faces are published on loopback, where this shell's DDS settings find nothing"
@@ -74,7 +74,7 @@ class Privacy:
 
     def publishing_node(self, node: Node, record: type[Record]) -> Node | None:
         """The node that publishes such records for `node`; None if none safely can."""
-        if self.shared or record not in PRIVATE:
+        if self.shared or Trait.PRIVATE not in record.traits:
             return node
         if reason := obstacle():
             node.get_logger().warning(f"{reason}, so they are not published", once=True)
@@ -105,6 +105,25 @@ class Privacy:
         self._cleanup.callback(twin.destroy_node)
         steady_timer(node, _FOUND_WITHIN_S, partial(_warn_unless_found, node, twin))
         return twin
+
+
+_PRIVACY_OF: dict[Context, Privacy] = {}
+
+
+def open_privacy(context: Context, cleanup: ExitStack, arguments: Sequence[str] = ()) -> Privacy:
+    """Make the `Privacy` of a context's nodes. It lasts until `cleanup` closes."""
+    _PRIVACY_OF[context] = Privacy(cleanup, arguments)
+    cleanup.callback(_PRIVACY_OF.pop, context)
+    return _PRIVACY_OF[context]
+
+
+def privacy_of(node: Node) -> Privacy:
+    """For a context that another program made, it is opened now and ends with that context."""
+    if node.context not in _PRIVACY_OF:
+        cleanup = ExitStack()
+        node.context.on_shutdown(lambda: cleanup.close())  # it would hold a method only weakly
+        open_privacy(node.context, cleanup)
+    return _PRIVACY_OF[node.context]
 
 
 def _warn_unless_found(node: Node, twin: Node) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.host import own_process
 from gaze_dynamics.core.printable import printable
 from gaze_dynamics.io.interrupts import outliving_the_terminal, stop_signals
 from gaze_dynamics.nodes import LAUNCHER_VARIABLE
@@ -18,6 +19,7 @@ _LOOK_FOR_LAUNCHER_S = 0.5
 @outliving_the_terminal()
 def run_process(name: str, variables: Mapping[str, str], work: Callable[[Session], None]) -> int:
     """Do `work` in a session with these environment variables, and give the exit status."""
+    own_process()
     # Outside the session a signal is only noted. A second one is likely, and must not kill us while
     # we end: `ros2 launch` passes on a Ctrl-C that the terminal has already sent.
     early: list[int] = []

@@ -15,7 +15,8 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.io import camera_info
 from gaze_dynamics.nodes.message_types import MESSAGES, message_class
-from gaze_dynamics.pipeline.graph import Topic, intrinsics_topic
+from gaze_dynamics.nodes.privacy import privacy_of
+from gaze_dynamics.pipeline.topics import Topic, intrinsics_topic
 
 # Half a minute at 30 Hz: a node that is held up finds every small record waiting.
 RECORD_DEPTH = 1000
@@ -32,7 +33,7 @@ def publisher_of(
     record: type[Record], node: Node, message: Any, topic: str, qos: QoSProfile | int
 ) -> Any:
     """One that stays on this computer if such records are private; None if that cannot be had."""
-    sender = node.privacy.publishing_node(node, record)
+    sender = privacy_of(node).publishing_node(node, record)
     # Only `node` knows the remappings.
     return sender and create_publisher(sender, message, node.resolve_topic_name(topic), qos)
 

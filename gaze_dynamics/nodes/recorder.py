@@ -11,8 +11,8 @@ from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE, ResultBag
 from gaze_dynamics.jobs.outputs.results import Results, files_in, title_of
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic
-from gaze_dynamics.pipeline.offline import Sink
+from gaze_dynamics.pipeline.router import Sink
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.warnings import Warnings
 
 

@@ -17,8 +17,7 @@ from gaze_dynamics.nodes.privacy import require_private_topics
 from gaze_dynamics.nodes.publishers import check_topic_name
 from gaze_dynamics.nodes.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph, downstream
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.graph import build_graph, downstream, load_stages
 
 
 def open_bag(path: Path, config: Config, warn: Warn) -> Recording:

@@ -19,19 +19,17 @@ from gaze_dynamics.nodes.output import Output
 from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.recorder import print_warnings, recorder
-from gaze_dynamics.nodes.sensor_settings import for_live_use
 from gaze_dynamics.nodes.session import one_process, ros_session
 from gaze_dynamics.nodes.warm_up import warm_up
-from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph, downstream
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.config import Settings
+from gaze_dynamics.pipeline.graph import build_graph, downstream, for_live_use, load_stages
 from gaze_dynamics.report.warnings import Warnings
 
 
 def run(
     inputs: Sequence[Path | str] | Path | str = (),
     *,
-    config: Config | Path | str | None = None,
+    config: Settings = None,
     drive_side: DriveSide | None = None,
     role: Role = "cabin",
     vehicle: Path | str | None = None,

@@ -13,13 +13,9 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.interrupts import on_stop_signal
 from gaze_dynamics.nodes.dds import environment
 from gaze_dynamics.nodes.executor import Executor
-from gaze_dynamics.nodes.privacy import Privacy
+from gaze_dynamics.nodes.privacy import open_privacy
 
 _LONGEST_WAIT_S = 0.2  # Python sees a signal only between waits
-
-
-class SessionNode(Node):  # type: ignore[misc]
-    privacy: Privacy
 
 
 class Session:
@@ -29,8 +25,8 @@ class Session:
         self.stopping = False
         self._cleanup = cleanup
         cleanup.enter_context(on_stop_signal(self.stop))
-        self.privacy = Privacy(cleanup, arguments)
         self._context = Context()
+        self.privacy = open_privacy(self._context, cleanup, arguments)
         try:
             self._context.init(list(arguments))
         except RuntimeError as error:
@@ -40,8 +36,7 @@ class Session:
 
     def create_node(self, name: str, *, parameter_services: bool = False) -> Node:
         """Parameter services are optional because each one slows every wait of the executor."""
-        node = SessionNode(name, context=self._context, start_parameter_services=parameter_services)
-        node.privacy = self.privacy
+        node = Node(name, context=self._context, start_parameter_services=parameter_services)
         self._cleanup.callback(node.destroy_node)
         self.executor.add_node(node)
         return node

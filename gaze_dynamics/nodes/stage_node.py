@@ -5,21 +5,18 @@ from functools import partial
 
 from rclpy.node import Node
 
-from gaze_dynamics.core.records import GazeZone, Intrinsics, Record, ZoneReason
+from gaze_dynamics.core.records import Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import Order, StampOrder
 from gaze_dynamics.io.camera_info import model_on, read_camera_info
-from gaze_dynamics.nodes.calibration_saver import CalibrationSaver
 from gaze_dynamics.nodes.heartbeat import Health, Heartbeat, Trouble, describe
 from gaze_dynamics.nodes.inputs import Input
-from gaze_dynamics.nodes.memory_keeper import MemoryKeeper
 from gaze_dynamics.nodes.outlets import open_outlet
+from gaze_dynamics.nodes.saver import Saver, node_id
 from gaze_dynamics.nodes.ticks import Ticker
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.gaze_files import outdated_files
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic
-from gaze_dynamics.state.monitor import DriverMonitor
-from gaze_dynamics.zones.classifier import ZoneClassifier
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.topics import Topic
 
 
 class StageNode:
@@ -43,31 +40,26 @@ class StageNode:
         self._stage = stage
         self._then = then
         self._failure = Trouble(node)
-        self._outlets = {topic.record: open_outlet(node, spec, topic) for topic in spec.outputs}
+        self._outlets = {topic.record: open_outlet(node, topic) for topic in spec.outputs}
         self.inputs = {topic: Input(node, topic, self._step) for topic in spec.inputs}
         self._required = [item for item in self.inputs.values() if not item.topic.optional]
         self._order = StampOrder()
         takes_ticks = type(stage).tick is not Stage.tick
         self._ticker = Ticker(node, self.tick) if ticking and takes_ticks else None
         video = config.videos.get(spec.camera)
-        # What is wrong with a camera's setup lasts; other stages list what has ever gone wrong.
-        self._reports_problems = spec.kind in ("face", "lane", "zone_classifier")
+        self._reports_problems = spec.declaration.reports_problems
         for topic, item in self.inputs.items():
-            if (
-                topic.record is Intrinsics and video and video.camera_info
-            ):  # it wins over a driver's
+            # A calibration file in the settings wins over what the camera's driver publishes.
+            if topic.record is Intrinsics and video and video.camera_info:
                 if intrinsics := read_camera_info(video.camera_info, video.topic).intrinsics():
                     item.receive(intrinsics)
             elif topic not in direct:
                 item.subscribe()
-        self._saver: CalibrationSaver | MemoryKeeper | None = None
-        if isinstance(stage, DriverMonitor):
-            self._saver = MemoryKeeper(node, stage, self._failure)
-        if config.calibration and isinstance(stage, ZoneClassifier):
-            self._saver = CalibrationSaver(node, stage, config, self._failure)
-        if isinstance(stage, ZoneClassifier):
-            for note in outdated_files(config):
-                node.get_logger().warning(note)
+        name = node_id(node.context.get_domain_id(), node.get_fully_qualified_name())
+        store = spec.declaration.store and spec.declaration.store(stage, config, name)
+        self._saver = store and Saver(node, store, self._failure)
+        for note in spec.declaration.notes(config):
+            node.get_logger().warning(note)
         Heartbeat(node, self._health)
 
     def tick(self, now: int) -> None:
@@ -89,7 +81,7 @@ class StageNode:
         # Of several inputs, one that goes unanswered may be on another clock. A lone one sets the
         # time regardless: were it refused for lagging behind the ticks, it could never catch up.
         lone = len(self._required) == 1 and self._order.check(record.stamp) is not Order.LATE
-        if isinstance(record, GazeZone) and record.reason == ZoneReason.NO_INPUT:
+        if record.is_timeout:
             self._ticker.set_roughly(record.stamp)  # silence is only known after a timeout
         elif answered or lone or topic.sensor:
             self._ticker.set(record.stamp)

@@ -11,25 +11,18 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
-    CanFrame,
-    Cloud,
-    Frame,
-    GazeSample,
     Intrinsics,
-    Objects,
     Transforms,
-    VehicleState,
 )
+from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.io.messages import message_name
 from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.nodes.executor import steady_timer
 from gaze_dynamics.nodes.message_types import installed_class, package_of
 from gaze_dynamics.nodes.publishers import RECORD_DEPTH
-from gaze_dynamics.pipeline.graph import Topic, is_foreign
+from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 _LOOK_FOR_PUBLISHERS_S = 0.25
-_NEWEST_WINS = Frame, Intrinsics, Cloud, Objects
-_BUSY = CanFrame, GazeSample, Transforms, VehicleState  # they may outpace a node's other inputs
 _BATCH_S = 0.01  # the longest that a busy topic keeps timers and other topics waiting
 
 
@@ -62,6 +55,7 @@ class Subscription:
         self.dropped = 0
         self._node = node
         self._topic = topic
+        self._traits = topic.record.traits
         self._receive = receive
         self._types = readable_types(topic)
         self._type = ""
@@ -100,7 +94,7 @@ class Subscription:
             return
         name = min(info.topic_type for info in publishers)
         offers = [info.qos_profile for info in publishers]
-        qos = QoSProfile(depth=1 if self._topic.record in _NEWEST_WINS else RECORD_DEPTH)
+        qos = QoSProfile(depth=1 if Trait.NEWEST_ONLY in self._traits else RECORD_DEPTH)
         if not all(map(_is_reliable, publishers)):
             qos.reliability = ReliabilityPolicy.BEST_EFFORT
         kept = all(offer.durability == DurabilityPolicy.TRANSIENT_LOCAL for offer in offers)
@@ -117,7 +111,7 @@ class Subscription:
 
     def _subscribe(self, name: str, qos: QoSProfile) -> None:
         self._type, self._sequence = name, None
-        take = self._take_batch if issubclass(self._topic.record, _BUSY) else self._take
+        take = self._take_batch if Trait.BUSY in self._traits else self._take
         # rclpy's handlers for QoS events slow every wait; `mismatches` tells the same.
         events = SubscriptionEventCallbacks(use_default_callbacks=False)
         self._subscription = self._node.create_subscription(

@@ -3,7 +3,7 @@
 import gc
 import inspect
 
-from gaze_dynamics.io.allocator import reuse_freed_pictures
+from gaze_dynamics.core.host import reuse_freed_pictures
 from gaze_dynamics.nodes.session import Session
 
 

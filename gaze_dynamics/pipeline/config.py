@@ -2,37 +2,44 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, create_model, model_validator
 
-from gaze_dynamics.context.lane.parameters import LaneParameters
-from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
-from gaze_dynamics.context.vehicle.parameters import VehicleParameters
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
-from gaze_dynamics.dynamics.parameters import PredictorParameters
-from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.eyes.events.parameters import EventParameters
-from gaze_dynamics.eyes.task.parameters import TaskParameters
 from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
 from gaze_dynamics.io.trackers.columns import Columns
-from gaze_dynamics.pipeline.sensors import Autoware, Camera, CanBus, EyeTracker, Lidar, Video
-from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.vision.face_parameters import FaceParameters
+from gaze_dynamics.pipeline.sensors import (
+    EYE,
+    ROAD,
+    Autoware,
+    Camera,
+    CanBus,
+    EyeTracker,
+    Lidar,
+    Video,
+)
+from gaze_dynamics.pipeline.stages import STAGES
 from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.vision.pupil.parameters import PupilParameters
-from gaze_dynamics.vision.selector import SelectorParameters
-from gaze_dynamics.zones.classifier import ZoneParameters
-
-__all__ = ["EYE", "MAX_CAMERAS", "ROAD", "Camera", "Config", "load_config"]
 
 MAX_CAMERAS = 16
-ROAD, EYE = "road", "eye"  # the names of those two cameras
 # A camera's name becomes part of node and topic names.
 CameraName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z](_?[A-Za-z0-9])*$", max_length=64)]
 
+if TYPE_CHECKING:
 
-class Config(Parameters):
+    class _StageBlocks(Parameters):
+        def __getattr__(self, stage: str) -> Any: ...
+
+else:
+    _StageBlocks = create_model(
+        "_StageBlocks",
+        __base__=Parameters,
+        **{name: (stage.settings, stage.settings()) for name, stage in STAGES.items()},
+    )
+
+
+class Config(_StageBlocks):
     """Everything a runner needs. Each stage's block is named after its node."""
 
     drive_side: DriveSide = parameter("left", "The side of the car where the driver sits")
@@ -54,18 +61,6 @@ class Config(Parameters):
     event_model: SettingsPath | None = parameter(None, "Replaces the shipped eye-event model")
     task_model: SettingsPath | None = parameter(None, "Replaces the shipped task model")
     takeover_model: SettingsPath | None = parameter(None, "Times from `train takeover`")
-    face: FaceParameters = FaceParameters()
-    perspective_selector: SelectorParameters = SelectorParameters()
-    zone_classifier: ZoneParameters = ZoneParameters()
-    windower: WindowerParameters = WindowerParameters()
-    maneuver_predictor: PredictorParameters = PredictorParameters()
-    pupil: PupilParameters = PupilParameters()
-    eye_events: EventParameters = EventParameters()
-    task_classifier: TaskParameters = TaskParameters()
-    vehicle: VehicleParameters = VehicleParameters()
-    surroundings: SurroundingsParameters = SurroundingsParameters()
-    lane: LaneParameters = LaneParameters()
-    driver_state: StateParameters = StateParameters()
 
     @model_validator(mode="after")
     def _distinct_sensors(self) -> "Config":
@@ -110,6 +105,16 @@ class Config(Parameters):
         return check_settings(Config, current | settings, "settings")
 
 
-def load_config(path: Path | str | None = None) -> Config:
-    """Read a settings file, or give the defaults. Its paths are relative to its folder."""
-    return read_settings(Config, Path(path)) if path else Config()
+Settings = Config | Mapping[str, Any] | Path | str | None
+
+
+def load_config(settings: Settings = None) -> Config:
+    """The settings of a YAML file or of a dict with the same keys; the defaults without either.
+
+    A file's paths are relative to its folder, and a dict's to the working folder.
+    """
+    if isinstance(settings, Config):
+        return settings
+    if isinstance(settings, Mapping):
+        return check_settings(Config, dict(settings), "settings")
+    return read_settings(Config, Path(settings)) if settings else Config()

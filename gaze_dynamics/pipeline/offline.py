@@ -1,16 +1,20 @@
 """The offline runner: every stage in one loop, as fast as records come, with none dropped."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from gaze_dynamics.core.records import GazeSample, Record
+from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.records import Frame, GazeSample, Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid, nanoseconds
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.router import Fed, Router, Sink
+from gaze_dynamics.pipeline.topics import Topic
 
-Sink = Callable[[Topic, Record], None]
+Stages = Mapping[NodeSpec, Stage]
 _Step = Callable[[Any], Sequence[Record]]
-_Outputs = dict[type[Record], Topic]
 
 
 class OfflineRunner:
@@ -19,47 +23,88 @@ class OfflineRunner:
     `sink` receives every record: those pushed and all that follow from them.
     """
 
-    def __init__(self, stages: Mapping[NodeSpec, Stage], sink: Sink) -> None:
-        self._sink = sink
-        self._stages: list[tuple[Stage, _Outputs]] = []
-        self._readers: dict[str, list[tuple[_Step, _Outputs]]] = {}
+    def __init__(self, stages: Stages, sink: Sink) -> None:
+        self._router = Router(sink)
+        self._tickers = [_publishing(self._router, spec, s.tick) for spec, s in stages.items()]
+        self._finishers = [_publishing(self._router, spec, s.finish) for spec, s in stages.items()]
         for spec, stage in stages.items():
-            outputs = {topic.record: topic for topic in spec.outputs}
-            self._stages.append((stage, outputs))
-            for topic in spec.inputs:
-                self._readers.setdefault(topic.name, []).append((stage.step, outputs))
+            _connect(self._router, spec, stage.step)
         self._ticks = TickGrid()
         self._ticked_to: int | None = None
 
     def push(self, topic: Topic, record: Record) -> None:
         """Feed the next record. Inputs must come merged by stamp."""
         if type(record) is GazeSample and len(record.offsets):
-            self._tick_before(record.stamp + nanoseconds(float(record.offsets[0])))
+            self.tick_before(record.stamp + nanoseconds(float(record.offsets[0])))
             if record.offsets[0] < 0:  # within a block, its samples tell the time
                 self._ticks.before(record.stamp)
                 self._ticked_to = record.stamp
         elif record.stamp != self._ticked_to:
-            self._tick_before(record.stamp)
-        self._deliver([(topic, record)])
+            self.tick_before(record.stamp)
+        self._router.publish(((topic, record),))
 
     def finish(self) -> None:
-        for stage, outputs in self._stages:
-            self._route(stage.finish(), outputs)
+        for finish in self._finishers:
+            finish()
 
-    def _tick_before(self, stamp: int) -> None:
+    def tick_before(self, stamp: int) -> None:
+        """Give the ticks that are due before this time."""
         self._ticked_to = stamp
         for now in self._ticks.before(stamp):
-            for stage, outputs in self._stages:
-                if records := stage.tick(now):
-                    self._route(records, outputs)
+            for tick in self._tickers:
+                tick(now)
 
-    def _route(self, records: Iterable[Record], outputs: _Outputs) -> None:
-        self._deliver([(outputs[type(record)], record) for record in records])
 
-    def _deliver(self, queue: list[tuple[Topic, Record]]) -> None:
-        """As on a topic, every reader gets a record before any gets what follows from it."""
-        for topic, record in queue:  # it grows meanwhile
-            self._sink(topic, record)
-            for step, outputs in self._readers.get(topic.name, ()):
-                for result in step(record):
-                    queue.append((outputs[type(result)], result))
+def run_once(records: Iterable[Fed], stages: Stages, *sinks: Sink) -> None:
+    """Pass a whole recording through the stages. Each sink hears every record."""
+
+    def sink(topic: Topic, record: Record) -> None:
+        for each in sinks:
+            each(topic, record)
+
+    runner = OfflineRunner(stages, sink)
+    for topic, record in records:
+        runner.push(topic, record)
+    runner.finish()
+
+
+def run_stills(
+    records: Iterable[Fed], stages: Stages, config: Config, sink: Sink, warn: Warn
+) -> None:
+    """Pass each picture through by itself, so that no stage remembers the one before."""
+
+    def answer(spec: NodeSpec, record: Record) -> Sequence[Record]:
+        stage, still = stages[spec], spec.declaration.still
+        if isinstance(record, Intrinsics):
+            return stage.step(record)
+        try:
+            return still(stage, record, config) if still else ()
+        except InputError as error:
+            if not isinstance(record, Frame):
+                raise
+            warn(f"{record.frame_id}: {error}")
+            return (spec.outputs[0].record(stamp=record.stamp),)
+
+    router = Router(sink)
+    for spec in stages:
+        _connect(router, spec, partial(answer, spec))
+    for fed in records:
+        router.publish((fed,))
+
+
+def _connect(router: Router, spec: NodeSpec, step: _Step) -> None:
+    for topic in spec.inputs:
+        router.subscribe(topic, _publishing(router, spec, step))
+
+
+def _publishing(
+    router: Router, spec: NodeSpec, work: Callable[..., Sequence[Record]]
+) -> Callable[..., None]:
+    """`work`, with each record that it returns published on the stage's topic for that type."""
+    topics, publish = {topic.record: topic for topic in spec.outputs}, router.publish
+
+    def run(*arguments: Any) -> None:
+        if records := work(*arguments):
+            publish([(topics[type(record)], record) for record in records])
+
+    return run

@@ -12,6 +12,8 @@ from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.vision.seat import SeatRegion
 
+ROAD, EYE = "road", "eye"  # the names of the two cameras that do not film the cabin
+
 
 def _name_or_file(vehicle: str, info: ValidationInfo) -> str:
     return vehicle if vehicle.isidentifier() else str(beside_file(Path(vehicle), info))

@@ -1,20 +1,17 @@
 """The report's charts as SVG geometry. All share one time axis, `WIDTH` units wide."""
 
+from collections.abc import Mapping
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.report.style import MOVEMENT_COLOURS, ZONE_COLOURS, maneuver_colour
 from gaze_dynamics.report.timeline import Timeline
 
 WIDTH = 900
-FORECAST_HEIGHT = 130
 _SHADES = 4
-_RESTING_LABEL = "keep"
 _MAX_TICKS = 10
 _TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
@@ -25,49 +22,22 @@ class Lane(NamedTuple):
     paths: list[tuple[float, str]]  # opacity, and horizontal strokes counted in bins
 
 
-class Curve(NamedTuple):
-    label: str
-    colour: str
-    path: str
-
-
 def x_of(timeline: Timeline, position: float) -> float:
     return round(WIDTH * position / max(timeline.length, 1), 2)
 
 
-def lanes(timeline: Timeline) -> list[Lane]:
-    """A lane for each zone that occurs, the darker the more of a bin's time it took."""
-    shades = _shades(timeline.zones)
+def lanes(times: NDArray[np.int64], colours: Mapping[Any, str], always: int = -1) -> list[Lane]:
+    """A lane for each choice that occurs, and for `always`.
+
+    `times` has a row for each bin and a column for each choice. A lane is darker where its choice
+    took more of a bin.
+    """
+    shades = _shades(times)
     return [
-        Lane(zone.label, colour, _strokes(shades[:, zone].tolist()))
-        for zone, colour in ZONE_COLOURS.items()
-        if zone == Zone.FRONT or shades[:, zone].any()
+        Lane(choice.label, colour, _strokes(shades[:, choice].tolist()))
+        for choice, colour in colours.items()
+        if choice == always or shades[:, choice].any()
     ]
-
-
-def movement_lanes(timeline: Timeline) -> list[Lane]:
-    shades = _shades(timeline.movements[: timeline.length // timeline.width + 1])
-    return [
-        Lane(movement.label, colour, _strokes(shades[:, movement].tolist()))
-        for movement, colour in MOVEMENT_COLOURS.items()
-        if shades[:, movement].any()
-    ]
-
-
-def curves(timeline: Timeline) -> list[Curve]:
-    """Each maneuver's probability; the line breaks where the forecast said nothing."""
-    drawn = []
-    for index, label in enumerate(timeline.labels):
-        if label == _RESTING_LABEL:
-            continue
-        peaks, steps, pen = timeline.peaks[:, index], [], "M"
-        for at in np.flatnonzero(~np.isnan(peaks)).tolist():
-            if peaks[at] >= 0:
-                x = min(x_of(timeline, (at + 0.5) * timeline.width), WIDTH)
-                steps.append(f"{pen}{x:.1f} {FORECAST_HEIGHT * (1 - peaks[at]):.1f}")
-            pen = "L" if peaks[at] >= 0 else "M"
-        drawn.append(Curve(label, maneuver_colour(label, index), "".join(steps)))
-    return drawn
 
 
 def ticks(timeline: Timeline) -> list[tuple[float, str]]:

@@ -1,65 +1,64 @@
-"""report.html: one file that needs no network and runs no script."""
+"""A recording's summary, and report.html: one file that needs no network and runs no script."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.report import charts, gaze_charts
-from gaze_dynamics.report.scanpath import RECENT_S
-from gaze_dynamics.report.style import (
-    MOVEMENT_COLOURS,
-    STATE_COLOURS,
-    ZONE_COLOURS,
-    maneuver_colour,
-    task_colour,
-)
-from gaze_dynamics.report.tally import MAX_DRAWN_ALARMS, Tally
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.report import charts
+from gaze_dynamics.report.panel import MAX_ROWS
+from gaze_dynamics.report.panels import PANELS
+from gaze_dynamics.report.style import MOVEMENT_COLOURS, STATE_COLOURS, ZONE_COLOURS
 from gaze_dynamics.report.templates import templates
+from gaze_dynamics.report.timeline import Timeline
 
 REPORT_FILE = "report.html"
 Mark = tuple[int, str]  # the stamp and label of a maneuver that is known to have happened
 
 
-def render_page(summary: Mapping[str, Any], tally: Tally, marks: Sequence[Mark]) -> str:
-    environment = templates()
-    timeline = tally.timeline
-    environment.filters.update(
-        clock=charts.clock_time,
-        seconds=seconds,
-        x=lambda position: charts.x_of(timeline, position),
-    )
-    return environment.get_template("page.html").render(
-        summary=summary,
-        timeline=timeline,
-        width=charts.WIDTH,
-        forecast_height=charts.FORECAST_HEIGHT,
-        lanes=charts.lanes(timeline),
-        curves=charts.curves(timeline),
-        ticks=charts.ticks(timeline),
-        tracks={
-            name: track
-            for name, track in tally.states.tracks.items()
-            if timeline.has_zones or track.held.keys() - {"unknown", "none"}
-        },
-        movement_lanes=charts.movement_lanes(timeline),
-        trace_height=gaze_charts.TRACE_HEIGHT,
-        overview=gaze_charts.overview(timeline),
-        close_up=gaze_charts.close_up(tally.events.close_up),
-        scatter=gaze_charts.scatter(tally.events.saccades),
-        scatter_radius=gaze_charts.SCATTER_RADIUS,
-        movement_colours={movement.label: colour for movement, colour in MOVEMENT_COLOURS.items()},
-        task_runs=tally.tasks.track.runs,
-        task_colours={
-            label: task_colour(label, index) for index, label in enumerate(tally.tasks.track.labels)
-        },
-        alerts=tally.states.alerts,
-        state_colours=STATE_COLOURS,
-        alarms=tally.alarms,
-        drawn_alarms=MAX_DRAWN_ALARMS,
-        recent_s=RECENT_S,
-        marks=[(at, label) for stamp, label in marks if (at := timeline.find(stamp)) is not None],
-        zone_colours={zone.label: colour for zone, colour in ZONE_COLOURS.items()},
-        label_colours={
-            label: maneuver_colour(label, index) for index, label in enumerate(timeline.labels)
-        },
-    )
+class Report:
+    """Gives each record to the panels that read it. `timed` is false for unrelated stills."""
+
+    def __init__(self, timed: bool = True, config: Config | None = None) -> None:
+        self.timeline = Timeline()
+        self.panels = {kind: kind(self.timeline, config or Config(), timed) for kind in PANELS}
+        self._takers: dict[type[Record], list[Callable[[Any], None]]] = defaultdict(list)
+        for panel in self.panels.values():
+            for record, take in panel.takes.items():
+                self._takers[record].append(take)
+        self.records = frozenset(self._takers)  # the types that it shows
+
+    def add(self, record: Record) -> None:
+        for take in self._takers.get(type(record), ()):
+            take(record)
+
+    def summary(self) -> dict[str, Any]:
+        """Call it once, after the last record."""
+        summary: dict[str, Any] = {"duration_s": seconds(self.timeline.length)}
+        for panel in self.panels.values():
+            summary |= panel.summary()
+        return summary
+
+    def render(self, summary: Mapping[str, Any], marks: Sequence[Mark] = ()) -> str:
+        """`summary` is this report's, with the facts about the run that summary.json adds."""
+        environment, timeline = templates(), self.timeline
+        environment.filters.update(
+            clock=charts.clock_time,
+            seconds=seconds,
+            x=lambda position: charts.x_of(timeline, position),
+        )
+        return environment.get_template("page.html").render(
+            summary=summary,
+            panels=self.panels.values(),
+            template_of=lambda panel: environment.from_string(panel.template),
+            timeline=timeline,
+            width=charts.WIDTH,
+            ticks=charts.ticks(timeline),
+            max_rows=MAX_ROWS,
+            marks=[(at, label) for t, label in marks if (at := timeline.find(t)) is not None],
+            zone_colours={zone.label: colour for zone, colour in ZONE_COLOURS.items()},
+            movement_colours={kind.label: colour for kind, colour in MOVEMENT_COLOURS.items()},
+            state_colours=STATE_COLOURS,
+        )

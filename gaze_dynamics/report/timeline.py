@@ -1,15 +1,17 @@
-"""Zones, gaze and the forecast over time, in a fixed number of bins that widen as it grows."""
+"""The time axis that the panels share, in a fixed number of bins that widen as it grows."""
 
-from collections import deque
+from collections import Counter, deque
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.records import EyeEvent, Maneuver, Movement, Zone
+from gaze_dynamics.core.records import EyeEvent, GazeZone, Maneuver, Movement, Zone
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.report.scanpath import Stretch
+from gaze_dynamics.core.stamps import SECOND, nanoseconds
+from gaze_dynamics.dynamics.cadence import Cadence
+from gaze_dynamics.dynamics.windower import WindowerParameters
 
 BINS = 1600
 _FIRST_WIDTH = SECOND // 200
@@ -17,6 +19,52 @@ LONGEST_GAP = 60 * SECOND  # a longer one is cut out, or one wild stamp would sq
 LONGEST_EVENT = 3600 * SECOND  # a longer loss lies between two recordings, and is cut out too
 _MAX_PIECES = 200
 _RECENT_PIECES = 8
+_MAX_RUNS = 1000
+_SILENCE = 2 * SECOND
+RECENT_S = 10
+_BRIDGE = nanoseconds(WindowerParameters().bridge_s)
+Stretch = tuple[int, int, Zone]  # its start and end; plain, as there is one for each sample
+
+
+class Scanpath:
+    """Turns zone samples into stretches of time, and keeps the last few seconds of them."""
+
+    def __init__(self) -> None:
+        self.latest: GazeZone | None = None
+        self._runs: deque[Stretch] = deque()
+        self._cadence: Cadence | None = None
+
+    def add(self, sample: GazeZone) -> list[Stretch]:
+        """The time since the previous sample: that sample's zone, then any gap as unknown."""
+        previous, self.latest = self.latest, sample
+        if previous is None or sample.stamp < previous.stamp:
+            self._runs.clear()
+            return []
+        interval = sample.stamp - previous.stamp
+        self._cadence = self._cadence or Cadence(interval, _BRIDGE)
+        held_until = sample.stamp - self._cadence.missing(interval)
+        stretches = [(previous.stamp, held_until, previous.zone)]
+        if held_until < sample.stamp:
+            stretches.append((held_until, sample.stamp, Zone.UNKNOWN))
+        for stretch in stretches:
+            self._extend(*stretch)
+        return stretches
+
+    def recent(self, now: int) -> list[tuple[float, float, Zone]]:
+        """The runs of the `RECENT_S` before `now`, each from and to a share of that time."""
+
+        def share(stamp: int) -> float:
+            return min(max(1 + (stamp - now) / (RECENT_S * SECOND), 0.0), 1.0)
+
+        return [(share(start), share(end), zone) for start, end, zone in self._runs]
+
+    def _extend(self, start: int, end: int, zone: Zone) -> None:
+        runs = self._runs
+        if runs and runs[-1][2] == zone:
+            start = runs.pop()[0]
+        runs.append((start, end, zone))
+        while runs[0][1] < end - RECENT_S * SECOND:
+            runs.popleft()
 
 
 class Piece(NamedTuple):
@@ -42,6 +90,19 @@ class Timeline:
         self.peaks = np.empty((BINS, 0))  # each label's highest probability
         self._end: int | None = None  # the stamp at `length`
         self._recent: deque[Piece] = deque(maxlen=_RECENT_PIECES)
+        self.scanpath = Scanpath()
+        self._filler: GazeZone | None = None
+
+    def add_zone(self, sample: GazeZone) -> None:
+        for stretch in self.scanpath.add(sample):
+            self.add_stretch(stretch)
+
+    def extend_to(self, stamp: int) -> None:
+        """Add the time since the last zone as unknown, since a zone log does not report silence."""
+        latest = self.scanpath.latest
+        if latest and stamp > latest.stamp + (0 if latest is self._filler else _SILENCE):
+            self._filler = GazeZone(stamp=stamp)
+            self.add_zone(self._filler)
 
     def add_stretch(self, stretch: Stretch) -> None:
         start, end, zone = stretch
@@ -136,3 +197,52 @@ class Timeline:
 def _halved(bins: NDArray[Any], merge: np.ufunc, empty: float) -> NDArray[Any]:
     merged = merge(bins[::2], bins[1::2])
     return np.vstack((merged, np.full_like(merged, empty)))
+
+
+@dataclass
+class Run:
+    start: int  # on the timeline
+    end: int
+    label: str
+
+
+class Track:
+    """One quantity's runs. `labels` go from the mildest to the gravest.
+
+    Past a limit, neighbouring runs merge into the graver of them, so an alert never disappears.
+    """
+
+    def __init__(self, *labels: str) -> None:
+        self.labels = labels
+        self.runs: list[Run] = []
+        self.held: Counter[str] = Counter()
+        self._label: str | None = None
+        self._position = 0
+        self._shortest = 0
+
+    def add(self, position: int, label: str) -> None:
+        if self._label is not None and position > self._position:
+            self.held[self._label] += position - self._position
+            if self.runs and self.runs[-1].label == self._label:
+                self.runs[-1].end = position
+            else:
+                self._append(Run(self._position, position, self._label))
+            while len(self.runs) > _MAX_RUNS:
+                self._shortest = max(2 * self._shortest, position // _MAX_RUNS, 1)
+                runs, self.runs = self.runs, []
+                for run in runs:
+                    self._append(run)
+        self._label, self._position = label, max(position, self._position)
+
+    def _append(self, run: Run) -> None:
+        last = self.runs[-1] if self.runs else None
+        if last and last.label == run.label:
+            last.end = run.end
+        elif last and last.end - last.start < self._shortest:
+            last.label = max(last.label, run.label, key=self.labels.index)
+            cut = min(run.end, last.start + self._shortest)
+            last.end = cut
+            if cut < run.end:
+                self._append(Run(cut, run.end, run.label))
+        else:
+            self.runs.append(run)

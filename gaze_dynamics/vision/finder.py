@@ -3,8 +3,6 @@
 from math import atan2, radians
 from typing import NamedTuple
 
-import cv2
-
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.crop import FACE_MARGIN, Crop
@@ -45,7 +43,6 @@ class FaceFinder:
     """Detects faces and measures them. It remembers nothing between calls."""
 
     def __init__(self, weights: FaceWeights, parameters: FaceParameters) -> None:
-        cv2.setNumThreads(1)  # on crops this small, its pool spins for longer than it works
         self.detect = FaceDetector(weights.detector, parameters.min_detection_score).detect
         self._mesh = FaceMesh(weights.mesh)
         self._max_fit_error = parameters.max_fit_error

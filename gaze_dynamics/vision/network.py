@@ -1,18 +1,12 @@
 """Running a part of a TensorFlow Lite model in LiteRT."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from threading import Lock
+from collections.abc import Sequence
 
 from ai_edge_litert.interpreter import Interpreter
 from llvmlite.binding import get_host_cpu_features
 
+from gaze_dynamics.core.host import quiet_if_ours
 from gaze_dynamics.vision.model_graph import ModelGraph
-
-_STDERR = 2
-_STDERR_LOCK = Lock()
 
 
 class Network:
@@ -24,7 +18,7 @@ class Network:
 
     def __init__(self, graph: ModelGraph, inputs: Sequence[int], outputs: Sequence[int]) -> None:
         interpreter = Interpreter(model_content=graph.pack(inputs, outputs), num_threads=1)
-        with _quiet():
+        with quiet_if_ours():  # LiteRT announces XNNPACK, and has no switch for that
             interpreter.allocate_tensors()
         self.inputs = [interpreter.tensor(index) for index in inputs]
         self.outputs = [interpreter.tensor(index) for index in outputs]
@@ -35,16 +29,3 @@ def has_fast_8_bit() -> bool:
     """Whether this CPU has dot products of bytes. Without them, 8 bits are slower than floats."""
     features = get_host_cpu_features()
     return any(features.get(name) for name in ("avx512vnni", "avxvnni", "dotprod"))
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """LiteRT announces XNNPACK on stderr, from C++, with no switch for it. Faults still raise."""
-    with _STDERR_LOCK, Path(os.devnull).open("wb") as nowhere:
-        stderr = os.dup(_STDERR)
-        os.dup2(nowhere.fileno(), _STDERR)
-        try:
-            yield
-        finally:
-            os.dup2(stderr, _STDERR)
-            os.close(stderr)

@@ -1,34 +1,39 @@
 import importlib
-import shutil
 import sys
 import tempfile
 
 import pytest
 
-from gaze_dynamics.core.kernel_folder import kernel_folder
+from gaze_dynamics.core import compiled
 
 SOURCE = """
 from gaze_dynamics.core.compiled import compiled
+from toy.maths.gain import GAIN
 
 @compiled
 def double(x):
-    return 2 * x
+    return GAIN * x
 """
 
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    (tmp_path / "doubling.py").write_text(SOURCE)
+    (tmp_path / "toy/maths").mkdir(parents=True)
+    (tmp_path / "toy/maths/doubling.py").write_text(SOURCE)
+    (tmp_path / "toy/maths/gain.py").write_text("GAIN = 2")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(tmp_path)
-    return tmp_path / "cache"
+    yield tmp_path / "cache"
+    compiled._folder_for.cache_clear()
 
 
 def start():
     """The kernel as a new process finds it."""
-    kernel_folder.cache_clear()
-    sys.modules.pop("doubling", None)
-    return importlib.import_module("doubling").double
+    compiled._folder_for.cache_clear()
+    for name in [name for name in sys.modules if name.partition(".")[0] == "toy"]:
+        del sys.modules[name]
+    return importlib.import_module("toy.maths.doubling").double
 
 
 def is_loaded(kernel):
@@ -49,11 +54,23 @@ def test_a_cache_that_a_power_cut_emptied_is_made_again(cache, files):
     assert [is_loaded(start()) for _ in range(2)] == [False, True]
 
 
-def test_a_cache_that_can_no_longer_be_written_stops_nothing(cache):
+def test_a_change_in_an_imported_file_replaces_the_kernel(cache):
+    is_loaded(start())
+    (cache.parent / "toy/maths/gain.py").write_text("GAIN = 3")
+    assert start()(21) == 63
+    assert len(list(cache.rglob("doubling*.nbc"))) == 1
+
+
+def test_an_import_makes_no_folder_and_a_call_none_in_the_install(cache):
     kernel = start()
-    shutil.rmtree(cache)
-    cache.touch()
-    assert not is_loaded(kernel)
+    assert not cache.exists()
+    is_loaded(kernel)
+    assert not list((cache.parent / "toy").rglob("*.nb?"))
+
+
+def test_a_full_disk_stops_nothing(cache, monkeypatch):
+    monkeypatch.setattr(compiled, "_LEAST_FREE_BYTES", 10**18)
+    assert [is_loaded(start()) for _ in range(2)] == [False, False]
 
 
 def test_with_nowhere_to_write_kernels_still_run(cache, monkeypatch):

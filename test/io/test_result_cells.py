@@ -2,7 +2,7 @@ from math import inf, nan
 
 import pytest
 
-from gaze_dynamics.io.result_cells import number_cells, text_cell, time_cell
+from gaze_dynamics.io.result_tables import number_cell, text_cell, time_cell
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_no_part_of_a_text_is_a_formula(text, cell):
 
 
 def test_numbers_are_short_and_times_are_exact():
-    assert number_cells([0.0, -0.0, 1 / 3, nan, inf]) == ["0", "0", "0.333333", "", ""]
+    assert list(map(number_cell, [0.0, -0.0, 1 / 3, nan, inf])) == ["0", "0", "0.333333", "", ""]
     assert [time_cell(stamp) for stamp in (0, -1, 10**18 + 10)] == [
         "0.0",
         "-0.000000001",

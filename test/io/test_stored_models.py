@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import Zone
 from gaze_dynamics.io.takeover_model import load_takeover_model
 from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from support.damage import EDITS, damaged, read_or_refused
 from support.drivers import Drive
 

@@ -13,7 +13,7 @@ from gaze_dynamics.io.zone_labels import ZoneLabels
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.calibrate import LabelledLooks, calibrate
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
-from gaze_dynamics.pipeline.graph import face_topic
+from gaze_dynamics.pipeline.stages.face import face_topic
 from support.cars import Sitter, photographs
 from support.recordings import image, write_bag
 

@@ -12,8 +12,8 @@ from gaze_dynamics.core.records import FrontStatus, Zone
 from gaze_dynamics.jobs import calibrate_folder
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.pipeline.config import load_config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage, build_zone_classifier
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.vision.mount import Mount
 from support.cars import DASH, Sitter

@@ -12,7 +12,7 @@ from gaze_dynamics.core.stamps import TICK
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter, read_features
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.zones.simulated import simulated_face
 
 HEADER = "t,zone,basis,reason,front,since_life_s,mouth_opening,occupant\n"

@@ -10,8 +10,9 @@ from gaze_dynamics.core.records import EyeState, Zone
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
 from gaze_dynamics.jobs.train_zones import train_zones
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 from support.drivers import looking
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from gaze_dynamics.core.kernel_folder import cache_folder
+from gaze_dynamics.core.cache_folder import cache_folder
 from support.interfaces import add_missing_packages
 
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"

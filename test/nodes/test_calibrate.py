@@ -13,8 +13,9 @@ from sensor_msgs.msg import Image
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.nodes.calibrate import calibrate_live
-from gaze_dynamics.pipeline.config import Camera, Config, load_config
-from gaze_dynamics.pipeline.stages import build_zone_classifier
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.zones.guided.guide import TARGETS, Pace
 from support.cars import photographs, swaying
 from support.ros import image

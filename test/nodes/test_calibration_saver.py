@@ -3,11 +3,12 @@ import numpy as np
 from gaze_dynamics.core.records import ControlMode, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.io.calibration_file import read_calibration
-from gaze_dynamics.nodes import calibration_saver
 from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, VEHICLE_STATE, build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages import zone_classifier
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.vision.mount import camera_frame
 from gaze_dynamics.zones.simulated import simulated_face
 
@@ -27,7 +28,7 @@ def drive(node):
 
 
 def test_only_a_front_that_driving_confirmed_is_saved_and_that_unasked(ros, tmp_path, monkeypatch):
-    monkeypatch.setattr(calibration_saver, "_SAVE_EVERY_S", 0.05)
+    monkeypatch.setattr(zone_classifier, "_SAVE_FRONT_EVERY_S", 0.05)
     path = tmp_path / "front.yaml"
     node = zone_node(ros, path)
     node.save()

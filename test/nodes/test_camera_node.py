@@ -11,7 +11,8 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.nodes.camera_node import CameraNode
-from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import Camera
 from support.streams import mjpeg_camera
 
 CALIBRATION = """

@@ -5,6 +5,8 @@ import time
 import pytest
 from std_msgs.msg import Empty
 
+from gaze_dynamics import msg
+from gaze_dynamics.core.records import ZoneReason
 from gaze_dynamics.nodes.executor import Executor
 
 
@@ -75,3 +77,38 @@ def test_a_signal_that_outlasts_the_wait_does_not_make_it_endless(ros):
         signal.signal(signal.SIGUSR1, usual)
         executor.close()
     assert not rescued.is_set()
+
+
+@pytest.mark.parametrize("executor", ["SingleThreadedExecutor", "MultiThreadedExecutor"])
+def test_our_nodes_run_on_a_stock_executor(ros, face_clip, executor):
+    script = f"""
+import signal, rclpy, rclpy.executors
+from gaze_dynamics.nodes.executable import start_node
+
+rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
+stopped = []
+signal.signal(signal.SIGTERM, lambda *_: stopped.append(True))
+executor, closers = rclpy.executors.{executor}(), []
+for kind in "driver_state", "zone_classifier", "perspective_selector", "face", "camera":
+    node = rclpy.create_node(kind)
+    closers.append(start_node(node, kind))
+    executor.add_node(node)
+while not stopped:
+    executor.spin_once(0.1)
+for close in closers:
+    close()
+executor.shutdown()
+rclpy.shutdown()
+"""
+    zones = ros.listen(msg.GazeZone, "driver/gaze_zone")
+    states = ros.listen(msg.DriverState, "driver/state")
+    process = ros.python(
+        script,
+        *("--ros-args", "-r", f"__ns:=/{ros.namespace}"),
+        *("-p", f"camera:source:={face_clip}", "-p", "camera:loop:=true"),
+    )
+    ros.wait(lambda: any(zone.reason == ZoneReason.OBSERVED for zone in zones), ros.check_processes)
+    ros.wait(lambda: states and "cabin" not in states[-1].missing_inputs)
+    ros.report("face")
+    process.terminate()
+    assert process.wait(30) == 0, process.output()

@@ -12,8 +12,9 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.nodes.message_types import MESSAGES
 from gaze_dynamics.nodes.stage_node import StageNode
-from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.sensors import Camera
 from support.ros import BEST_EFFORT, image
 
 TOPIC = "cabin/image_raw"

@@ -1,6 +1,7 @@
 """The whole graph, live, on two cameras that misbehave."""
 
 import threading
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
@@ -13,9 +14,12 @@ from gaze_dynamics.core.records import Glance, Readiness, Zone, ZoneReason
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.nodes.live import start_live
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, GAZE_ZONE, build_graph
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, load_stages
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 from support.ros import PATIENCE_S, image
 
@@ -113,3 +117,18 @@ def test_a_second_monitor_is_reported_and_a_steady_gaze_is_not(ros, car):
     ros.node.create_publisher(msg.GazeZone, GAZE_ZONE.name, 1)
     assert "driver/gaze_zone has 2 publishers" in ros.report("zone_classifier").message
     assert "driver/glance" not in ros.report("task_classifier").message
+
+
+def test_two_stages_both_get_the_frames_of_one_camera(ros, face_clip):
+    config = Config(cameras={"cabin": Camera(source=str(face_clip), loop=True)})
+    face = next(spec for spec in build_graph(config) if spec.kind == "face")
+    second = replace(
+        face,
+        declaration=replace(face.declaration, per_camera=False),
+        outputs=(face_topic("second"),),
+    )
+    heard = set()
+    stages = load_stages([face, second], config)
+    start_live(ros.session, stages, config, lambda topic, _: heard.add(topic.name))
+    ros.wait(lambda: len(heard) == 2)
+    assert heard == {"cabin/face", "second/face"}

@@ -7,16 +7,17 @@ from gaze_dynamics import msg
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.io.zone_log import logged_zone
-from gaze_dynamics.nodes.memory_keeper import memory_file
+from gaze_dynamics.nodes.saver import node_id
 from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import GAZE_ZONE, build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.driver_state import memory_file
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
 
 @pytest.fixture
 def path(ros):
-    return memory_file(int(os.environ["ROS_DOMAIN_ID"]), f"/{ros.namespace}/driver_state")
+    return memory_file(node_id(int(os.environ["ROS_DOMAIN_ID"]), f"/{ros.namespace}/driver_state"))
 
 
 def test_a_killed_node_comes_back_knowing_that_the_driver_is_drowsy(ros, path):

@@ -14,7 +14,8 @@ from gaze_dynamics.io.messages import nanoseconds_of
 from gaze_dynamics.nodes.heartbeat import Health
 from gaze_dynamics.nodes.outlets import TAKEOVER_SERVICE, FaceOutlet, ReadinessOutlet
 from gaze_dynamics.nodes.publishers import latched
-from gaze_dynamics.pipeline.graph import TAKEOVER_READINESS, face_topic
+from gaze_dynamics.pipeline.stages.driver_state import TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.face import face_topic
 from gaze_dynamics.srv import CanTakeOver
 from support.drivers import looking
 from support.interfaces import messages_of

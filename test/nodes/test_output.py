@@ -12,7 +12,9 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.nodes.output import Output
-from gaze_dynamics.pipeline.graph import DRIVER_STATE, GAZE_ZONE, MANEUVER, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.maneuver_predictor import MANEUVER
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
 
 def test_a_line_for_each_zone_that_lasts_and_for_each_change_of_alarm(capsys):

@@ -12,7 +12,8 @@ from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.io.images import decode_image
 from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.nodes.message_types import MESSAGES
-from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import Camera
 from support.ros import BEST_EFFORT, image
 
 pytest.importorskip("message_filters", reason="message_filters is not among the ROS wheels")

@@ -10,7 +10,8 @@ from gaze_dynamics.nodes.doctor.exposure import check_exposure
 from gaze_dynamics.nodes.launch_plan import plan_launch
 from gaze_dynamics.nodes.publishers import RecordPublisher
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, DRIVER_STATE
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from support.findings import assert_troubles
 from support.ros import PATIENCE_S
 

@@ -16,7 +16,8 @@ from gaze_dynamics.io.video import VideoReader
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.launch_plan import plan_launch
 from gaze_dynamics.nodes.run import run
-from gaze_dynamics.pipeline.config import Camera, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.srv import CanTakeOver
 from support.recordings import read_table
 from support.ros import image

@@ -21,8 +21,10 @@ from gaze_dynamics.io.messages import stamp_of
 from gaze_dynamics.nodes.message_types import MESSAGES
 from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, GAZE_ZONE, VEHICLE_STATE, build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from support.ros import BEST_EFFORT
 
 CONFIG = Config()

@@ -15,8 +15,8 @@ from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.calibrate_folder import CarFolder
 from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.pipeline.config import Config, load_config
-from gaze_dynamics.pipeline.gaze_files import outdated_files
-from gaze_dynamics.pipeline.stages import (
+from gaze_dynamics.pipeline.rig import outdated_files
+from gaze_dynamics.pipeline.stages.zone_classifier import (
     build_zone_classifier,
     learned_calibration,
     save_calibration,

@@ -5,10 +5,12 @@ import pytest
 
 from gaze_dynamics.core.records import DriverState, EyeState, Frame
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.pipeline.config import Camera, Config
-from gaze_dynamics.pipeline.graph import build_graph, downstream, face_topic, image_topic
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.offline import OfflineRunner
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.topics import image_topic
 from gaze_dynamics.vision.eyes.lids import Eyelids
 from gaze_dynamics.vision.eyes.network import EyeReading
 from gaze_dynamics.vision.face_parameters import FaceParameters

@@ -7,9 +7,8 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import FrontStatus, Zone
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import (
-    build_stage,
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.zone_classifier import (
     build_zone_classifier,
     learned_calibration,
     save_calibration,
@@ -82,10 +81,10 @@ def test_no_kernel_compiles_once_a_stage_is_built_whatever_its_messages_hold():
 def test_the_monitor_and_the_zones_start_without_the_compiler():
     script = """
 import sys
-from gaze_dynamics.pipeline import config, graph, stages
+from gaze_dynamics.pipeline import config, graph
 light = "perspective_selector", "zone_classifier", "windower", "driver_state"
 specs = [spec for spec in graph.build_graph(config.Config()) if spec.kind in light]
-print(len(stages.build_stages(specs, config.Config())), "numba" in sys.modules)
+print(len(graph.build_stages(specs, config.Config())), "numba" in sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.split() == ["4", "False"], result.stderr

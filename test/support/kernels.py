@@ -19,10 +19,12 @@ from gaze_dynamics.io.downloads import demo_clip
 from gaze_dynamics.io.images import ENCODINGS, decode_image
 from gaze_dynamics.io.sensors import SENSOR_TYPES
 from gaze_dynamics.io.video import VideoReader
-from gaze_dynamics.pipeline import graph
-from gaze_dynamics.pipeline.config import EYE, ROAD, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, load_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.sensors import EYE, ROAD
+from gaze_dynamics.pipeline.stages.eye_events import gaze_topic
+from gaze_dynamics.pipeline.topics import image_topic, intrinsics_topic, sensor_topic
 from support.bags import LIDAR_HEIGHT, street
 from support.eye_images import eye_image
 from support.recordings import image
@@ -78,14 +80,14 @@ def inputs(config):
     eye = cv2.cvtColor(eye_image(size=(192, 144)), cv2.COLOR_GRAY2BGR)
     stamps = count(SECOND, SECOND // 10)
     for name in config.videos:
-        topic = graph.image_topic(config, name)
+        topic = image_topic(config, name)
         for pixels in pictures(eye if name in (EYE, ROAD) else face):
             yield topic, Frame(stamp=next(stamps), pixels=pixels)
         lens = {"fx": 400.0, "fy": 400.0, "cx": 176.0, "cy": 144.0, "width": 352, "height": 288}
-        yield graph.intrinsics_topic(topic), Intrinsics(stamp=next(stamps), **lens)
+        yield intrinsics_topic(topic), Intrinsics(stamp=next(stamps), **lens)
         yield topic, Frame(stamp=next(stamps), pixels=face)
     if config.lidar:
-        topic = graph.sensor_topic(config.lidar.topic, Cloud, config.lidar)
+        topic = sensor_topic(config.lidar.topic, Cloud, config.lidar)
         for dtype, rows in product(("<f4", ">f4", "<f8", ">i2", "u1", "<u4"), (0, 1, 2)):
             x, y, z = read_only(street().astype(int if "f" not in dtype else float).astype(dtype)).T
             x, y, z = (v.reshape(rows, -1) if rows else v[:0] for v in (x, y, z))
@@ -97,7 +99,7 @@ def inputs(config):
         ):
             gaze = reading_gaze(15, start=start * SECOND, unit=unit, source=source)
             for part in np.array_split(np.arange(len(gaze.offsets)), 30):
-                yield graph.gaze_topic(config), gaze.pick(part)
+                yield gaze_topic(config), gaze.pick(part)
 
 
 def vary_arrays(stage):
@@ -121,7 +123,7 @@ def main():
     answered = set()
     for car in CARS:
         config, before = Config.model_validate(car), signatures()
-        builders = load_stages(graph.build_graph(config), config)
+        builders = load_stages(build_graph(config), config)
         for signature in signatures() - before:
             print("compiled before the builder was called:", signature)
         stages = {spec: vary_arrays(build()) for spec, build in builders.items()}

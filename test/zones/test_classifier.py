@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from gaze_dynamics.core.records import EyeState, Face, GazeBasis, Tracking, Zone, ZoneReason
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import load_zone_map
+from gaze_dynamics.pipeline.rig import load_zone_map
 from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
 from gaze_dynamics.zones.simulated import simulated_face
 from support.drivers import looking

@@ -12,7 +12,7 @@ from gaze_dynamics.core.records import (
     ZoneReason,
 )
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import load_zone_map
+from gaze_dynamics.pipeline.rig import load_zone_map
 from gaze_dynamics.zones.calibration import Calibration, Direction
 from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
 from support.drivers import Drive

@@ -20,9 +20,10 @@ from gaze_dynamics.io.calibration_file import write_calibration
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.doctor.mounts import check_mount
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import VEHICLE_STATE, build_graph, face_topic
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.zones.calibration import Front
 from support.cars import DASH, PLACES, Sitter
 from support.findings import assert_troubles

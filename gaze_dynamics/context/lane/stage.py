@@ -2,8 +2,6 @@
 
 from math import nan
 
-import cv2
-
 from gaze_dynamics.context.lane.camera import Lens, Pose, RoadCamera
 from gaze_dynamics.context.lane.model import LEFT, RIGHT
 from gaze_dynamics.context.lane.paint import find_stripes
@@ -33,7 +31,6 @@ class LaneStage(Stage):
     """Gives one `LaneState` for each `Frame`, whether or not a lane is in it."""
 
     def __init__(self, parameters: LaneParameters) -> None:
-        cv2.setNumThreads(1)  # on images this small, its pool spins for longer than it works
         self._parameters = parameters
         self._calibration = LensCalibration()
         self._vehicle: VehicleState | None = None

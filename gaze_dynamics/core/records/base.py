@@ -1,9 +1,9 @@
 """What all records have in common."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Flag, IntEnum, auto
 from functools import cached_property
-from typing import Any, NewType
+from typing import Any, ClassVar, NewType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +32,26 @@ def floats(*shape: int) -> Any:
     return field(default_factory=lambda: missing, metadata={"shape": shape})
 
 
+class Trait(Flag):
+    """How runners must carry a type of record."""
+
+    NONE = 0
+    PRIVATE = auto()  # it shows a face, so it stays on this computer
+    SPORADIC = auto()  # one is sent only when something has happened, so silence is no fault
+    NEWEST_ONLY = auto()  # a reader that falls behind skips to the newest
+    BUSY = auto()  # it can come faster than a node's other inputs, so it is read in batches
+    REPEATS_STAMPS = auto()  # several may rightly have the same stamp
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class Record:
     """`stamp` is the capture time in whole nanoseconds, so that it passes through unrounded."""
 
     stamp: int
     frame_id: str = ""
+    traits: ClassVar[Trait] = Trait.NONE
+
+    @property
+    def is_timeout(self) -> bool:
+        """Whether it only says that the input of its stage has been silent."""
+        return False

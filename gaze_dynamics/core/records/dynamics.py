@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import nan
 
-from gaze_dynamics.core.records.base import Floats, Record, floats
+from gaze_dynamics.core.records.base import Floats, Record, Trait, floats
 from gaze_dynamics.core.records.gaze import Zone
 from gaze_dynamics.core.records.lane import Side
 
@@ -13,6 +13,8 @@ TIME_CONSTANTS = (0.5, 1.5, 4.0, 15.0)  # seconds; the rows of `GazeDynamics.rec
 @dataclass(slots=True, kw_only=True, eq=False)
 class Glance(Record):
     """A finished glance. `stamp` is its end, and the start of the next."""
+
+    traits = Trait.SPORADIC
 
     zone: Zone = Zone.UNKNOWN
     duration: float = 0.0

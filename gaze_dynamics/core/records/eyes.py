@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import nan
 
-from gaze_dynamics.core.records.base import Choice, Floats, Record, Stamp, floats
+from gaze_dynamics.core.records.base import Choice, Floats, Record, Stamp, Trait, floats
 from gaze_dynamics.core.records.face import EyeState
 from gaze_dynamics.core.records.gaze import GazeSource, GazeUnit
 
@@ -35,6 +35,8 @@ class Movement(Choice):
 @dataclass(slots=True, kw_only=True, eq=False)
 class EyeEvent(Record):
     """Covers the samples with `start <= t < stamp`. Events follow one another without holes."""
+
+    traits = Trait.SPORADIC
 
     start: Stamp = Stamp(0)
     event: Movement = Movement.UNKNOWN

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import nan
 
-from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+from gaze_dynamics.core.records.base import Choice, Floats, Record, Trait, floats
 
 EYE_DESCRIPTOR_SIZE = 72  # two eyes, 2x2 cells each, nine orientations
 
@@ -34,6 +34,8 @@ class Face(Record):
     From a face stage, head and gaze angles are zero when they point at the camera. From the
     perspective selector they are in the cabin frame. See `core.geometry`.
     """
+
+    traits = Trait.PRIVATE
 
     camera: str = ""
     selected: bool = False  # from the perspective selector

@@ -6,7 +6,7 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+from gaze_dynamics.core.records.base import Choice, Floats, Record, Trait, floats
 from gaze_dynamics.core.stamps import SECOND
 
 
@@ -83,6 +83,10 @@ class GazeZone(Record):
     since_life: float = nan
     occupant: int = 0
 
+    @property
+    def is_timeout(self) -> bool:
+        return self.reason == ZoneReason.NO_INPUT
+
 
 class GazeSource(Choice):
     UNKNOWN = 0
@@ -99,6 +103,8 @@ class GazeUnit(Choice):
 @dataclass(slots=True, kw_only=True, eq=False)
 class GazeSample(Record):
     """A block of gaze samples; the arrays have one length. `stamp` is the last one's time."""
+
+    traits = Trait.BUSY
 
     source: GazeSource = GazeSource.UNKNOWN
     unit: GazeUnit = GazeUnit.UNKNOWN

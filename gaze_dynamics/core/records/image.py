@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.records.base import Record
+from gaze_dynamics.core.records.base import Record, Trait
 
 Pixels = NDArray[np.uint8]
 _NEARLY_SQUARE = 1.03  # so small a stretch moves a head's angles by under a degree
@@ -26,12 +26,16 @@ def square_width(width: int, pixel_aspect: float) -> int:
 class Frame(Record):
     """One picture: grey (height, width) or BGR (height, width, 3)."""
 
+    traits = Trait.PRIVATE | Trait.NEWEST_ONLY
+
     pixels: Pixels
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Intrinsics(Record):
     """A calibrated camera's model, in pixels of a `width` by `height` image."""
+
+    traits = Trait.NEWEST_ONLY
 
     width: int
     height: int

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.records.base import Choice, Floats, Record, floats
+from gaze_dynamics.core.records.base import Choice, Floats, Record, Trait, floats
 
 
 class Occupancy(Choice):
@@ -60,6 +60,8 @@ class Cloud(Record):
     The coordinates share one shape, and may have any numeric type, byte order and strides.
     """
 
+    traits = Trait.NEWEST_ONLY
+
     x: NDArray[Any]
     y: NDArray[Any]
     z: NDArray[Any]
@@ -79,6 +81,8 @@ class Body(NamedTuple):
 class Objects(Record):
     """Autoware's objects, in the frame `frame_id`."""
 
+    traits = Trait.NEWEST_ONLY
+
     bodies: tuple[Body, ...]
     tf_stamp: int = 0  # as in Cloud
 
@@ -93,6 +97,8 @@ class Link(NamedTuple):
 @dataclass(slots=True, kw_only=True, eq=False)
 class Transforms(Record):
     """From `/tf`: poses that hold only around their stamps."""
+
+    traits = Trait.BUSY
 
     links: tuple[Link, ...]
 

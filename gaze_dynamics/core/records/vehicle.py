@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import nan
 
-from gaze_dynamics.core.records.base import Choice, Record
+from gaze_dynamics.core.records.base import Choice, Record, Trait
 
 
 class TurnSignal(Choice):
@@ -21,6 +21,8 @@ class ControlMode(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class VehicleState(Record):
+    traits = Trait.BUSY
+
     speed: float = nan  # m/s, forward positive
     steering_wheel_angle: float = nan  # left positive
     turn_signal: TurnSignal = TurnSignal.UNKNOWN
@@ -30,6 +32,8 @@ class VehicleState(Record):
 @dataclass(slots=True, kw_only=True, eq=False)
 class CanFrame(Record):
     """A classic or FD data frame; it travels as the standard CAN types."""
+
+    traits = Trait.BUSY | Trait.REPEATS_STAMPS
 
     identifier: int
     extended: bool

@@ -12,7 +12,8 @@ from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
 from gaze_dynamics.jobs.doctor.mounts import check_mount
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic, image_topic, intrinsics_topic
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.topics import Topic, image_topic, intrinsics_topic
 from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.lens_calibration import LensCalibration
 

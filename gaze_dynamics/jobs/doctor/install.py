@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from gaze_dynamics.core.cache_folder import cache_folder
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.kernel_folder import cache_folder
 from gaze_dynamics.io.downloads import FOLDER_VARIABLE, check, models_folder
 from gaze_dynamics.io.weights import FACE_WEIGHTS
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning

@@ -10,9 +10,9 @@ from gaze_dynamics.io.calibration_file import read_calibration
 from gaze_dynamics.io.camera_info import read_camera_info
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.gaze_files import outdated_files
-from gaze_dynamics.pipeline.graph import NodeSpec, build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.rig import outdated_files
 
 _MEND = "correct that file, or the setting that names it"
 

@@ -6,8 +6,8 @@ from typing import cast
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage, build_zone_classifier
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 
 _FIX = "watch the road while `doctor` runs; if you did, correct `mount` or run `calibrate`"
 

@@ -5,7 +5,7 @@ from statistics import median
 
 from gaze_dynamics.core.records import CanFrame, Cloud, Frame, Record
 from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
-from gaze_dynamics.pipeline.graph import Topic
+from gaze_dynamics.pipeline.topics import Topic
 
 _LARGE = Frame, Cloud
 _LARGE_EVERY = SECOND // 5

@@ -7,7 +7,7 @@ from gaze_dynamics.core.stamps import JUMP, seconds
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, warning
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import image_topic
+from gaze_dynamics.pipeline.topics import image_topic
 
 _BLINK_RATE_HZ = 15  # two frames in a short blink
 _RATE_TOLERANCE = 0.8  # a few seconds on a busy machine measure no better

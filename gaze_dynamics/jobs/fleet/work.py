@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.allocator import reuse_freed_pictures
+from gaze_dynamics.core.host import own_process, reuse_freed_pictures
 from gaze_dynamics.io.result_folder import read_summary
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.studies.analysis import (
@@ -35,6 +35,7 @@ def outcome_so_far(recording: StudyRecording, overwrite: bool) -> Outcome:
 
 def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
     """For one that was waiting. Never raises, so that a bad recording fails alone."""
+    own_process()
     reuse_freed_pictures()  # Dask has its workers hand all freed memory back at once
     try:
         # A worker that the scheduler has given up on may still be writing, or have finished.

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 from gaze_dynamics.core.records import Frame
-from gaze_dynamics.jobs.inputs.sources import Fed
+from gaze_dynamics.pipeline.router import Fed
 
 _PICTURES = 6  # enough to even out key frames and the detector's turns
 _MOST_BETWEEN_PICTURES = 100

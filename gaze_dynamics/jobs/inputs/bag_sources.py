@@ -24,9 +24,11 @@ from gaze_dynamics.core.stamps import InputClock
 from gaze_dynamics.io.bags.reader import BagMessage, BagReader
 from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.jobs.inputs.gaze_source import between_ticks
-from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, CameraSource, Fed, Source, usual_step_s
+from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, CameraSource, Source, usual_step_s
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import GAZE_SAMPLE, GAZE_ZONE, Topic, intrinsics_topic
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
+from gaze_dynamics.pipeline.topics import Topic, intrinsics_topic
 
 _SHARE_STAMPS = CanFrame, VehicleReport, VehicleState
 _WAITING_TRANSFORMS = 10_000

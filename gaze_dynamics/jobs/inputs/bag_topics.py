@@ -10,10 +10,13 @@ from gaze_dynamics.io.sensors import decoders_for
 from gaze_dynamics.io.vehicle import autoware_reports
 from gaze_dynamics.jobs.inputs.bag_sources import Route
 from gaze_dynamics.jobs.inputs.cameras import listed, topic_named
-from gaze_dynamics.pipeline import graph
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic, sensor_topic
 from gaze_dynamics.pipeline.sensors import Autoware, CanBus, EyeTracker, Lidar
+from gaze_dynamics.pipeline.stages.lane import LANE
+from gaze_dynamics.pipeline.stages.surroundings import SURROUNDINGS
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE, report_topics
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
+from gaze_dynamics.pipeline.topics import STATIC_TRANSFORMS, TRANSFORMS, Topic, sensor_topic
 
 
 class _Found(NamedTuple):
@@ -43,15 +46,15 @@ class TopicFinder:
         if not can and (buses := self._candidates(decoders_for(records.CanFrame))):
             self._doubt(buses, "CAN frames need --vehicle and --dbc; not read:")
         if not self._reports():
-            self._recorded(graph.VEHICLE_STATE)
+            self._recorded(VEHICLE_STATE)
 
     def surroundings(self) -> None:
         """Autoware's objects come before a LIDAR that nobody asked for: it has many clouds."""
         if not ((self.config.lidar and self._lidar()) or self._objects() or self._lidar()):
-            self._recorded(graph.SURROUNDINGS)
+            self._recorded(SURROUNDINGS)
 
     def lane(self) -> None:
-        self._recorded(graph.LANE)
+        self._recorded(LANE)
 
     def eye_tracker(self) -> bool:
         tracker = self.config.eye_tracker or EyeTracker()
@@ -64,13 +67,13 @@ class TopicFinder:
 
     def cabin_gaze(self) -> None:
         if any(_is_cabin_gaze(name) for bag in self._bags for name in bag.topics):
-            self._recorded(graph.GAZE_SAMPLE)
+            self._recorded(GAZE_SAMPLE)
 
     def zones(self) -> None:
-        self._recorded(graph.GAZE_ZONE)
+        self._recorded(GAZE_ZONE)
 
     def _reports(self) -> bool:
-        topics = graph.report_topics(self.config.autoware or Autoware())
+        topics = report_topics(self.config.autoware or Autoware())
         for topic, kind in zip(topics, autoware_reports.DECODERS, strict=True):
             key = "autoware.status_namespace"
             if found := self._choose(records.VehicleReport, topic.name, key, [kind]):
@@ -82,14 +85,14 @@ class TopicFinder:
         lidar = self.config.lidar or Lidar()
         if found := self._choose(records.Cloud, lidar.topic, "lidar.topic"):
             topic = sensor_topic(lidar.topic, records.Cloud, lidar)
-            self._add("lidar", found, topic, graph.STATIC_TRANSFORMS)
+            self._add("lidar", found, topic, STATIC_TRANSFORMS)
         return bool(found)
 
     def _objects(self) -> bool:
         autoware = self.config.autoware or Autoware()
         if found := self._choose(records.Objects, autoware.objects_topic, "autoware.objects_topic"):
             topic = sensor_topic(autoware.objects_topic, records.Objects, autoware)
-            self._add("autoware", found, topic, graph.STATIC_TRANSFORMS, graph.TRANSFORMS)
+            self._add("autoware", found, topic, STATIC_TRANSFORMS, TRANSFORMS)
             self.config = self.config.changed(lidar=None)
         return bool(found)
 
@@ -161,7 +164,7 @@ _DEFAULTS = {
 
 
 def _is_cabin_gaze(name: str) -> bool:
-    return name.endswith(f"/{graph.GAZE_SAMPLE.name}")
+    return name.endswith(f"/{GAZE_SAMPLE.name}")
 
 
 def _naming(choices: Sequence[_Found], text: str) -> str:

@@ -10,9 +10,9 @@ from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.bags.storage import absolute
 from gaze_dynamics.io.sensors import FRAME_DECODERS
 from gaze_dynamics.io.settings import check_settings
-from gaze_dynamics.pipeline.config import EYE, MAX_CAMERAS, ROAD, Camera, Config
-from gaze_dynamics.pipeline.graph import OVERLAY_TOPIC, image_topic
-from gaze_dynamics.pipeline.sensors import Video
+from gaze_dynamics.pipeline.config import MAX_CAMERAS, Config
+from gaze_dynamics.pipeline.sensors import EYE, ROAD, Camera, Video
+from gaze_dynamics.pipeline.topics import OVERLAY_TOPIC, image_topic
 
 _LISTED_TOPICS = 20
 

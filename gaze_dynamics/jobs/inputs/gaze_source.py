@@ -15,9 +15,10 @@ from gaze_dynamics.io.trackers.extent import Extent
 from gaze_dynamics.io.trackers.formats import NEON_SURFACE
 from gaze_dynamics.io.trackers.open import format_of, read_gaze
 from gaze_dynamics.io.trackers.samples import JUMPS, LATE, Notes
-from gaze_dynamics.jobs.inputs.sources import Fed, Source
+from gaze_dynamics.jobs.inputs.sources import Source
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import gaze_topic
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.stages.eye_events import gaze_topic
 
 
 class GazeFileSource(Source):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.stamps import JUMP, SECOND, seconds
 from gaze_dynamics.jobs.inputs.bag_sources import BagSource
-from gaze_dynamics.jobs.inputs.sources import Fed
+from gaze_dynamics.pipeline.router import Fed
 
 _LATENCY = SECOND // 2  # the end of a lap may arrive this long after another sensor's new start
 _LOOK_AHEAD = 2 * SECOND

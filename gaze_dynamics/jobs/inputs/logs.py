@@ -12,9 +12,12 @@ from gaze_dynamics.io.spool import spooled
 from gaze_dynamics.io.vehicle.can_log import date_of, read_can_log
 from gaze_dynamics.io.zone_log import read_zone_log
 from gaze_dynamics.jobs.inputs.row_times import check_row_times
-from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, Fed, Source, usual_step_s
-from gaze_dynamics.pipeline.graph import GAZE_ZONE, VEHICLE_STATE, sensor_topic
+from gaze_dynamics.jobs.inputs.sources import RATE_SAMPLE, Source, usual_step_s
+from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.sensors import CanBus
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+from gaze_dynamics.pipeline.topics import sensor_topic
 
 _JUDGED_BLOCKS = 25
 

@@ -30,7 +30,8 @@ from gaze_dynamics.jobs.inputs.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.inputs.road_video import shows_road
 from gaze_dynamics.jobs.inputs.sources import Source, StillsSource, VideoSource
-from gaze_dynamics.pipeline.config import EYE, ROAD, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import EYE, ROAD
 
 
 def open_recording(

@@ -13,10 +13,11 @@ from gaze_dynamics.jobs.inputs.bag_sources import BagSource
 from gaze_dynamics.jobs.inputs.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.inputs.laps import merge_laps
 from gaze_dynamics.jobs.inputs.logs import CanLogSource, ZoneLogSource
-from gaze_dynamics.jobs.inputs.sources import CameraSource, Fed, Source, StillsSource
+from gaze_dynamics.jobs.inputs.sources import CameraSource, Source, StillsSource
 from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import GAZE_ZONE
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
 
 class Recording(AbstractContextManager["Recording"]):

@@ -8,9 +8,9 @@ from typing import Any
 from gaze_dynamics.core.records import Tracking
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.video import VideoReader
-from gaze_dynamics.pipeline.config import ROAD, Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.graph import build_graph, build_stages
+from gaze_dynamics.pipeline.sensors import ROAD
 
 _LOOKED_AT_S = 60
 

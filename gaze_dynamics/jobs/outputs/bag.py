@@ -3,10 +3,11 @@
 from contextlib import AbstractContextManager
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.records import Face, Record
+from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.io.bags.writer import BagWriter
 from gaze_dynamics.io.result_folder import ResultFolder
-from gaze_dynamics.pipeline.graph import Topic, is_foreign
+from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 BAG_FILE = "results.mcap"
 
@@ -20,7 +21,7 @@ class ResultBag(AbstractContextManager["ResultBag"]):
         self._writer: BagWriter | None = None
 
     def __call__(self, topic: Topic, record: Record) -> None:
-        if is_foreign(topic) or isinstance(record, Face):
+        if is_foreign(topic) or Trait.PRIVATE in record.traits:
             return
         if self._writer is None:
             self._writer = BagWriter(self._folder.claim(BAG_FILE))

@@ -10,6 +10,7 @@ from gaze_dynamics.dynamics.cadence import SLOWEST
 
 # The first of these that a recording has sets its start: it is what an annotator watched.
 STREAMS = (Face, GazeZone, GazeSample, LaneState)
+TIMED_BY_TABLE = (GazeZone, LaneState)  # of faces and gaze, only those that are archived count
 
 
 @dataclass(slots=True)

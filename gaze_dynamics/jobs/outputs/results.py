@@ -2,34 +2,32 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from gaze_dynamics.core.records import (
-    DriverState,
-    Face,
-    Frame,
-    GazeSample,
-    Record,
-    TakeoverReadiness,
-)
-from gaze_dynamics.io.features import FEATURES_FILE, GAZE_FILE, FeatureWriter, GazeWriter
+from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.io.result_folder import Author, ResultFolder, writing
-from gaze_dynamics.io.result_tables import TABLES, TableWriter
+from gaze_dynamics.io.result_tables import TableWriter
 from gaze_dynamics.jobs.inputs.recording import Recording
 from gaze_dynamics.jobs.inputs.sources import Source
 from gaze_dynamics.jobs.outputs.bag import BAG_FILE
-from gaze_dynamics.jobs.outputs.clock import STREAMS, RecordingClock
+from gaze_dynamics.jobs.outputs.clock import TIMED_BY_TABLE, RecordingClock
 from gaze_dynamics.jobs.outputs.watched import Watched
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic, gaze_topic
-from gaze_dynamics.report.page import REPORT_FILE, Mark, render_page
-from gaze_dynamics.report.tally import Tally
+from gaze_dynamics.pipeline.declaration import Archive, RecordWriter
+from gaze_dynamics.pipeline.stages import ARCHIVES, TABLES
+from gaze_dynamics.pipeline.topics import Topic, is_foreign
+from gaze_dynamics.report.page import REPORT_FILE, Mark, Report
 from gaze_dynamics.report.warnings import Warnings
 
 CALIBRATION_FILE, VIDEO_FILE = "calibration.yaml", "annotated_{}.mp4"
-_FILES = (*(table.file for table in TABLES.values()), FEATURES_FILE, GAZE_FILE, REPORT_FILE)
+_FILES = (
+    *(table.file for table in TABLES.values()),
+    *(archive.file for archive in ARCHIVES),
+    REPORT_FILE,
+)
 ANALYZE = Author(
     ("simulated", "rows", "zone_shares"),
     (*_FILES, BAG_FILE, CALIBRATION_FILE, VIDEO_FILE.format("*")),
@@ -75,16 +73,13 @@ class Results(AbstractContextManager["Results"]):
         self._recording = recording
         self._watched: Watched | None = None
         self._sum_up: _Keeper = self._count
-        self._source = ""
-        self._state = DriverState(stamp=0)
-        self._tally = Tally(timed=not stills, config=config)
+        self._latest: dict[type[Record], Record] = {}
+        self._report = Report(timed=not stills, config=config)
         self._hold = ExitStack()
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
         self._keepers: dict[tuple[str, type[Record]], _Keeper] = {}
-        self._features: FeatureWriter | None = None
-        self._gaze: GazeWriter | None = None
-        self._gaze_topic = gaze_topic(config or Config()).name
+        self._archives = {archive.topic(config or Config()).name: archive for archive in ARCHIVES}
         self._clock = RecordingClock()
 
     def __enter__(self) -> "Results":
@@ -130,17 +125,14 @@ class Results(AbstractContextManager["Results"]):
 
     def _start(self, topic: Topic, first: Record) -> _Keeper:
         """What becomes of a topic's records is settled at its first."""
-        keeper: _Keeper = _ignore
-        if isinstance(first, Face) and topic.name == DRIVER_FACE.name:
-            keeper = self._keep_face
-        elif isinstance(first, GazeSample) and topic.name == self._gaze_topic:
-            keeper = self._keep_gaze
-        elif isinstance(first, DriverState):
-            keeper = self._keep_state
+        if archive := self._archives.get(topic.name):
+            keeper = self._archive_keeper(archive)
         elif type(first) in TABLES:
             keeper = self._table_keeper(first)
-        elif isinstance(first, Frame) and self._stills:
-            keeper = self._note_still
+        elif self._stills if isinstance(first, Frame) else not is_foreign(topic):
+            keeper = self._keep_latest
+        else:
+            keeper = _ignore
         self._keepers[topic.name, type(first)] = keeper
         return keeper
 
@@ -152,38 +144,35 @@ class Results(AbstractContextManager["Results"]):
         write = self._tables[kind].add
 
         def keep(record: Record) -> None:
-            write(record, self._state if kind is TakeoverReadiness else self._source)
+            write(record, self._latest)
             self._sum_up(record)
 
         return keep
 
     def _count(self, record: Record) -> None:
-        self._tally.add(record)
-        # A camera's own faces do not tell the time; the selected ones do.
-        if type(record) in STREAMS and type(record) is not Face:
+        self._report.add(record)
+        if type(record) in TIMED_BY_TABLE:
             self._clock.add(record)
 
-    def _keep_face(self, face: Face) -> None:
-        if self._features is None:
-            writer = FeatureWriter(self.folder.claim(FEATURES_FILE))
-            self._features = self._files.enter_context(closing(writer))
-        self._features.add(face)
-        self._clock.add(face)
+    def _archive_keeper(self, archive: Archive) -> _Keeper:
+        @cache
+        def writer() -> RecordWriter:
+            return self._files.enter_context(
+                closing(archive.writer(self.folder.claim(archive.file)))
+            )
 
-    def _keep_gaze(self, gaze: GazeSample) -> None:
-        if len(gaze.offsets):
-            if self._gaze is None:
-                writer = GazeWriter(self.folder.claim(GAZE_FILE))
-                self._gaze = self._files.enter_context(closing(writer))
-            self._gaze.add(gaze)
-            self._clock.add(gaze)
+        def keep(record: Record) -> None:
+            if not archive.is_empty(record):
+                writer().add(record)
+                self._clock.add(record)
 
-    def _keep_state(self, state: DriverState) -> None:
-        self._state = state
-        self._sum_up(state)
+        return keep
 
-    def _note_still(self, still: Frame) -> None:
-        self._source = still.frame_id
+    def _keep_latest(self, record: Record) -> None:
+        """For the columns of other records' tables, and for the report."""
+        self._latest[type(record)] = record
+        if type(record) in self._report.records:
+            self._sum_up(record)
 
     def _warn_of_cabin(self, cameras: Mapping[str, Any]) -> None:
         if self._watched and (left_out_s := self._watched.left_out_s) > _NOTABLE_S:
@@ -200,7 +189,7 @@ class Results(AbstractContextManager["Results"]):
                 )
 
     def _conclude(self, complete: bool) -> None:
-        figures = self._tally.summary()
+        figures = self._report.summary()
         self._warn_of_cabin(figures["cameras"])
         summary = {
             "complete": complete,
@@ -210,7 +199,7 @@ class Results(AbstractContextManager["Results"]):
             "clock": self._clock.summary(),
             **figures,
         }
-        page = render_page(summary, self._tally, self.marks)
+        page = self._report.render(summary, self.marks)
         self.folder.claim(REPORT_FILE).write_text(page, "utf-8", errors="backslashreplace")
         self.summary = self.folder.write_summary(summary)
 

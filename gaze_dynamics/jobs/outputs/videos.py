@@ -7,7 +7,8 @@ from gaze_dynamics.core.records import Face, Frame, Record
 from gaze_dynamics.io.result_folder import ResultFolder
 from gaze_dynamics.io.video_writer import VideoWriter
 from gaze_dynamics.jobs.outputs.results import VIDEO_FILE
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, Topic
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.overlay import Overlay
 
 

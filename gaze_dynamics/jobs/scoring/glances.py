@@ -12,7 +12,7 @@ from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.labels import Labelled
 from gaze_dynamics.jobs.studies.zones import estimated_zones
-from gaze_dynamics.report.glances import TaskGlances
+from gaze_dynamics.report.panels.glances import TaskGlances
 
 
 def graded_spans(item: Labelled) -> Iterator[GradedSpan]:

@@ -29,7 +29,7 @@ from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.gaze import WINDOW_SLACK, StudyWindow, windows_of
 from gaze_dynamics.jobs.studies.labels import Labelled, labelled
 from gaze_dynamics.jobs.train_task import LONG_S, task_examples, task_labels
-from gaze_dynamics.pipeline.stages import load_zone_map
+from gaze_dynamics.pipeline.rig import load_zone_map
 
 PAPER_WINDOW_S = 120.0
 SWEEP_S = (10.0, 30.0, 60.0, 120.0)

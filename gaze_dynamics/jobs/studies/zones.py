@@ -12,14 +12,18 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.dynamics.drives import latest_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
-from gaze_dynamics.io.result_tables import TABLES
 from gaze_dynamics.io.stored_tables import ZONE_ROW, read_vehicle, read_zones
 from gaze_dynamics.io.study import StudyRecording
-from gaze_dynamics.jobs.passes import run_once
 from gaze_dynamics.jobs.settings import patient_enough
 from gaze_dynamics.jobs.studies.analysis import outdated, settings_of
-from gaze_dynamics.pipeline.graph import DRIVER_FACE, VEHICLE_STATE, Topic, build_graph
-from gaze_dynamics.pipeline.stages import build_stages, front_is_given
+from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.offline import run_once
+from gaze_dynamics.pipeline.rig import front_is_given
+from gaze_dynamics.pipeline.stages import TABLES
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
+from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.zones.habit import estimate_front
 
 _SIGNAL_LASTS = SECOND
@@ -70,5 +74,5 @@ def _classified_again(
         ((DRIVER_FACE, face) for face in read_features(recording.results)),
         key=lambda fed: fed[1].stamp,
     )
-    run_once(records, build_stages(specs, config, front), keep)
+    run_once(records, {spec: build_zone_classifier(config, front) for spec in specs}, keep)
     return np.array(rows, ZONE_ROW)

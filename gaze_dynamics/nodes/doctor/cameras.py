@@ -14,7 +14,7 @@ from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.jobs.doctor.timing import check_rate
 from gaze_dynamics.nodes.capture import Capture
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic, image_topic
+from gaze_dynamics.pipeline.topics import Topic, image_topic
 
 _POLL_S = 0.05
 _NO_CAMERA = "this device gives no video. Many cameras have a second for metadata: take the first"

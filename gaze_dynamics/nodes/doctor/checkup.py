@@ -1,7 +1,6 @@
 """`doctor`: every check, in the order in which their faults are best fixed."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.jobs.doctor.content import check_content, sampled_frames
@@ -15,8 +14,8 @@ from gaze_dynamics.nodes.dds import shares_pictures
 from gaze_dynamics.nodes.doctor.cameras import check_cameras
 from gaze_dynamics.nodes.doctor.ros_install import check_cv_bridge, check_ros
 from gaze_dynamics.nodes.doctor.transport import check_discovery, check_shared_memory
-from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic, image_topic
+from gaze_dynamics.pipeline.config import Config, Settings
+from gaze_dynamics.pipeline.topics import Topic, image_topic
 
 MAX_DURATION_S = 60
 
@@ -24,7 +23,7 @@ MAX_DURATION_S = 60
 def doctor(
     sources: Sequence[str] = (),
     *,
-    config: Config | Path | str | None = None,
+    config: Settings = None,
     namespace: str = "",
     duration_s: float = 3.0,
     patience_s: float = 6.0,

@@ -9,7 +9,8 @@ from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warn
 from gaze_dynamics.nodes import privacy
 from gaze_dynamics.nodes.dds import LOCAL_PROFILE, SHARE_VARIABLE, shares_pictures
 from gaze_dynamics.nodes.session import one_process, ros_session
-from gaze_dynamics.pipeline.config import ROAD, Config
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.sensors import ROAD
 
 _SUBJECT = "privacy"
 

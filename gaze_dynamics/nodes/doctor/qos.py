@@ -10,7 +10,7 @@ from rclpy.qos import QoSCompatibility, ReliabilityPolicy, qos_check_compatible
 from gaze_dynamics.io.messages import message_name
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.nodes.publishers import latched
-from gaze_dynamics.pipeline.graph import TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.driver_state import TAKEOVER_READINESS
 
 
 def node_name(endpoint: Any) -> str:

@@ -20,7 +20,8 @@ from gaze_dynamics.nodes.publishers import check_topic_name, latched
 from gaze_dynamics.nodes.session import Session, one_process, ros_session
 from gaze_dynamics.nodes.subscriptions import Subscription, readable_types
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import Topic, build_graph, image_topic, is_foreign
+from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.topics import Topic, image_topic, is_foreign
 
 _LOST_SHARE = 0.25
 _HOST_BYTES = 4  # Fast DDS takes two ids that begin alike for one computer's

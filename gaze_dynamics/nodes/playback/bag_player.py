@@ -28,8 +28,10 @@ from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.sim_clock import SimClock
 from gaze_dynamics.nodes.publishers import RECORD_DEPTH, latched, publisher_of
 from gaze_dynamics.nodes.session import Session
-from gaze_dynamics.pipeline.graph import DRIVER_STATE, NodeSpec, Topic, is_foreign
-from gaze_dynamics.pipeline.offline import Sink
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.router import Sink
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
+from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
 _ANSWER_S = 2.0

@@ -17,8 +17,9 @@ from gaze_dynamics.nodes.playback.sim_clock import SimClock
 from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
 from gaze_dynamics.nodes.session import Session
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import NodeSpec, Topic, is_foreign
-from gaze_dynamics.pipeline.offline import Sink
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.router import Sink
+from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 _DELIVERY_TIMEOUT_S = 30.0
 _DISCOVERY_S = 0.5
@@ -109,7 +110,7 @@ class Player:
     def _push(self, topic: Topic, record: Any) -> None:
         if publisher := self._publishers.get(topic):
             publisher.publish(record)
-        self._group.pass_on([(topic, record)])
+        self._group.router.publish([(topic, record)])
         self._settle()
 
     def _count(self, topic: Topic, record: Record) -> None:

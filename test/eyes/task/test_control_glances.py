@@ -17,7 +17,7 @@ from gaze_dynamics.eyes.task.control_glances import (
 )
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import load_zone_map
+from gaze_dynamics.pipeline.rig import load_zone_map
 from gaze_dynamics.zones.layout import CabinLayout, ZoneMap
 from support.films import WAY, film, looks
 

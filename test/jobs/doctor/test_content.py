@@ -6,8 +6,7 @@ from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.jobs.doctor.content import check_content
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from support.bags import can_settings
 from support.cars import swaying
 from support.findings import assert_troubles

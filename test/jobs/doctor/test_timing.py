@@ -6,7 +6,7 @@ from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.jobs.doctor.timing import check_clock, check_rate, check_stamps
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import image_topic
+from gaze_dynamics.pipeline.topics import image_topic
 from support.findings import assert_troubles
 
 START = 1000 * SECOND

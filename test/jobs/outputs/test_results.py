@@ -11,7 +11,9 @@ from gaze_dynamics.core.records import Face, Maneuver, Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.io.zone_log import logged_zone
 from gaze_dynamics.jobs.outputs.results import Results
-from gaze_dynamics.pipeline.graph import GAZE_ZONE, MANEUVER, face_topic
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.maneuver_predictor import MANEUVER
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from support.recordings import read_table
 
 HOSTILE = '=cmd()"><script>alert(1)</script>'

@@ -13,8 +13,8 @@ from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.publishers import latched
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import GAZE_ZONE, build_graph, downstream
-from gaze_dynamics.pipeline.stages import build_stages
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
 ZONES = [(GAZE_ZONE, GazeZone(stamp=n * SECOND // 10)) for n in range(10, 30)]
 

@@ -20,8 +20,7 @@ from gaze_dynamics.nodes.message_types import MESSAGES
 from gaze_dynamics.nodes.publishers import latched
 from gaze_dynamics.nodes.stage_node import StageNode
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import build_stage
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from support.interfaces import messages_of
 from support.ros import BEST_EFFORT, image
 from support.sensors import (

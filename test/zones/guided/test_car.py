@@ -7,7 +7,7 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeState, Face, Zone
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.stages import load_layout
+from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
 from gaze_dynamics.vision.view import View
 from gaze_dynamics.zones.guided.cabin import CabinFitter

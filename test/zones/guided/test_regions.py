@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.pipeline.stages import load_layout
+from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.zones.guided.regions import edges_of, fit_regions
 
 USUAL = load_layout().zones

@@ -1,0 +1,59 @@
+"""Our cache folder. Loading a compiled kernel runs it, so only this user may write there."""
+
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_PLACES: tuple[Callable[[], Path], ...] = (
+    lambda: Path(os.environ["NUMBA_CACHE_DIR"]),
+    lambda: user_cache_path("gaze_dynamics"),
+    lambda: Path(tempfile.gettempdir()),
+)
+
+
+def cache_folder() -> Path | None:
+    """None if no place is both writable and safe."""
+    for place in _PLACES if os.name == "posix" else ():
+        with suppress(KeyError, OSError, RuntimeError):  # unset, read-only, or no home
+            folder = _own_folder(place())
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    return None
+
+
+def _own_folder(place: Path) -> Path:
+    user = os.geteuid()
+    folder = place.resolve() / f"gaze_dynamics-kernels-{user}"
+    for step in (*reversed(folder.parents), folder):
+        if not step.exists():
+            step.mkdir(0o700, exist_ok=True)
+        status = step.lstat()
+        # In a sticky folder, such as /tmp, others cannot replace what is ours.
+        open_to_others = not status.st_mode & stat.S_ISVTX and _others_may_write(step, status)
+        if open_to_others or status.st_uid not in (0, user):
+            raise PermissionError(step)
+    if status.st_uid != user or status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise PermissionError(folder)
+    return folder
+
+
+def _others_may_write(folder: Path, status: os.stat_result) -> bool:
+    """Many systems give each user a group of their own, and let it write to all that they make."""
+    import grp
+    import pwd
+
+    if status.st_mode & stat.S_IWOTH:
+        return True
+    if not status.st_mode & stat.S_IWGRP:
+        return False
+    # With an access list, the group's bits stand for everyone on it.
+    if sys.platform != "linux" or "system.posix_acl_access" in os.listxattr(folder):
+        return True
+    user, group = pwd.getpwuid(os.geteuid()), grp.getgrgid(status.st_gid)
+    return group.gr_gid != user.pw_gid or {group.gr_name, *group.gr_mem} != {user.pw_name}

@@ -1,0 +1,63 @@
+"""`load`: a folder of results as pandas tables."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary
+from gaze_dynamics.io.result_tables import Table, TextColumn
+from gaze_dynamics.jobs.outputs.results import ANALYZE
+from gaze_dynamics.pipeline.stages import TABLES
+
+_BY_NAME = {Path(table.file).stem: table for table in TABLES.values()}
+
+
+class Tables:
+    """Each CSV table as a DataFrame, under its file's name: `zones`, `state`, `glances` and so on.
+
+    A table is read when it is first used. One that the run did not write has no rows. A missing
+    number is NaN, and a missing text is empty. `summary` holds summary.json.
+    """
+
+    def __init__(self, folder: Path, summary: dict[str, Any]) -> None:
+        self.folder = folder
+        self.summary = summary
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in _BY_NAME:
+            raise AttributeError(f"no table {name!r} among {', '.join(_BY_NAME)}")
+        setattr(self, name, table := self._read(_BY_NAME[name]))
+        return table
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *_BY_NAME})
+
+    def __repr__(self) -> str:
+        written = (name for name, table in _BY_NAME.items() if table.file in self.summary["files"])
+        return f"<results in {self.folder}: {', '.join(written)}>"
+
+    def _read(self, table: Table) -> pd.DataFrame:
+        columns = table.columns_for(table.record(stamp=0))
+        texts = {column.name: str for column in columns if isinstance(column, TextColumn)}
+        if table.file not in self.summary["files"]:
+            return pd.DataFrame(
+                {c.name: pd.Series(dtype=texts.get(c.name, float)) for c in columns}
+            )
+        path = self.folder / table.file
+        try:
+            return pd.read_csv(path, converters=texts, float_precision="round_trip")
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path}: cannot be read: {error}") from None
+
+
+def load(folder: Path | str) -> Tables:
+    """The results that `analyze` or `run --record` wrote to `folder`.
+
+    If the run stopped early, `summary["complete"]` is false, and the tables hold what it reached.
+    """
+    folder = Path(folder)
+    if not ANALYZE.files_in(folder):
+        raise InputError(f"{folder}: has no {SUMMARY_FILE} from `analyze` or `run --record`")
+    return Tables(folder, read_summary(folder))

@@ -1,0 +1,180 @@
+"""`Monitor`: the whole graph behind one call, for a program that has its own frames."""
+
+import warnings
+from dataclasses import dataclass, replace
+from math import isinf, nan
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import (
+    ControlMode,
+    DriverState,
+    Face,
+    Frame,
+    GazeZone,
+    LaneState,
+    Maneuver,
+    Record,
+    SecondaryTask,
+    TakeoverReadiness,
+    TurnSignal,
+    VehicleState,
+)
+from gaze_dynamics.core.records.base import Choice
+from gaze_dynamics.core.stamps import InputClock, nanoseconds
+from gaze_dynamics.io.camera_info import model_on, read_camera_info
+from gaze_dynamics.io.images import picture_of
+from gaze_dynamics.pipeline.config import Settings, load_config
+from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
+from gaze_dynamics.pipeline.offline import OfflineRunner
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.lane import LANE
+from gaze_dynamics.pipeline.stages.maneuver_predictor import MANEUVER
+from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
+from gaze_dynamics.pipeline.stages.task_classifier import SECONDARY_TASK
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+from gaze_dynamics.pipeline.topics import Topic, camera_topics
+
+AnyChoice = TypeVar("AnyChoice", bound=Choice)
+_LATEST_S = 2**31  # a ROS stamp ends here
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The newest answer of each kind. One that has not been given yet says unknown, with stamp 0.
+
+    The fields are those of the messages in docs/reference/nodes.md: angles are in radians, and
+    stamps in nanoseconds.
+    """
+
+    face: Face  # from the camera that sees the driver best
+    zone: GazeZone
+    state: DriverState
+    readiness: TakeoverReadiness
+    maneuver: Maneuver
+    task: SecondaryTask
+    lane: LaneState
+
+
+_SNAPSHOT_TOPICS = (
+    DRIVER_FACE,
+    GAZE_ZONE,
+    DRIVER_STATE,
+    TAKEOVER_READINESS,
+    MANEUVER,
+    SECONDARY_TASK,
+    LANE,
+)
+
+
+class Monitor:
+    """Watches one drive, frame by frame, in the calling thread. It needs no ROS.
+
+    `config` is a settings file, a dict with the same keys, or nothing. Every `t` is in seconds on
+    one clock of your choice, and calls come in the order of their times. Bad input raises
+    `InputError` and changes nothing, so the next call works.
+    """
+
+    def __init__(self, config: Settings = None) -> None:
+        self.config = config = load_config(config)
+        self._cameras = {name: camera_topics(config, name) for name in config.videos}
+        images = [image for image, _ in self._cameras.values()]
+        self._clocks = {
+            name: InputClock(f"camera {name}", warnings.warn, image.time_offset_s)
+            for name, (image, _) in self._cameras.items()
+        }
+        self._calibrations = {
+            name: read_camera_info(video.camera_info, video.topic).intrinsics()
+            for name, video in config.videos.items()
+            if video.camera_info
+        }
+        self._latest: dict[str, Any] = {t.name: t.record(stamp=0) for t in _SNAPSHOT_TOPICS}
+        self._stages = build_stages(downstream(build_graph(config), images), config)
+        self._runner = OfflineRunner(self._stages, self._keep)
+        for note in (note for spec in self._stages for note in spec.declaration.notes(config)):
+            warnings.warn(note, stacklevel=2)
+
+    def process(self, image: NDArray[Any], t: float, camera: str | None = None) -> Snapshot:
+        """Take a frame that was captured at `t`, and return the answers as they now stand.
+
+        `image` is BGR (height, width, 3) or grey (height, width), of 8 or 16 bits. `camera` names
+        one of the settings' cameras, by default the first; `road` and `eye` are the other two.
+        A frame whose time repeats, or is up to 1 s early, is left out.
+        """
+        camera = next(iter(self._cameras)) if camera is None else camera
+        if camera not in self._cameras:
+            raise InputError(f"no camera {camera!r} among {', '.join(self._cameras)}")
+        pixels, (images, intrinsics) = picture_of(image), self._cameras[camera]
+        stamp = self._clocks[camera].admit(_stamp(t), 0)
+        if stamp is not None:
+            if model := self._calibrations.pop(camera, None):
+                self._runner.push(intrinsics, replace(model_on(images.name, model), stamp=stamp))
+            self._runner.push(images, Frame(stamp=stamp, frame_id=camera, pixels=pixels))
+        return self.now
+
+    def set_vehicle(
+        self,
+        t: float,
+        *,
+        speed: float = nan,
+        steering_wheel_angle: float = nan,
+        turn_signal: str = "unknown",
+        control_mode: str = "unknown",
+    ) -> Snapshot:
+        """Take the vehicle's state at `t`. It holds for 1 s, and what is left out is unknown.
+
+        `speed` is in m/s, forward positive, and `steering_wheel_angle` in radians, left positive.
+        `turn_signal` is `off`, `left` or `right`, and `control_mode` is `manual` or `automated`.
+        """
+        state = VehicleState(
+            stamp=_stamp(t),
+            speed=_number("speed", speed),
+            steering_wheel_angle=_number("steering_wheel_angle", steering_wheel_angle),
+            turn_signal=_choice("turn_signal", TurnSignal, turn_signal),
+            control_mode=_choice("control_mode", ControlMode, control_mode),
+        )
+        self._runner.push(VEHICLE_STATE, state)
+        return self.now
+
+    def wait(self, t: float) -> Snapshot:
+        """Let time pass until `t` with no frame. Call it when a camera fails to deliver."""
+        self._runner.tick_before(_stamp(t))
+        return self.now
+
+    @property
+    def now(self) -> Snapshot:
+        return Snapshot(*self._latest.values())
+
+    def problems(self) -> list[str]:
+        """What is wrong with the setup, such as a mount that disagrees with the usual gaze."""
+        return [problem for stage in self._stages.values() for problem in stage.problems()]
+
+    def _keep(self, topic: Topic, record: Record) -> None:
+        if topic.name in self._latest:
+            self._latest[topic.name] = record
+
+
+def _number(name: str, value: float) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a number, not {value!r}") from None
+    if isinf(number):
+        raise InputError(f"{name} cannot be {number}")
+    return number
+
+
+def _stamp(t: float) -> int:
+    if not abs(t := _number("t", t)) < _LATEST_S:
+        raise InputError(f"t must be in seconds, within {_LATEST_S} of zero, and is {t}")
+    return nanoseconds(t)
+
+
+def _choice(name: str, choices: type[AnyChoice], value: str | AnyChoice) -> AnyChoice:
+    found = value if isinstance(value, choices) else choices.__members__.get(str(value).upper())
+    if found is None:
+        raise InputError(f"{name} is {value!r}, not one of {', '.join(c.label for c in choices)}")
+    return found
