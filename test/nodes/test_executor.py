@@ -105,7 +105,7 @@ rclpy.shutdown()
     process = ros.python(
         script,
         *("--ros-args", "-r", f"__ns:=/{ros.namespace}"),
-        *("-p", f"camera:source:={face_clip}", "-p", "camera:loop:=true"),
+        *("-p", f"source:={face_clip}", "-p", "loop:=true"),
     )
     ros.wait(lambda: any(zone.reason == ZoneReason.OBSERVED for zone in zones), ros.check_processes)
     ros.wait(lambda: states and "cabin" not in states[-1].missing_inputs)

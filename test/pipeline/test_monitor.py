@@ -30,11 +30,11 @@ def film(monitor, picture, start_s, end_s, cameras=(None,), **vehicle):
 
 
 def test_it_answers_as_analyze_does_even_from_a_buffer_that_is_reused(face_clip, tmp_path):
-    write_lens(tmp_path / "lens.yaml", 176, 144, 300)
+    write_lens(tmp_path / "lens.yaml", 193, 144, 300)
     config = {"cameras": {"cabin": AHEAD | {"camera_info": tmp_path / "lens.yaml"}}}
     gd.analyze(face_clip, tmp_path / "out", config=config)
     results, monitor, answers = gd.load(tmp_path / "out"), gd.Monitor(config), []
-    buffer = np.empty((144, 176, 3), np.uint8)
+    buffer = np.empty((144, 193, 3), np.uint8)
     with VideoReader(face_clip) as clip:
         for frame in clip:
             buffer[:] = frame.pixels
@@ -54,7 +54,7 @@ def test_it_answers_as_analyze_does_even_from_a_buffer_that_is_reused(face_clip,
 def test_a_camera_that_stops_is_noticed_while_waiting(portrait):
     monitor = gd.Monitor(MOUNTED)
     assert monitor.now.readiness.readiness.label == "unknown"
-    assert film(monitor, portrait, 0, 1).zone.reason.label == "observed"
+    assert film(monitor, portrait, 0, 1, speed=25).zone.reason.label == "observed"
     assert "no_cabin_input" in monitor.wait(2).readiness.reasons
     assert monitor.wait(12).state.alert == 1
 
