@@ -228,3 +228,42 @@ def test_a_mouth_that_only_opened_excuses_no_later_closure():
     assert story.look("eyes_closed", 2, mouth=0.35).first("microsleep") == approx(1, abs=0.11)
     story = Story(10).look("front", 0.5, mouth=0.8).look("front", 0.3, mouth=0.1).mark()
     assert story.look("eyes_closed", 2, mouth=0.1).first("microsleep") == approx(1, abs=0.11)
+
+
+@pytest.mark.parametrize(
+    ("looks", "level"),
+    [
+        # Hidden eyes excuse only an alert that began behind them, and with no shut eyes seen.
+        ([("eyes_lowered", 4), ("hidden", 1.8), ("no_face", 1), ("eyes_lowered", 0.5)], 2),
+        ([("hidden", 3), ("eyes_lowered", 1), ("eyes_closed", 0.4), ("eyes_lowered", 3)], 2),
+        ([("eyes_closed", 7)], 3),
+    ],
+)
+def test_hidden_eyes_lower_no_alert_for_sleep(looks, level):
+    story = Story(10).repeat(1, *looks).mark().look("hidden", 4)
+    assert story.seen("alert") == [level]
+
+
+def test_time_on_the_road_before_a_loss_does_not_count_toward_ending_an_alert():
+    story = Story(10).look("lap", 3.5).repeat(1, ("front", 1.5), ("no_face", 1), ("front", 1))
+    assert story.state.alert == 1
+
+
+def test_a_long_drive_is_no_credit_against_a_loss():
+    story = Story(10, opening_s=60).look("hidden", 3).mark().look("front", 1)
+    assert "ready" not in story.seen("readiness")
+
+
+def test_hidden_eyes_are_told_again_after_a_jump_in_time():
+    story = Story(10, opening_s=30).look("hidden", 20)
+    story.t -= 100
+    assert story.mark().look("hidden", 10).state.alert == 1
+
+
+@pytest.mark.parametrize("between", [[("front", 3)], [("front", 1.5), ("lap", 0.3)] * 18])
+def test_old_checks_at_a_junction_excuse_no_later_ones(between):
+    story = Story(10)
+    story.speed = 3
+    story.repeat(4, ("left", 1.5), ("front", 1))
+    story.speed = 25
+    assert story.repeat(1, *between).repeat(7, ("left", 1.5), ("front", 1)).state.alert == 1

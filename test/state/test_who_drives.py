@@ -113,3 +113,8 @@ def test_the_memory_waits_until_the_monitor_is_on_the_zones_clock():
 @pytest.mark.parametrize("loss", [None, "frozen"])
 def test_a_dead_camera_makes_no_driver_fresh(loss):
     assert drowsy().look(loss, 62).look("front", 5).state.drowsiness.label == "drowsy"
+
+
+def test_an_inherited_alert_for_sleep_outlasts_an_empty_seat():
+    restarted = successor(Story(10).look("eyes_closed", 4))
+    assert restarted.look("no_face", 70).state.alert == 2
