@@ -22,10 +22,13 @@ _PITCH_PLAY = radians(4)  # braking, load, slopes and a rough measurement
 _YAW_PLAY = radians(12)  # the heading, and all of an unconfigured camera's yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
+_TWO_LANES_M = 5.8
+_LEARNED_S = 2.0
 _MEMORY_S = 60.0
 _PLACE_MEMORY_S = 600.0  # longer than most road works, where a driver keeps to one side
 _PLACE_DOUBT_S = 20.0  # an offset that has lasted this long is half believed
 _HABIT_M = 0.25  # a driver may well keep this far from the lane's middle
+_MOST_DOUBT_M = 0.2
 # Sharp bends are widened for a lorry's rear wheels: by its length squared over twice the radius.
 _GENTLE_BEND = 1 / 200  # 1/m
 _WIDENING_M2 = 10.0**2 / 2
@@ -95,6 +98,7 @@ class RoadCamera:
         self._height = _Average()
         self._yaw = _Average()
         self._offset = _Average(_PLACE_MEMORY_S)  # of the camera, while the lane is kept
+        self._was_centred = False  # a camera that sits well to one side seldom is
 
     def lane_widths(self) -> tuple[float, float]:
         """The narrowest and the widest lane, in camera heights."""
@@ -116,17 +120,33 @@ class RoadCamera:
         ahead = self.could_vanish_at(lane.state[COLUMN], lane.state[HORIZON])
         return bool(ahead) and narrowest < lane.width < widest
 
-    def reconsider(self, found: LaneModel) -> None:
-        """Forget a mount by which a newly found lane would be absurdly narrow or wide."""
-        if not _LANE_WIDTHS_M[0] < self.pose(found).width < _LANE_WIDTHS_M[1]:
+    def accepts(self, found: LaneModel, searched_s: float) -> bool:
+        """A lane far too wide for the learned mount is two, until that has outlasted the learning.
+
+        Otherwise a mount by which the lane would be absurdly narrow or wide is forgotten.
+        """
+        width = self.pose(found).width
+        if width > _TWO_LANES_M and self._height.span_s > _LEARNED_S:
+            self._height.span_s -= searched_s
+            return False
+        if not _LANE_WIDTHS_M[0] < width < _LANE_WIDTHS_M[1]:
             self._height, self._yaw = _Average(), _Average()
             self._offset = _Average(_PLACE_MEMORY_S)
+        return True
+
+    @property
+    def doubt_m(self) -> float:
+        """How much more of the usual offset may yet be put down to the camera's place."""
+        if self._parameters.camera_left_m is not None or self._was_centred:
+            return 0.0
+        return min(max(self._beyond_habit() - self._left(), -_MOST_DOUBT_M), _MOST_DOUBT_M)
 
     def learn(self, lane: LaneModel, elapsed_s: float, speed: float) -> None:
         """From a lane with both markings in view. `speed` is NaN if unknown."""
         pose = self.pose(lane)
         _, turn, _ = self._view(lane)
         self._height.add(self._implied_height(lane), elapsed_s)
+        self._was_centred |= abs(pose.offset + self._left()) < _HABIT_M / 2
         keeping = abs(pose.lateral_speed) < self._parameters.min_drift_speed_mps
         if keeping and not speed < _MIN_SPEED:
             self._offset.add(pose.offset + self._left(), elapsed_s)
@@ -161,10 +181,12 @@ class RoadCamera:
         """The camera's place: unless configured, whatever lasting offset no habit explains."""
         if self._parameters.camera_left_m is not None:
             return self._parameters.camera_left_m
-        usual, span_s = self._offset.value, self._offset.span_s
-        if not abs(usual) > _HABIT_M:
-            return 0.0
-        return (usual - copysign(_HABIT_M, usual)) * span_s / (span_s + _PLACE_DOUBT_S)
+        span_s = self._offset.span_s
+        return self._beyond_habit() * span_s / (span_s + _PLACE_DOUBT_S)
+
+    def _beyond_habit(self) -> float:
+        usual = self._offset.value
+        return usual - copysign(_HABIT_M, usual) if abs(usual) > _HABIT_M else 0.0
 
     def _implied_height(self, lane: LaneModel) -> float:
         """That at which the lane is as wide as such lanes are built."""

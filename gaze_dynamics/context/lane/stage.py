@@ -83,7 +83,7 @@ class LaneStage(Stage):
             return LaneState(stamp=stamp, frame_id=frame.frame_id)
         pose = self._pose(self._track, camera)
         if order is not Order.LATE:
-            self._touch.update(stamp, pose)
+            self._touch.update(stamp, pose, camera.doubt_m)
         drift, time_to_crossing = self._touch.forecast(pose)
         return LaneState(
             stamp=stamp,
@@ -124,8 +124,8 @@ class LaneStage(Stage):
         if search:
             self._searched = frame.stamp
             found = find_lane(stripes, camera)
-            if found and (track is None or track.is_bettered_by(found)):
-                camera.reconsider(found)
+            better = found and (track is None or track.is_bettered_by(found))
+            if found and better and camera.accepts(found, seconds(interval)):
                 track = LaneTrack(found, stripes, image.shape[1], self._parameters.coast_s)
                 self._touch = Touch(self._parameters)
         self._track = track

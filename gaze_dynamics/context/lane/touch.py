@@ -18,20 +18,24 @@ class Touch:
     def __init__(self, parameters: LaneParameters) -> None:
         self.side = Side.NEITHER
         self.began = NEVER
+        self._reached = NEVER
         self._reach = (parameters.vehicle_width_m + parameters.marking_width_m) / 2
         self._min_speed = parameters.min_drift_speed_mps
         self._marking = Side.NEITHER  # which of the present lane's markings is being touched
         self._before: tuple[int, Pose] | None = None
 
-    def update(self, stamp: int, pose: Pose) -> None:
+    def update(self, stamp: int, pose: Pose, doubt_m: float) -> None:
+        """A touch begins only once it holds with `doubt_m` taken off the offset too."""
         if self.side != Side.NEITHER and self._gap(pose, self._marking) > _CLEAR_M:
             self.side, self.began = Side.NEITHER, NEVER
         nearer = Side.LEFT if pose.offset > 0 else Side.RIGHT
         if self.side == Side.NEITHER and (gap := self._gap(pose, nearer)) <= 0:
-            self.side = self._marking = nearer
             if self._before and (earlier := self._gap(self._before[1], nearer)) > 0:
                 elapsed = stamp - self._before[0]
-                self.began = Stamp(stamp + round(elapsed * gap / (earlier - gap)))
+                self._reached = Stamp(stamp + round(elapsed * gap / (earlier - gap)))
+            if gap + _SIGNS[nearer] * doubt_m <= 0:
+                self.side = self._marking = nearer
+                self.began, self._reached = self._reached, NEVER
         self._before = stamp, pose
 
     def cross(self) -> None:

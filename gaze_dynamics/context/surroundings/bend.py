@@ -35,8 +35,7 @@ class Bend(NamedTuple):
         spread = (last[0] ** 2 + last[1] ** 2 - first[0] ** 2 - first[1] ** 2) / 2
         if not spread:
             return cls()
-        noise = _PLACE_NOISE_M + _SIDEWAYS * elapsed_s
-        return cls((last[1] - first[1]) / spread, noise / abs(spread))
+        return cls((last[1] - first[1]) / spread, wander_m(elapsed_s) / abs(spread))
 
     @classmethod
     def agreed(cls, bends: Sequence["Bend"]) -> "Bend":
@@ -53,11 +52,19 @@ class Bend(NamedTuple):
         """Straight, unless the bend is beyond doubt."""
         return self.curvature if abs(self.curvature) > _SIGNIFICANT * self.deviation else 0.0
 
+    def differs(self, other: "Bend") -> bool:
+        return abs(self.curvature - other.curvature) > self.deviation + other.deviation
+
     def bounds(self, usual: float) -> tuple[float, float]:
         """The curvatures that remain possible. Only evidence leads beyond the `usual` limit."""
         limit = max(usual, abs(self.likeliest) + 2 * self.deviation if self.likeliest else 0)
         least, most = self.curvature - 2 * self.deviation, self.curvature + 2 * self.deviation
         return min(max(least, -limit), limit), min(max(most, -limit), limit)
+
+
+def wander_m(elapsed_s: float) -> float:
+    """How far something that keeps its lane may seem to move across it."""
+    return _PLACE_NOISE_M + _SIDEWAYS * elapsed_s
 
 
 def across(x: Any, y: Any, curvature: Any) -> Floats:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaze_dynamics.context.surroundings.bend import Bend, across
+from gaze_dynamics.context.surroundings.bend import Bend
+from gaze_dynamics.context.surroundings.course import Course
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.sectors import Sectors
 from gaze_dynamics.context.surroundings.tracks import Track
@@ -27,6 +28,7 @@ class Scene(NamedTuple):
     dark: frozenset[Sector]  # these hold something that returns no light
     tracks: Sequence[Track]
     bend: Bend
+    course: Course
 
 
 def blind_spot(gap: float) -> Occupancy:
@@ -72,16 +74,11 @@ class Lanes:
         if np.isfinite(track.measured) and not hinders:
             return Occupancy.FREE
         *_, right, left = self._sectors.areas[beside]
-        middle, half = (track.left + track.right) / 2, (track.left - track.right) / 2
-        usual = 1 / self._parameters.min_bend_radius_m
-        # The road may run straight again where the other is. One behind may also be in a bend that
-        # the vehicle has left, which only its own path shows.
-        own = track.bend.likeliest if track.x < 0 else 0.0
-        bends = np.array((scene.bend.likeliest, 0.0, own, *scene.bend.bounds(usual)))
-        places = across(track.x, middle, bends).tolist()
-        if places[0] + half > right and places[0] - half < left:
+        half = (track.left - track.right) / 2
+        likeliest, least, greatest = scene.course.places(track)
+        if likeliest + half > right and likeliest - half < left:
             present = hinders and track.stamp == scene.stamp
             return Occupancy.OCCUPIED if present else Occupancy.UNKNOWN
         abreast = max(half - _HALF_CAR_M, 0)
-        possible = max(places) + abreast > right and min(places) - abreast < left
+        possible = greatest + abreast > right and least - abreast < left
         return Occupancy.UNKNOWN if possible else Occupancy.FREE

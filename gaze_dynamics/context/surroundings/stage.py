@@ -7,6 +7,7 @@ import numpy as np
 
 from gaze_dynamics.context.surroundings.bend import Bend, across
 from gaze_dynamics.context.surroundings.closing import ClosingSpeed
+from gaze_dynamics.context.surroundings.course import Course
 from gaze_dynamics.context.surroundings.coverage import Coverage
 from gaze_dynamics.context.surroundings.frames import FrameTree, UnrelatedFrames
 from gaze_dynamics.context.surroundings.mount import turned
@@ -42,6 +43,7 @@ class SurroundingsStage(Stage):
         self._coverage = Coverage(parameters, self._sectors)
         self._tracks = Tracks(parameters, self._sectors)
         self._lanes = Lanes(parameters, self._sectors)
+        self._course = Course(parameters)
         self._followed: list[Track] = []
         self._order = StampOrder()
         self._calibration = "none" if self._mount is None else "settings"
@@ -76,14 +78,15 @@ class SurroundingsStage(Stage):
         if sweep is None:
             detail = "no road in the sweep: the LIDAR is blocked or its mount is wrong"
             return self._unknown(cloud, SurroundingsReason.NO_GROUND, detail)
-        return self._observed(cloud.stamp, sweep)
+        return self._observed(cloud.stamp, sweep, np.nan)
 
     def _from_objects(self, objects: Objects) -> Surroundings:
         pose = self._pose(objects)
         change = self._change(objects, pose)
         # The pose moves the world, so the vehicle's own speed and turn are its opposites.
         motion = change @ np.linalg.inv(pose)
-        driven = Bend.driven(-motion[0, 3], -motion[1, 0])
+        speed = -motion[0, 3]
+        driven = Bend.driven(speed, -motion[1, 0])
         curvature = self._bend(driven).likeliest
         outlines = Outlines(objects.bodies, pose, self._parameters)
         reading = Reading(
@@ -91,7 +94,7 @@ class SurroundingsStage(Stage):
             outlines.faces(self._sectors, change),
             self._coverage.views(objects.stamp, outlines.places(curvature)),
         )
-        return self._observed(objects.stamp, reading, driven)
+        return self._observed(objects.stamp, reading, speed, driven)
 
     def _change(self, objects: Objects, pose: Floats) -> Floats:
         """Of the pose, per second; NaN for objects in a frame that moves with the vehicle."""
@@ -126,14 +129,16 @@ class SurroundingsStage(Stage):
         frame = self._parameters.base_frame
         return Surroundings(stamp=record.stamp, frame_id=frame, reason=reason, detail=detail)
 
-    def _observed(self, stamp: int, reading: Reading, *bends: Bend) -> Surroundings:
+    def _observed(self, stamp: int, reading: Reading, speed: float, *bends: Bend) -> Surroundings:
         self._problem = ""
         gaps, views = self._sectors.nearest(reading.patches), reading.views
         seen = views >= np.minimum(self._parameters.min_view_m, self._sectors.ends)
         gaps[np.isinf(gaps) & ~seen] = np.nan
         self._followed = self._tracks.update(stamp, reading.faces)
         speeds = self._closing_speeds(stamp, gaps)
-        scene = Scene(stamp, gaps, speeds, views, reading.dark, self._followed, self._bend(*bends))
+        bend = self._bend(*bends)
+        self._course.update(stamp, bend, self._followed, speed)
+        scene = Scene(stamp, gaps, speeds, views, reading.dark, self._followed, bend, self._course)
         self._add_tracked_speeds(scene)
         return Surroundings(
             stamp=stamp,

@@ -5,7 +5,7 @@ from math import copysign, isfinite, isnan, nan
 
 import numpy as np
 
-from gaze_dynamics.context.surroundings.bend import Bend
+from gaze_dynamics.context.surroundings.bend import Bend, across, wander_m
 from gaze_dynamics.context.surroundings.closing import FASTEST, ClosingSpeed
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.sectors import Sectors
@@ -40,6 +40,12 @@ class Track:
             return Bend()
         (began, *first), (ended, *last) = self._path[0], self._path[-1]
         return Bend.through(first, last, seconds(ended - began))
+
+    def strays(self, curvature: float) -> bool:
+        """Whether it has just moved across the lanes of such a bend."""
+        (began, *first), (ended, *last) = self._path[0], self._path[-1]
+        moved = across(last[0], last[1], curvature) - across(first[0], first[1], curvature)
+        return bool(abs(moved) > wander_m(seconds(ended - began)))
 
     def see(self, stamp: int, face: list[float], gap: float) -> None:
         x, self.right, self.left, self.stated = face

@@ -387,3 +387,25 @@ def test_a_frozen_picture_is_unknown_unless_the_car_stands(cruise, speed, unknow
         stage.step(VehicleState(stamp=frame.stamp, speed=speed))
         (state,) = stage.step(frame)
     assert is_unknown(state) == unknown
+
+
+@pytest.mark.parametrize("hidden_m", [12, 40])
+def test_a_solid_line_with_a_stretch_that_does_not_show_is_never_dashed(hidden_m):
+    patched = Road((Line(1.8, True, dash=(45, 45 + hidden_m)), Line(-1.8)))
+    kinds = {state.left_marking for state in follow(drive(centred, 3.2, patched, rate_hz=10))}
+    assert kinds == {SOLID, Marking.UNKNOWN}
+
+
+def test_a_lorry_that_has_seen_one_lane_takes_no_two_for_one():
+    camera, edges = Camera(height=2.0), (Line(5.4, width=0.25), Line(-1.8, width=0.25))
+    first = drive(centred, 5, Road((*edges, Line(1.8, True))), camera, rate_hz=5)
+    then = drive(centred, 2, Road(edges), camera, rate_hz=5, start_s=7)
+    states = follow([*first, *then])
+    assert states[24].width == pytest.approx(3.6, abs=0.1) and all(map(is_unknown, states[25:]))
+
+
+@pytest.mark.parametrize(("to", "sides"), [(0.4, []), (1.0, [Side.RIGHT])])
+def test_a_touch_must_hold_wherever_the_camera_may_sit(to, sides):
+    frames = drive(lane_change(-to, 1.5), 3, camera=Camera(left=-0.5), rate_hz=10)
+    found = touches(follow(frames))
+    assert [state.touching for state in found] == sides and all(s.touched_at for s in found)
