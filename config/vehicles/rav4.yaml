@@ -1,7 +1,9 @@
 # Toyota RAV4 (2016-2018), with toyota_new_mc_pt_generated.dbc from github.com/commaai/opendbc.
 # Copy this file to describe another car; docs/vehicle.md lists the keys.
 
-speed:  # the mean of the four wheels; it is positive in reverse too
+checksum: toyota
+
+speed:  # the mean of the four wheels
   signals:
     - WHEEL_SPEEDS.WHEEL_SPEED_FL
     - WHEEL_SPEEDS.WHEEL_SPEED_FR
@@ -11,6 +13,11 @@ speed:  # the mean of the four wheels; it is positive in reverse too
   unit: km/h
   limit: 250
   timeout_s: 0.5
+
+reverse:  # the wheels' speeds have no sign
+  when: {GEAR_PACKET.GEAR: R}
+  optional: true
+  timeout_s: 3  # its frames come 1 s apart
 
 steering_wheel_angle:
   signals: [STEER_ANGLE_SENSOR.STEER_ANGLE, STEER_ANGLE_SENSOR.STEER_FRACTION]

@@ -1,7 +1,8 @@
 """Tables as users save them: any usual separator, decimal commas, a title above the header."""
 
 import csv
-from collections import Counter
+import re
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ MAX_COLUMNS_READ = 1000  # any number of others may stand beside them
 BLOCK_ROWS = 4096
 _BLOCK_CELLS = 200_000
 _EXACT_IN_A_FLOAT = 1e15  # nanoseconds
+_COMPARED_LINES = 100
+_ENOUGH_DECIMALS = 3
+_NUMBER = re.compile(r"-?\d*(?:[.,](\d*))?")
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null"})
 Value = TypeVar("Value")
 
@@ -182,6 +186,8 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _rows(table: _Table, lines: Iterable[str], header_line: int, keep_empty: bool) -> Iterator[Row]:
     # Strict, so that a stray quote is an error instead of swallowing the rest of the file.
+    tail: deque[str] = deque(maxlen=_COMPARED_LINES + 1)
+    lines = _remembered(lines, tail)
     reader = csv.reader(lines, delimiter=table.separator, skipinitialspace=True, strict=True)
     line = header_line + 1
     try:
@@ -198,3 +204,28 @@ def _rows(table: _Table, lines: Iterable[str], header_line: int, keep_empty: boo
                 yield row
     except csv.Error as error:
         raise InputError(f"{table.path}: line {line}: not valid CSV: {error}") from error
+    if len(tail) > _COMPARED_LINES and _is_cut_in_a_number(table, tail):
+        raise InputError(
+            f"{table.path}: line {line - 1}: the file seems cut in the middle of its last number; "
+            "remove that line, or end it with a line break if it is whole"
+        )
+
+
+def _remembered(lines: Iterable[str], tail: deque[str]) -> Iterator[str]:
+    for line in lines:
+        tail.append(line)
+        yield line
+
+
+def _is_cut_in_a_number(table: _Table, tail: deque[str]) -> bool:
+    """The last line has no end, and a number that we read has fewer decimals than any above it."""
+    if tail[-1].endswith(("\n", "\r")):
+        return False
+    *above, last = (_split(line, table.separator) for line in tail)
+    column = len(last) - 1
+    if column not in table.columns.values() or last[column].strip().lower() in _MISSING:
+        return False
+    cells = (row[column].strip() for row in (*above, last) if len(row) > column)
+    numbers = [_NUMBER.fullmatch(cell) for cell in cells if cell.lower() not in _MISSING]
+    *usual, decimals = (len(number[1] or "") if number else _ENOUGH_DECIMALS for number in numbers)
+    return 2 * len(usual) > _COMPARED_LINES and decimals < min(*usual, _ENOUGH_DECIMALS)

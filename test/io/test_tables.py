@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,3 +82,15 @@ def test_any_columns_decimal_commas_cast_doubt_on_a_point(tmp_path, rows):
         next(read_blocks(path, ["t"], ["speed"])).stamps("t")
     with pytest.raises(InputError, match="decimals or thousands"):
         [row.stamp("t") for row in read_rows(path, ["t"], ["speed"])]
+
+
+@pytest.mark.parametrize(
+    ("last", "cut"),
+    [("-12.3", True), ("-1", True), ("-12.34", False), ("-12\n", False), ("", False)],
+)
+def test_a_table_that_is_cut_in_its_last_number_is_refused(tmp_path, last, cut):
+    path = tmp_path / "log.csv"
+    path.write_text("t,y\n" + "".join(f"{t},{t / 7:.2f}\n" for t in range(200)) + f"200,{last}")
+    assert len(list(read_rows(path, ["t"]))) == 201
+    with pytest.raises(InputError, match=r"line 202: .* cut in") if cut else nullcontext():
+        assert len(list(read_rows(path, ["t", "y"]))) == 201

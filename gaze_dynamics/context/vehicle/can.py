@@ -1,6 +1,6 @@
 """Picks a vehicle's signals out of CAN frames."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from cantools.database import DecodeError, Message
@@ -13,27 +13,36 @@ from gaze_dynamics.core.records import CanFrame
 class CanDecoder:
     """`rules` give VehicleState's fields from readings named MESSAGE.SIGNAL.
 
-    `origin` names the vehicle file in errors.
+    `origin` names the vehicle file in errors. The `summed` messages end in Toyota's checksum.
     """
 
     def __init__(
-        self, messages: Iterable[Message], rules: Mapping[str, Rule], bus: str | None, origin: str
+        self,
+        messages: Iterable[Message],
+        rules: Mapping[str, Rule],
+        bus: str | None,
+        origin: str,
+        summed: Collection[str] = (),
     ) -> None:
         self.rules = rules
         self.bad_frames = 0
         self._messages = {(m.frame_id, m.is_extended_frame): m for m in messages}
+        self._summed = summed
         self._bus = bus
         self._origin = origin
         self._heard_on: dict[str, str] = {}
 
     def read(self, frame: CanFrame) -> dict[str, float]:
-        """Nothing for a frame of no interest, a short one, or an unknown multiplexer value."""
+        """Nothing for a frame of no interest, a short or corrupt one, or one of an unknown page."""
         message = self._messages.get((frame.identifier, frame.extended))
         if message is None or not self._is_our_bus(frame.bus, message.name):
             return {}
         try:
             values: Mapping[str, Any] = message.decode_simple(frame.data, decode_choices=False)
         except DecodeError:
+            self.bad_frames += 1
+            return {}
+        if message.name in self._summed and not _has_toyota_sum(message, frame.data):
             self.bad_frames += 1
             return {}
         return {f"{message.name}.{name}": value for name, value in values.items()}
@@ -49,3 +58,10 @@ class CanDecoder:
                 f"add a line such as `bus: {first}` to say which one the DBC describes"
             )
         return True
+
+
+def _has_toyota_sum(message: Message, data: bytes) -> bool:
+    """Its last byte is the sum of the others, the identifier's bytes and the length."""
+    *content, last = data[: message.length]
+    total = sum(message.frame_id.to_bytes(4, "big")) + message.length + sum(content)
+    return bool(total % 256 == last)

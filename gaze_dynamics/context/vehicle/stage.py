@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # cantools is slow to import, and Autoware's reports do not n
     from gaze_dynamics.context.vehicle.can import CanDecoder
 
 _NUMBERS = {"speed", "steering_wheel_angle"}
+_REVERSE = "reverse"  # it has a value only while its condition holds
 
 
 class VehicleStage(Stage):
@@ -78,8 +79,9 @@ class VehicleStage(Stage):
 
     def status(self) -> Mapping[str, object]:
         known = self._fresh(self._last.stamp) if self._last else {}
+        unknown = (field for field in self._rules if field not in (*known, _REVERSE))
         return {
-            "unknown_signals": ", ".join(field for field in self._rules if field not in known),
+            "unknown_signals": ", ".join(unknown),
             "bad_frames": self._decoder.bad_frames if self._decoder else 0,
         }
 
@@ -88,7 +90,7 @@ class VehicleStage(Stage):
         if self._decoder and self._decoder.bad_frames:
             problems.append(
                 f"skipped {self._decoder.bad_frames:,} CAN frames that were shorter than the DBC "
-                "says or had a multiplexer value that it lacks"
+                "says, failed their checksum, or had a multiplexer value that it lacks"
             )
         if self._never_read:
             problems.append(f"no CAN frame carried {', '.join(sorted(self._never_read))}")
@@ -140,9 +142,10 @@ class VehicleStage(Stage):
 
     def _state(self, now: int) -> VehicleState:
         fresh = self._fresh(now)
+        speed = fresh.get("speed", nan)
         return VehicleState(
             stamp=now,
-            speed=fresh.get("speed", nan),
+            speed=-abs(speed) if speed and _REVERSE in fresh else speed,
             steering_wheel_angle=fresh.get("steering_wheel_angle", nan),
             turn_signal=TurnSignal(int(fresh.get("turn_signal", 0))),
             control_mode=ControlMode(int(fresh.get("control_mode", 0))),

@@ -26,6 +26,9 @@ class Dbc:
             for signal in message.signals
         }
 
+    def has(self, name: str) -> bool:
+        return name in self._signals
+
     def signal(self, name: str) -> Signal:
         """By MESSAGE.SIGNAL; raises ValueError for a name that the file lacks."""
         if name in self._signals:

@@ -66,10 +66,7 @@ class _Steering(_Number):
 class _Choices(_Block):
     def _rule(self, dbc: Dbc, choices: type[Choice]) -> Rule:
         cases = {
-            int(choice): {
-                name: {_number(dbc, name, value) for value in values}
-                for name, values in condition.items()
-            }
+            int(choice): _required(dbc, condition)
             for choice in choices
             if (condition := getattr(self, choice.label, None))
         }
@@ -96,11 +93,25 @@ class _ControlMode(_Choices):
         return self._rule(dbc, ControlMode)
 
 
+class _Reverse(_Block):
+    when: _Condition
+    optional: bool = parameter(False, "Whether the block is left out if the DBC lacks its signals")
+
+    def rule(self, dbc: Dbc) -> Rule:
+        required = _required(dbc, self.when)
+        return Cases(tuple(required), nanoseconds(self.timeout_s), {1: required})
+
+
 class VehicleFile(Parameters):
-    """Each block is named after its field of VehicleState. A field without one stays unknown."""
+    """Each block is named after its field of VehicleState. A field without one stays unknown.
+
+    `reverse` is no field, but gives the speed its sign.
+    """
 
     bus: str | None = parameter(None, "In a log of several buses, the one that the DBC describes")
+    checksum: Literal["toyota"] | None = parameter(None, "How a signal named CHECKSUM is formed")
     speed: _Speed | None = None
+    reverse: _Reverse | None = None
     steering_wheel_angle: _Steering | None = None
     turn_signal: _TurnSignal | None = None
     control_mode: _ControlMode | None = None
@@ -122,12 +133,21 @@ def load_can_decoder(dbc: Path, vehicle: str | Path) -> CanDecoder:
     description, database = read_settings(VehicleFile, path), Dbc(dbc)
     rules: dict[str, Rule] = {}
     for field, block in description.blocks.items():
+        if (
+            isinstance(block, _Reverse)
+            and block.optional
+            and not all(map(database.has, block.when))
+        ):
+            continue
         try:
             rules[field] = block.rule(database)
         except ValueError as error:
             raise InputError(f"{path}: {field}: {error}") from None
     messages = database.messages({name for rule in rules.values() for name in rule.readings})
-    return CanDecoder(messages, rules, description.bus, str(path))
+    summed = {
+        m.name for m in messages if description.checksum and database.has(f"{m.name}.CHECKSUM")
+    }
+    return CanDecoder(messages, rules, description.bus, str(path), summed)
 
 
 def _locate(vehicle: str) -> Path:
@@ -136,6 +156,12 @@ def _locate(vehicle: str) -> Path:
     if not path.exists():
         raise InputError(f"{vehicle}: no such file, and no shipped vehicle ({', '.join(known)})")
     return path
+
+
+def _required(dbc: Dbc, condition: _Condition) -> dict[str, set[float]]:
+    return {
+        name: {_number(dbc, name, value) for value in values} for name, values in condition.items()
+    }
 
 
 def _number(dbc: Dbc, name: str, value: float | str) -> float:

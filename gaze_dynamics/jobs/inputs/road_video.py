@@ -13,23 +13,31 @@ from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.stages import build_stages
 
 _LOOKED_AT_S = 60
+_PER_SECOND = 4  # pictures searched for a lane; a face is searched for in one of them
+_LANE_SHARE = 0.05  # a cabin shows none at all
+_PASSERS_BY = 0.2  # the share of a road's pictures that may show a face
 
 
 def shows_road(path: Path, config: Config) -> bool:
-    """It takes no face in a picture of each second, and a lane in a third or `road` in the name."""
+    """It takes a lane in some pictures and a face in few, or no face and `road` in the name."""
     trial = Config(lane=config.lane, face=config.face).with_sensor("road_camera", {})
     specs = {spec.kind: spec for spec in build_graph(trial)}
     face: Any = build_stages([specs["face"]], trial)[specs["face"]]
-    lane: Any = None
-    pictures = lanes = 0
+    lane: Any = build_stages([specs["lane"]], trial)[specs["lane"]]
+    pictures = lanes = faces = 0
     stated = (video.frame_rate_hz for video in config.videos.values())
     with VideoReader(path, raw_rate_hz=next(filter(None, stated), None)) as video:
         for frame in video:
-            if pictures == _LOOKED_AT_S:
+            if pictures == _LOOKED_AT_S * _PER_SECOND:
                 break
-            if frame.stamp >= pictures * SECOND:
-                if face.still(frame).tracking != Tracking.UNKNOWN:
-                    return False
-                lane = lane or build_stages([specs["lane"]], trial)[specs["lane"]]
-                pictures, lanes = pictures + 1, lanes + isfinite(lane.still(frame).offset)
-    return 3 * lanes >= pictures or ROAD in re.split("[^a-z]+", path.stem.lower())
+            if frame.stamp * _PER_SECOND < pictures * SECOND:
+                continue
+            lanes += isfinite(lane.still(frame).offset)
+            if not pictures % _PER_SECOND:
+                faces += face.still(frame).tracking != Tracking.UNKNOWN
+            if faces and not lanes:
+                return False
+            pictures += 1
+    if lanes and lanes >= _LANE_SHARE * pictures:
+        return faces * _PER_SECOND <= _PASSERS_BY * pictures
+    return not faces and ROAD in re.split("[^a-z]+", path.stem.lower())

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.dynamics.cadence import SLOWEST
 
@@ -19,6 +20,8 @@ _IMPOSSIBLE_LOOK_S = 0.15  # the eye takes longer to leave the road and return
 _PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.6, 150
 # In minutes, these would be three looks of over half a minute, or one of two minutes.
 _PROVING_LOOKS, _PROVING_LOOK_S = 3, 2
+_SHORT_LOG_S, _LONG_LOG_S = 10, 60
+_FLICKER_ROWS = 1.5
 _MOST_HOLES = 0.2  # as a share of the rows
 _CURE = "t must be in seconds, with a row for each sample"
 
@@ -26,7 +29,7 @@ _CURE = "t must be in seconds, with a row for each sample"
 def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], warn: Warn) -> None:
     """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. Long looks prove seconds.
 
-    Short ones prove nothing, as real trackers flicker, so such a log is read, with a warning.
+    Short ones alone prove nothing, as real trackers flicker, so such a log is read with a warning.
     """
     steps = np.diff(stamps) / SECOND
     if not len(steps):
@@ -41,11 +44,17 @@ def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], wa
         )
     if rate_hz * _SLOWEST_S < 60:  # too slow to be a usable log in minutes
         return
-    doubtful = _may_be_minutes(looks, rate_hz)
+    spells = np.add.reduceat(held, np.flatnonzero(np.diff(zones[:-1], prepend=-1)))
+    doubtful = _may_be_minutes(looks, spells, rate_hz)
     if rate_hz > (_TRACKER_HZ if doubtful else _FASTEST_HZ):
         raise InputError(
             f"{path}: {len(stamps):,} rows cover only {held.sum():.3g} s, as if t were in "
             f"minutes, hours or a spreadsheet's days; {_CURE}"
+        )
+    if doubtful and _never_rests(looks, spells, rate_hz):
+        raise InputError(
+            f"{path}: its looks away last {np.median(looks):.2g} s and no zone is held for "
+            f"{_PROVING_LOOK_S} s, as if t were in minutes; {_CURE}"
         )
     if doubtful:
         warn(
@@ -84,10 +93,20 @@ def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.f
     return lengths
 
 
-def _may_be_minutes(looks_s: NDArray[np.float64], rate_hz: float) -> bool:
+def _never_rests(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
+    """A tracker's flicker is single rows, or lies between long spells in one zone."""
+    if len(looks_s) < _PROVING_LOOKS or spells_s.max() >= _PROVING_LOOK_S:
+        return False
+    return bool(_FLICKER_ROWS / rate_hz < np.median(looks_s) < _IMPOSSIBLE_LOOK_S)
+
+
+def _may_be_minutes(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
     plain = np.count_nonzero(looks_s >= _PLAIN_LOOK_S)
     if plain >= _PROVING_LOOKS or looks_s.max(initial=0) >= _PROVING_LOOK_S:
         return False
     if rate_hz > _CAMERA_HZ:
+        return True
+    # Closures of several seconds, in minutes, are as long as blinks.
+    if len(spells_s) > 1 and spells_s.sum() < (_SHORT_LOG_S if plain else _LONG_LOG_S):
         return True
     return bool(len(looks_s) and (not plain or np.median(looks_s) < _IMPOSSIBLE_LOOK_S))

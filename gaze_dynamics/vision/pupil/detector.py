@@ -1,6 +1,6 @@
 """Our own pupil detector: one network searches the picture, another measures a crop of it."""
 
-from math import atan2, exp, hypot, log, pi, sqrt, tanh
+from math import atan2, exp, hypot, pi, sqrt, tanh
 from typing import Any, NamedTuple
 
 import cv2
@@ -21,6 +21,8 @@ _FRAMES_PER_SEARCH = 10  # so that a track on something else cannot last
 _CENTRED = 0.1  # of a crop's reach; a pupil further out is measured again
 _MOST_READS = 4
 _EYE_ODDS = 2.0  # of an eye over none, below which a picture is unknown
+_SURE_EYE_ODDS = 20.0  # without a pupil, less than this may be any dark line
+_DOUBTFUL_FRAMES = 5  # which a blink may have in a row
 _PALE = 0.5  # of the pupil's usual darkness; a doubtful one paler than this is a lid or its lashes
 _ADAPTATION = 0.03  # of that darkness, per frame
 _GLARE_LEVEL, _GLARE_SHARE = 245, 0.1  # a crop with so much so bright is blinded
@@ -53,30 +55,36 @@ class NetworkDetector:
         self._last: _Crop | None = None  # around the last pupil, however long ago
         self._tracking = False
         self._unsearched = 0
+        self._since_sure = _DOUBTFUL_FRAMES  # frames since there surely was an eye
         self._usual_darkness: float | None = None
 
     def find(self, grey: Pixels) -> Sighting:
-        has_eye, reading = self._look_everywhere(grey)
-        if not has_eye:
+        odds, reading = self._look_everywhere(grey)
+        if odds <= _EYE_ODDS:
             return Sighting()
         if reading.confidence >= self._min_confidence:
             return _open(grey, reading)
-        return _hidden(grey, reading.crop)
+        return _hidden(grey, reading.crop) if odds > _SURE_EYE_ODDS else Sighting()
 
     def follow(self, grey: Pixels) -> Sighting:
         reading = self._read(grey, self._last) if self._last and self._tracking else None
         self._tracking = False
         self._unsearched += 1
+        self._since_sure += 1
         if not reading or reading.confidence < _SURE or self._unsearched >= _FRAMES_PER_SEARCH:
             self._unsearched = 0
-            has_eye, searched = self._look_everywhere(grey)
-            if not has_eye:
+            odds, searched = self._look_everywhere(grey)
+            if odds <= _EYE_ODDS:
                 return Sighting()
+            if odds > _SURE_EYE_ODDS:
+                self._since_sure = 0
             if not reading or searched.confidence > reading.confidence:
                 reading = searched
         if reading.confidence >= self._min_confidence and self._looks_usual(grey, reading):
-            self._last, self._tracking = reading.crop, True
+            self._last, self._tracking, self._since_sure = reading.crop, True, 0
             return _open(grey, reading)
+        if self._since_sure > _DOUBTFUL_FRAMES:
+            return Sighting()
         return _hidden(grey, self._last or reading.crop)
 
     def _looks_usual(self, grey: Pixels, reading: _Reading) -> bool:
@@ -88,8 +96,8 @@ class NetworkDetector:
         self._usual_darkness = usual + _ADAPTATION * (darkness - usual)
         return reading.confidence >= _SURE or darkness >= usual - _PALE * abs(usual)
 
-    def _look_everywhere(self, grey: Pixels) -> tuple[bool, _Reading]:
-        """Whether there is an eye, open or shut, and the likeliest pupil."""
+    def _look_everywhere(self, grey: Pixels) -> tuple[float, _Reading]:
+        """The odds that there is an eye, open or shut, and the likeliest pupil."""
         height, width = grey.shape
         double = cv2.resize(grey, (2 * SEARCH.rows,) * 2)
         square = cv2.resize(double, (SEARCH.rows,) * 2, interpolation=cv2.INTER_AREA)
@@ -103,7 +111,7 @@ class NetworkDetector:
             (row + 0.5 + down) * height / len(cells) - 0.5,
             exp(cells[row, column, layers.REACH]) * sqrt(grey.size),
         )
-        return bool(eye - logits[EyeState.UNKNOWN] > log(_EYE_ODDS)), self._read(grey, guess)
+        return exp(min(eye - logits[EyeState.UNKNOWN], 50)), self._read(grey, guess)
 
     def _read(self, grey: Pixels, crop: _Crop) -> _Reading:
         """An off-centre pupil is measured less exactly, however sure the network is of it."""

@@ -15,7 +15,7 @@ from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleReport
 from gaze_dynamics.core.stamps import SECOND, TICK, nanoseconds
 from gaze_dynamics.io.vehicle.can_log import read_can_log
 from gaze_dynamics.io.vehicle.vehicle_file import load_can_decoder
-from support.can import VEHICLE, frame, lamps, speed, steering, write_car
+from support.can import DBC, VEHICLE, frame, lamps, speed, steering, write_car
 
 
 @pytest.fixture
@@ -60,6 +60,23 @@ def test_short_frames_and_unknown_multiplexer_values_are_skipped_and_counted(car
     }
     skipped, missing = stage.problems()
     assert "skipped 2 " in skipped and "STEERING.COARSE" in missing and "SPEED" not in missing
+
+
+def test_speed_is_negative_while_the_gear_is_known_to_be_reverse(car):
+    stage = car(VEHICLE + "reverse: {when: {LAMPS.FOG: 1}, timeout_s: 0.25}")
+    frames = lamps(1), speed(1, 9), frame(1.1, 512, 16), speed(1.2, 9), speed(1.3, 0), speed(1.4, 9)
+    assert [state.speed for state in run(stage, *frames)[1:]] == approx([2.5, -2.5, 0, 2.5])
+    assert "reverse" not in stage.status()["unknown_signals"]
+
+
+def test_a_frame_that_fails_its_checksum_is_skipped_and_counted(tmp_path):
+    summed = ' 2 CAR\n SG_ CHECKSUM : 8|8@1+ (1,0) [0|255] "" CAR'
+    dbc = DBC.replace("LAMPS: 1 CAR", f"LAMPS:{summed}")
+    decoder = load_can_decoder(*write_car(tmp_path, dbc, VEHICLE + "checksum: toyota"))
+    stage = VehicleStage(VehicleParameters(), decoder)
+    last = run(stage, frame(1, 512, 1, 5), frame(1.1, 512, 2, 5), speed(1.2, 36))[-1]
+    assert (last.turn_signal, last.speed) == (TurnSignal.LEFT, approx(10))
+    assert "skipped 1 " in stage.problems()[0]
 
 
 def test_a_fault_code_is_no_speed(car):
@@ -204,3 +221,9 @@ def test_the_rav4_matches_its_references(shared_data, log):
     assert set(signals[signals.index(TurnSignal.OFF) :]) == {TurnSignal.OFF}
     assert (states[10].control_mode.label, states[-1].control_mode.label) == ("manual", "automated")
     assert stage.problems() == []
+
+
+def test_the_rav4_in_reverse(shared_data):
+    decoder = load_can_decoder(shared_data / "can/toyota_new_mc_pt_fixed.dbc", "rav4")
+    gear, wheels = frame(1, 956, 0, 16, *bytes(6)), frame(1.1, 170, *[0x1D, 0xF3] * 4)
+    assert run(VehicleStage(VehicleParameters(), decoder), gear, wheels)[-1].speed == approx(-2.5)

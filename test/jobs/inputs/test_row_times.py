@@ -44,7 +44,20 @@ def test_a_long_look_does_not_pass_minutes_off_as_seconds(rate):
 
 
 @pytest.mark.parametrize("rate", [1, 2, 10])
-@pytest.mark.parametrize("script", [LONG_LOOKS, [("front", 30), ("lap", 20), ("front", 30)]])
+@pytest.mark.parametrize(
+    "script",
+    [
+        [("front", 30), ("lap", 20), ("front", 30)],
+        [("front", 30), ("lap", 45), ("front", 30)],
+        [("front", 40), ("eyes_closed", 8)] * 9,
+    ],
+)
 def test_a_log_that_may_be_in_either_unit_gets_a_warning(rate, script):
     (warning,) = warnings_of(script, rate, 60)
     assert "if t is in minutes" in warning
+
+
+@pytest.mark.parametrize("rate", [1, 2, 4, 10])
+def test_a_slow_log_whose_gaze_never_rests_is_in_minutes(rate):
+    with pytest.raises(InputError, match="as if t were in minutes"):
+        warnings_of(LONG_LOOKS, rate, 60)

@@ -133,6 +133,19 @@ def test_what_is_no_eye_is_unknown_and_not_closed(method, name):
     assert np.isnan([samples[1].eye_opening, samples[1].azimuth]).all()
 
 
+def test_a_dark_curved_line_is_no_shut_eye():
+    random, lines = np.random.default_rng(1), []
+    for _ in range(40):
+        grey = random.normal(random.uniform(90, 200), 3, (288, 384)).astype(np.uint8)
+        size, thickness = random.integers((60, 15), (180, 70)).tolist(), int(random.integers(2, 12))
+        cv2.ellipse(grey, (190, 130), size, random.uniform(-20, 20), 0, 180, 30, thickness)
+        lines.append(cv2.GaussianBlur(grey, (0, 0), 1))
+    stage = new_stage()
+    stills = [stage.still(Frame(stamp=0, pixels=line)) for line in lines]
+    pupils, _ = play(stage, [eye_image(), *lines])
+    assert EyeState.CLOSED not in {pupil.eye for pupil in (*stills, *pupils[6:])}
+
+
 @pytest.mark.parametrize("radius", [35, 55, 80])
 def test_glare_over_the_pupil_is_not_a_shut_eye(radius):
     blinded = cv2.circle(eye_image(seed=1), (192, 144), radius, 255, -1)
