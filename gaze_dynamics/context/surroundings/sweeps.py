@@ -46,6 +46,8 @@ class SweepReader:
         self._inner = np.clip(np.arange(columns) - verge, 0, 3 * _COLUMNS_PER_LANE - 1)
         self._outward = self._ys - self._ys[self._lanes][self._inner]
         self._probes = (np.add.outer((-1, 0, 1), _PROBES) * lane).ravel()
+        near_m = parameters.lane_change_gap_m + _CELL_M * _HIDING_ROWS
+        self._near = sectors.gap(self._xs, self._xs) <= near_m
         self._stretches = {sector: self._stretch(sector) for sector in sectors.areas}
         self._bumpers = np.searchsorted(self._xs, (-parameters.rear_m, parameters.front_m)).tolist()
         self._compile()
@@ -109,14 +111,18 @@ class SweepReader:
 
     def _views(self, known: NDArray[np.int8]) -> tuple[Floats, frozenset[Sector]]:
         """Up to the first stretch that could hide a car; NaN if that is where the sector starts."""
-        unseen = (known != sight.SEEN).mean(axis=2) > 0.5
+        missed = known != sight.SEEN
+        unseen = missed.mean(axis=2) > 0.5
         hiding = _long_runs(unseen)
+        # A car at a lane's outer edge shades only that probe. Far off, too much else does.
+        unseen[self._near, 0] |= missed[self._near, 0, 0]
+        unseen[self._near, -1] |= missed[self._near, -1, -1]
         shadows = _long_runs((known == sight.DARK).mean(axis=2) > 0.5)
         views, dark = self._sectors.ends.copy(), set()
         for sector, (rows, lane, gaps) in self._stretches.items():
             # A car may reach into a blind spot with only its end.
             whole = sector in (Sector.BLIND_SPOT_LEFT, Sector.BLIND_SPOT_RIGHT)
-            if (hidden := hiding[rows, lane] if whole else _long_runs(unseen[rows, lane])).any():
+            if (hidden := _long_runs(unseen[rows, lane]) | (whole & hiding[rows, lane])).any():
                 first = hidden.argmax()
                 views[sector] = gaps[first - 1] if first and gaps[first - 1] else np.nan
             if shadows[rows, lane].any():

@@ -36,7 +36,9 @@ def test_a_fast_car_in_a_bend(radius):
     assert FREE not in left_lanes(scene)
 
 
-@pytest.mark.parametrize("car", [box(-1, 3.2, LEFT), behind(8, LEFT), ahead(12, LEFT)])
+@pytest.mark.parametrize(
+    "car", [box(-1, 3.2, LEFT), behind(8, LEFT), ahead(12, LEFT), behind(10, LEFT + 1.2)]
+)
 def test_a_car_that_returns_no_light(car):
     assert left_lanes(lambda _: scan(dark=[car]), 3) == [UNKNOWN] * 3
 

@@ -5,11 +5,12 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.jobs.inputs.road_video import shows_road
 from gaze_dynamics.pipeline.config import Config
 from support.eye_images import eye_image
 from support.eye_recordings import write_eye_video, write_reading_log
 from support.recordings import image, read_table, write_bag, write_video
-from support.roads import render
+from support.roads import Road, render
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +69,14 @@ def test_a_road_video_is_no_cabin_camera(face_clip, tmp_path):
     road = write_video(tmp_path / "b.mp4", [render(offset=0, travelled=n) for n in range(5)])
     summary = analyze([road, face_clip], tmp_path / "out")
     assert list(summary["cameras"]) == ["cabin"] and summary["rows"]["lanes.csv"] == 5
+
+
+def test_a_road_video_needs_a_lane_only_now_and_then(face_clip, tmp_path):
+    roads = [Road() if 30 <= n < 45 else Road(lines=()) for n in range(90)]
+    pictures = [render(road, travelled=n) for n, road in enumerate(roads)]
+    assert shows_road(write_video(tmp_path / "b.mp4", pictures), Config())
+    assert not shows_road(write_video(tmp_path / "c.mp4", pictures[:30]), Config())
+    assert not shows_road(face_clip, Config())
 
 
 def test_a_cabin_camera_without_a_face_points_to_the_road_camera(tmp_path):
