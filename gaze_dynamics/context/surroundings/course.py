@@ -19,7 +19,6 @@ _SETTLING = 3 * SECOND  # a lane change has moments that look like steady drivin
 _HEADING = 0.065  # rad; the most in a lane change of 4.5 s at 90 km/h
 _OFF_CENTRE_M = 0.9  # beyond what the lane's own width allows for
 _TRANSITION_M = 25.0  # a bend builds up over at least a second of driving
-_OTHER_PACE = 3.0  # m/s; of two things that differ by this, one moves along the road
 
 
 class Course:
@@ -51,16 +50,25 @@ class Course:
         if isfinite(track.measured) and track not in self._steady:
             bends += -self._tightest, self._tightest
         places = across(track.x, (track.left + track.right) / 2, np.array(bends)).tolist()
-        slack = self._unseen_bend_m(track)
+        slack = self._unseen_bend_m(track) if track.x > 0 else 0.0
         if self._unsettled:
             slack = max(slack, _OFF_CENTRE_M + _HEADING * abs(track.x))
         return places[0], min(places) - slack, max(places) + slack
 
     def _unseen_bend_m(self, track: Track) -> float:
         """What stands still shows nothing of the road ahead. Only moving traffic does."""
-        if track in self._steady and abs(track.pace + self._speed) > _OTHER_PACE:
-            return 0.0
-        shown = (t.x for t in self._steady if abs(t.pace - track.pace) > _OTHER_PACE)
-        unseen = max(track.x - max((0.0, *shown)), 0.0)
-        bent = max(unseen - _TRANSITION_M, 0.0)
-        return self._tightest * (unseen**3 - bent**3) / (6 * _TRANSITION_M)
+        # Of two things at different paces one moves, and the roadside's pace is known at times.
+        witnesses = [(other, abs(other.pace - track.pace)) for other in self._steady]
+        if track in self._steady:
+            witnesses.append((track, abs(track.pace + self._speed)))
+        slack = self._bent_m(track.x)
+        for other, speed in witnesses:
+            if speed > 0 and other.x > 0:
+                shown, turn = min(other.x, track.x), other.unnoticed_sideways / speed
+                slack = min(slack, self._bent_m(track.x - shown) + turn * (track.x - shown / 2))
+        return slack
+
+    def _bent_m(self, length: float) -> float:
+        """How far the tightest bend leads aside over this length from its beginning."""
+        in_full = max(length - _TRANSITION_M, 0.0)
+        return self._tightest * (length**3 - in_full**3) / (6 * _TRANSITION_M)

@@ -41,6 +41,12 @@ class Track:
         (began, *first), (ended, *last) = self._path[0], self._path[-1]
         return Bend.through(first, last, seconds(ended - began))
 
+    @property
+    def unnoticed_sideways(self) -> float:
+        """The speed across the lanes up to which it does not count as straying."""
+        elapsed_s = seconds(self._path[-1][0] - self._path[0][0])
+        return wander_m(elapsed_s) / elapsed_s
+
     def strays(self, curvature: float) -> bool:
         """Whether it has just moved across the lanes of such a bend."""
         (began, *first), (ended, *last) = self._path[0], self._path[-1]
