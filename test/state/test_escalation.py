@@ -267,3 +267,48 @@ def test_old_checks_at_a_junction_excuse_no_later_ones(between):
     story.repeat(4, ("left", 1.5), ("front", 1))
     story.speed = 25
     assert story.repeat(1, *between).repeat(7, ("left", 1.5), ("front", 1)).state.alert == 1
+
+
+def test_hidden_eyes_do_not_take_the_place_of_a_driver_who_is_still_unseen():
+    story = Story(10)
+    story.speed = 25
+    story.repeat(2, ("no_input", 7), ("front", 0.7)).look("no_face", 0.2).mark().look("hidden", 1.5)
+    assert story.state.alert == 2
+
+
+@pytest.mark.parametrize(
+    ("looks", "level"),
+    [
+        ([("eyes_closed", 2.2), ("front", 0.7), ("eyes_closed", 2.2), ("front", 4)], 2),
+        ([("right_windshield", 7), ("front", 2.2)], 1),
+    ],
+)
+def test_a_freeze_keeps_the_alert_that_it_seemed_to_end(looks, level):
+    assert Story(10).repeat(1, *looks).look("frozen", 4).state.alert == level
+
+
+def test_hidden_eyes_after_sleep_keep_an_earlier_unresponsive():
+    story = Story(10).repeat(1, ("center_stack", 7), ("front", 0.7), ("eyes_closed", 4))
+    assert story.mark().look("hidden", 4).seen("alert") == [3]
+
+
+def test_a_closure_counts_through_a_flicker_into_lowered_eyes():
+    story = Story(10).mark().repeat(1, ("eyes_closed", 0.7), ("front", 0.2), ("eyes_lowered", 1))
+    assert story.first("microsleep") == approx(1, abs=0.05)
+
+
+def test_lowered_eyes_toward_the_lap_are_a_look_at_the_lap():
+    assert "looking_at_lap" in Story(10).look("eyes_lowered", 0.8).state.reasons
+
+
+@pytest.mark.parametrize(("opening", "is_slow"), [(0.3, True), (0.7, False)])
+def test_until_the_usual_opening_is_known_lids_are_low_under_a_half(opening, is_slow):
+    story = Story(10, opening_s=12).look("eyes_closed", 0.1).look("front", 0.6, lids=opening)
+    assert (story.look("front", 1, lids=1).state.drowsiness_level > 0) == is_slow
+
+
+def test_lids_that_open_for_one_frame_do_not_end_a_closure():
+    story = Story(10).mark()
+    for _ in range(3):
+        story.look("eyes_closed", 0.6).look("front", 0.1, lids=0.9, mouth=0.6)
+    assert story.first("microsleep")
