@@ -3,10 +3,15 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint install interfaces vehicle
+.PHONY: demo check test lint install interfaces vehicle
 
 demo: install
 	$(BIN)/gaze-dynamics demo
+
+# The quick check: no nodes, no public data sets, and none of the tests that are marked slow.
+check: lint
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --ignore test/nodes --no-data -m "not slow" -q -rf \
+	  --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The node tests watch the clock, so they have the machine to themselves. Without ROS they
 # would skip, which would hide a broken build.

@@ -14,8 +14,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-data", action="store_true", help="skip the tests on public data sets")
+
+
 @pytest.fixture(scope="session")
-def shared_data():
+def shared_data(pytestconfig):
+    if pytestconfig.getoption("--no-data"):
+        pytest.skip("left out by --no-data")
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("needs the public data sets in ../shared/data")

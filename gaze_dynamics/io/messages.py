@@ -5,7 +5,7 @@ A record's message has its name and its fields, with `stamp` and `frame_id` in a
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
 
 import numpy as np
@@ -50,12 +50,14 @@ class MessageMaker:
     ) -> None:
         self.lookup = cache(lookup)
         self.sequence = sequence
+        # The records that follow from one input share its header, and nothing changes a message.
+        self._shared_header = lru_cache(maxsize=4)(self.header)
         self._plans: dict[type[Record], tuple[Any, list[tuple[str, _Cast]]]] = {}
 
     def message(self, record: Record) -> Any:
         make, casts = self._plans.get(type(record)) or self._plan(type(record))
         values = {name: plain(getattr(record, name)) for name, plain in casts}
-        return make(header=self.header(record.stamp, record.frame_id), **values)
+        return make(header=self._shared_header(record.stamp, record.frame_id), **values)
 
     def header(self, stamp: int, frame_id: str) -> Any:
         return self.lookup("std_msgs/msg/Header")(stamp=self.time(stamp), frame_id=str(frame_id))

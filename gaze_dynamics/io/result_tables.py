@@ -69,6 +69,18 @@ class TextColumn(Column[AnyRecord]):
     """One that is read back as text, even where it looks like a number or is empty."""
 
 
+@dataclass(frozen=True)
+class ArrayColumns:
+    """A column for each number in one of the record's arrays."""
+
+    names: Sequence[str]
+    field: str
+
+    def cells(self, record: Record) -> list[str]:
+        return [number_cell(x) if x else "0" for x in getattr(record, self.field).tolist()]
+
+
+Columns = Sequence[Column[Any] | ArrayColumns]
 TIME: Column[Any] = Column("t", lambda record: time_cell(record.stamp))
 # The name of the still that a row is about. It is empty for a video.
 SOURCE: Column[Any] = TextColumn("source", lambda still: text_cell(still.frame_id), Frame)
@@ -80,29 +92,37 @@ class Table:
 
     file: str
     record: type[Record]
-    columns: Sequence[Column[Any]] | Callable[[Any], Sequence[Column[Any]]]
+    columns: Columns | Callable[[Any], Columns]
 
-    def columns_for(self, first: Record) -> Sequence[Column[Any]]:
+    def columns_for(self, first: Record) -> Columns:
         return self.columns(first) if callable(self.columns) else self.columns
+
+    def header(self, first: Record) -> list[str]:
+        columns = self.columns_for(first)
+        return [n for c in columns for n in ([c.name] if isinstance(c, Column) else c.names)]
 
 
 class TableWriter:
     def __init__(self, path: Path, table: Table, first: Record) -> None:
         columns = table.columns_for(first)
-        self._cells = [(column.cell, column.of) for column in columns]
+        self._cells: list[tuple[Callable[[Any], Any], type[Record] | None]] = [
+            (c.cell, c.of) if isinstance(c, Column) else (c.cells, None) for c in columns
+        ]
+        self._arrays = [at for at, c in enumerate(columns) if isinstance(c, ArrayColumns)][::-1]
         self._file = path.open("w", newline="", encoding="utf-8", errors="backslashreplace")
         self._write = csv.writer(self._file).writerow
-        self._write(text_cell(column.name) for column in columns)
+        self._write(map(text_cell, table.header(first)))
         self.rows = 0
 
     def add(self, record: Record, latest: Mapping[type[Record], Record]) -> None:
         """A cell is empty if `latest` has no record of the type that its column reads."""
-        self._write(
-            [
-                cell(record) if of is None else cell(latest[of]) if of in latest else ""
-                for cell, of in self._cells
-            ]
-        )
+        row = [
+            cell(record) if of is None else cell(latest[of]) if of in latest else ""
+            for cell, of in self._cells
+        ]
+        for at in self._arrays:
+            row[at : at + 1] = row[at]
+        self._write(row)
         self.rows += 1
 
     def close(self) -> None:

@@ -39,11 +39,11 @@ class Tables:
         return f"<results in {self.folder}: {', '.join(written)}>"
 
     def _read(self, table: Table) -> pd.DataFrame:
-        columns = table.columns_for(table.record(stamp=0))
-        texts = {column.name: str for column in columns if isinstance(column, TextColumn)}
+        blank = table.record(stamp=0)
+        texts = {c.name: str for c in table.columns_for(blank) if isinstance(c, TextColumn)}
         if table.file not in self.summary["files"]:
             return pd.DataFrame(
-                {c.name: pd.Series(dtype=texts.get(c.name, float)) for c in columns}
+                {n: pd.Series(dtype=texts.get(n, float)) for n in table.header(blank)}
             )
         path = self.folder / table.file
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError, Warn
@@ -26,7 +27,7 @@ class OfflineRunner:
     def __init__(self, stages: Stages, sink: Sink) -> None:
         self._router = Router(sink)
         self._tickers = [_publishing(self._router, spec, s.tick) for spec, s in stages.items()]
-        self._finishers = [_publishing(self._router, spec, s.finish) for spec, s in stages.items()]
+        self._stages = stages
         for spec, stage in stages.items():
             _connect(self._router, spec, stage.step)
         self._ticks = TickGrid()
@@ -44,8 +45,8 @@ class OfflineRunner:
         self._router.publish(((topic, record),))
 
     def finish(self) -> None:
-        for finish in self._finishers:
-            finish()
+        for spec, stage in self._stages.items():
+            _publishing(self._router, spec, methodcaller("finish"))(stage)
 
     def tick_before(self, stamp: int) -> None:
         """Give the ticks that are due before this time."""
@@ -97,14 +98,12 @@ def _connect(router: Router, spec: NodeSpec, step: _Step) -> None:
         router.subscribe(topic, _publishing(router, spec, step))
 
 
-def _publishing(
-    router: Router, spec: NodeSpec, work: Callable[..., Sequence[Record]]
-) -> Callable[..., None]:
+def _publishing(router: Router, spec: NodeSpec, work: _Step) -> Callable[[Any], None]:
     """`work`, with each record that it returns published on the stage's topic for that type."""
     topics, publish = {topic.record: topic for topic in spec.outputs}, router.publish
 
-    def run(*arguments: Any) -> None:
-        if records := work(*arguments):
+    def run(argument: Any) -> None:
+        if records := work(argument):
             publish([(topics[type(record)], record) for record in records])
 
     return run

@@ -2,8 +2,10 @@
 
 import json
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +31,15 @@ _LATCHED = {
 
 
 def serialized(record: Record) -> bytes:
-    kind = message_name(type(record))
-    return known_store(kind).serialize_cdr(_MESSAGES.message(record), kind).tobytes()
+    record_type: type = type(record)
+    kind, serialize = _serializer(record_type)
+    return bytes(serialize(_MESSAGES.message(record), kind))
+
+
+@cache
+def _serializer(record: type) -> tuple[str, Callable[[Any, str], memoryview]]:
+    kind = message_name(record)
+    return kind, known_store(kind).serialize_cdr
 
 
 @dataclass(slots=True)

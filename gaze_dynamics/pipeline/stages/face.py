@@ -13,6 +13,7 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.io.result_tables import (
     SOURCE,
     TIME,
+    ArrayColumns,
     Column,
     Table,
     TextColumn,
@@ -67,7 +68,7 @@ def _load(parameters: FaceParameters, loading: Loading) -> Builder:
     )
 
 
-_COLUMNS: list[Column[Face]] = [
+_COLUMNS: list[Column[Face] | ArrayColumns] = [
     TIME,
     TextColumn("camera", lambda face: text_cell(face.camera)),
     SOURCE,
@@ -77,19 +78,14 @@ _COLUMNS: list[Column[Face]] = [
     Column("head_roll_deg", lambda face: degree_cell(face.head_roll)),
     Column("gaze_azimuth_deg", lambda face: degree_cell(face.gaze_azimuth)),
     Column("gaze_elevation_deg", lambda face: degree_cell(face.gaze_elevation)),
-    Column("left_iris_x", lambda face: number_cell(face.left_iris.item(0))),
-    Column("left_iris_y", lambda face: number_cell(face.left_iris.item(1))),
-    Column("right_iris_x", lambda face: number_cell(face.right_iris.item(0))),
-    Column("right_iris_y", lambda face: number_cell(face.right_iris.item(1))),
+    ArrayColumns(["left_iris_x", "left_iris_y"], "left_iris"),
+    ArrayColumns(["right_iris_x", "right_iris_y"], "right_iris"),
     TextColumn("eyes", lambda face: face.eyes.label),
     TextColumn("tracking", lambda face: face.tracking.label),
     Column("quality", lambda face: number_cell(face.quality)),
     Column("eye_visibility", lambda face: number_cell(face.eye_visibility)),
     Column("eye_opening", lambda face: number_cell(face.eye_opening)),
-    Column("box_left", lambda face: number_cell(face.box.item(0))),
-    Column("box_top", lambda face: number_cell(face.box.item(1))),
-    Column("box_width", lambda face: number_cell(face.box.item(2))),
-    Column("box_height", lambda face: number_cell(face.box.item(3))),
+    ArrayColumns(["box_left", "box_top", "box_width", "box_height"], "box"),
     Column("frozen", lambda face: flag_cell(face.frozen)),
     Column("since_life_s", lambda face: unbounded_cell(face.since_life)),
 ]

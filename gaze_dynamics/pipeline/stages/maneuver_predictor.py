@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,12 +11,12 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.dynamics.parameters import PredictorParameters
 from gaze_dynamics.io.result_tables import (
     TIME,
-    Column,
+    ArrayColumns,
+    Columns,
     Table,
     TextColumn,
     choice_cell,
     list_cell,
-    number_cell,
     text_cell,
 )
 from gaze_dynamics.pipeline.declaration import (
@@ -48,22 +47,18 @@ def _load(parameters: PredictorParameters, loading: Loading) -> Builder:
     return partial(ManeuverPredictor, model, parameters, loading.config.drive_side)
 
 
-def _columns(first: Maneuver) -> list[Column[Maneuver]]:
+def _columns(first: Maneuver) -> Columns:
     """The labels are the model's, so the first forecast decides the columns."""
 
-    def score(field: str, index: int, forecast: Maneuver) -> str:
-        return number_cell(getattr(forecast, field).item(index))
-
-    def for_each_label(prefix: str, field: str) -> Iterator[Column[Maneuver]]:
-        for index, label in enumerate(first.labels):
-            yield Column(f"{prefix}_{label}", partial(score, field, index))
+    def for_each_label(prefix: str, field: str) -> ArrayColumns:
+        return ArrayColumns([f"{prefix}_{label}" for label in first.labels], field)
 
     return [
         TIME,
-        *for_each_label("p", "probabilities"),
-        *for_each_label("fitness", "fitness"),
+        for_each_label("p", "probabilities"),
+        for_each_label("fitness", "fitness"),
         TextColumn("alarm", lambda forecast: text_cell(forecast.alarm)),
-        *for_each_label("gaze_p", "gaze_probabilities"),
+        for_each_label("gaze_p", "gaze_probabilities"),
         TextColumn("gaze_alarm", lambda forecast: text_cell(forecast.gaze_alarm)),
         TextColumn("unchecked_side", lambda forecast: choice_cell(forecast.unchecked_side)),
         TextColumn("cues", lambda forecast: list_cell(forecast.cues)),

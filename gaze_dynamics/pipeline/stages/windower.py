@@ -13,10 +13,11 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
 from gaze_dynamics.io.result_tables import (
     TIME,
+    ArrayColumns,
     Column,
+    Columns,
     Table,
     TextColumn,
-    number_cell,
     time_cell,
 )
 from gaze_dynamics.pipeline.declaration import (
@@ -35,24 +36,16 @@ if TYPE_CHECKING:
 GLANCE = Topic("driver/glance", Glance)
 GAZE_DYNAMICS = Topic("driver/gaze_dynamics", GazeDynamics)
 
-
-def _descriptor_column(name: str, zone: Zone) -> Column[GazeDynamics]:
-    index = int(zone)
-    return Column(f"{name}_{zone.label}", lambda row: number_cell(getattr(row, name).item(index)))
-
-
 _GLANCE_COLUMNS: list[Column[Glance]] = [
     Column("start", lambda glance: time_cell(glance.stamp - nanoseconds(glance.duration))),
     Column("end", lambda glance: time_cell(glance.stamp)),
     TextColumn("zone", lambda glance: glance.zone.label),
 ]
-_DYNAMICS_COLUMNS: list[Column[GazeDynamics]] = [
+_DYNAMICS_COLUMNS: Columns = [
     TIME,
-    *(
-        _descriptor_column(name, zone)
-        for name in ("accumulation", "frequency", "duration")
-        for zone in Zone
-    ),
+    ArrayColumns([f"accumulation_{zone.label}" for zone in Zone], "accumulation"),
+    ArrayColumns([f"frequency_{zone.label}" for zone in Zone], "frequency"),
+    ArrayColumns([f"duration_{zone.label}" for zone in Zone], "duration"),
 ]
 
 STAGE = Declaration(
