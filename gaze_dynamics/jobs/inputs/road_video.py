@@ -20,7 +20,7 @@ _PASSERS_BY = 0.2  # the share of a road's pictures that may show a face
 
 def shows_road(path: Path, config: Config) -> bool:
     """It takes a lane in some pictures and a face in few, or no face and `road` in the name."""
-    trial = Config(lane=config.lane, face=config.face).with_sensor("road_camera", {})
+    trial = Config().changed(lane=config.lane, face=config.face, road_camera={})
     specs = {spec.kind: spec for spec in build_graph(trial)}
     face: Any = build_stages([specs["face"]], trial)[specs["face"]]
     lane: Any = build_stages([specs["lane"]], trial)[specs["lane"]]
