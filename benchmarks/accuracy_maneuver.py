@@ -1,16 +1,18 @@
-"""Print its figures of docs/accuracy.md. Usage: accuracy_maneuver.py DATA"""
+"""Print its figures of docs/accuracy.md. Usage: accuracy_maneuver.py DATA [--plot FILE]"""
 
 import argparse
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from accuracy_cabin import Run
+from matplotlib.figure import Figure
 
 from gaze_dynamics.core.records import Maneuver, Zone
 from gaze_dynamics.dynamics.alarms import Forecast, Tally, tally
+from gaze_dynamics.dynamics.drives import Drive, WindowedDrive
 from gaze_dynamics.dynamics.reliability import reliability
 from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.evaluation.brain4cars import paper_scores, tree_scores
@@ -19,6 +21,7 @@ from gaze_dynamics.evaluation.maneuver_camera import confused, through_a_camera,
 from gaze_dynamics.evaluation.maneuver_dreyeve import (
     HeldOutModels,
     Row,
+    filmed,
     table,
     ticked,
     windowed,
@@ -28,6 +31,9 @@ from gaze_dynamics.evaluation.maneuver_paper import mirror_sample_rows, paper_ro
 from gaze_dynamics.evaluation.zones import HELD_OUT_PEOPLE, read_dmd
 from gaze_dynamics.io.datasets.brain4cars import read_brain4cars
 from gaze_dynamics.io.datasets.dreyeve import read_dreyeve
+
+DRAWS = 2  # of the errors that are plotted
+Bins = Mapping[str, Sequence[float]]
 
 
 def show(name: str, rows: Iterable[Row]) -> None:
@@ -69,40 +75,91 @@ def baselines(data: Path) -> None:
             show_scores(name, single_windows(drives, before, lead_s))
 
 
-def shipped(data: Path) -> None:
-    drives, rng = list(read_dreyeve(data / "dreyeve")), np.random.default_rng(0)
+def show_held_out(name: str, models: HeldOutModels, drives: Sequence[WindowedDrive]) -> Bins:
+    show(name, models.rows(drives))
+    bins = reliability(models.forecasts(drives), LANE_CHANGES)
+    print("  Reliability:", bins, flush=True)
+    return bins
+
+
+def zones_alone(drives: Sequence[WindowedDrive]) -> list[WindowedDrive]:
+    return [replace(d, speeds=np.nan * d.speeds, trends=np.nan * d.trends) for d in drives]
+
+
+def taken_as(drives: Sequence[WindowedDrive], from_camera: bool) -> list[WindowedDrive]:
+    return [replace(drive, from_camera=from_camera) for drive in drives]
+
+
+def shipped(data: Path) -> dict[str, Sequence[Bins]]:
+    """Returns the reliability on each kind of zones: with all inputs, and from zones alone."""
+    drives = list(read_dreyeve(data / "dreyeve"))
     whole, rule = windowed(drives), mirror_rule(LANE_CHANGES)
     own_drives = [(driver, own) for driver, _, own in leave_one_out(whole)]
     ruled = [("glances", d, tally(ticked(own, rule), LANE_CHANGES, 1)) for d, own in own_drives]
     show("Mirror rule", ruled)
-    models = HeldOutModels(whole)
-    show("Zones, speed, azimuth, steering", models.rows(whole))
-    print("  Reliability:", reliability(models.forecasts(whole), LANE_CHANGES), flush=True)
+    models = HeldOutModels(whole + filmed(drives))
+    exact = [
+        show_held_out("Zones, speed, azimuth, steering", models, whole),
+        show_held_out("Zones", models, zones_alone(whole)),
+    ]
     for name, missing in {
         "Zones, speed, azimuth": ("steering",),
         "Zones, speed, steering": ("azimuths",),
         "Zones, speed": ("steering", "azimuths"),
-        "Zones": ("steering", "azimuths", "speeds"),
     }.items():
         without: dict[str, Any] = dict.fromkeys(missing)
-        show(name, models.rows(windowed(replace(drive, **without) for drive in drives)))
-    confusion = zone_confusion(read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE))
-    answers = steady_answers(read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE))
+        show_held_out(name, models, windowed(replace(drive, **without) for drive in drives))
+    junctions = windowed(read_dreyeve(data / "dreyeve", side_windows=True))
+    for name, reading in {"No error": whole, "Junction looks as mirror zones": junctions}.items():
+        show_both_parts(name, models, reading)
+    return {"Exact zones": exact, **with_errors(data, models, drives)}
+
+
+def show_both_parts(
+    name: str, models: HeldOutModels, drives: Sequence[WindowedDrive]
+) -> list[Bins]:
+    show(f"{name}, trees for exact zones", models.rows(taken_as(drives, from_camera=False)))
+    drives = taken_as(drives, from_camera=True)
+    return [
+        show_held_out(f"{name}, trees for cameras", models, drives),
+        show_held_out(f"{name}, trees for cameras, zones alone", models, zones_alone(drives)),
+    ]
+
+
+def with_errors(
+    data: Path, models: HeldOutModels, drives: Sequence[Drive]
+) -> dict[str, Sequence[Bins]]:
+    people, rng = read_dmd(data / "dmd_zones", HELD_OUT_PEOPLE), np.random.default_rng(0)
+    confusion, answers = zone_confusion(people), steady_answers(people)
     for zone in (Zone.FRONT, Zone.LEFT, Zone.RIGHT, Zone.REARVIEW):
         shares = {other.label: confusion[zone, other] for other in Zone if confusion[zone, other]}
         show_scores(f"Our classifier's answers for {zone.label}", shares)
+    drawn = [*drives] * DRAWS
+    plotted = {
+        "Simulated errors": (through_a_camera(drive, rng) for drive in drawn),
+        "Replayed errors": (replayed(drive, answers, rng) for drive in drawn),
+    }
+    found = {name: show_both_parts(name, models, windowed(each)) for name, each in plotted.items()}
     for name, spoiled in {
         "Azimuth with a camera's error": (with_azimuth_error(d, rng) for d in drives),
         "Zones confused in each sample": (confused(d, confusion, 0, rng) for d in drives),
         "Zones confused for a glance": (confused(d, confusion, 1, rng) for d in drives),
-        "Junction looks as mirror zones": read_dreyeve(data / "dreyeve", side_windows=True),
-        "Errors after the zone filter, replayed": (replayed(d, answers, rng) for d in drives),
-        "Errors of the rendered cabin and a real clip": (through_a_camera(d, rng) for d in drives),
     }.items():
-        reading = windowed(spoiled)
-        show(name, models.rows(reading))
-        show(name, models.reset_rows(reading))
-        print("  Reliability:", reliability(models.forecasts(reading), LANE_CHANGES), flush=True)
+        show_both_parts(name, models, windowed(spoiled))
+    return dict(found)
+
+
+def plot(found: Mapping[str, Sequence[Bins]], path: Path) -> None:
+    figure = Figure(figsize=(9, 3.3), layout="constrained")
+    ends = np.array([0, 0.5])
+    for axes, (title, curves) in zip(figure.subplots(1, len(found)), found.items(), strict=True):
+        axes.fill_between(ends, ends - 0.05, ends + 0.05, color="0.9", label="Within .05")
+        for label, marker, bins in zip(("All inputs", "Zones alone"), "os", curves, strict=True):
+            axes.plot(bins["said"], bins["followed"], marker=marker, markersize=4, label=label)
+        axes.set(title=title, xlim=ends, ylim=ends, xlabel="Probability given")
+    figure.axes[0].set_ylabel("Share followed by the lane change")
+    figure.axes[0].legend(frameon=False)
+    figure.savefig(path, dpi=100)
 
 
 def cabin_clips(data: Path) -> None:
@@ -119,9 +176,13 @@ def cabin_clips(data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder that holds the data sets")
-    data = parser.parse_args().data
-    for part in (shipped, cabin_clips, baselines, brain4cars):
-        part(data)
+    parser.add_argument("--plot", type=Path, help="picture to draw the reliability in")
+    arguments = parser.parse_args()
+    found = shipped(arguments.data)
+    if arguments.plot:
+        plot(found, arguments.plot)
+    for part in (cabin_clips, baselines, brain4cars):
+        part(arguments.data)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
+from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR
 from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.evaluation.maneuver_dreyeve import windowed
+from gaze_dynamics.evaluation.maneuver_dreyeve import filmed, fit_lane_changes, windowed
 from gaze_dynamics.io.datasets.dreyeve import CREDIT, read_dreyeve
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 
@@ -32,18 +32,20 @@ def main() -> None:
             "speed: a fitted factor on the odds, or deeper trees that also see the gaze's azimuth "
             "on the road and the steering, where those are known. Each is set out of fold for "
             f"{FALSE_ALARMS_PER_HOUR:g} false alarms an hour, and calibrated to a lane change "
-            "within 5 s. "
+            "within 5 s. Zones from a camera have a second set of all these, trained with "
+            "simulated errors. "
             "Fitness: Mahalanobis distance of gaze accumulation (Martin et al.)."
         ),
         "command": "python training/train_maneuver.py DATA FILE",
         "held_out": "See docs/accuracy.md, or run benchmarks/accuracy_maneuver.py.",
         "limits": (
-            "Trained and scored on an eye tracker's zones and angles, not a camera's, with the GPS "
-            "course standing in for steering. Side looks at junctions alarm too. Most lane changes "
-            "without a check are missed. Research software, certified to no standard."
+            "Trained and scored on an eye tracker's zones and angles, with the GPS course standing "
+            "in for steering. A camera's errors are only simulated. Side looks at junctions alarm "
+            "too. Most lane changes without a check are missed. Research software, certified to no "
+            "standard."
         ),
     }
-    model = fit_model(windowed(drives))
+    (model,) = fit_lane_changes(windowed(drives) + filmed(drives), [FALSE_ALARMS_PER_HOUR])
     save_maneuver_model(arguments.out, replace(model, card=card))
     print(json.dumps(card, indent=2))
 

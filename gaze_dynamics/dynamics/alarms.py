@@ -49,7 +49,7 @@ class Tally:
         return self.false_alarms / self.hours if self.hours else np.nan
 
 
-def alarming(scores: Floats, threshold: float) -> NDArray[np.intp]:
+def alarming(scores: Floats, threshold: Floats | float) -> NDArray[np.intp]:
     """The column of the label that alarms, or 0, for one row of scores or for each of many."""
     maneuvers = scores[..., 1:]
     raised = np.maximum.reduce(maneuvers, axis=-1) >= threshold
@@ -57,7 +57,7 @@ def alarming(scores: Floats, threshold: float) -> NDArray[np.intp]:
     return columns
 
 
-def tally(forecasts: Iterable[Forecast], labels: Sequence[str], threshold: float) -> Tally:
+def tally(forecasts: Iterable[Forecast], labels: Sequence[str], threshold: Floats | float) -> Tally:
     """An alarm is true from HORIZON_S before a maneuver with its label until that one's end."""
     total = Tally()
     for times, scores, events in forecasts:

@@ -45,6 +45,16 @@ _OTHER_LOOKS = tuple(
     for h in (*RECENT, "since_seen")
 )
 _REARVIEW = tuple(feature_name(history, [Zone.REARVIEW]) for history in _HISTORIES)
+# A camera confuses a mirror with the windshield beside it, so its trees see the looks at both.
+_WINDSHIELDS = {"left": Zone.LEFT_WINDSHIELD, "right": Zone.RIGHT_WINDSHIELD}
+_BESIDE_CHECKS = tuple(
+    name
+    for side, zone in _WINDSHIELDS.items()
+    for name in (
+        *(feature_name(history, [zone]) for history in RECENT),
+        feature_name("frequency", [*CHECKS[side], zone]),
+    )
+)
 
 _ALWAYS = ("mirror_image", "speed_now", *(f"speed_now-speed_{s}s" for s in (1.5, 4, 15)))
 _TRENDS = {
@@ -60,6 +70,16 @@ _TRENDS = {
 }
 # The cues of each refinement, in the order in which they are preferred.
 REFINEMENTS = (("azimuth", "steering"), ("azimuth",), ("steering",))
+_DEEPER = {"max_iter": 100, "max_depth": 4, "min_samples_leaf": 40, "max_bins": 63}
+# Noisy zones take more caution in each leaf, and more steps.
+_FOR_CAMERA = _DEEPER | {
+    "max_iter": 120,
+    "max_depth": 5,
+    "learning_rate": 0.08,
+    "min_samples_leaf": 100,
+    "l2_regularization": 100,
+    "max_features": 0.2,
+}
 
 # The trees' input at some rows of a drive: as it was, or in the mirror.
 _Reader = Callable[[WindowedDrive, Rows, bool], Floats]
@@ -96,10 +116,12 @@ def fit_trees(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> TreeEns
     def read_all(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
         return np.hstack([read_checks(drive, rows, mirrored), others[mirrored](drive.flat[rows])])
 
+    # A camera misreads the mirrors of one side far more often than those of the other.
+    sides_alike = not any(drive.from_camera for drive in drives)
     boosters = []
     for label in labels[1:]:
         read = read_checks if label in CHECKS else read_all
-        inputs, targets = _examples(drives, labels, label, read, WARNING_S)
+        inputs, targets = _examples(drives, labels, label, read, WARNING_S, sides_alike)
         boosters.append(booster(monotonic_cst=_rises(label, inputs)).fit(inputs, targets))
     return TreeEnsemble.from_boosters(boosters)
 
@@ -112,13 +134,16 @@ def fit_refinement(
     drives: Sequence[WindowedDrive], labels: Sequence[str], cues: Sequence[str]
 ) -> Refinement:
     """On the moments at which speed and the cues are known. A check never lowers its own side."""
-    checks, rearview = Features(TREE_FEATURES), Features(_REARVIEW)
+    from_camera = any(drive.from_camera for drive in drives)
+    extra = _BESIDE_CHECKS if from_camera else ()
+    checks, rearview, beside = map(Features, (TREE_FEATURES, _REARVIEW, extra))
     picked = TrendFeatures(trends_of(cues))
 
     def read(drive: WindowedDrive, rows: Rows, mirrored: bool) -> Floats:
         flat, trends = drive.flat[rows[::2]], drive.trends[rows[::2]]
         trends = picked(mirror_image(trends) if mirrored else trends)
-        inputs = np.hstack([_swap_sides(checks(flat), mirrored), rearview(flat), trends])
+        checked, near = (_swap_sides(sided(flat), mirrored) for sided in (checks, beside))
+        inputs = np.hstack([checked, rearview(flat), near, trends])
         complete: Floats = inputs[np.isfinite(trends).all(axis=1)]
         return complete
 
@@ -126,10 +151,10 @@ def fit_refinement(
     for label in labels[1:]:
         inputs, targets = _examples(drives, labels, label, read, REFINED_WARNING_S)
         rises = _rises(label, inputs, other_side=0)
-        deeper = booster(max_iter=100, max_depth=4, min_samples_leaf=40, max_bins=63)
-        boosters.append(deeper.set_params(monotonic_cst=rises).fit(inputs, targets))
+        deeper = booster(**(_FOR_CAMERA if from_camera else _DEEPER), monotonic_cst=rises)
+        boosters.append(deeper.fit(inputs, targets))
     trees = TreeEnsemble.from_boosters(boosters)
-    return Refinement(tuple(cues), TREE_FEATURES + _REARVIEW, trends_of(cues), trees)
+    return Refinement(tuple(cues), TREE_FEATURES + _REARVIEW + extra, trends_of(cues), trees)
 
 
 def _examples(
@@ -138,10 +163,11 @@ def _examples(
     label: str,
     read: _Reader,
     warning_s: float,
+    mirror_too: bool = True,
 ) -> tuple[Floats, Floats]:
     """Inputs and targets for telling `label` from ordinary driving."""
     views = [(label, False)]
-    if side_of(label) and mirror_label(label) in labels[1:]:
+    if mirror_too and side_of(label) and mirror_label(label) in labels[1:]:
         views.append((mirror_label(label), True))
     negative = np.concatenate(
         [read(d, ordinary_rows(d, labels), mirrored) for _, mirrored in views for d in drives]
@@ -166,5 +192,6 @@ def _rises(label: str, inputs: Floats, other_side: int = -1) -> list[int]:
     return rises + [0] * (inputs.shape[1] - len(rises))
 
 
-def _swap_sides(checks: Floats, swap: bool) -> Floats:
-    return np.roll(checks, swap * len(_HISTORIES), axis=1)
+def _swap_sides(features: Floats, swap: bool) -> Floats:
+    """The first half of the columns is of the left side, and the second of the right."""
+    return np.roll(features, swap * features.shape[1] // 2, axis=1)

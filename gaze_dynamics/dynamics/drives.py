@@ -34,12 +34,13 @@ class Drive:
     speeds: Floats | None = None  # m/s at each stamp, or NaN
     azimuths: Floats | None = None  # likewise, as in GazeZone
     steering: Floats | None = None  # likewise, as VehicleState's steering wheel angle
+    from_camera: bool = False  # or else the zones are taken as exact
 
     def samples(self) -> Iterator[GazeZone]:
-        zones = list(Zone)
+        zones, frame = list(Zone), "cabin" if self.from_camera else ""
         columns = self.stamps, self.zones, self.filled(self.azimuths)
         for stamp, zone, azimuth in zip(*(column.tolist() for column in columns), strict=True):
-            yield GazeZone(stamp=stamp, zone=zones[zone], azimuth=azimuth)
+            yield GazeZone(stamp=stamp, frame_id=frame, zone=zones[zone], azimuth=azimuth)
 
     def filled(self, signal: Floats | None) -> Floats:
         return np.full(len(self.stamps), np.nan) if signal is None else signal
@@ -56,6 +57,7 @@ class WindowedDrive:
     speeds: Floats
     events: tuple[Event, ...]
     trends: Floats  # see `trends.NAMES`
+    from_camera: bool = False
 
     def pick(self, rows: slice) -> "WindowedDrive":
         columns = ("times", "flat", "known", "speeds", "trends")
@@ -84,4 +86,5 @@ def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
         speeds,
         drive.events,
         np.array([trends.add(now.stamp, now.road_azimuth, *vehicle) for now, *vehicle in motion]),
+        drive.from_camera,
     )

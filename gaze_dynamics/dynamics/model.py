@@ -22,11 +22,12 @@ class ManeuverModel:
     trees: TreeEnsemble
     fitness_features: tuple[str, ...]  # the behaviours' input
     behaviours: Behaviours
-    threshold: float  # the probability at which a label alarms
+    threshold: float  # the probability at which a label alarms, from checks and speed
     drive_side: DriveSide  # of the cars that it was trained in
     speed_effect: SpeedEffect | None = None  # scaled so that the same threshold serves
     refinements: tuple[Refinement, ...] = ()  # the first whose inputs are known is used
     calibration: Calibration | None = None  # without it, the scores only rank moments
+    for_camera: "ManeuverModel | None" = None  # takes over for zones that a camera estimated
     card: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -37,3 +38,10 @@ class ManeuverModel:
         if any(each.trees.classes != len(self.labels) for each in self.refinements):
             raise ValueError("a refinement's trees do not match the labels")
         Features(self.features + self.fitness_features)  # refuses a name that it does not know
+        if self.for_camera:
+            trees = self.for_camera.trees
+            if trees.classes != len(self.labels) or trees.features_needed > len(self.features):
+                raise ValueError("the camera's trees do not match the listed features and labels")
+
+    def suited_to(self, from_camera: bool) -> "ManeuverModel":
+        return self.for_camera if from_camera and self.for_camera else self

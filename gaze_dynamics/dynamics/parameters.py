@@ -18,10 +18,15 @@ class PredictorParameters(Parameters):
         "What gives the probabilities: boosted trees, or Gaussian behaviours after the paper, "
         "which alarm once a maneuver fits better than all other labels together",
     )
+    zones: Literal["auto", "camera", "exact"] = parameter(
+        "auto",
+        "Whether to expect a camera's errors in the zones; `auto` expects them where the zones "
+        "name a frame, as those from our cameras do",
+    )
     threshold: float | None = parameter(
         None,
-        "Probability at which a maneuver alarms; unset means the model's own, which in the "
-        "shipped model is set for 20 false alarms an hour",
+        "Probability at which a maneuver alarms; unset means the model's own for the inputs at "
+        "hand, which in the shipped model is set for 20 false alarms an hour",
         low=0,
         high=1,
     )

@@ -8,6 +8,7 @@ import numpy as np
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.trees import TreeEnsemble
+from gaze_dynamics.dynamics.calibration import Calibration
 from gaze_dynamics.dynamics.features import Features
 from gaze_dynamics.dynamics.trends import TrendFeatures
 
@@ -23,7 +24,9 @@ class Refinement:
     features: tuple[str, ...]
     trends: tuple[str, ...]  # the trees' input is the features, then these
     trees: TreeEnsemble
-    odds: float = 1.0  # a factor on every maneuver's odds, so that the model's threshold serves
+    odds: float = 1.0  # a factor on every maneuver's odds
+    threshold: float = 1.0  # this and the calibration replace the model's
+    calibration: Calibration | None = None
 
     def __post_init__(self) -> None:
         if not self.features or self.trees.features_needed > len(self.features + self.trends):

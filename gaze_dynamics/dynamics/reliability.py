@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
+from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.dynamics.alarms import HORIZON_S, Forecast
-from gaze_dynamics.dynamics.calibration import Calibration
+from gaze_dynamics.dynamics.calibration import Polyline
 from gaze_dynamics.dynamics.examples import within
 
 EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)  # between the bins; most forecasts are small
-_BOUNDS = (0.2, 3.0), (-10.0, 10.0), (0.01, 0.99)
+# Groups of scores halve in size toward each end. The highest still holds many maneuvers, and sets
+# the greatest chance: the few scores at the very top are no evidence of more.
+_TOP_SHARES = np.array([7 / 8, 3 / 4, *0.5 ** np.arange(1, 8)])
+_LEAST = 0.005  # no maneuver is ruled out, so that a turn signal can still raise it
 
 
 def outcomes(forecasts: Sequence[Forecast], labels: Sequence[str]) -> tuple[Floats, Floats]:
@@ -40,14 +43,11 @@ def reliability(forecasts: Sequence[Forecast], labels: Sequence[str]) -> dict[st
     }
 
 
-def fit_calibration(forecasts: Sequence[Forecast], labels: Sequence[str]) -> Calibration:
-    """The likeliest curve. The forecasts must come from out of fold."""
+def fit_calibration(forecasts: Sequence[Forecast], labels: Sequence[str]) -> Polyline:
+    """A point for each group of scores. The forecasts must come from out of fold."""
     scores, followed = outcomes(forecasts, labels)
-    levels, members = np.unique(scores.clip(1e-4, 1 - 1e-4).round(4), return_inverse=True)
-    hits, misses = np.bincount(members, followed), np.bincount(members, 1 - followed)
-
-    def surprise(values: Floats) -> float:
-        chances = Calibration(*values).chance(levels)
-        return -float(hits @ np.log(chances) + misses @ np.log1p(-chances))
-
-    return Calibration(*minimize(surprise, (1.0, 0.0, 0.5), bounds=_BOUNDS).x.tolist())
+    groups = np.digitize(scores, np.quantile(scores, 1 - _TOP_SHARES))
+    _, members, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    said, came = (np.bincount(members, each) / counts for each in (scores, followed))
+    chances = isotonic_regression(came, sample_weight=counts, y_min=_LEAST, y_max=1)
+    return Polyline(tuple(np.sort(said).tolist()), tuple(chances.tolist()))

@@ -18,8 +18,10 @@ from gaze_dynamics.dynamics.boosting import (
     fit_trees,
     tree_features,
 )
+from gaze_dynamics.dynamics.calibration import Calibration, calibrated
 from gaze_dynamics.dynamics.drives import WindowedDrive
 from gaze_dynamics.dynamics.examples import (
+    Rows,
     lead_rows,
     quiet_rows,
     require,
@@ -59,8 +61,8 @@ def fit_models(
 ) -> list[ManeuverModel]:
     """A model for each budget of false alarms an hour, at the cost of one.
 
-    Each part is scaled to meet the budget out of fold at the one threshold. A refinement is kept
-    only if it recalls more there than checks and speed do. The parts share one calibration.
+    Checks and speed share a threshold and a calibration, and each refinement has its own. All come
+    from out of fold. A refinement is kept only if it recalls more there than checks and speed do.
     """
     trees, pieces = fit_trees(drives, labels), foldable(drives, labels)
     behaviours = fit_behaviours(drives, labels, descriptor, checked_only=True)
@@ -74,15 +76,18 @@ def fit_models(
     models = []
     for budget in budgets:
         threshold = lowest_threshold(checks, labels, budget)
-        odds, recall = _scaled(plain, labels, budget, threshold)
-        floors = [reweighted(f.scores, np.array([1] + [odds] * len(labels[1:]))) for f in plain]
-        kept, unseen = [], list(checks)
-        for each, seen in candidates:
-            own, got = _scaled(list(map(_floored, seen, floors)), labels, budget, threshold)
+        needed, recall = _within_budget(plain, labels, budget)
+        odds = _odds_between(needed, threshold)
+        weights = np.array([1] + [odds] * len(labels[1:]))
+        with_speed = [each._replace(scores=reweighted(each.scores, weights)) for each in plain]
+        kept = []
+        for refinement, unseen in candidates:
+            floored = list(map(_floored, unseen, with_speed))
+            own, got = _within_budget(floored, labels, budget)
             if got > recall:
-                kept.append(replace(each, odds=own))
-                unseen += [_floored(*pair, own) for pair in zip(seen, floors, strict=True)]
-        calibration = fit_calibration(unseen, labels)
+                curve = fit_calibration(floored, labels)
+                kept.append(replace(refinement, threshold=_chance(curve, own), calibration=curve))
+        calibration = fit_calibration(checks + with_speed, labels)
         models.append(
             ManeuverModel(
                 labels=tuple(labels),
@@ -90,7 +95,7 @@ def fit_models(
                 trees=trees,
                 fitness_features=fitness_features(descriptor),
                 behaviours=behaviours,
-                threshold=float(calibration.chance(np.array(threshold))),
+                threshold=_chance(calibration, threshold),
                 drive_side="left",
                 speed_effect=effect and effect.times(odds),
                 refinements=tuple(kept),
@@ -104,19 +109,39 @@ def scorer_of(model: ManeuverModel) -> Scorer:
     """What the live stage gives as `probabilities`, with no signal, lane or surroundings."""
 
     def score(drive: WindowedDrive) -> Floats:
-        scores = model.trees.probabilities(Features(model.features)(drive.flat))
-        if model.speed_effect:
-            scores = model.speed_effect.apply(scores, drive.speeds)
-        waiting = np.ones(len(scores), bool)
-        for refinement in model.refinements:
-            inputs = refinement.reader()(drive.flat, drive.trends)
-            rows = waiting & np.isfinite(inputs).all(axis=1)
-            refined = refinement.trees.probabilities(inputs[rows])
-            scores[rows] = combined(refined, scores[rows], refinement.odds)
-            waiting &= ~rows
-        return model.calibration.apply(scores) if model.calibration else scores
+        own = model.suited_to(drive.from_camera)
+        scores = own.trees.probabilities(Features(own.features)(drive.flat))
+        if own.speed_effect:
+            scores = own.speed_effect.apply(scores, drive.speeds)
+        chances = calibrated(scores, own.calibration)
+        for refinement, rows, inputs in _taking_over(own, drive):
+            refined = refinement.trees.probabilities(inputs)
+            floored = combined(refined, scores[rows], refinement.odds)
+            chances[rows] = calibrated(floored, refinement.calibration)
+        return chances
 
     return score
+
+
+def thresholds_of(model: ManeuverModel, drive: WindowedDrive) -> Floats:
+    """For each row, the probability at which the live stage alarms."""
+    own = model.suited_to(drive.from_camera)
+    thresholds = np.full(len(drive.times), own.threshold)
+    for refinement, rows, _ in _taking_over(own, drive):
+        thresholds[rows] = refinement.threshold
+    return thresholds
+
+
+def _taking_over(
+    model: ManeuverModel, drive: WindowedDrive
+) -> Iterator[tuple[Refinement, Rows, Floats]]:
+    """Each refinement, the rows that it answers, and its input there."""
+    waiting = np.arange(len(drive.times))
+    for refinement in model.refinements:
+        inputs = refinement.reader()(drive.flat[waiting], drive.trends[waiting])
+        known = np.isfinite(inputs).all(axis=1)
+        yield refinement, waiting[known], inputs[known]
+        waiting = waiting[~known]
 
 
 def tree_learner(labels: Sequence[str]) -> Learner:
@@ -182,21 +207,27 @@ def _refined(refinement: Refinement, drive: WindowedDrive) -> Floats:
     return scores
 
 
-def _floored(refined: Forecast, from_checks: Floats, odds: float = 1.0) -> Forecast:
-    return refined._replace(scores=combined(refined.scores, from_checks, odds))
+def _floored(refined: Forecast, from_checks: Forecast) -> Forecast:
+    return refined._replace(scores=combined(refined.scores, from_checks.scores, 1.0))
 
 
-def _scaled(
-    forecasts: Sequence[Forecast], labels: Sequence[str], budget: float, threshold: float
+def _within_budget(
+    forecasts: Sequence[Forecast], labels: Sequence[str], budget: float
 ) -> tuple[float, float]:
-    """The factor on the odds that meets the budget at `threshold`, and a recall.
+    """The threshold that meets the budget, and a recall.
 
     Recall at one threshold is too noisy to choose by, so it is the mean over some wider budgets.
     """
     answered = float(np.concatenate([np.isfinite(f.scores[:, 0]) for f in forecasts]).mean())
     thresholds = [lowest_threshold(forecasts, labels, n * budget * answered) for n in (1, 2, 3)]
-    recall = float(np.mean([tally(forecasts, labels, each).recall() for each in thresholds]))
-    needed = thresholds[0]
-    if max(threshold, needed) == 1:
-        return 1.0, recall
-    return threshold / (1 - threshold) * (1 - needed) / needed, recall
+    recalls = [tally(forecasts, labels, each).recall() for each in thresholds]
+    return thresholds[0], float(np.mean(recalls))
+
+
+def _odds_between(score: float, wanted: float) -> float:
+    """The factor on the odds that takes `score` to `wanted`."""
+    return 1.0 if max(score, wanted) == 1 else wanted / (1 - wanted) * (1 - score) / score
+
+
+def _chance(calibration: Calibration, score: float) -> float:
+    return float(calibration.chance(np.array(score)))

@@ -92,6 +92,8 @@ class _Scanpath:
     def add(self, sample: GazeZone) -> list[Record]:
         records: list[Record] = []
         stamp = sample.stamp
+        # The frame tells the forecast that a camera made the zones. A stand-in for one has none.
+        self._frame_id = sample.frame_id or self._frame_id
         if missing := self._cadence.missing(stamp - self._now):
             self._extend(Zone.UNKNOWN, stamp - missing, self._now + missing, records, gap=True)
         self._extend(sample.zone, stamp, stamp, records)

@@ -46,7 +46,7 @@ def confused(drive: Drive, confusion: Floats, lasting_s: float, rng: np.random.G
     drawn = changed | np.r_[True, piece[1:] != piece[:-1]]
     cumulative = confusion.cumsum(axis=1)[drive.zones[drawn]]
     answers = (cumulative > rng.random((len(cumulative), 1))).argmax(axis=1)
-    return replace(drive, zones=answers.astype(np.uint8)[drawn.cumsum() - 1])
+    return replace(drive, zones=answers.astype(np.uint8)[drawn.cumsum() - 1], from_camera=True)
 
 
 def with_false_checks(drive: Drive, rng: np.random.Generator) -> Drive:
@@ -62,4 +62,5 @@ def with_false_checks(drive: Drive, rng: np.random.Generator) -> Drive:
 def with_azimuth_error(drive: Drive, rng: np.random.Generator) -> Drive:
     kept = exp(-seconds(int(np.median(np.diff(drive.stamps)))) / AZIMUTH_ERROR_S)
     fresh = rng.normal(0, AZIMUTH_ERROR * sqrt(1 - kept**2), len(drive.stamps))
-    return replace(drive, azimuths=drive.filled(drive.azimuths) + lfilter([1], [1, -kept], fresh))
+    azimuths = drive.filled(drive.azimuths) + lfilter([1], [1, -kept], fresh)
+    return replace(drive, azimuths=azimuths, from_camera=True)

@@ -62,4 +62,5 @@ def replayed(
     for zone, own in answers.items():
         zones[drive.zones == zone] = own.take(places[drive.zones == zone] % len(own))
     delay = nanoseconds(SteadyParameters().switch_delay_s)
-    return replace(drive, zones=zones[latest_at(drive.stamps, drive.stamps - delay)])
+    late = zones[latest_at(drive.stamps, drive.stamps - delay)]
+    return replace(drive, zones=late, from_camera=True)

@@ -15,7 +15,7 @@ from gaze_dynamics.dynamics.parameters import PredictorParameters
 from gaze_dynamics.dynamics.predictor import ManeuverPredictor
 from gaze_dynamics.dynamics.refinement import combined
 from gaze_dynamics.dynamics.simulated import simulated_drive
-from gaze_dynamics.dynamics.training import scorer_of
+from gaze_dynamics.dynamics.training import scorer_of, thresholds_of
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from support.scanpaths import window
@@ -64,26 +64,36 @@ def test_it_uses_what_is_known_and_forecasts_both_lane_changes(missing, cues):
     assert not any(m.alarm for m in maneuvers if not 18 < m.stamp / SECOND < 50)
 
 
-def test_what_is_scored_is_what_the_live_stage_says_as_inputs_come_and_go():
+@pytest.mark.parametrize("from_camera", [False, True])
+def test_what_is_scored_is_what_the_live_stage_says_as_inputs_come_and_go(from_camera):
     lost = {"steering": (10, 21), "azimuths": (15, 35), "speeds": (42, 44)}
     patchy = {
         name: np.where((start < TIMES) & (end > TIMES), np.nan, getattr(DRIVE, name))
         for name, (start, end) in lost.items()
     }
-    drive = replace(DRIVE, **patchy)
-    scores = forecast(run_windower(drive, WindowerParameters()), scorer_of(MODEL)).scores
+    drive = replace(DRIVE, from_camera=from_camera, **patchy)
+    windowed = run_windower(drive, WindowerParameters())
+    scores = forecast(windowed, scorer_of(MODEL)).scores
     maneuvers = live(drive)
     assert len({m.cues for m in maneuvers}) >= 4
     assert probabilities(maneuvers) == approx(scores, nan_ok=True)
-    columns = alarming(scores, MODEL.threshold)
+    columns = alarming(scores, thresholds_of(MODEL, windowed))
     assert [m.alarm or "keep" for m in maneuvers] == [MODEL.labels[each] for each in columns]
 
 
-def test_a_mirrored_cabin_gives_the_mirrored_forecast():
+@pytest.mark.parametrize("source", ["exact", "camera"])
+def test_a_mirrored_cabin_gives_the_mirrored_forecast(source):
     zones = np.array([zone.mirrored for zone in Zone])[DRIVE.zones]
     mirrored = replace(DRIVE, zones=zones, azimuths=-DRIVE.azimuths, steering=-DRIVE.steering)
-    theirs = probabilities(live(mirrored, "right"))[:, [0, 2, 1]]
-    assert probabilities(live(DRIVE)) == approx(theirs, nan_ok=True)
+    theirs = probabilities(live(mirrored, "right", zones=source))[:, [0, 2, 1]]
+    assert probabilities(live(DRIVE, zones=source)) == approx(theirs, nan_ok=True)
+
+
+@pytest.mark.parametrize("from_camera", [False, True])
+@pytest.mark.parametrize("zone", sorted(set(Zone) - {Zone.FRONT}))
+def test_no_stare_alarms_on_the_move(zone, from_camera):
+    zones = np.where(abs(TIMES - 25) < 10, zone, Zone.FRONT)
+    assert not any(m.alarm for m in live(replace(DRIVE, zones=zones, from_camera=from_camera)))
 
 
 def test_a_signal_alarms_whatever_the_trends():

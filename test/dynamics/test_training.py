@@ -10,7 +10,7 @@ from gaze_dynamics.dynamics.alarms import alarming
 from gaze_dynamics.dynamics.drives import run_windower
 from gaze_dynamics.dynamics.folds import out_of_fold
 from gaze_dynamics.dynamics.simulated import simulated_drive
-from gaze_dynamics.dynamics.training import fit_model, scorer_of
+from gaze_dynamics.dynamics.training import fit_model, scorer_of, thresholds_of
 from gaze_dynamics.dynamics.windower import WindowerParameters
 from gaze_dynamics.io.datasets.dreyeve import read_dreyeve
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
@@ -84,7 +84,7 @@ def test_azimuth_is_learned_where_it_tells_more_than_checks():
     drives = [run_windower(unchecked(seed), WindowerParameters()) for seed in range(8)]
     model = fit_model(drives)
     assert [refinement.cues for refinement in model.refinements] == [("azimuth",)]
-    columns = alarming(scorer_of(model)(drives[0]), model.threshold)
+    columns = alarming(scorer_of(model)(drives[0]), thresholds_of(model, drives[0]))
     assert columns[[100, 235, 455]].tolist() == [0, 1, 2]
 
 

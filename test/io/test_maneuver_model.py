@@ -8,7 +8,9 @@ import pytest
 from pytest import approx
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records import VehicleState, Zone
+from gaze_dynamics.dynamics.parameters import PredictorParameters
+from gaze_dynamics.dynamics.predictor import ManeuverPredictor
 from gaze_dynamics.io.maneuver_model import (
     SHIPPED,
     VERSION,
@@ -17,11 +19,14 @@ from gaze_dynamics.io.maneuver_model import (
 )
 from gaze_dynamics.io.model_file import read_model, write_model
 from gaze_dynamics.io.resources import shipped
-from support.scanpaths import predict, scanpath
+from support.scanpaths import predict, scanpath, window
 
 # Never write this file again: it stands for the models that users already have. It holds one split,
 # a logit of -2 or 2 about a left glance of 0.5 s, and means of 0 and 0.2 with a variance of 0.009.
 VERSION_1 = Path(__file__).with_name("maneuver_v1.safetensors")
+# Nor this. It adds a calibration that halves each score, a threshold of 0.3, and a refinement on
+# steering with the same split and twice the odds.
+VERSION_2 = Path(__file__).with_name("maneuver_v2.safetensors")
 STORED = read_model(VERSION_1, "maneuver")
 
 
@@ -32,6 +37,17 @@ def test_a_version_1_model_opens_and_gives_its_answers():
     assert (after.labels, before.alarm, after.alarm) == (("keep", "left"), "", "left")
     assert before.probabilities[0] == after.probabilities[1] == approx(1 / (1 + np.exp(-2)))
     assert after.fitness == approx([np.exp(-2), 1])
+
+
+def test_a_version_2_model_calibrates_its_refinement_as_its_other_trees():
+    looks = scanpath((Zone.FRONT, 5), (Zone.LEFT_SHOULDER, 1), rate=10)
+    dynamics = replace(window(looks)[0][-1], frame_id="cabin")
+    predictor = ManeuverPredictor(load_maneuver_model(VERSION_2), PredictorParameters())
+    predictor.step(VehicleState(stamp=dynamics.stamp, speed=20.0, steering_wheel_angle=0.0))
+    (forecast,) = predictor.step(dynamics)
+    assert (forecast.alarm, forecast.cues) == ("left", ("speed", "steering"))
+    assert forecast.gaze_probabilities[1] == approx(0.5 / (1 + np.exp(-2)))
+    assert forecast.probabilities[1] == approx(0.5 / (1 + np.exp(-2) / 2))
 
 
 def test_saving_loses_nothing(tmp_path):
@@ -54,6 +70,7 @@ def test_loading_needs_no_training_library():
         ({"trends": []}, "do not match its features"),
         ({"trends": ["pulse_4s"] * 99}, "does not know the trend"),
         ({"odds": 0}, "out of range"),
+        ({"threshold": 7}, "threshold"),
     ],
 )
 def test_a_refinement_whose_parts_disagree_is_refused(tmp_path, change, cause):
@@ -78,6 +95,7 @@ def test_a_refinement_whose_parts_disagree_is_refused(tmp_path, change, cause):
             "speed effect",
         ),
         ({"arrays": {}}, "is missing"),
+        ({"settings": STORED.settings | {"for_camera": {"threshold": 0.1}}}, "is missing"),
         ({"arrays": STORED.arrays | {"trees.roots": np.array([3], np.int32)}}, "out of range"),
         ({"arrays": STORED.arrays | {"trees.children": np.zeros((3, 2), np.int32)}}, "cycle"),
         ({"arrays": STORED.arrays | {"trees.threshold": np.zeros(2)}}, "wrong type or shape"),
