@@ -1,6 +1,7 @@
 """Zone logs: tables of `t,zone`, optionally with the car's signals and how far each zone holds."""
 
 from collections.abc import Iterator, Mapping
+from math import isfinite
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +20,7 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.gaze import CERTAIN
 from gaze_dynamics.io.logged_lids import COLUMN, LoggedLids
 from gaze_dynamics.io.tables import Block, read_blocks
+from gaze_dynamics.vision.mount import CABIN_FRAME
 
 ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
 _TURN_SIGNALS = {signal.label: signal for signal in TurnSignal} | {
@@ -36,6 +38,9 @@ _ON_TRUST = {
 }
 _TRUST_COLUMNS = "reason", "basis", "front"  # as in zones.csv
 _CUE_COLUMNS = "mouth_opening", "since_life_s", "occupant"  # likewise
+_ANGLE_COLUMNS = "azimuth_deg", "elevation_deg"
+# Only zones.csv has all of these, and only a camera gives it angles.
+_ESTIMATE_COLUMNS = *_ANGLE_COLUMNS, "probability", "basis"
 _MOST_OCCUPANTS = 2**31 - 1
 _REASONS = {reason.label: reason for reason in ZoneReason}
 _BASES = {basis.label: basis for basis in GazeBasis} | {"": None}
@@ -54,6 +59,7 @@ class ZoneRows(NamedTuple):
     turn_signals: list[TurnSignal]
     trust: list[Trust]  # empty without any of its columns
     cues: list[tuple[float, float, int]]  # likewise
+    angles: list[list[float]]  # empty unless the log is a zones.csv
 
     def gaze_zone(self, row: int) -> GazeZone:
         zone = logged_zone(self.stamps[row], self.zones[row])
@@ -61,6 +67,8 @@ class ZoneRows(NamedTuple):
             zone.eye_opening = self.openings[row]
         if self.cues:
             zone.mouth_opening, zone.since_life, zone.occupant = self.cues[row]
+        if self.angles and isfinite(sum(self.angles[row])):
+            zone.frame_id, (zone.azimuth, zone.elevation) = CABIN_FRAME, self.angles[row]
         if self.trust:
             reason, basis, front = self.trust[row]
             zone.reason = zone.reason if reason is None else reason
@@ -78,7 +86,7 @@ class ZoneRows(NamedTuple):
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
     block, lids = None, LoggedLids()
     optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS
-    for block in read_blocks(path, ("t", "zone"), optional):
+    for block in read_blocks(path, ("t", "zone"), (*optional, "probability", *_ANGLE_COLUMNS)):
         signals = block.has("speed_mps") or block.has("turn_signal")
         yield ZoneRows(
             block.stamps("t").tolist(),
@@ -87,6 +95,7 @@ def read_zone_log(path: Path) -> Iterator[ZoneRows]:
             _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
             _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],
             _cues(block) if any(map(block.has, _CUE_COLUMNS)) else [],
+            _angles(block) if all(map(block.has, _ESTIMATE_COLUMNS)) else [],
         )
     if block is None:
         raise InputError(f"{path}: no rows below the header")
@@ -124,6 +133,10 @@ def _cues(block: Block) -> list[tuple[float, float, int]]:
     ]
     mouths = block.numbers("mouth_opening").tolist()
     return list(zip(mouths, since_life.tolist(), occupants, strict=True))
+
+
+def _angles(block: Block) -> list[list[float]]:
+    return list(np.radians([block.numbers(column) for column in _ANGLE_COLUMNS]).T.tolist())
 
 
 def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:

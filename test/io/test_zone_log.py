@@ -15,7 +15,7 @@ def rows_of(folder, text):
 
 def test_a_stamp_keeps_its_nanoseconds(tmp_path):
     rows = rows_of(tmp_path, "t,zone\n1700000000.123456789,Left Shoulder\n")
-    assert rows == ([1_700_000_000_123_456_789], [Zone.LEFT_SHOULDER], [], [], [], [], [])
+    assert rows == ([1_700_000_000_123_456_789], [Zone.LEFT_SHOULDER], [], [], [], [], [], [])
 
 
 def test_a_logged_zone_is_calibrated_and_certain():

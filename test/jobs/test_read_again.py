@@ -44,6 +44,17 @@ def test_the_table_and_the_bag_give_the_same_state_again(tmp_path, cells, expect
         pd.testing.assert_frame_equal(states[n], states[0])
 
 
+def test_a_cameras_zones_keep_the_cameras_forecast(face_clip, tmp_path):
+    analyze(face_clip, tmp_path / "0", progress=False)
+    pd.read_csv(tmp_path / "0/zones.csv")[["t", "zone"]].to_csv(tmp_path / "bare.csv", index=False)
+    for n, source in enumerate(("0/zones.csv", "1/zones.csv", "0/results.mcap", "bare.csv"), 1):
+        analyze(tmp_path / source, tmp_path / str(n), progress=False)
+    first, *again, bare = (pd.read_csv(tmp_path / f"{n}/maneuvers.csv") for n in range(5))
+    for table in again:
+        pd.testing.assert_frame_equal(table, first)
+    assert bare["p_left"].iloc[-1] != pytest.approx(first["p_left"].iloc[-1])
+
+
 def test_a_frozen_face_gives_no_zone_and_no_gaze():
     classifier = build_zone_classifier(
         Config(cameras={"cabin": {"mount": {"azimuth_deg": 0, "elevation_deg": 0}}})

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.dynamics.alarms import (
     FIRST_SCORED_S,
@@ -28,7 +29,7 @@ class Driven(NamedTuple):
     recording: str
     driver: str
     forecast: Forecast
-    threshold: float
+    threshold: Floats | float  # one for each moment, or for all
 
 
 def alarm_figures(drives: Sequence[Driven], labels: Sequence[str]) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def alarm_figures(drives: Sequence[Driven], labels: Sequence[str]) -> dict[str, 
         "hours": round(pooled.hours, 3),
         "labels": {label: _rates([*own.values()]) for label, own in by_label.items()},
         "by_driver": {driver: _rates([own]) for driver, own in by_driver.items()},
-        "thresholds": {drive.driver: number(drive.threshold) for drive in drives},
+        "thresholds": {drive.driver: number(float(np.median(drive.threshold))) for drive in drives},
         "reliability": reliability([drive.forecast for drive in drives], labels),
         "alarmed_by": {
             "offsets_s": _OFFSETS_S,
@@ -72,9 +73,10 @@ def forecast_table(drives: Sequence[Driven], labels: Sequence[str]) -> Rows:
             for event in (event for event in events if event.label in labels):
                 coming = (times >= event.moment - HORIZON_S) & (times <= event.end)
                 truth[coming] = labels.index(event.label)
-            columns = times, truth, alarming(scores, threshold), scores
-            for t, true, alarm, own in zip(*(column.tolist() for column in columns), strict=True):
-                yield recording, driver, t, labels[true], labels[alarm], threshold, *own[1:]
+            limits = np.broadcast_to(threshold, len(times))
+            columns = times, truth, alarming(scores, threshold), limits, scores
+            for t, true, alarm, limit, own in zip(*(c.tolist() for c in columns), strict=True):
+                yield recording, driver, t, labels[true], labels[alarm], limit, *own[1:]
 
     scores = (f"score_{label}" for label in labels[1:])
     return Rows(("recording", "driver", "t", "truth", "answer", "threshold", *scores), rows())

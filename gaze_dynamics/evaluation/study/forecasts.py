@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.dynamics.alarms import Forecast
 from gaze_dynamics.dynamics.drives import WindowedDrive
 from gaze_dynamics.dynamics.folds import forecast
 from gaze_dynamics.dynamics.model import ManeuverModel
 from gaze_dynamics.dynamics.sides import side_of
-from gaze_dynamics.dynamics.training import fit_models, scorer_of
+from gaze_dynamics.dynamics.training import fit_models, scorer_of, thresholds_of
 from gaze_dynamics.evaluation.maneuver import BUDGETS, leave_one_out, mirror_rule
 from gaze_dynamics.evaluation.study.findings import Lacking, require_drivers
 
-Forecasts = dict[str, list[tuple[Forecast, float]]]  # by model: each drive's, and its threshold
+Forecasts = dict[str, Sequence[tuple[Forecast, Floats | float]]]  # by model; with thresholds
 
 
 def given_forecasts(drives: Sequence[WindowedDrive], model: ManeuverModel) -> Forecasts:
@@ -30,15 +31,15 @@ def held_out_forecasts(drives: Sequence[WindowedDrive], labels: Sequence[str]) -
             models[driver] = fit_models(others, labels, "accumulation", BUDGETS)
         except InputError as error:
             raise Lacking(f"Our model cannot be trained without {driver}: {error}.") from None
-    found = {
+    found: Forecasts = {
         f"Ours, set for {budget:g} an hour": [_forecast(d, models[d.driver][index]) for d in drives]
         for index, budget in enumerate(BUDGETS)
     }
     return found | _mirror_rule(drives, labels)
 
 
-def _forecast(drive: WindowedDrive, model: ManeuverModel) -> tuple[Forecast, float]:
-    return forecast(drive, scorer_of(model)), model.threshold
+def _forecast(drive: WindowedDrive, model: ManeuverModel) -> tuple[Forecast, Floats | float]:
+    return forecast(drive, scorer_of(model)), thresholds_of(model, drive)
 
 
 def _mirror_rule(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> Forecasts:

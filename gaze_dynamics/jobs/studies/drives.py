@@ -70,6 +70,7 @@ def maneuver_drives(
                 speeds=speeds,
                 azimuths=sign * rows["azimuth"],
                 steering=sign * steering,
+                from_camera=not annotated_zones and bool(np.isfinite(rows["azimuth"]).any()),
                 recording=recording.name,
                 keeping=tuple(event for event in events if event.label == KEEP),
                 mirrored=mirrored,
