@@ -16,7 +16,7 @@ from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.identity import Identity
 from gaze_dynamics.vision.lens_calibration import LensCalibration
-from gaze_dynamics.vision.life import Life, are_visible
+from gaze_dynamics.vision.life import Life, are_visible, eye_cues
 from gaze_dynamics.vision.loops import LoopDetector, compile_loops
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
 from gaze_dynamics.vision.passenger import PassengerCheck
@@ -26,6 +26,7 @@ from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
 from gaze_dynamics.vision.turn import drop_saturated_gaze
 from gaze_dynamics.vision.upright import Form, Upright
+from gaze_dynamics.vision.windows import compile_windows
 
 
 class FaceStage(Stage):
@@ -51,6 +52,7 @@ class FaceStage(Stage):
         compile_eye_reader()
         compile_carry()
         compile_loops()
+        compile_windows()
         self._parameters = parameters
         self._camera = camera
         self._drive_side = drive_side
@@ -92,7 +94,8 @@ class FaceStage(Stage):
         ):
             driver = None
         face, readings = self._describe(record, pixels, driver, self._eyes)
-        looping = self._loops.is_looping(pixels, face.box, record.stamp)
+        cues = eye_cues(readings, face.head_azimuth)
+        looping = self._loops.is_looping(pixels, face.box, cues, record.stamp)
         face.frozen = self._freeze.is_frozen(record.pixels, record.stamp) or looping
         if readings:
             self._watch(pixels, face, readings)

@@ -18,6 +18,7 @@ from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.vision.eyes.network import EyeReading
 from gaze_dynamics.vision.eyes.views import face_view, log_levels
 from gaze_dynamics.vision.loops import LoopDetector
+from gaze_dynamics.vision.windows import aligned_windows
 
 _ROWS, _COLUMNS, _DROP = 64, 80, 8  # of a snapshot, in its own pixels
 _POINTS = [33, 133, 263, 362, 2]  # each eye's outer and inner corner, and the nose's base
@@ -29,7 +30,6 @@ _VISIBLE, _GAP_STEP, _GAZE_STEP = 0.6, 0.07, radians(8)
 _LEAST_CHANGE, _OVER_NOSE, _OVER_SURROUND, _MOST_NOSE_CHANGE = 0.08, 2.5, 2.0, 0.15
 _TURNED = radians(20)
 _RENEWAL, _REST = nanoseconds(0.4), nanoseconds(1.0)
-_QUIET = nanoseconds(8.0)  # in a loop, a move would have come again by then
 
 
 class _Snapshot(NamedTuple):
@@ -63,8 +63,7 @@ class Life:
         if before and age < _REST and _both_moved(self._cues, cues):
             now = _snapshot(pixels, face)
             if _only_eyes_changed(before, now, face.head_azimuth):
-                first = self._moved is None or face.stamp - self._moved > _QUIET
-                if first or not self._loops.repeats(before.stamp):
+                if not self._loops.may_be_looping():
                     self._signed = face.stamp
                 self._moved = face.stamp
         if age > _RENEWAL:
@@ -73,6 +72,15 @@ class Life:
 
 def are_visible(eyes: Sequence[EyeReading]) -> bool:
     return min(eye.visible for eye in eyes) >= _VISIBLE
+
+
+def eye_cues(eyes: Sequence[EyeReading], head_azimuth: float) -> tuple[float, float] | None:
+    """The lids' gap and the eyes' turn in the head, each in steps that count as a move."""
+    if not (eyes and are_visible(eyes)):
+        return None
+    right, left = eyes
+    turn = (right.azimuth + left.azimuth) / 2 - head_azimuth
+    return (right.gap + left.gap) / 2 / _GAP_STEP, turn / _GAZE_STEP
 
 
 def _both_moved(before: list[tuple[float, float]], now: list[tuple[float, float]]) -> bool:
@@ -116,12 +124,7 @@ def _difference(
     before: _Snapshot, now: _Snapshot, site: int, size: tuple[int, int]
 ) -> tuple[Floats, Floats]:
     """The squared difference and the energy of each pixel of a window, once it is aligned."""
-    then = np.asarray(cv2.getRectSubPix(before.detail, size, before.sites[site].tolist()))
-    slopes = np.reshape(np.gradient(then)[::-1], (2, -1))
-    to_shift = np.linalg.solve(slopes @ slopes.T + 1e-9 * np.eye(2), slopes)
-    place, power = now.sites[site], float(np.vdot(then, then))
-    for _ in range(5):  # Lucas and Kanade's method
-        later = np.asarray(cv2.getRectSubPix(now.detail, size, place.tolist()))
-        later *= (power / (float(np.vdot(later, later)) + 1e-9)) ** 0.5
-        place = place - (to_shift @ (later - then).ravel()).clip(-2, 2)
+    then, later = aligned_windows(
+        before.detail, before.sites[site], now.detail, now.sites[site], size
+    )
     return (later - then) ** 2, later**2 + then**2 + 1e-9

@@ -2,6 +2,7 @@
 
 In a loop, a picture differs from that of a moment ago, yet is the same as an older one. In life,
 no older picture is so much closer. A still driver shows neither, and so is never taken for a loop.
+Where noise hides that likeness, the loop's period still shows, but takes longer to prove.
 """
 
 from collections import deque
@@ -15,6 +16,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.vision.crop import channels
+from gaze_dynamics.vision.period import EYES, LAG_STEP, LAGS, PAIRS, PICTURE, Period
 
 _WINDOW = 2 * SECOND
 _PATIENCE = SECOND  # a real face can seem to repeat itself for a moment
@@ -28,7 +30,6 @@ _MOMENT, _OLD, _OLDEST = SECOND // 11, SECOND // 4, 37 * SECOND // 10
 # The distance to the closest old picture, over the distance to that of a moment ago.
 _LOOP_STARTS, _LOOP_ENDS = 0.5, 0.7
 _NOVEL, _MOST_NOVEL = 1.25, 0.2  # such a ratio, and the share of pictures that may exceed it
-_REPEAT = 0.75
 _ROUNDING = 200.0  # a squared distance that means nothing
 _LEAST_RATIOS = 8
 _CUT_LIKENESS = 0.6
@@ -40,38 +41,35 @@ class LoopDetector:
     def __init__(self) -> None:
         self.cut = False  # the last frame was unlike the one before
         self._cells = np.zeros((_KEPT, _CELLS**2), np.int16)
+        self._eyes = np.zeros((_KEPT, 2))
         self._stamps = np.zeros(_KEPT, np.int64)
+        self._period = Period()
         self._ratios: deque[tuple[int, float]] = deque()
         self._area: tuple[float, float, float] | None = None  # left, top and side
         self._count = self._begun = self._in_area = self._lived = 0
         self._looping = False
 
-    def is_looping(self, pixels: Pixels, box: Floats, stamp: int) -> bool:
-        """`box` is the face's, or NaN."""
+    def is_looping(
+        self, pixels: Pixels, box: Floats, eyes: tuple[float, float] | None, stamp: int
+    ) -> bool:
+        """`box` is the face's, or NaN. `eyes` is their gap and turn, in steps that are a move."""
         self._aim(box, stamp)
         area = self._area or (0.0, 0.0, float(max(pixels.shape[:2])))
         row = self._count % _KEPT
         likeness = _sample(channels(pixels), *area, self._cells[row], self._cells[row - 1])
         self.cut = self._count > 0 and likeness < _CUT_LIKENESS
+        self._eyes[row] = eyes or self._eyes[row - 1]
         self._stamps[row], self._count = stamp, self._count + 1
         if self._count == 1:
             self._begun = stamp
+        table = self._period.table(stamp)
+        old, recent = _compare(self._cells, self._eyes, self._stamps, self._count, table)
         if not self._ratios or stamp - self._ratios[-1][0] >= _INTERVAL:
-            self._judge(stamp)
-        return self._looping
+            self._judge(stamp, old, recent)
+        return self._looping or self._period.proven
 
-    def repeats(self, since: int) -> bool:
-        """Whether the newest picture is closer to a far older one than to that of `since`."""
-        age = int(self._stamps[(self._count - 1) % _KEPT]) - since
-        return (
-            self._closest(age + _OLD, 2 * _WINDOW - _MOMENT)
-            < _REPEAT * self._closest(age, age)
-            < np.inf
-        )
-
-    def _closest(self, youngest: int, oldest: int) -> float:
-        kept, row = min(self._count, _KEPT), (self._count - 1) % _KEPT
-        return _least_distance(self._cells[:kept], self._stamps[:kept], row, youngest, oldest)
+    def may_be_looping(self) -> bool:
+        return self._period.is_likely()
 
     def _aim(self, box: Floats, stamp: int) -> None:
         """The area moves only once the face has been away from its middle for a whole loop."""
@@ -85,10 +83,10 @@ class LoopDetector:
         elif self._area is None or stamp - self._in_area > _OLDEST:
             self._area, self._in_area, self._count = area, stamp, 0
             self._ratios.clear()
+            self._period = Period()
 
-    def _judge(self, stamp: int) -> None:
+    def _judge(self, stamp: int, old: float, recent: float) -> None:
         ratios = self._ratios
-        old, recent = self._closest(_OLD, _OLDEST), self._closest(_MOMENT, _OLD - 1)
         if old + recent < np.inf:
             ratios.append((stamp, (old + _ROUNDING) / (recent + _ROUNDING)))
         while ratios and stamp - ratios[0][0] > _WINDOW:
@@ -107,7 +105,7 @@ class LoopDetector:
 
 
 def compile_loops() -> None:
-    LoopDetector().is_looping(np.zeros((2, 2), np.uint8), np.zeros(4), 0)
+    LoopDetector().is_looping(np.zeros((2, 2), np.uint8), np.zeros(4), None, SECOND)
 
 
 @compiled
@@ -144,16 +142,34 @@ def _sample(
 
 
 @compiled
-def _least_distance(
-    cells: NDArray[np.int16], stamps: NDArray[np.int64], row: int, youngest: int, oldest: int
-) -> float:
-    """The least squared distance from one row to those of these ages."""
-    least = np.inf
-    for other in range(len(cells)):
-        if youngest <= stamps[row] - stamps[other] <= oldest:
-            distance = 0
-            for k in range(cells.shape[1]):
-                step = np.int32(cells[row, k]) - np.int32(cells[other, k])
-                distance += int(step * step)
-            least = min(least, distance)
-    return least
+def _compare(
+    cells: NDArray[np.int16],
+    eyes: NDArray[np.float64],
+    stamps: NDArray[np.int64],
+    count: int,
+    table: NDArray[np.float64],
+) -> tuple[float, float]:
+    """Add the newest frame's squared distances from the others to `table`.
+
+    Gives the least distance to an old picture, and to one of a moment ago.
+    """
+    row, old, recent = (count - 1) % _KEPT, np.inf, np.inf
+    for back in range(1, min(count, _KEPT)):
+        other = (row - back) % _KEPT
+        age = stamps[row] - stamps[other]
+        lag = (age + LAG_STEP // 2) // LAG_STEP
+        if not 0 <= lag < LAGS:
+            break
+        distance = 0
+        for k in range(_CELLS**2):
+            step = np.int32(cells[row, k]) - np.int32(cells[other, k])
+            distance += int(step * step)
+        table[PAIRS, lag] += 1
+        table[PICTURE, lag] += distance
+        for k in range(2):
+            table[EYES, lag] += (eyes[row, k] - eyes[other, k]) ** 2
+        if _OLD <= age <= _OLDEST:
+            old = min(old, distance)
+        elif _MOMENT <= age < _OLD:
+            recent = min(recent, distance)
+    return old, recent

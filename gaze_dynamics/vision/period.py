@@ -1,0 +1,76 @@
+"""Finding the period after which the picture and the eyes both do again what they did.
+
+Noise or a codec can hide a loop in any one pair of pictures, but not in the mean over many pairs.
+That mean rises with the time between two pictures, and dips again at a loop's period. Flickering
+light gives such a dip too, and so do two blinks in a row, but only a loop keeps up both.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.compiled import compiled
+from gaze_dynamics.core.stamps import SECOND
+
+LAG_STEP = SECOND // 30
+LAGS = 124  # a loop of 2 s that is played to and fro has a period of 4 s
+PAIRS, PICTURE, EYES = range(3)  # the rows of a table of sums
+_SHORTEST = 6  # lags
+_TABLE_TIME, _TABLES = SECOND // 2, 8
+_LEAST_PAIRS, _LEAST_SHARE = 8, 0.2  # the share is of the lag with the most pairs
+# A lag's mean distance, over the greatest at any shorter lag.
+_PICTURE_DIP, _EYES_DIP = 0.9, 0.45
+_FAINT_EYES_DIP = 0.75  # enough where the picture's dip has lasted; a codec can swallow a blink
+_LEAST_EYE_MOVE = 0.3  # a mean distance that a blink exceeds, and the network's noise does not
+_PROOF = _TABLES + 3  # tables in a row: a chance likeness has left the sums before then
+
+
+class Period:
+    """Sums of the squared distances between frames, by the time between them."""
+
+    def __init__(self) -> None:
+        self._tables = np.zeros((_TABLES, 3, LAGS))
+        self._tick = 0
+        # For each lag, how many tables in a row showed the picture's dip, and both dips.
+        self._picture_runs = self._runs = np.zeros(LAGS, np.int64)
+        self.proven = False
+
+    def table(self, stamp: int) -> NDArray[np.float64]:
+        """Where the distances from a frame with this stamp are to be added."""
+        tick = stamp // _TABLE_TIME
+        if tick > self._tick:
+            picture, eyes, move = _dips(self._tables)
+            repeats = picture < _PICTURE_DIP
+            with_eyes = (eyes < _EYES_DIP) & (move > _LEAST_EYE_MOVE)
+            self._picture_runs = (self._picture_runs + 1) * repeats
+            self._runs = (self._runs + 1) * (repeats & (with_eyes | (self._runs >= _PROOF)))
+            for stale in range(max(self._tick, tick - _TABLES), tick):
+                self._tables[(stale + 1) % _TABLES] = 0
+            self._tick, self.proven = tick, bool(self._runs.max() >= _PROOF)
+        table: NDArray[np.float64] = self._tables[self._tick % _TABLES]
+        return table
+
+    def is_likely(self) -> bool:
+        """Enough to doubt one blink, since a living driver will soon give another."""
+        picture, eyes, _ = _dips(self._tables)
+        eyes_dip = np.where(self._picture_runs >= _TABLES, _FAINT_EYES_DIP, _EYES_DIP)
+        return bool(((picture < _PICTURE_DIP) & (eyes < eyes_dip)).any())
+
+
+@compiled
+def _dips(tables: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each lag: the picture's dip, the eyes' dip, and the eyes' greatest distance up to it."""
+    sums, dips = np.zeros((3, LAGS)), np.ones((3, LAGS))
+    for table in tables:
+        sums += table
+    least_pairs = max(_LEAST_PAIRS, _LEAST_SHARE * sums[PAIRS].max())
+    most_picture = most_eyes = 0.0
+    for lag in range(LAGS):
+        if sums[PAIRS, lag] < least_pairs:
+            continue
+        picture, eyes = sums[PICTURE, lag] / sums[PAIRS, lag], sums[EYES, lag] / sums[PAIRS, lag]
+        most_picture, most_eyes = max(most_picture, picture), max(most_eyes, eyes)
+        if lag >= _SHORTEST and most_picture > 0:
+            dips[0, lag] = picture / most_picture
+            dips[1, lag] = eyes / most_eyes if most_eyes > 0 else 1.0
+            dips[2, lag] = most_eyes
+    return dips
