@@ -1,5 +1,6 @@
-"""The face networks' weights: Google's MediaPipe models, under Apache-2.0, and our own for eyes."""
+"""The face networks' weights: Google's MediaPipe models, under Apache-2.0, and our own."""
 
+from gaze_dynamics.io.common_face import load_common_face
 from gaze_dynamics.io.downloads import Wheel, fetch
 from gaze_dynamics.io.eye_model import load_eye_model
 from gaze_dynamics.vision.face_parameters import FaceWeights
@@ -21,4 +22,6 @@ FACE_WEIGHTS = Wheel(
 def load_face_weights() -> FaceWeights:
     """Read the weights, downloading MediaPipe's (36 MB) on first use."""
     detector, mesh = fetch(FACE_WEIGHTS)
-    return FaceWeights(detector.read_bytes(), mesh.read_bytes(), load_eye_model())
+    return FaceWeights(
+        detector.read_bytes(), mesh.read_bytes(), load_eye_model(), load_common_face()
+    )

@@ -18,12 +18,21 @@ class EyeModel:
 
 
 @dataclass(frozen=True)
+class CommonFace:
+    """For each half of a face, its mean edges and the main ways in which they vary."""
+
+    mean: NDArray[Any] = field(repr=False)
+    variations: NDArray[Any] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class FaceWeights:
-    """The detector and the mesh as the bytes of their TensorFlow Lite files, and the eyes."""
+    """The detector and the mesh as the bytes of their TensorFlow Lite files, and our own."""
 
     detector: bytes = field(repr=False)
     mesh: bytes = field(repr=False)
     eyes: EyeModel
+    common: CommonFace
 
 
 class FaceParameters(Parameters):

@@ -62,7 +62,7 @@ class FaceStage(Stage):
         self._roll = RollCheck(self._finder, orientation.turns)
         self._roll_in_stills = ""
         self._mount_azimuth_deg = mount_azimuth_deg
-        self._identity = Identity()
+        self._identity = Identity(weights.common)
         self._stamp = 0
         self._start()
 
@@ -96,14 +96,23 @@ class FaceStage(Stage):
         face, readings = self._describe(record, pixels, driver, self._eyes)
         cues = eye_cues(readings, face.head_azimuth)
         looping = self._loops.is_looping(pixels, face.box, cues, record.stamp)
-        face.frozen = self._freeze.is_frozen(record.pixels, record.stamp) or looping
+        face.frozen = self._is_frozen(record) or looping
+        if self._loops.cut:
+            self._identity.doubt(record.stamp)
         if readings:
             self._watch(pixels, face, readings)
         face.since_life, face.occupant = self._life.since(record.stamp), self._identity.number
-        return [self._place(face, upright, driver, lens)]
+        self._place(face, upright, driver, lens)
+        if driver:
+            self._freeze.note_face(face.box)
+        return [face]
+
+    def _is_frozen(self, frame: Frame) -> bool:
+        """A blank picture is a covered lens or darkness, in which the driver is merely unseen."""
+        return self._freeze.is_frozen(frame.pixels, frame.stamp) and not self._freeze.is_blank()
 
     def _watch(self, pixels: Pixels, face: Face, eyes: list[EyeReading]) -> None:
-        if self._identity.changes(pixels, face, cut=self._loops.cut, eyes_seen=are_visible(eyes)):
+        if self._identity.changes(pixels, face, eyes_seen=are_visible(eyes)):
             self._eyes, self._life = self._new_eyes(), Life(self._loops)
         self._life.look(pixels, face, eyes)
 

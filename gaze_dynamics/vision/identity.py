@@ -4,21 +4,16 @@ from collections import deque
 from math import dist, radians
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.eyes.views import face_view, log_levels
+from gaze_dynamics.vision.face_parameters import CommonFace
+from gaze_dynamics.vision.looks import edges, own_part
 
-_ROWS, _COLUMNS, _DROP, _CELL, _DIRECTIONS = 72, 56, 20, 8, 8
-_EYE_CELL_ROWS = 4
-_CELL_OF = (np.arange(_ROWS)[:, None] // _CELL) * (_COLUMNS // _CELL) + np.arange(_COLUMNS) // _CELL
-_MOST_TURN, _MOST_MOUTH, _SAME_POSE = radians(45), 0.2, radians(15)
-# In our clips, one person's likeness was never below 0.77, with other glasses on another day.
-_SAME_PERSON = 0.72
+_MOST_TURN, _MOST_MOUTH, _SAME_POSE = radians(45), 0.2, radians(20)
+_SAME_PERSON = 0.48  # the correlation of either half of the face
+_CLEAR = 0.5  # that of both halves with the look before, which noise does not reach
 _UNLIKE_LOOKS = 6
 _KEPT_LOOKS, _FIRST_LOOKS = 60, 8
 _SOON, _SELDOM = 3 * SECOND // 10, 3 * SECOND
@@ -27,43 +22,57 @@ _BREAK, _DOUBT_LASTS = SECOND, 20 * SECOND
 
 class _Look(NamedTuple):
     pose: tuple[float, float]
-    halves: tuple[Floats, Floats]  # glasses change only the upper one, and a mask the lower
+    halves: Floats
+    clear: bool
 
 
 class Identity:
     """Numbers the drivers. Only after a break in the track can the number change."""
 
-    def __init__(self) -> None:
+    def __init__(self, common: CommonFace) -> None:
         self.number = 0
+        self._common = common
         self._looks: deque[_Look] = deque(maxlen=_KEPT_LOOKS)
         self._unlike: list[_Look] = []
+        self._last: Floats | None = None
         self._seen = self._looked = 0
+        self._left = 0.0
         self._broken: int | None = None
 
-    def changes(self, pixels: Pixels, face: Face, *, cut: bool, eyes_seen: bool) -> bool:
-        """Take a face with landmarks. `cut` says that the picture has just changed abruptly."""
-        stamp, self.number = face.stamp, self.number or 1
-        if self._looks and (cut or abs(stamp - self._seen) > _BREAK):
+    def doubt(self, stamp: int) -> None:
+        """The picture has changed abruptly, with or without a face in it."""
+        if self._looks:
             self._broken, self._unlike = stamp, []
+
+    def changes(self, pixels: Pixels, face: Face, *, eyes_seen: bool) -> bool:
+        """Take a face with landmarks."""
+        stamp, self.number = face.stamp, self.number or 1
+        left, _, width, _ = face.box.tolist()
+        if abs(stamp - self._seen) > _BREAK or abs(left - self._left) > width:
+            self.doubt(stamp)
         elif self._broken is not None and stamp - self._broken > _DOUBT_LASTS:
             self._broken = None
-        self._seen = stamp
+        self._seen, self._left = stamp, left
         eager = self._broken is not None or len(self._looks) < _FIRST_LOOKS
-        plain = abs(face.head_azimuth) < _MOST_TURN and face.mouth_opening < _MOST_MOUTH
-        if not (eyes_seen and plain) or abs(stamp - self._looked) < (_SOON if eager else _SELDOM):
+        if abs(stamp - self._looked) < (_SOON if eager else _SELDOM):
             return False
-        self._looked = stamp
-        look = _Look((face.head_azimuth, face.head_elevation), _describe(pixels, face.landmarks))
+        if not (eyes_seen and is_plain(face)):
+            return False
+        halves = own_part(edges(pixels, face.landmarks), self._common)
+        clear = self._last is not None and _likeness(halves, self._last).mean() > _CLEAR
+        look = _Look((face.head_azimuth, face.head_elevation), halves, clear)
+        self._looked, self._last = stamp, halves
         if self._broken is None:
             self._looks.append(look)
             return False
         return self._is_new(look)
 
     def _is_new(self, look: _Look) -> bool:
-        halves = (zip(known.halves, look.halves, strict=True) for known in self._looks)
-        if any(a @ b > _SAME_PERSON for pairs in halves for a, b in pairs):
-            self._broken = None
-        elif any(dist(known.pose, look.pose) < _SAME_POSE for known in self._looks):
+        if any(_likeness(known.halves, look.halves).max() > _SAME_PERSON for known in self._looks):
+            self._broken, self._unlike = None if look.clear else self._broken, []
+        elif look.clear and any(
+            known.clear and dist(known.pose, look.pose) < _SAME_POSE for known in self._looks
+        ):
             self._unlike.append(look)
         if len(self._unlike) < _UNLIKE_LOOKS:
             return False
@@ -72,20 +81,11 @@ class Identity:
         return True
 
 
-def _describe(pixels: Pixels, landmarks: Floats) -> tuple[Floats, Floats]:
-    """Histograms of the gradients' directions, as a unit vector for each half of the face."""
-    picture = face_view(landmarks, _DROP).cut(pixels, _ROWS, _COLUMNS)
-    level = cv2.GaussianBlur(log_levels(picture), (5, 5), 1)
-    size, angle = cv2.cartToPolar(cv2.Sobel(level, -1, 1, 0), cv2.Sobel(level, -1, 0, 1))
-    bins = (
-        _CELL_OF * _DIRECTIONS + (angle * _DIRECTIONS / (2 * np.pi) + 0.5).astype(int) % _DIRECTIONS
-    )
-    sums = np.bincount(bins.ravel(), size.ravel(), level.size // _CELL**2 * _DIRECTIONS)
-    cells = sums.reshape(_ROWS // _CELL, -1, _DIRECTIONS)
-    totals = cells.sum(axis=2, keepdims=True)
-    shares = np.sqrt(cells / (totals + 0.2 * totals.mean() + 1e-9))
-    shares -= shares.mean(axis=2, keepdims=True)
-    upper, lower = (
-        h.ravel() / (np.linalg.norm(h) + 1e-9) for h in np.split(shares, [_EYE_CELL_ROWS])
-    )
-    return upper, lower
+def is_plain(face: Face) -> bool:
+    """Whether the pose and the mouth leave a face fit to compare."""
+    return abs(face.head_azimuth) < _MOST_TURN and face.mouth_opening < _MOST_MOUTH
+
+
+def _likeness(a: Floats, b: Floats) -> Floats:
+    likeness: Floats = (a * b).sum(axis=1)
+    return likeness

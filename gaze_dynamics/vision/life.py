@@ -22,6 +22,7 @@ from gaze_dynamics.vision.windows import aligned_windows
 
 _ROWS, _COLUMNS, _DROP = 64, 80, 8  # of a snapshot, in its own pixels
 _POINTS = [33, 133, 263, 362, 2]  # each eye's outer and inner corner, and the nose's base
+_SITES = np.array(((1, 1, 0, 0, 0), (0, 0, 1, 1, 0), (0, 1, 0, 1, 0), (0, 0, 0, 0, 2))) / 2
 _EYE, _BRIDGE, _NOSE = (27, 21), (11, 19), (21, 15)  # widths and heights of windows
 _LIDS = np.s_[7:14, 7:20]
 _ABOVE, _BELOW, _INWARD = np.s_[:5], np.s_[16:], (np.s_[6:15, 22:], np.s_[6:15, :5])
@@ -92,13 +93,11 @@ def _both_moved(before: list[tuple[float, float]], now: list[tuple[float, float]
 
 
 def _snapshot(pixels: Pixels, face: Face) -> _Snapshot:
-    points = face.landmarks[_POINTS, :2]
     view = face_view(face.landmarks, _DROP)
     level = log_levels(view.cut(pixels, _ROWS, _COLUMNS))
     detail = np.asarray(cv2.GaussianBlur(level, (5, 5), 0.9) - cv2.blur(level, (9, 9)))
-    to_view = np.asarray(cv2.invertAffineTransform(view.to_image(_ROWS, _COLUMNS)))
-    sites = np.vstack(((points[0:4:2] + points[1:4:2]) / 2, points[1:4:2].mean(axis=0), points[4]))
-    return _Snapshot(face.stamp, detail, sites @ to_view[:, :2].T + to_view[:, 2])
+    sites = view.from_image(_SITES @ face.landmarks[_POINTS, :2], _ROWS, _COLUMNS)
+    return _Snapshot(face.stamp, detail, sites)
 
 
 def _only_eyes_changed(before: _Snapshot, now: _Snapshot, head_azimuth: float) -> bool:

@@ -16,7 +16,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.vision.crop import channels
-from gaze_dynamics.vision.period import EYES, LAG_STEP, LAGS, PAIRS, PICTURE, Period
+from gaze_dynamics.vision.period import CLOSEST, EYES, LAG_STEP, LAGS, PAIRS, PICTURE, Period
 
 _WINDOW = 2 * SECOND
 _PATIENCE = SECOND  # a real face can seem to repeat itself for a moment
@@ -172,4 +172,5 @@ def _compare(
             old = min(old, distance)
         elif _MOMENT <= age < _OLD:
             recent = min(recent, distance)
+        table[CLOSEST, lag] += old
     return old, recent

@@ -11,10 +11,11 @@ from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.vision.finder import Sighting
 from gaze_dynamics.vision.seat import Place
 
-_TURNED = radians(15)
+# The further a face is from the middle, the less of a turn it takes.
+_TURNED, _TURNED_FAR_OUT, _FAR_OUT = radians(15), radians(5), 0.2  # the last is of the width
 _DOOR_SIDE_DEG = 10.0
 # By how long one way of sitting has outlasted the other.
-_PASSENGER_LEAD_S, _DRIVER_LEAD_S = 8.0, 10.0
+_GLANCE_S, _SUSPECT_LEAD_S, _MOST_LEAD_S, _DRIVER_LEAD_S = 4.0, 8.0, 12.0, 10.0
 _LONGEST_STEP_S = 0.5
 
 
@@ -26,7 +27,7 @@ class PassengerCheck:
         self._settled = not needed or self._to_driver * mount_azimuth_deg > _DOOR_SIDE_DEG
         self._place: Place | None = None
         self._stamp, self._lead_s = 0, 0.0
-        self._refused = False
+        self._suspect = self._refused = False
 
     @property
     def problem(self) -> str:
@@ -36,16 +37,17 @@ class PassengerCheck:
     def refuses(self, face: Sighting, width: int, stamp: int) -> bool:
         if self._settled:
             return False
-        off_middle = self._to_driver * (face.place.x - width / 2)
-        as_passenger = off_middle < 0 and self._to_driver * face.pose.azimuth < -_TURNED
+        out = min(self._to_driver * (0.5 - face.place.x / width) / _FAR_OUT, 1.0)
+        turned = _TURNED + out * (_TURNED_FAR_OUT - _TURNED)
+        as_passenger = out > 0 and self._to_driver * face.pose.azimuth < -turned
         step_s = min(max(seconds(stamp - self._stamp), 0.0), _LONGEST_STEP_S)
         if self._place is None or not self._place.overlaps(face.place):
-            self._refused, self._lead_s = as_passenger, 0.0
+            self._suspect, self._lead_s = as_passenger, 0.0
         else:
-            self._lead_s = max(
-                self._lead_s + (-step_s if as_passenger else step_s), -_PASSENGER_LEAD_S
-            )
-            self._refused = self._lead_s <= (0.0 if self._refused else -_PASSENGER_LEAD_S)
+            self._lead_s = max(self._lead_s + (-step_s if as_passenger else step_s), -_MOST_LEAD_S)
+            self._suspect = self._lead_s <= (_GLANCE_S if self._suspect else -_SUSPECT_LEAD_S)
+        # A driver who was first seen in a glance is given as soon as they look ahead.
+        self._refused = self._suspect and (as_passenger or self._lead_s < -_GLANCE_S)
         self._place, self._stamp = face.place, stamp
         self._settled = self._lead_s >= _DRIVER_LEAD_S
         return self._refused

@@ -13,8 +13,10 @@ from gaze_dynamics.core.stamps import SECOND
 
 LAG_STEP = SECOND // 30
 LAGS = 124  # a loop of 2 s that is played to and fro has a period of 4 s
-PAIRS, PICTURE, EYES = range(3)  # the rows of a table of sums
-_SHORTEST = 6  # lags
+# The rows of a table of sums. The last is the distance to the closest old picture within the lag.
+PAIRS, PICTURE, EYES, CLOSEST = range(4)
+_SHORTEST, _NEAR_FILM, _FILM = 6, 105, 120  # lags
+_NO_TWIN = 2.5  # the closest picture's distance, over that of the period
 _TABLE_TIME, _TABLES = SECOND // 2, 8
 _LEAST_PAIRS, _LEAST_SHARE = 8, 0.2  # the share is of the lag with the most pairs
 # A lag's mean distance, over the greatest at any shorter lag.
@@ -28,7 +30,7 @@ class Period:
     """Sums of the squared distances between frames, by the time between them."""
 
     def __init__(self) -> None:
-        self._tables = np.zeros((_TABLES, 3, LAGS))
+        self._tables = np.zeros((_TABLES, 4, LAGS))
         self._tick = 0
         # For each lag, how many tables in a row showed the picture's dip, and both dips.
         self._picture_runs = self._runs = np.zeros(LAGS, np.int64)
@@ -59,18 +61,24 @@ class Period:
 @compiled
 def _dips(tables: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each lag: the picture's dip, the eyes' dip, and the eyes' greatest distance up to it."""
-    sums, dips = np.zeros((3, LAGS)), np.ones((3, LAGS))
+    sums, dips = np.zeros((4, LAGS)), np.ones((3, LAGS))
     for table in tables:
         sums += table
     least_pairs = max(_LEAST_PAIRS, _LEAST_SHARE * sums[PAIRS].max())
     most_picture = most_eyes = 0.0
+    best, least = 0, np.inf
     for lag in range(LAGS):
         if sums[PAIRS, lag] < least_pairs:
             continue
         picture, eyes = sums[PICTURE, lag] / sums[PAIRS, lag], sums[EYES, lag] / sums[PAIRS, lag]
         most_picture, most_eyes = max(most_picture, picture), max(most_eyes, eyes)
+        if lag >= _NEAR_FILM and picture < least:
+            best, least = lag, picture
         if lag >= _SHORTEST and most_picture > 0:
             dips[0, lag] = picture / most_picture
             dips[1, lag] = eyes / most_eyes if most_eyes > 0 else 1.0
             dips[2, lag] = most_eyes
+    # A film of 4 s or more is no short loop, unless it shows each picture twice, to and fro.
+    if best >= _FILM and sums[CLOSEST, best] > _NO_TWIN * sums[PICTURE, best]:
+        dips[:, _NEAR_FILM:] = 1.0
     return dips

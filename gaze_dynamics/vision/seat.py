@@ -15,6 +15,7 @@ _DRIVER_PART = 0.45  # a face beyond this is seldom a front passenger's
 # A face's size against another's.
 _BACKGROUND_SIZE = 0.4  # 2.5 times as far: outside, or in the back
 _BEHIND_SIZE = 0.65  # a row further back, if the other is in the driver's part
+_FAR_BEHIND_SIZE = 0.5  # a row further back, wherever the other is
 # A face's size against the image's longer side.
 _BACK_ROW_SIZE, _FRONT_ROW_SIZE = 0.125, 0.18
 _SEAT_REACH = 0.9  # face sizes, sideways from where the driver sits
@@ -75,6 +76,7 @@ class Seat:
         self._width, self._height = width, height
         self._region = region
         self._others: list[tuple[Place, int]] = []
+        self._nearest = 0.0, 0  # the size of the largest face of late, in any seat, and when
         self._usual: Place | None = None
         self._recent: Place | None = None
         self._former: Place | None = None
@@ -97,6 +99,9 @@ class Seat:
         """
         self._others = [(place, seen) for place, seen in self._others if stamp - seen < _MEMORY]
         seated = [place for place in places if self.holds(place)]
+        largest = max((place.size for place in seated if places[place]), default=0.0)
+        if largest >= self._nearest[0] or stamp - self._nearest[1] > _MEMORY:
+            self._nearest = largest, stamp
         inside = [place for place in seated if self.may_start(place)]
         faces = [place for place in inside if places[place]]
         least = _BACKGROUND_SIZE * max((face.size for face in faces), default=0.0)
@@ -150,7 +155,7 @@ class Seat:
 
     def forget(self) -> None:
         self._usual = self._recent = self._former = None
-        self._others, self._observed_s = [], 0.0
+        self._others, self._observed_s, self._nearest = [], 0.0, (0.0, 0)
 
     def may_start(self, place: Place) -> bool:
         """Whether a face that is found here could be the driver's."""
@@ -162,7 +167,9 @@ class Seat:
         if self._region is None and place.x < _PASSENGER_SHARE * self._width:
             return False
         if usual is None:
-            return self.in_driver_part(place) or self._share(place) >= _BACK_ROW_SIZE
+            if self._region is not None or self._share(place) >= _BACK_ROW_SIZE:
+                return True
+            return self.in_driver_part(place) and place.size >= _FAR_BEHIND_SIZE * self._nearest[0]
         lately = [
             seat for seat in (self._recent, self._former) if seat and self.in_driver_part(seat)
         ]

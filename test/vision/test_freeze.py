@@ -1,11 +1,12 @@
 import av
+import cv2
 import numpy as np
 import pytest
 
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.vision.face_parameters import FaceParameters
 from gaze_dynamics.vision.freeze import FreezeDetector
-from support.faces import clip_frames, noisy
+from support.faces import clip_frames, new_stage, noisy, play
 
 
 def frozen(pictures, rate=30):
@@ -46,3 +47,20 @@ def test_a_freeze_is_seen_through_a_lossy_codec(face_clip, tmp_path, codec, opti
     flags = frozen(encoded(live + live[-1:] * 120, tmp_path / "clip.mp4", codec, options))
     assert not any(flags[:100])
     assert all(flags[180:])
+
+
+def test_a_running_clock_hides_no_freeze_and_makes_none(face_clip):
+    def clocked(pictures):
+        for index, picture in enumerate(pictures):
+            text = f"12:00:{index * 0.137:06.3f}"
+            yield cv2.putText(picture.copy(), text, (5, 25), 0, 0.9, (255, 255, 255), 2)
+
+    live = clip_frames(face_clip)[::3]
+    flags = [face.frozen for face in play(new_stage(), clocked(live + live[-1:] * 40))]
+    assert not any(flags[: len(live)])
+    assert all(flags[-15:])
+
+
+def test_a_black_picture_is_an_unseen_driver_and_no_freeze():
+    faces = play(new_stage(), [np.zeros((120, 160, 3), np.uint8)] * 12)
+    assert not any(face.frozen for face in faces)

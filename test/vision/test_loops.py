@@ -21,5 +21,5 @@ def test_a_loop_is_frozen_and_its_blink_is_no_fresh_sign(face_clip, to_and_fro, 
 def test_a_longer_film_and_a_real_face_in_flickering_light_are_not_frozen(face_clip):
     rng, frames = np.random.default_rng(0), clip_frames(face_clip, zoom=2)
     flickering = [noisy(p, rng, 0.5 if k % 10 < 5 else 1, 2) for k, p in enumerate(frames[::2])]
-    for pictures in (frames[::2] * 3, flickering):
+    for pictures in (frames[::2] * 4, flickering):
         assert not any(face.frozen for face in play(new_stage(), pictures, rate=15))

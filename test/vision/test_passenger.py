@@ -34,3 +34,17 @@ def test_a_lone_passenger_is_refused_even_through_a_look_at_the_camera(side):
 def test_a_driver_who_looks_to_the_passenger_side_is_kept(side):
     assert not any(refused([(0.4, 5)] * 2 + [(0.4, -45)] * 10, side))
     assert not any(refused([(0.4, 5)] * 25 + [(0.4, -45)] * 200, side))
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("glance", [1, 8])
+def test_a_driver_first_seen_in_a_glance_is_given_on_looking_ahead(side, glance):
+    assert refused([(0.4, -45)] * glance + [(0.4, 5)] * 9, side) == [True] * glance + [False] * 9
+
+
+def test_a_passenger_who_first_glances_at_the_camera_is_refused_on_looking_ahead():
+    assert all(refused([(0.42, -30)] + [(0.42, 0)] * 4 + [(0.42, -30)] * 9)[5:])
+
+
+def test_a_slight_turn_counts_only_far_from_the_middle():
+    assert [refused([(share, -9)])[0] for share in (0.33, 0.47)] == [True, False]

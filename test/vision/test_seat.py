@@ -35,6 +35,13 @@ def test_a_seat_that_was_empty_for_an_hour_admits_only_a_face_that_sits_in_it(pl
     assert seat.candidates({place: True}, 3600 * SECOND) == [place] * admitted
 
 
+def test_a_small_face_far_behind_a_front_passenger_is_no_driver():
+    seat, behind, in_front = Seat(1000, 600, None), Place(650, 80, 70), Place(220, 300, 200)
+    assert Seat(1000, 600, None).candidates({behind: True}, 0) == [behind]
+    assert seat.candidates({in_front: True}, 0) == seat.candidates({behind: True}, SECOND) == []
+    assert seat.candidates({DRIVER: True}, 2 * SECOND) == [DRIVER]
+
+
 def test_a_seat_region_does_not_admit_the_row_behind():
     seat, behind = Seat(1000, 600, SeatRegion(left=0.5)), Place(740, 250, 80)
     seat.note_driver(DRIVER, 0)

@@ -38,6 +38,11 @@ class EyeView(NamedTuple):
         a, b, u, v = self.side * c, self.side * s, (columns - 1) / 2, (rows - 1) / 2
         return np.array(((a, -s, self.x - a * u + s * v), (b, c, self.y - b * u - c * v)))
 
+    def from_image(self, points: Floats, rows: int, columns: int) -> Floats:
+        """Points of the image, in the view's pixels."""
+        to_view = np.asarray(cv2.invertAffineTransform(self.to_image(rows, columns)))
+        return np.asarray(points @ to_view[:, :2].T + to_view[:, 2])
+
     def cut(self, pixels: Pixels, rows: int = ROWS, columns: int = COLUMNS) -> Pixels:
         """The view in grey. It is blank if the eye is outside the image."""
         height, width = pixels.shape[:2]
