@@ -87,7 +87,7 @@ def loops(data: Path) -> None:
                 late = watch(played, rate).query("t > 6.5")
                 rows.append((kind, late.frozen.mean() > 0.9, (late.t - late.since).max() > 4.5))
     table = pd.DataFrame(rows, columns=["kind", "frozen", "fresh_sign"])
-    print(table.groupby("kind").agg(["sum", "count"]))
+    print(table.groupby("kind").agg(["sum", "count"]).to_string())
 
 
 def other_loops(data: Path) -> None:
@@ -98,7 +98,8 @@ def other_loops(data: Path) -> None:
     for path in files(data, *OTHER_LOOPED):
         pictures, rate = read(path)
         scale = min(640 / max(pictures[0].shape), 1)
-        pictures = [cv2.resize(p, None, None, scale, scale, cv2.INTER_AREA) for p in pictures]
+        size = [2 * round(scale * side / 2) for side in pictures[0].shape[1::-1]]
+        pictures = [cv2.resize(p, size, interpolation=cv2.INTER_AREA) for p in pictures]
         for to_and_fro in (False, False, True):
             length = min(random.uniform(0.3, 2) * rate, len(pictures) - 2 * rate - 1)
             start = random.integers(int(2 * rate), len(pictures) - int(length))
@@ -114,7 +115,7 @@ def other_loops(data: Path) -> None:
                 frozen, signed = run.query("t > 17").frozen.mean() > 0.9, run.signed.max() - 2
                 rows.append((kind, frozen, signed > 4.5, signed > 10))
     table = pd.DataFrame(rows, columns=["kind", "frozen", "sign_after_4.5_s", "sign_after_10_s"])
-    print(table.groupby("kind").agg(["sum", "count"]))
+    print(table.groupby("kind").agg(["sum", "count"]).to_string())
 
 
 def other_people(data: Path) -> None:
@@ -134,7 +135,7 @@ def other_people(data: Path) -> None:
                 identity.changes(pixels, face, eyes_seen=face.eyes == EyeState.OPEN)
             rows.append((first != second, identity.number > 1))
         counts = pd.DataFrame(rows, columns=["another_person", "new_occupant"])
-        print(name, counts.groupby("another_person").agg(["sum", "count"]))
+        print(name, counts.groupby("another_person").agg(["sum", "count"]).to_string())
 
 
 def returns(data: Path) -> None:

@@ -21,6 +21,7 @@ _TABLE_TIME, _TABLES = SECOND // 2, 8
 _LEAST_PAIRS, _LEAST_SHARE = 8, 0.2  # the share is of the lag with the most pairs
 # A lag's mean distance, over the greatest at any shorter lag.
 _PICTURE_DIP, _EYES_DIP = 0.9, 0.45
+_DEEP_DIP = 0.5
 _FAINT_EYES_DIP = 0.75  # enough where the picture's dip has lasted; a codec can swallow a blink
 _LEAST_EYE_MOVE = 0.3  # a mean distance that a blink exceeds, and the network's noise does not
 _PROOF = _TABLES + 3  # tables in a row: a chance likeness has left the sums before then
@@ -79,6 +80,9 @@ def _dips(tables: NDArray[np.float64]) -> NDArray[np.float64]:
             dips[1, lag] = eyes / most_eyes if most_eyes > 0 else 1.0
             dips[2, lag] = most_eyes
     # A film of 4 s or more is no short loop, unless it shows each picture twice, to and fro.
+    # Its chance likenesses come again with every showing, so only a deep dip counts then.
     if best >= _FILM and sums[CLOSEST, best] > _NO_TWIN * sums[PICTURE, best]:
-        dips[:, _NEAR_FILM:] = 1.0
+        for lag in range(LAGS):
+            if lag >= _NEAR_FILM or dips[0, lag] > _DEEP_DIP:
+                dips[:, lag] = 1.0
     return dips

@@ -5,6 +5,8 @@ from itertools import cycle, islice
 import numpy as np
 import pytest
 
+from gaze_dynamics.core.records import Frame
+from gaze_dynamics.core.stamps import nanoseconds
 from support.faces import clip_frames, new_stage, noisy, play
 
 
@@ -23,3 +25,11 @@ def test_a_longer_film_and_a_real_face_in_flickering_light_are_not_frozen(face_c
     flickering = [noisy(p, rng, 0.5 if k % 10 < 5 else 1, 2) for k, p in enumerate(frames[::2])]
     for pictures in (frames[::2] * 4, flickering):
         assert not any(face.frozen for face in play(new_stage(), pictures, rate=15))
+
+
+def test_a_longer_film_of_which_half_the_frames_are_dropped_goes_on_living(face_clip):
+    rng, stage, film = np.random.default_rng(0), new_stage(), clip_frames(face_clip, zoom=2) * 8
+    frames = (Frame(stamp=nanoseconds(k / 29.97), pixels=p) for k, p in enumerate(film))
+    faces = [stage.step(frame)[0] for frame in frames if rng.random() < 0.5]
+    assert not any(face.frozen for face in faces)
+    assert faces[-1].since_life < 10
