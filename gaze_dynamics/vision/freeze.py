@@ -75,7 +75,7 @@ class FreezeDetector:
         rows = slice(max(int(top * down), 0), int((top + height) * down) + 1)
         if moved[rows, max(int(left * across), 0) : int((left + width) * across) + 1].any():
             return True
-        self._caption = moved.reshape(len(moved), -1).any(axis=1) | self._caption
+        self._caption = np.asarray(moved.reshape(len(moved), -1).any(axis=1) | self._caption)
         return bool(np.count_nonzero(self._caption) > _CAPTION_ROWS)
 
     def _lasted(self, frames: int, time: int, times_longer: int = 1) -> bool:
