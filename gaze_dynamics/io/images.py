@@ -6,6 +6,7 @@ picture; the caller adds the topic or file.
 
 import warnings
 from io import BytesIO
+from math import log
 from typing import Any, NamedTuple
 
 import cv2
@@ -63,6 +64,7 @@ _YUV_TO_BGR = np.column_stack((_YUV_GAINS, -_YUV_GAINS @ (16, 128, 128)))
 _RANGE_SAMPLES = 96  # along the shorter side, to find the range in use
 _SPOT_STRIDE = 7  # pixels; a median of 5x5 such samples drops a spot 20 wide, but no usable face
 _LEAST_RANGE = 32  # in steps between neighbouring pixels, so that noise stays faint
+_DIM_SHARE = 1 / 16  # of the levels; beside a bright window, the median is lifted to this
 
 
 def decode_image(message: Any) -> Pixels:
@@ -127,9 +129,23 @@ def to_eight_bits(pixels: NDArray[Any]) -> Pixels:
         return pixels
     stride = max(1, min(pixels.shape[:2]) // _RANGE_SAMPLES)
     low, high = _range_in_use(pixels, stride)
-    span = max(high - low, _LEAST_RANGE * _noise(pixels, stride))
+    least = _LEAST_RANGE * _noise(pixels, stride)
+    span = max(high - low, least)
+    dim = float(np.median(pixels[:: 2 * stride, :: 2 * stride])) - low
+    if least / 8 < dim < _DIM_SHARE * span:  # a background of mere noise stays black
+        return _lifted(pixels, low, dim, span)
     above = np.maximum(pixels, np.uint16(low))
     return np.asarray(cv2.convertScaleAbs(above, None, 255 / span, -255 / span * low), np.uint8)
+
+
+def _lifted(pixels: NDArray[Any], low: int, dim: float, span: int) -> Pixels:
+    """Through the power curve that brings `dim` to its share of the levels."""
+    power = log(_DIM_SHARE) / log(dim / span)
+    levels = np.full(0x10000, 255, np.uint8)
+    levels[:low] = 0
+    shares = np.arange(min(span, 0x10000 - low), dtype=np.float32) / span
+    levels[low : low + span] = 255 * shares**power
+    return levels.take(pixels)
 
 
 def _range_in_use(pixels: NDArray[Any], stride: int) -> tuple[int, int]:

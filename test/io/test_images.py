@@ -135,6 +135,13 @@ def test_a_small_lit_face_in_a_dark_cabin_does_not_saturate():
     assert to_eight_bits(cabin)[312, 620] == pytest.approx(255 * 950 / 1950, abs=1)
 
 
+@pytest.mark.parametrize("brightest", [8000, 65535])
+def test_a_bright_window_leaves_a_dim_face_its_levels(portrait, brightest):
+    cabin = portrait[..., 1].astype(np.uint16) * 2 + 200
+    cabin[:200, -90:] = brightest
+    assert np.ptp(to_eight_bits(cabin)[100:300, 180:350]) > 20
+
+
 @pytest.mark.parametrize("black_level", [0, 20000])
 @pytest.mark.parametrize(("corner", "side"), [(0, 8), (5, 8), (0, 16), (100, 16)])
 @pytest.mark.parametrize("spot", [0, 60000, 65535])
