@@ -16,7 +16,7 @@ from gaze_dynamics.vision.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.identity import Identity
 from gaze_dynamics.vision.lens_calibration import LensCalibration
-from gaze_dynamics.vision.life import Life, are_visible
+from gaze_dynamics.vision.life import Life, are_visible, eye_cues
 from gaze_dynamics.vision.loops import LoopDetector, compile_loops
 from gaze_dynamics.vision.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
 from gaze_dynamics.vision.passenger import PassengerCheck
@@ -26,6 +26,7 @@ from gaze_dynamics.vision.seat import SeatRegion
 from gaze_dynamics.vision.tracker import DriverTracker
 from gaze_dynamics.vision.turn import drop_saturated_gaze
 from gaze_dynamics.vision.upright import Form, Upright
+from gaze_dynamics.vision.windows import compile_windows
 
 
 class FaceStage(Stage):
@@ -51,6 +52,7 @@ class FaceStage(Stage):
         compile_eye_reader()
         compile_carry()
         compile_loops()
+        compile_windows()
         self._parameters = parameters
         self._camera = camera
         self._drive_side = drive_side
@@ -60,7 +62,7 @@ class FaceStage(Stage):
         self._roll = RollCheck(self._finder, orientation.turns)
         self._roll_in_stills = ""
         self._mount_azimuth_deg = mount_azimuth_deg
-        self._identity = Identity()
+        self._identity = Identity(weights.common)
         self._stamp = 0
         self._start()
 
@@ -92,15 +94,25 @@ class FaceStage(Stage):
         ):
             driver = None
         face, readings = self._describe(record, pixels, driver, self._eyes)
-        looping = self._loops.is_looping(pixels, face.box, record.stamp)
-        face.frozen = self._freeze.is_frozen(record.pixels, record.stamp) or looping
+        cues = eye_cues(readings, face.head_azimuth)
+        looping = self._loops.is_looping(pixels, face.box, cues, record.stamp)
+        face.frozen = self._is_frozen(record) or looping
+        if self._loops.cut:
+            self._identity.doubt(record.stamp)
         if readings:
             self._watch(pixels, face, readings)
         face.since_life, face.occupant = self._life.since(record.stamp), self._identity.number
-        return [self._place(face, upright, driver, lens)]
+        self._place(face, upright, driver, lens)
+        if driver:
+            self._freeze.note_face(face.box)
+        return [face]
+
+    def _is_frozen(self, frame: Frame) -> bool:
+        """A blank picture is a covered lens or darkness, in which the driver is merely unseen."""
+        return self._freeze.is_frozen(frame.pixels, frame.stamp) and not self._freeze.is_blank()
 
     def _watch(self, pixels: Pixels, face: Face, eyes: list[EyeReading]) -> None:
-        if self._identity.changes(pixels, face, cut=self._loops.cut, eyes_seen=are_visible(eyes)):
+        if self._identity.changes(pixels, face, eyes_seen=are_visible(eyes)):
             self._eyes, self._life = self._new_eyes(), Life(self._loops)
         self._life.look(pixels, face, eyes)
 

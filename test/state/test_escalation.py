@@ -5,7 +5,7 @@ from math import isnan
 import pytest
 from pytest import approx
 
-from gaze_dynamics.core.records import ControlMode, FrontStatus
+from gaze_dynamics.core.records import ControlMode, FrontStatus, GazeBasis, ZoneReason
 from gaze_dynamics.core.stamps import nanoseconds
 from support.stories import Story, gaze
 
@@ -250,7 +250,7 @@ def test_time_on_the_road_before_a_loss_does_not_count_toward_ending_an_alert():
 
 
 def test_a_long_drive_is_no_credit_against_a_loss():
-    story = Story(10, opening_s=60).look("hidden", 3).mark().look("front", 1)
+    story = Story(10).repeat(1, ("hidden", 4), ("front", 14), ("hidden", 4)).mark().look("front", 1)
     assert "ready" not in story.seen("readiness")
 
 
@@ -260,13 +260,19 @@ def test_hidden_eyes_are_told_again_after_a_jump_in_time():
     assert story.mark().look("hidden", 10).state.alert == 1
 
 
-@pytest.mark.parametrize("between", [[("front", 3)], [("front", 1.5), ("lap", 0.3)] * 18])
+@pytest.mark.parametrize("between", [[("front", 3)], [("front", 1.6), ("center_stack", 0.3)] * 17])
 def test_old_checks_at_a_junction_excuse_no_later_ones(between):
     story = Story(10)
     story.speed = 3
     story.repeat(4, ("left", 1.5), ("front", 1))
     story.speed = 25
-    assert story.repeat(1, *between).repeat(7, ("left", 1.5), ("front", 1)).state.alert == 1
+    assert (
+        story.repeat(1, *between)
+        .repeat(6, ("left", 1.5), ("front", 0.5))
+        .repeat(1, ("left", 1.2))
+        .state.alert
+        == 1
+    )
 
 
 def test_hidden_eyes_do_not_take_the_place_of_a_driver_who_is_still_unseen():
@@ -279,12 +285,21 @@ def test_hidden_eyes_do_not_take_the_place_of_a_driver_who_is_still_unseen():
 @pytest.mark.parametrize(
     ("looks", "level"),
     [
-        ([("eyes_closed", 2.2), ("front", 0.7), ("eyes_closed", 2.2), ("front", 4)], 2),
+        (
+            [
+                ("eyes_closed", 0.7),
+                ("front", 7),
+                *[("eyes_closed", 2.2), ("front", 0.7)] * 2,
+                ("front", 3.3),
+            ],
+            2,
+        ),
         ([("right_windshield", 7), ("front", 2.2)], 1),
     ],
 )
 def test_a_freeze_keeps_the_alert_that_it_seemed_to_end(looks, level):
-    assert Story(10).repeat(1, *looks).look("frozen", 4).state.alert == level
+    story = Story(10).repeat(1, *looks).mark().look("frozen", 4)
+    assert {state.alert for state in story.states if "frozen_camera" in state.reasons} == {level}
 
 
 def test_hidden_eyes_after_sleep_keep_an_earlier_unresponsive():
@@ -312,3 +327,15 @@ def test_lids_that_open_for_one_frame_do_not_end_a_closure():
     for _ in range(3):
         story.look("eyes_closed", 0.6).look("front", 0.1, lids=0.9, mouth=0.6)
     assert story.first("microsleep")
+
+
+def test_eyes_that_were_hidden_before_an_absence_do_not_lower_its_alert():
+    story = Story(10)
+    story.speed = 25
+    story.repeat(1, ("hidden", 2.2), ("no_face", 8), ("no_input", 7), ("front", 0.7))
+    assert story.look("no_face", 0.2).mark().look("hidden", 2).seen("alert") == [2]
+
+
+def test_lowered_eyes_are_never_on_the_road():
+    story = Story(10).look("front", 1, reason=ZoneReason.EYES_LOWERED, basis=GazeBasis.HEAD)
+    assert story.state.off_road_time == approx(0.9, abs=0.15)

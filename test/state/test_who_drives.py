@@ -118,3 +118,5 @@ def test_a_dead_camera_makes_no_driver_fresh(loss):
 def test_an_inherited_alert_for_sleep_outlasts_an_empty_seat():
     restarted = successor(Story(10).look("eyes_closed", 4))
     assert restarted.look("no_face", 70).state.alert == 2
+    restarted = successor(Story(10).look("eyes_closed", 4)).look(None, 1)
+    assert restarted.look("no_face", 70).state.alert == 2
