@@ -9,7 +9,7 @@ from typing import get_args
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from gaze_dynamics.io.sensors import SENSOR_TYPES
+from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.graph import build_graph

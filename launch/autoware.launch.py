@@ -1,6 +1,6 @@
 """One cabin camera beside Autoware, whose vehicle reports and objects the monitor reads."""
 
-from gaze_dynamics.nodes.launching import monitor_launch
+from gaze_dynamics.nodes.launch.description import monitor_launch
 
 
 def generate_launch_description():

@@ -1,6 +1,6 @@
 """The monitor with one cabin camera."""
 
-from gaze_dynamics.nodes.launching import monitor_launch
+from gaze_dynamics.nodes.launch.description import monitor_launch
 
 
 def generate_launch_description():

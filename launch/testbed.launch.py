@@ -4,7 +4,7 @@ Cabin cameras at the rear-view mirror and on the A-pillar, a road camera, CAN an
 """
 
 from gaze_dynamics.io.resources import shipped
-from gaze_dynamics.nodes.launching import monitor_launch
+from gaze_dynamics.nodes.launch.description import monitor_launch
 
 
 def generate_launch_description():

@@ -5,8 +5,8 @@ import cv2
 import pytest
 from hypothesis import settings
 
-from gaze_dynamics.io.downloads import demo_clip
-from gaze_dynamics.io.weights import load_face_weights
+from gaze_dynamics.io.models.downloads import demo_clip
+from gaze_dynamics.io.models.face import load_face_weights
 from support.loopback import keep_dds_on_loopback
 
 keep_dds_on_loopback()

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gaze_dynamics.io.sensors import SENSOR_TYPES
+from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
 
 tomllib = pytest.importorskip("tomllib", reason="it came with Python 3.11")
 

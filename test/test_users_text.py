@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gaze_dynamics.cli.main import app
-from gaze_dynamics.core.printable import is_printable
+from gaze_dynamics.core.text import is_printable
 from support.recordings import shade, write_zone_log
 from support.studies import write_rows, write_study
 

@@ -17,6 +17,6 @@ def demo(
 ) -> None:
     """Play a real face clip, then a simulated drive, through the ROS 2 nodes."""
     require_ros()
-    from gaze_dynamics.nodes.demo import demo
+    from gaze_dynamics.nodes.run.demo import demo
 
     demo(out, overwrite=overwrite)

@@ -15,7 +15,7 @@ def download(
     ] = None,
 ) -> None:
     """Fetch the face weights and the demo clip, for use without a network."""
-    from gaze_dynamics.io.downloads import FOLDER_VARIABLE
+    from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE
     from gaze_dynamics.jobs.download import download
 
     for path in download(folder):

@@ -18,7 +18,7 @@ from gaze_dynamics.cli.terminal import say
 from gaze_dynamics.cli.train import train
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.host import own_process
-from gaze_dynamics.core.printable import printable
+from gaze_dynamics.core.text import printable
 from gaze_dynamics.core.urls import without_passwords
 
 app = typer.Typer(

@@ -34,7 +34,7 @@ def run(
 ) -> None:
     """Run all the ROS 2 nodes in one process."""
     require_ros()
-    from gaze_dynamics.nodes.run import run
+    from gaze_dynamics.nodes.run.command import run
 
     run(
         inputs or [],

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import typer
 
-from gaze_dynamics.core.printable import printable
+from gaze_dynamics.core.text import printable
 
 
 def say(*lines: object, err: bool = False) -> None:

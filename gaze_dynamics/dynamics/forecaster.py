@@ -7,11 +7,11 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.dynamics.calibration import calibrated
-from gaze_dynamics.dynamics.features import Features, eyes_ahead
-from gaze_dynamics.dynamics.model import ManeuverModel
-from gaze_dynamics.dynamics.parameters import PredictorParameters
+from gaze_dynamics.dynamics.forecast.features import Features, eyes_ahead
+from gaze_dynamics.dynamics.forecast.model import ManeuverModel
+from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
+from gaze_dynamics.dynamics.forecast.sides import mirror_label
 from gaze_dynamics.dynamics.refinement import combined
-from gaze_dynamics.dynamics.sides import mirror_label
 from gaze_dynamics.dynamics.trends import Trends
 
 

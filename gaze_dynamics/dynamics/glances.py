@@ -1,7 +1,7 @@
 """Glances from noisy zones: Algorithm 1 of Martin et al., as a stream."""
 
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.dynamics.descriptors import Span, ZoneTime
+from gaze_dynamics.dynamics.windower.descriptors import Span, ZoneTime
 
 
 class GlanceDetector:

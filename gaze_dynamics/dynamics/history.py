@@ -6,7 +6,7 @@ from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.dynamics import TIME_CONSTANTS
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.dynamics.descriptors import Span
+from gaze_dynamics.dynamics.windower.descriptors import Span
 
 _DECAY_RATES = -1 / np.array(TIME_CONSTANTS)[:, None]
 _ONLY = np.eye(len(Zone))

@@ -9,7 +9,7 @@ from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.calibration import Calibration
-from gaze_dynamics.dynamics.features import Features
+from gaze_dynamics.dynamics.forecast.features import Features
 from gaze_dynamics.dynamics.trends import TrendFeatures
 
 # Steady gaze on the road speaks against a maneuver, but must not outweigh a thorough check.

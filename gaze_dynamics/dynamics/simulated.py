@@ -4,7 +4,7 @@ import numpy as np
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.drives import Drive, Event
+from gaze_dynamics.dynamics.forecast.drives import Drive, Event
 
 RATE_HZ = 30
 LENGTH_S = 60

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.dynamics.boosting import WARNING_S
-from gaze_dynamics.dynamics.drives import WindowedDrive
-from gaze_dynamics.dynamics.examples import ordinary_rows, warning_rows
+from gaze_dynamics.dynamics.forecast.boosting import WARNING_S
+from gaze_dynamics.dynamics.forecast.drives import WindowedDrive
+from gaze_dynamics.dynamics.forecast.examples import ordinary_rows, warning_rows
 from gaze_dynamics.dynamics.speed import SpeedEffect
 
 SPEEDS = (0.0, 20 / 3.6, 40 / 3.6)  # m/s; where the effect of speed is fitted

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.dynamics.alarms import Tally
-from gaze_dynamics.dynamics.boosting import CHECKS
-from gaze_dynamics.dynamics.drives import WindowedDrive
-from gaze_dynamics.dynamics.features import Features, feature_name
-from gaze_dynamics.dynamics.folds import Scorer
-from gaze_dynamics.dynamics.sides import side_of
+from gaze_dynamics.dynamics.forecast.alarms import Tally
+from gaze_dynamics.dynamics.forecast.boosting import CHECKS
+from gaze_dynamics.dynamics.forecast.drives import WindowedDrive
+from gaze_dynamics.dynamics.forecast.features import Features, feature_name
+from gaze_dynamics.dynamics.forecast.folds import Scorer
+from gaze_dynamics.dynamics.forecast.sides import side_of
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR
 
 BUDGETS = (FALSE_ALARMS_PER_HOUR, 60.0)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
+from gaze_dynamics.io.models.file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
-from gaze_dynamics.vision.face_parameters import CommonFace
+from gaze_dynamics.vision.face.parameters import CommonFace
 
 KIND = "common_face"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from gaze_dynamics.eyes.events.frames import FEATURES
 from gaze_dynamics.eyes.events.model import EventModel, Layers
 from gaze_dynamics.eyes.events.network import OUTPUTS
-from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
+from gaze_dynamics.io.models.file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
 
 KIND = "events"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gaze_dynamics.io.model_file import ModelFile, checking, read_model, write_model
+from gaze_dynamics.io.models.file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
-from gaze_dynamics.vision.eyes.design import EYE
-from gaze_dynamics.vision.face_parameters import EyeModel
+from gaze_dynamics.vision.face.eyes.design import EYE
+from gaze_dynamics.vision.face.parameters import EyeModel
 
 KIND = "eyes"
 

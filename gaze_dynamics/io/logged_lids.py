@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
-from gaze_dynamics.io.tables import Block
+from gaze_dynamics.io.tables.reader import Block
 
 COLUMN = "eye_opening"
 _SHUT_BELOW = 0.2  # PERCLOS's 80% closure

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError, ValidationInfo
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.printable import printable
+from gaze_dynamics.core.text import printable
 from gaze_dynamics.core.urls import without_passwords
 from gaze_dynamics.io.yaml_file import read_yaml
 

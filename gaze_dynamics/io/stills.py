@@ -4,8 +4,8 @@ from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.io.images import decode_picture
-from gaze_dynamics.io.reading import read_whole
+from gaze_dynamics.io.files import read_whole
+from gaze_dynamics.io.media.images import decode_picture
 
 SUFFIXES = frozenset(
     (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm", ".pnm")

@@ -11,12 +11,12 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.printable import is_printable
 from gaze_dynamics.core.roles import Role
+from gaze_dynamics.core.text import is_printable
 from gaze_dynamics.io.annotations.label_map import LabelMap
 from gaze_dynamics.io.annotations.model import AnnotationFile, Clock
-from gaze_dynamics.io.cells import key_of
 from gaze_dynamics.io.settings import OneOrMany, SettingsPath, beside_file, read_settings
+from gaze_dynamics.io.tables.cells import key_of
 
 MAX_RECORDINGS = 5000
 STUDY_SUFFIXES = (".yaml", ".yml")

@@ -12,7 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.urls import without_passwords
-from gaze_dynamics.io.reading import read_whole
+from gaze_dynamics.io.files import read_whole
 
 MAX_DEPTH = 32
 MAX_EXPANDED = 20_000_000  # characters, with every alias written out

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gaze_dynamics.io.downloads import DEMO_CLIP, fill, models_folder
-from gaze_dynamics.io.weights import FACE_WEIGHTS
+from gaze_dynamics.io.models.downloads import DEMO_CLIP, fill, models_folder
+from gaze_dynamics.io.models.face import FACE_WEIGHTS
 
 
 def download(folder: Path | str | None = None) -> list[Path]:

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary
-from gaze_dynamics.io.result_tables import Table, TextColumn
-from gaze_dynamics.jobs.outputs.results import ANALYZE
+from gaze_dynamics.io.results.folder import SUMMARY_FILE, read_summary
+from gaze_dynamics.io.results.tables import Table, TextColumn
+from gaze_dynamics.jobs.results.writer import ANALYZE
 from gaze_dynamics.pipeline.stages import TABLES
 
 _BY_NAME = {Path(table.file).stem: table for table in TABLES.values()}

@@ -15,10 +15,10 @@ from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.annotations.clock import Extent
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, not_ours, read_summary
-from gaze_dynamics.io.stored_tables import read_lanes
+from gaze_dynamics.io.results.folder import SUMMARY_FILE, not_ours, read_summary
+from gaze_dynamics.io.results.stored import read_lanes
 from gaze_dynamics.io.study import STUDY_SUFFIXES, Study, read_study
-from gaze_dynamics.io.tables import TABLE_SUFFIXES, opening_lines, possible_headers
+from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES, opening_lines, possible_headers
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.studies.analysis import ensure_analyzed, log_warning
 from gaze_dynamics.jobs.studies.labels import extent_of

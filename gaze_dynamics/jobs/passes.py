@@ -7,9 +7,9 @@ from typing import Any, cast
 from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.io.calibration_file import write_calibration
-from gaze_dynamics.io.spool import Spool
-from gaze_dynamics.jobs.outputs.results import CALIBRATION_FILE, Results
+from gaze_dynamics.io.models.calibration import write_calibration
+from gaze_dynamics.io.results.spool import Spool
+from gaze_dynamics.jobs.results.writer import CALIBRATION_FILE, Results
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import downstream
 from gaze_dynamics.pipeline.offline import Stages, run_once

@@ -6,7 +6,7 @@ import numpy as np
 
 from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.dynamics.drives import Drive
+from gaze_dynamics.dynamics.forecast.drives import Drive
 from gaze_dynamics.dynamics.simulated import RATE_HZ
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.stages.face import face_topic

@@ -9,10 +9,10 @@ from typing import Any
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.cadence import covered_s
-from gaze_dynamics.dynamics.drives import run_windower
+from gaze_dynamics.core.timing import covered_s
+from gaze_dynamics.dynamics.forecast.drives import run_windower
 from gaze_dynamics.dynamics.training import FALSE_ALARMS_PER_HOUR, fit_model
-from gaze_dynamics.dynamics.windower import WindowerParameters
+from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 from gaze_dynamics.io.annotations.label_map import KEEP
 from gaze_dynamics.io.maneuver_model import save_maneuver_model
 from gaze_dynamics.io.study import Study

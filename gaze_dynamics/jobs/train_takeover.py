@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.tables import read_rows
-from gaze_dynamics.io.takeover_model import write_takeover_model
+from gaze_dynamics.io.models.takeover import write_takeover_model
+from gaze_dynamics.io.tables.reader import read_rows
 from gaze_dynamics.jobs.model_out import check_model_out
 from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.takeover import CONDITIONS, Condition, TakeoverModel, takeover_times
 from gaze_dynamics.state.takeover_fit import MIN_TAKEOVERS, fit_takeover_time
-from gaze_dynamics.state.takeover_time import CONDITIONS, Condition, TakeoverModel, takeover_times
 
 MAX_TAKEOVERS = 1_000_000
 SHORTEST_S, LONGEST_S = 0.1, 300.0  # beyond these, the unit is not seconds

@@ -11,7 +11,7 @@ from gaze_dynamics.core.records.eyes import NO_TASK
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.eyes.task.model import Method
 from gaze_dynamics.eyes.task.training import Examples, describe, fit_task_model
-from gaze_dynamics.io.task_model import save_task_model
+from gaze_dynamics.io.models.task import save_task_model
 from gaze_dynamics.jobs.studies.analysis import log_warning
 from gaze_dynamics.jobs.studies.gaze import StudyWindow, task_recordings, windows_of
 from gaze_dynamics.jobs.studies.labels import Labelled

@@ -9,22 +9,22 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from gaze_dynamics.core.angles import GEOMETRY
 from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import GazeMethod, Zone
 from gaze_dynamics.io.features import has_outdated_faces, read_features
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary
+from gaze_dynamics.io.models.zones import write_zone_model
+from gaze_dynamics.io.results.folder import SUMMARY_FILE, read_summary
 from gaze_dynamics.io.settings import check_settings
-from gaze_dynamics.io.zone_labels import ZoneLabels
-from gaze_dynamics.io.zone_model import write_zone_model
+from gaze_dynamics.io.tables.zone_labels import ZoneLabels
 from gaze_dynamics.jobs.model_out import check_model_out
 from gaze_dynamics.jobs.studies.analysis import log_warning
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import extent_of
 from gaze_dynamics.jobs.studies.release import this_release
 from gaze_dynamics.jobs.studies.training import Training
-from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.angles import GEOMETRY
 from gaze_dynamics.zones.forest import (
     METHODS,
     Method,

@@ -9,13 +9,13 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Record
 from gaze_dynamics.jobs.calibrate import cabin_only
-from gaze_dynamics.jobs.calibrate_folder import SETTINGS_FILE, CarFolder
-from gaze_dynamics.jobs.inputs.cameras import with_frame_rate
+from gaze_dynamics.jobs.calibrate.folder import SETTINGS_FILE, CarFolder
+from gaze_dynamics.jobs.recording.cameras import with_frame_rate
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.nodes.dds import picture_profile
+from gaze_dynamics.nodes.dds.settings import picture_profile
 from gaze_dynamics.nodes.given_inputs import sort_inputs
-from gaze_dynamics.nodes.live import start_live
-from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.nodes.run.live import start_live
+from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Settings
 from gaze_dynamics.pipeline.graph import build_graph, load_stages
 from gaze_dynamics.pipeline.topics import Topic

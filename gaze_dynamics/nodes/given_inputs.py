@@ -5,9 +5,9 @@ from pathlib import Path
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.roles import Role
 from gaze_dynamics.core.urls import public_name
-from gaze_dynamics.io.video import VideoReader, is_live
-from gaze_dynamics.jobs.inputs.cameras import with_cameras
-from gaze_dynamics.jobs.inputs.open import with_role
+from gaze_dynamics.io.media.video import VideoReader, is_live
+from gaze_dynamics.jobs.recording.cameras import with_cameras
+from gaze_dynamics.jobs.recording.open import with_role
 from gaze_dynamics.pipeline.config import Config
 
 

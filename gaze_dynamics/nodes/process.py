@@ -8,10 +8,10 @@ from functools import partial
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.host import own_process
-from gaze_dynamics.core.printable import printable
+from gaze_dynamics.core.text import printable
 from gaze_dynamics.io.interrupts import outliving_the_terminal, stop_signals
 from gaze_dynamics.nodes import LAUNCHER_VARIABLE
-from gaze_dynamics.nodes.session import Session, ros_session
+from gaze_dynamics.nodes.runtime.session import Session, ros_session
 
 _LOOK_FOR_LAUNCHER_S = 0.5
 

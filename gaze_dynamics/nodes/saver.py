@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.nodes.executor import steady_timer
-from gaze_dynamics.nodes.heartbeat import Trouble
+from gaze_dynamics.nodes.runtime.executor import steady_timer
+from gaze_dynamics.nodes.runtime.heartbeat import Trouble
 from gaze_dynamics.pipeline.declaration import Store
 
 

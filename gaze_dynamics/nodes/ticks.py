@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rclpy.node import Node
 
 from gaze_dynamics.core.stamps import JUMP, TICK, seconds
-from gaze_dynamics.nodes.executor import steady_timer
+from gaze_dynamics.nodes.runtime.executor import steady_timer
 
 
 class Ticker:

@@ -4,7 +4,7 @@ import gc
 import inspect
 
 from gaze_dynamics.core.host import reuse_freed_pictures
-from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.runtime.session import Session
 
 
 def warm_up(session: Session) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, StringConstraints, create_model, model_validator
 
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
 from gaze_dynamics.io.trackers.columns import Columns
@@ -20,7 +21,6 @@ from gaze_dynamics.pipeline.sensors import (
     Video,
 )
 from gaze_dynamics.pipeline.stages import STAGES
-from gaze_dynamics.vision.mount import Mount
 
 MAX_CAMERAS = 16
 # A camera's name becomes part of node and topic names.

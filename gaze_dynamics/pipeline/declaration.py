@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from gaze_dynamics.core.parameters import Parameters
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.io.result_tables import Table
+from gaze_dynamics.io.results.tables import Table
 from gaze_dynamics.pipeline.topics import Topic
 
 if TYPE_CHECKING:

@@ -24,8 +24,8 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import InputClock, nanoseconds
-from gaze_dynamics.io.camera_info import model_on, read_camera_info
-from gaze_dynamics.io.images import picture_of
+from gaze_dynamics.io.media.images import picture_of
+from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.pipeline.config import Settings, load_config
 from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.offline import OfflineRunner

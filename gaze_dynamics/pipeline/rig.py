@@ -5,14 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gaze_dynamics.core.angles import GEOMETRY
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.mount import CABIN_FRAME, Mount, camera_frame
 from gaze_dynamics.core.records import GazeMethod
-from gaze_dynamics.io.calibration_file import read_calibration
+from gaze_dynamics.io.models.calibration import read_calibration
+from gaze_dynamics.io.models.zones import read_zone_model
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import read_settings
-from gaze_dynamics.io.zone_model import read_zone_model
-from gaze_dynamics.vision.mount import CABIN_FRAME, Mount, camera_frame
-from gaze_dynamics.zones.angles import GEOMETRY
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.layout import CabinLayout, ZoneMap

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints, ValidationInfo
 
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.io.settings import SettingsPath, VideoSource, beside_file
 from gaze_dynamics.io.trackers.columns import Columns
-from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.vision.seat import SeatRegion
+from gaze_dynamics.vision.face.seat import SeatRegion
 
 ROAD, EYE = "road", "eye"  # the names of the two cameras that do not film the cabin
 

@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import (
     StaticTransforms,
     Transforms,
 )
-from gaze_dynamics.io.sensors import SENSOR_TYPES
+from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
 from gaze_dynamics.pipeline.sensors import Sensor
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import EyeEvent, GazeZone, Maneuver, Movement, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
-from gaze_dynamics.dynamics.cadence import Cadence
-from gaze_dynamics.dynamics.windower import WindowerParameters
+from gaze_dynamics.core.timing import Cadence
+from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 
 BINS = 1600
 _FIRST_WIDTH = SECOND // 200

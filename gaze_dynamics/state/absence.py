@@ -3,8 +3,8 @@
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import FROZEN, Sample
-from gaze_dynamics.state.spell import Spell
+from gaze_dynamics.state.sensing import FROZEN, Sample
+from gaze_dynamics.state.timers import Spell
 
 
 class Absence:

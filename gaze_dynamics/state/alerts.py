@@ -11,7 +11,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.parameters import KMH, StateParameters
-from gaze_dynamics.state.sample import SIDE_WINDSHIELDS, Sample
+from gaze_dynamics.state.sensing import SIDE_WINDSHIELDS, Sample
 
 _STANDING_KMH = 1.0
 LEVELS = {

@@ -2,9 +2,9 @@
 AttenD" (2009)."""
 
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 
 
 class AttentionBuffer:

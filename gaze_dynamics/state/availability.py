@@ -4,9 +4,9 @@ from math import inf
 
 from gaze_dynamics.core.records import Availability
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 
 # A sign of life this near to shut eyes is the blink itself, and no second activity.
 _AROUND_A_BLINK_S = 0.5

@@ -3,8 +3,8 @@
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
-from gaze_dynamics.state.spell import Spell
+from gaze_dynamics.state.sensing import Sample
+from gaze_dynamics.state.timers import Spell
 
 _HIDDEN_PER_SEEN = 2  # a closure needs the eyes to be seen shut for about a third of its time
 # Lids that rise this far, for this long, were no flicker of the measurement.

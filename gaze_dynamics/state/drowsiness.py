@@ -8,7 +8,7 @@ from gaze_dynamics.state.blinks import Blinks
 from gaze_dynamics.state.closure import Closure
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.perclos import Perclos
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 from gaze_dynamics.state.slow_blinks import SlowBlinks
 from gaze_dynamics.state.yawns import Yawns
 

@@ -10,13 +10,13 @@ from gaze_dynamics.state.absence import Absence
 from gaze_dynamics.state.attention_buffer import AttentionBuffer
 from gaze_dynamics.state.availability import Activities
 from gaze_dynamics.state.closure import Closure, LoweredEyes
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.drowsiness import DrowsinessSigns
 from gaze_dynamics.state.eye_input import EyeInput
 from gaze_dynamics.state.lap import LapLooks
-from gaze_dynamics.state.long_glance import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
 from gaze_dynamics.state.scanning import Scanning
+from gaze_dynamics.state.sensing import Sample
 from gaze_dynamics.state.sight import Sight
 from gaze_dynamics.state.task_hold import TaskHold
 from gaze_dynamics.state.time_sharing import TimeSharing

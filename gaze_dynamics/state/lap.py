@@ -2,7 +2,7 @@
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.window import WindowSum
 

@@ -5,9 +5,9 @@ from math import inf, nan
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Sector, Surroundings, Zone
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 
 _SEEN_THROUGH = {
     Sector.AHEAD: Zone.FRONT,

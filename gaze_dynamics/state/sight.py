@@ -2,7 +2,7 @@
 
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import MISSING, NO_FACE, Sample
+from gaze_dynamics.state.sensing import MISSING, NO_FACE, Sample
 
 
 class Sight:

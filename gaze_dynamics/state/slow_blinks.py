@@ -5,7 +5,7 @@ from math import exp
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state.closure import Closure
 from gaze_dynamics.state.drowsiness_parameters import DrowsinessParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 
 # Trackers differ in how deep a blink reads, and much less in its length at half height.
 _LOW = 0.5

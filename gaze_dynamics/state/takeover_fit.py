@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from gaze_dynamics.core.records import TimeSource
-from gaze_dynamics.state.takeover_time import TakeoverTime
+from gaze_dynamics.state.takeover import TakeoverTime
 
 MIN_TAKEOVERS = 10
 _PERCENT = 95

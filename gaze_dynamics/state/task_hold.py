@@ -4,9 +4,9 @@ from gaze_dynamics.core.records import SecondaryTask, TaskBasis
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 
 
 class TaskHold:

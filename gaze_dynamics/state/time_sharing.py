@@ -3,9 +3,9 @@
 from gaze_dynamics.core.freshness import fresh
 from gaze_dynamics.core.records import ControlMode, VehicleState
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.state.long_glance import LongGlance
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import KMH, StateParameters
-from gaze_dynamics.state.sample import Sample
+from gaze_dynamics.state.sensing import Sample
 from gaze_dynamics.state.window import WindowSum
 
 # Rounded stamps must not leave a sum just short, to wait for the next glance.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gaze_dynamics.core.records import Attention, Drowsiness, Readiness
 from gaze_dynamics.state import reasons
-from gaze_dynamics.state.takeover_time import Condition
+from gaze_dynamics.state.takeover import Condition
 
 
 class Verdict(NamedTuple):

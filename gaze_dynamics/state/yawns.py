@@ -4,7 +4,7 @@ from math import inf
 
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.spell import Spell
+from gaze_dynamics.state.timers import Spell
 from gaze_dynamics.state.window import WindowSum
 
 # The eyes often open only after the mouth has shut, or after a hand has come to cover it.

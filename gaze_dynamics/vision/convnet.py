@@ -9,9 +9,9 @@ from ai_edge_litert import schema_py_generated as schema
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.conv_design import Design, Layer
-from gaze_dynamics.vision.model_graph import ModelGraph, Op
-from gaze_dynamics.vision.network import Network
+from gaze_dynamics.vision.litert.design import Design, Layer
+from gaze_dynamics.vision.litert.graph import ModelGraph, Op
+from gaze_dynamics.vision.litert.network import Network
 
 
 class ConvNet:

@@ -8,7 +8,7 @@ from gaze_dynamics.core.geometry import direction_angles, rotation
 from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.face_orientation import orientation_of
+from gaze_dynamics.vision.face.frames import orientation_of
 
 # Columns: forward, left and up of a person who looks back along the optical axis.
 _FACING_CAMERA = np.array(((0.0, 1, 0), (0, 0, -1), (-1, 0, 0)))

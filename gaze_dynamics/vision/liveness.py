@@ -2,8 +2,8 @@
 
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.likeness import Match, Patch, blocks, correlation
-from gaze_dynamics.vision.seat import Place
+from gaze_dynamics.vision.face.occupant import Match, Patch, blocks, correlation
+from gaze_dynamics.vision.face.seat import Place
 
 _SAME_FACE = 0.7  # likeness
 _REACH = 0.15  # face sizes: the detector's and the landmarks' centres differ by less

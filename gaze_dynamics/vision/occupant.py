@@ -4,9 +4,9 @@ import numpy as np
 
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.likeness import Patch, Scene
+from gaze_dynamics.vision.face.occupant import Patch, Scene
+from gaze_dynamics.vision.face.seat import Place
 from gaze_dynamics.vision.liveness import Watch, Watches
-from gaze_dynamics.vision.seat import Place
 
 _FIRST_LOOKS, _LATER_LOOKS = SECOND // 10, SECOND // 2  # until a face has stirred, and after
 _SCENE_INTERVAL = 2 * SECOND

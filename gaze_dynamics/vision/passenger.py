@@ -8,8 +8,8 @@ from math import radians
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.vision.finder import Sighting
-from gaze_dynamics.vision.seat import Place
+from gaze_dynamics.vision.face.finder import Sighting
+from gaze_dynamics.vision.face.seat import Place
 
 # The further a face is from the middle, the less of a turn it takes.
 _TURNED, _TURNED_FAR_OUT, _FAR_OUT = radians(15), radians(5), 0.2  # the last is of the width

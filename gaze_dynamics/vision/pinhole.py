@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaze_dynamics.core.lens import is_fisheye, true_ray
 from gaze_dynamics.core.records import Intrinsics
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import MAX_PIXEL_ASPECT, is_square
-from gaze_dynamics.vision.distortion import is_fisheye, true_ray
 
 _SAME_SHAPE = 0.02  # sizes are rounded, as 848x480 is from 16:9
 

@@ -11,7 +11,7 @@ import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.model_graph import ModelGraph, Op
+from gaze_dynamics.vision.litert.graph import ModelGraph, Op
 
 _WIDE = 64  # with fewer input channels, rounding each pixel costs more than it saves
 _NARROW = 16  # with more channels, a merged block has too many products

@@ -14,10 +14,10 @@ from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.crop import Crop, warp
-from gaze_dynamics.vision.detector import close_views, wide_views
-from gaze_dynamics.vision.finder import FaceFinder, Sighting
-from gaze_dynamics.vision.seat import Place
+from gaze_dynamics.vision.face.crop import Crop, warp
+from gaze_dynamics.vision.face.detector import close_views, wide_views
+from gaze_dynamics.vision.face.finder import FaceFinder, Sighting
+from gaze_dynamics.vision.face.seat import Place
 
 # Scores are in the landmark network's log odds. Upright faces have about 24, and inverted ones 8.
 _BEYOND_DOUBT = 22.0  # no inverted face reached 20

@@ -3,10 +3,10 @@
 from math import degrees, radians
 from typing import Literal, NamedTuple
 
+from gaze_dynamics.core.angles import GEOMETRY, Angles, MethodName, method_name, method_named
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import GazeMethod
-from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.angles import GEOMETRY, Angles, MethodName, method_name, method_named
 
 
 class Direction(Parameters):

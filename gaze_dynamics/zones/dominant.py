@@ -4,7 +4,7 @@ from math import exp, radians
 
 import numpy as np
 
-from gaze_dynamics.zones.angles import Angles
+from gaze_dynamics.core.angles import Angles
 
 _BIN = radians(2)
 _AZIMUTHS = np.arange(-60, 61) * _BIN

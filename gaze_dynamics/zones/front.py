@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from math import radians
 
+from gaze_dynamics.core.angles import GEOMETRY, Angles, gaze_angles, head_angles, measured_by
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.records import Face, FrontStatus, Tracking
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.zones.angles import GEOMETRY, Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.zones.calibration import Calibration, Front
-from gaze_dynamics.zones.front_parameters import FrontParameters
 from gaze_dynamics.zones.habit import Habit, frame_duration_s
 from gaze_dynamics.zones.mount_check import MountCheck
+from gaze_dynamics.zones.parameters import FrontParameters
 
 _STRAIGHT_AHEAD = Front((0.0, 0.0), (0.0, 0.0))
 _REVIEW_S = 0.25

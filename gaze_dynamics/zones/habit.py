@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import log
 
+from gaze_dynamics.core.angles import gaze_angles, head_angles
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.zones.angles import gaze_angles, head_angles
 from gaze_dynamics.zones.calibration import Calibration, Front
 from gaze_dynamics.zones.dominant import DominantDirection
 

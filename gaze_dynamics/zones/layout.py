@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.zones.angles import Angles
 
 _PLACEABLE = [zone for zone in Zone if zone not in (Zone.UNKNOWN, Zone.EYES_CLOSED)]
 # The density of looks at nothing in particular: a tenth of a zone's weight, over a hemisphere.

@@ -4,11 +4,11 @@ from functools import lru_cache
 from math import asin, atan2, radians, remainder, tau
 from typing import NamedTuple
 
+from gaze_dynamics.core.angles import Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.core.geometry import direction, direction_angles, rotation
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, GazeBasis, GazeMethod, Tracking
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.zones.angles import Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.zones.calibration import Front
 
 _COARSE_NOISE = radians(15), radians(20)

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import dist, nan, radians
 
+from gaze_dynamics.core.angles import Angles, gaze_angles, measured_by
 from gaze_dynamics.core.geometry import direction, direction_angles
+from gaze_dynamics.core.mount import STRAIGHT_AHEAD, Mount
 from gaze_dynamics.core.records import EyeState, Face, FrontStatus, GazeMethod, Tracking
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.mount import STRAIGHT_AHEAD, Mount
-from gaze_dynamics.vision.view import turned
-from gaze_dynamics.zones.angles import Angles, gaze_angles, measured_by
+from gaze_dynamics.vision.selector.view import turned
 from gaze_dynamics.zones.calibration import Front
-from gaze_dynamics.zones.front_parameters import FrontParameters
 from gaze_dynamics.zones.habit import Habit
 from gaze_dynamics.zones.look import look_of
+from gaze_dynamics.zones.parameters import FrontParameters
 
 # Nobody watches the road with the eyes turned further than this in the head.
 _EYES_AT_REST = radians(20)

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from gaze_dynamics.core.cache_folder import cache_folder
-from gaze_dynamics.io.downloads import FOLDER_VARIABLE
+from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE
 
 WITHOUT_ROS = "import sys; sys.modules['rclpy'] = None;"
 

@@ -8,15 +8,15 @@ from pytest import approx
 
 from gaze_dynamics.core.records import TurnSignal, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.alarms import alarming
-from gaze_dynamics.dynamics.drives import latest_at, run_windower
-from gaze_dynamics.dynamics.folds import forecast
-from gaze_dynamics.dynamics.parameters import PredictorParameters
-from gaze_dynamics.dynamics.predictor import ManeuverPredictor
+from gaze_dynamics.dynamics.forecast.alarms import alarming
+from gaze_dynamics.dynamics.forecast.drives import latest_at, run_windower
+from gaze_dynamics.dynamics.forecast.folds import forecast
+from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
+from gaze_dynamics.dynamics.forecast.stage import ManeuverPredictor
 from gaze_dynamics.dynamics.refinement import combined
 from gaze_dynamics.dynamics.simulated import simulated_drive
 from gaze_dynamics.dynamics.training import scorer_of, thresholds_of
-from gaze_dynamics.dynamics.windower import WindowerParameters
+from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from support.scanpaths import window
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from benchmarks.datasets.dreyeve import read_dreyeve
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.dynamics.alarms import alarming
-from gaze_dynamics.dynamics.drives import run_windower
-from gaze_dynamics.dynamics.folds import out_of_fold
+from gaze_dynamics.dynamics.forecast.alarms import alarming
+from gaze_dynamics.dynamics.forecast.drives import run_windower
+from gaze_dynamics.dynamics.forecast.folds import out_of_fold
 from gaze_dynamics.dynamics.simulated import simulated_drive
 from gaze_dynamics.dynamics.training import fit_model, scorer_of, thresholds_of
-from gaze_dynamics.dynamics.windower import WindowerParameters
-from gaze_dynamics.io.datasets.dreyeve import read_dreyeve
+from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from support.scanpaths import predict, scanpath
 

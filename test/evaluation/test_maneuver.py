@@ -1,11 +1,11 @@
 from pytest import approx
 
-from gaze_dynamics.dynamics.alarms import tally
-from gaze_dynamics.dynamics.folds import forecast
+from benchmarks.scorers.maneuver_dreyeve import windowed
+from gaze_dynamics.dynamics.forecast.alarms import tally
+from gaze_dynamics.dynamics.forecast.folds import forecast
 from gaze_dynamics.dynamics.simulated import simulated_drive
 from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.evaluation.maneuver import mirror_rule
-from gaze_dynamics.evaluation.maneuver_dreyeve import windowed
 
 
 def test_the_mirror_rule_alarms_at_every_check():

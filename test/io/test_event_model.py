@@ -5,7 +5,7 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.event_model import KIND, SHIPPED, load_event_model, save_event_model
-from gaze_dynamics.io.model_file import read_model, write_model
+from gaze_dynamics.io.models.file import read_model, write_model
 from gaze_dynamics.io.resources import shipped
 
 

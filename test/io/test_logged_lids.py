@@ -1,7 +1,7 @@
 import pytest
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.zone_log import read_zone_log
+from gaze_dynamics.io.tables.zone_log import read_zone_log
 
 
 def zones_of(folder, header, *rows):

@@ -9,15 +9,15 @@ from pytest import approx
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import VehicleState, Zone
-from gaze_dynamics.dynamics.parameters import PredictorParameters
-from gaze_dynamics.dynamics.predictor import ManeuverPredictor
+from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
+from gaze_dynamics.dynamics.forecast.stage import ManeuverPredictor
 from gaze_dynamics.io.maneuver_model import (
     SHIPPED,
     VERSION,
     load_maneuver_model,
     save_maneuver_model,
 )
-from gaze_dynamics.io.model_file import read_model, write_model
+from gaze_dynamics.io.models.file import read_model, write_model
 from gaze_dynamics.io.resources import shipped
 from support.scanpaths import predict, scanpath, window
 
@@ -58,7 +58,7 @@ def test_saving_loses_nothing(tmp_path):
 def test_loading_needs_no_training_library():
     code = (  # numba imports SciPy if it can, so these are barred instead of looked for
         "import sys; sys.modules.update(dict.fromkeys(['sklearn', 'pandas', 'scipy']));"
-        "import gaze_dynamics.dynamics.predictor, gaze_dynamics.io.maneuver_model as m;"
+        "import gaze_dynamics.dynamics.forecast.stage, gaze_dynamics.io.maneuver_model as m;"
         "m.load_maneuver_model()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -2,7 +2,7 @@ from math import inf, nan
 
 import pytest
 
-from gaze_dynamics.io.result_tables import number_cell, text_cell, time_cell
+from gaze_dynamics.io.results.tables import number_cell, text_cell, time_cell
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.io.takeover_model import load_takeover_model
-from gaze_dynamics.io.zone_model import read_zone_model
+from gaze_dynamics.io.models.takeover import load_takeover_model
+from gaze_dynamics.io.models.zones import read_zone_model
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from support.damage import EDITS, damaged, read_or_refused

@@ -7,10 +7,10 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.features import read_features
-from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.media.video import VideoReader
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.vision.face_stage import FaceStage
+from gaze_dynamics.vision.face.stage import FaceStage
 from support.faces import noisy
 from support.recordings import image, read_table, shade, write_bag, write_video, write_zone_log
 

@@ -5,7 +5,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import LaneState, Side, Zone
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.study import read_study
-from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.mine import mine
 from gaze_dynamics.jobs.studies.labels import labelled

@@ -7,10 +7,10 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.study import study_of
 from gaze_dynamics.jobs.analyze import analyze
+from gaze_dynamics.jobs.batch.worker import work_on
 from gaze_dynamics.jobs.evaluate import evaluate
-from gaze_dynamics.jobs.fleet.work import work_on
 from gaze_dynamics.jobs.mine import mine
-from gaze_dynamics.jobs.outputs.results import Results
+from gaze_dynamics.jobs.results.writer import Results
 from gaze_dynamics.jobs.train_takeover import train_takeover
 from support.recordings import write_zone_log
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.takeover_model import load_takeover_model
+from gaze_dynamics.io.models.takeover import load_takeover_model
 from gaze_dynamics.jobs.train_takeover import train_takeover
 from support.stories import Story
 

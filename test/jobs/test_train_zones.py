@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.mount import STRAIGHT_AHEAD
 from gaze_dynamics.core.records import EyeState, Zone
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter
@@ -13,7 +14,6 @@ from gaze_dynamics.jobs.train_zones import train_zones
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
-from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 from support.drivers import looking
 
 SCREEN = (-33, -5)

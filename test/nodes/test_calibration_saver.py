@@ -1,15 +1,15 @@
 import numpy as np
 
+from gaze_dynamics.core.mount import camera_frame
 from gaze_dynamics.core.records import ControlMode, VehicleState, Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.io.calibration_file import read_calibration
-from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.io.models.calibration import read_calibration
+from gaze_dynamics.nodes.stage.node import StageNode
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.stages import zone_classifier
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
-from gaze_dynamics.vision.mount import camera_frame
 from gaze_dynamics.zones.simulated import simulated_face
 
 

@@ -6,9 +6,9 @@ import pytest
 from gaze_dynamics import msg
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.nodes.saver import node_id
-from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.nodes.stage.node import StageNode
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.stages.driver_state import memory_file

@@ -1,4 +1,4 @@
-from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.nodes.stage.node import StageNode
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE

@@ -6,8 +6,8 @@ import pytest
 from gaze_dynamics import msg
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Face
-from gaze_dynamics.io.messages import record_from
-from gaze_dynamics.nodes.launch_plan import plan_launch
+from gaze_dynamics.io.messages.convert import record_from
+from gaze_dynamics.nodes.launch.live_plan import plan_launch
 from support.cars import swaying
 from support.faces import new_stage, still
 from support.recordings import write_video

@@ -8,8 +8,8 @@ from std_msgs.msg import Float64, String
 from gaze_dynamics import msg
 from gaze_dynamics.core.records import ControlMode, Readiness, TakeoverReadiness, VehicleState
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.nodes.message_types import MESSAGES
-from gaze_dynamics.nodes.publishers import latched
+from gaze_dynamics.nodes.topics.publishers import latched
+from gaze_dynamics.nodes.topics.types import MESSAGES
 
 LONG_S = 1000
 

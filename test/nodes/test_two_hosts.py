@@ -4,20 +4,20 @@ import cv2
 import pytest
 
 from gaze_dynamics.io.resources import shipped
-from gaze_dynamics.nodes.dds import LOCAL_PROFILE, SHARE_VARIABLE
+from gaze_dynamics.nodes.dds.settings import LOCAL_PROFILE, SHARE_VARIABLE
 from support.recordings import image, shade, write_bag
 from support.ros import PATIENCE_S
 from support.two_hosts import FAR, NEAR, heard, two_hosts, wait_until_heard
 
 LOCALHOST = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 RUN = """import sys
-from gaze_dynamics.nodes.run import run
+from gaze_dynamics.nodes.run.command import run
 run(config=sys.argv[1], namespace="one")"""
 REPLAY = """import pathlib, sys
 from gaze_dynamics.nodes.playback.bag_player import BagPlayer
 from gaze_dynamics.nodes.playback.pace import Pace
-from gaze_dynamics.nodes.replay_plan import open_bag
-from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.nodes.launch.replay_plan import open_bag
+from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Config
 with ros_session(one_process("bag"), {}) as session:
     with open_bag(pathlib.Path(sys.argv[1]), Config(), print) as bag:
@@ -48,7 +48,7 @@ def still(portrait, tmp_path):
 
 
 def node(host, kind, namespace, *arguments, **variables):
-    code = f"from gaze_dynamics.nodes.executable import main; exit(main({kind!r}))"
+    code = f"from gaze_dynamics.nodes.main import main; exit(main({kind!r}))"
     return host.python(code, "--ros-args", "-r", f"__ns:=/{namespace}", *arguments, **variables)
 
 

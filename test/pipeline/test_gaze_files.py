@@ -9,10 +9,10 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeState, FrontStatus, GazeBasis, GazeMethod, Zone
-from gaze_dynamics.io.calibration_file import read_calibration, write_calibration
-from gaze_dynamics.io.model_file import read_model
-from gaze_dynamics.io.zone_model import read_zone_model
-from gaze_dynamics.jobs.calibrate_folder import CarFolder
+from gaze_dynamics.io.models.calibration import read_calibration, write_calibration
+from gaze_dynamics.io.models.file import read_model
+from gaze_dynamics.io.models.zones import read_zone_model
+from gaze_dynamics.jobs.calibrate.folder import CarFolder
 from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.rig import outdated_files

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gaze_dynamics.core.mount import STRAIGHT_AHEAD
 from gaze_dynamics.core.records import DriverState, EyeState, Frame
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.pipeline.config import Config
@@ -11,10 +12,9 @@ from gaze_dynamics.pipeline.offline import OfflineRunner
 from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.pipeline.stages.face import face_topic
 from gaze_dynamics.pipeline.topics import image_topic
-from gaze_dynamics.vision.eyes.lids import Eyelids
-from gaze_dynamics.vision.eyes.network import EyeReading
-from gaze_dynamics.vision.face_parameters import FaceParameters
-from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
+from gaze_dynamics.vision.face.eyes.lids import Eyelids
+from gaze_dynamics.vision.face.eyes.network import EyeReading
+from gaze_dynamics.vision.face.parameters import FaceParameters
 from support.drivers import looking
 from support.faces import cabin, cover_eyes, new_stage, noisy, still
 

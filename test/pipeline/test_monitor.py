@@ -10,7 +10,7 @@ import pytest
 
 import gaze_dynamics as gd
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.media.video import VideoReader
 from support.faces import noisy
 from support.recordings import write_lens
 

@@ -1,3 +1,4 @@
+from gaze_dynamics.core.mount import STRAIGHT_AHEAD
 from gaze_dynamics.core.records import GazeZone, Maneuver, Zone, ZoneReason
 from gaze_dynamics.core.stamps import SECOND, TICK
 from gaze_dynamics.pipeline.config import Config
@@ -5,7 +6,6 @@ from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.offline import OfflineRunner
 from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.pipeline.stages.face import face_topic
-from gaze_dynamics.vision.mount import STRAIGHT_AHEAD
 from support.drivers import looking
 
 CONFIG = Config(cameras={"cabin": Camera(mount=STRAIGHT_AHEAD)})

@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import (
     Zone,
 )
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.report.overlay import Overlay
 from gaze_dynamics.report.style import ZONE_COLOURS
 from support.drivers import looking

@@ -2,7 +2,7 @@ import numpy as np
 
 from gaze_dynamics.core.records import Maneuver, Zone
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.report.page import Report
 from gaze_dynamics.report.panels.forecast import MAX_LISTED_ALARMS
 

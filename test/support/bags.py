@@ -4,7 +4,7 @@ import numpy as np
 
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.io.bags.definitions import known_store
-from gaze_dynamics.io.messages import MessageMaker
+from gaze_dynamics.io.messages.convert import MessageMaker
 
 MESSAGES = MessageMaker(lambda kind: known_store(kind).types[kind])
 SPEED_ID = 0x100

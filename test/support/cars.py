@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from gaze_dynamics.core.geometry import direction, direction_angles, rotation, rotation_angles
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.records import EyeState, Face, Tracking, Zone
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.mount import Mount
 from gaze_dynamics.zones.guided.stares import Stare
 
 # Degrees from Front. The screen is high, where the shipped layout has the windshield.

@@ -15,10 +15,10 @@ from numba.core.dispatcher import Dispatcher
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Cloud, Frame, GazeSource, GazeUnit, Intrinsics
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.downloads import demo_clip
-from gaze_dynamics.io.images import ENCODINGS, decode_image
-from gaze_dynamics.io.sensors import SENSOR_TYPES
-from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.media.images import ENCODINGS, decode_image
+from gaze_dynamics.io.media.video import VideoReader
+from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
+from gaze_dynamics.io.models.downloads import demo_clip
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, load_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner

@@ -6,12 +6,12 @@ from math import exp, radians, sqrt
 
 import numpy as np
 
+from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.records import EyeState, Face, Tracking, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.zones.angles import Angles
-from gaze_dynamics.zones.classifier import ZoneClassifier
 from gaze_dynamics.zones.look import LookParameters
+from gaze_dynamics.zones.stage import ZoneClassifier
 
 Looks = Sequence[tuple[Angles, float]]  # degrees from Front, and for how many seconds
 SACCADE_S = 0.06

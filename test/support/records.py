@@ -8,7 +8,7 @@ import numpy as np
 from gaze_dynamics.core import records
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.records.base import Choice, Stamp
-from gaze_dynamics.io.sensors import SENSOR_TYPES
+from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
 
 MESSAGE_RECORDS = [
     kind

@@ -15,8 +15,8 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Empty
 
 from gaze_dynamics.core.records import Frame
-from gaze_dynamics.nodes.publishers import image_message
-from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.nodes.runtime.session import one_process, ros_session
+from gaze_dynamics.nodes.topics.publishers import image_message
 
 PATIENCE_S = 120  # reached only by a failing test, however loaded the machine
 _PLANNER = Path(__file__).parents[2] / "examples" / "planner.py"
@@ -95,7 +95,7 @@ class Probe:
     def start(self, executable, name=None, parameters=None, prelude=""):
         """A node in a process of its own."""
         name = name or executable
-        code = f"{prelude}\nfrom gaze_dynamics.nodes.executable import main\n"
+        code = f"{prelude}\nfrom gaze_dynamics.nodes.main import main\n"
         code += f"exit(main({executable!r}))"
         arguments = ["--ros-args", "-r", f"__ns:=/{self.namespace}", "-r", f"__node:={name}"]
         for key, value in (parameters or {}).items():

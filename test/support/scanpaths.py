@@ -4,10 +4,10 @@ import numpy as np
 
 from gaze_dynamics.core.records import GazeDynamics, Glance
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.drives import Drive
-from gaze_dynamics.dynamics.parameters import PredictorParameters
-from gaze_dynamics.dynamics.predictor import ManeuverPredictor
-from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
+from gaze_dynamics.dynamics.forecast.drives import Drive
+from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
+from gaze_dynamics.dynamics.forecast.stage import ManeuverPredictor
+from gaze_dynamics.dynamics.windower.stage import Windower, WindowerParameters
 
 
 def scanpath(*looks, rate=30, start=0):

@@ -4,7 +4,7 @@ import numpy as np
 from geometry_msgs.msg import TransformStamped
 from sensor_msgs.msg import PointCloud2, PointField
 
-from gaze_dynamics.nodes.message_types import MESSAGES
+from gaze_dynamics.nodes.topics.types import MESSAGES
 from support.bags import LIDAR_HEIGHT, SPEED_ID, can_settings, speed_bytes, street
 from support.interfaces import messages_of
 

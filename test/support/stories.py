@@ -12,8 +12,8 @@ from gaze_dynamics.core.records import (
     ZoneReason,
 )
 from gaze_dynamics.core.stamps import TickGrid, nanoseconds, seconds
-from gaze_dynamics.state.monitor import DriverMonitor
 from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.stage import DriverMonitor
 
 RATES = 10, 30, 60
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.io.study import read_study
-from gaze_dynamics.jobs.outputs.results import Results
+from gaze_dynamics.jobs.results.writer import Results
 from gaze_dynamics.jobs.studies.analysis import settings_of
-from gaze_dynamics.jobs.studies.stamp import made_from
+from gaze_dynamics.jobs.studies.provenance import made_from
 from gaze_dynamics.pipeline.graph import build_graph, build_stages
 from gaze_dynamics.pipeline.offline import run_once
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE

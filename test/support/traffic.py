@@ -8,8 +8,8 @@ import numpy as np
 
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.stage import SurroundingsStage
-from gaze_dynamics.io.autoware_objects import decode_objects
-from gaze_dynamics.io.transforms import decode_transforms
+from gaze_dynamics.io.messages.autoware_objects import decode_objects
+from gaze_dynamics.io.messages.transforms import decode_transforms
 from support.scenes import tf, thing, things
 
 SETTINGS = SurroundingsParameters(objects_all_round=True)

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.likeness import Scene
+from gaze_dynamics.vision.face.occupant import Scene
+from gaze_dynamics.vision.face.seat import Place
 from gaze_dynamics.vision.liveness import Watch
 from gaze_dynamics.vision.occupant import Occupant
-from gaze_dynamics.vision.seat import Place
 from support.faces import noisy, shifted, texture
 
 FACE, PLACE = texture(0), Place(160, 120, 120)

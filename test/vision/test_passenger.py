@@ -5,9 +5,9 @@ from math import radians
 import pytest
 
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.vision.finder import Sighting
+from gaze_dynamics.vision.face.finder import Sighting
+from gaze_dynamics.vision.face.seat import Place
 from gaze_dynamics.vision.passenger import PassengerCheck
-from gaze_dynamics.vision.seat import Place
 
 
 def refused(poses, side="left", mount_deg=0.0, needed=True):

@@ -1,8 +1,8 @@
 import pytest
 
 from gaze_dynamics.vision import rewrites
-from gaze_dynamics.vision.model_graph import ModelGraph
-from gaze_dynamics.vision.network import Network
+from gaze_dynamics.vision.litert.graph import ModelGraph
+from gaze_dynamics.vision.litert.network import Network
 from support.faces import weights
 
 IMAGE, MESH = 0, 186

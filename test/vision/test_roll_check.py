@@ -4,7 +4,7 @@ import pytest
 
 from gaze_dynamics.core.orientation import Orientation
 from gaze_dynamics.core.records import Tracking
-from gaze_dynamics.vision.face_orientation import orientation_of
+from gaze_dynamics.vision.face.frames import orientation_of
 from gaze_dynamics.vision.roll_check import RollCheck
 from support.faces import cabin, new_stage, play, still
 

@@ -14,7 +14,7 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.rig import load_zone_map
 from gaze_dynamics.zones.calibration import Calibration, Direction
-from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
+from gaze_dynamics.zones.stage import ZoneClassifier, ZoneParameters
 from support.drivers import Drive
 
 LAP = (0, -55)

@@ -16,7 +16,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
     Zone,
 )
-from gaze_dynamics.io.calibration_file import write_calibration
+from gaze_dynamics.io.models.calibration import write_calibration
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.doctor.mounts import check_mount
 from gaze_dynamics.pipeline.config import Config

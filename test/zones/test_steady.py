@@ -9,7 +9,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.rig import load_zone_map
-from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
+from gaze_dynamics.zones.stage import ZoneClassifier, ZoneParameters
 from support.drivers import looking
 from support.noisy_looks import noisy_faces, zone_runs
 

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 from tqdm import trange
 
-from eyes.damage import Damage
-from eyes.lids import lowered
-from eyes.patches import DETAIL, PATCH_COLUMNS, PATCH_ROWS
-from eyes.sources import Eyes
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS, EyeView
+from training.eyes.damage import Damage
+from training.eyes.lids import lowered
+from training.eyes.patches import DETAIL, PATCH_COLUMNS, PATCH_ROWS
+from training.eyes.sources import Eyes
 
 _LEAST_OPEN_GAP = 0.12  # of a lid that was lowered; narrower ones are left to the network
 _NOWHERE = (np.nan, np.nan)

@@ -4,14 +4,14 @@ import time
 
 import numpy as np
 import torch
-from conv_training import Net, mean_where
 from torch import Tensor
 from torch.nn import functional
 
-from eyes.examples import Examples
 from gaze_dynamics.core.records import EyeState
-from gaze_dynamics.vision.eyes import design
 from gaze_dynamics.vision.eyes.views import network_input
+from gaze_dynamics.vision.face.eyes import design
+from training.convolutions import Net, mean_where
+from training.eyes.examples import Examples
 
 BATCH = 128
 PEAK_RATE = 3e-3

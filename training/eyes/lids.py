@@ -6,8 +6,8 @@ Lids that are lowered only part of the way stay open, so the warp's traces tell 
 import cv2
 import numpy as np
 
-from eyes.patches import PATCH_COLUMNS, PATCH_ROWS
 from gaze_dynamics.core.records.base import Floats
+from training.eyes.patches import PATCH_COLUMNS, PATCH_ROWS
 
 _Y, _X = np.mgrid[:PATCH_ROWS, :PATCH_COLUMNS].astype(np.float32)
 _TRUE_WIDTH = 34.5  # of an eye, in a patch's pixels

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from eyes.patches import cut_patch, lids_in_patch
-from eyes.teachers import GazeTeacher, LidTeacher
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.io.weights import load_face_weights
-from gaze_dynamics.vision.crop import Crop
+from gaze_dynamics.io.models.face import load_face_weights
 from gaze_dynamics.vision.eyes.views import eye_views
-from gaze_dynamics.vision.face_parameters import FaceParameters
-from gaze_dynamics.vision.finder import FaceFinder, Sighting
+from gaze_dynamics.vision.face.crop import Crop
+from gaze_dynamics.vision.face.finder import FaceFinder, Sighting
+from gaze_dynamics.vision.face.parameters import FaceParameters
+from training.eyes.patches import cut_patch, lids_in_patch
+from training.eyes.teachers import GazeTeacher, LidTeacher
 
 
 def new_finder() -> FaceFinder:

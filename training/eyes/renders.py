@@ -3,16 +3,16 @@
 from pathlib import Path
 
 import numpy as np
-from heads.kit import load_kit
-from heads.portrait import portrait
 from numpy.typing import NDArray
 from tqdm import trange
 
-from eyes.patches import cut_patch
-from eyes.photographs import new_finder, sight
-from eyes.sources import Eyes
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.vision.eyes.views import eye_views
+from training.eyes.patches import cut_patch
+from training.eyes.photographs import new_finder, sight
+from training.eyes.sources import Eyes
+from training.heads.kit import load_kit
+from training.heads.portrait import portrait
 
 _MOST_MISPLACED = 7  # pixels of a view; further off, the mesh has not found the eye
 

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eyes.lids import lid_gap
-from eyes.patches import PATCH_COLUMNS, PATCH_ROWS
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS
+from training.eyes.lids import lid_gap
+from training.eyes.patches import PATCH_COLUMNS, PATCH_ROWS
 
 _GAZE_STRETCH = 1.25
 _INFRARED_SIDE = 66  # at which its eyes are about as wide as a patch's

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaze_dynamics.core.compiled import compiled
-from heads.head import Paint
-from heads.vectors import Triple, bump, dot, mixed, moved, noise, ramp, scaled, times, unit
+from training.heads.head import Paint
+from training.heads.vectors import Triple, bump, dot, mixed, moved, noise, ramp, scaled, times, unit
 
 CORNEA_RADIUS = 0.78
 _REFRACTION = 1 / 1.336

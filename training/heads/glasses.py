@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from heads.head import Head
-from heads.view import Glasses
+from training.heads.head import Head
+from training.heads.view import Glasses
 
 Mesh = tuple[np.ndarray, np.ndarray]  # points and triangles
 

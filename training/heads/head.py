@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from heads.kit import SKIN, Kit
+from training.heads.kit import SKIN, Kit
 
 Colour = tuple[float, float, float]  # linear blue, green and red
 

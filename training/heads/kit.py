@@ -12,7 +12,7 @@ from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from gaze_dynamics.io.atomic import write_atomically
-from heads.raster import lit_share, vertex_normals
+from training.heads.raster import lit_share, vertex_normals
 
 SKIN, MOUTH, TEETH, RIM = range(4)
 EXPRESSIONS = (

@@ -4,9 +4,9 @@ from math import radians
 
 import numpy as np
 
-from heads.head import LID_LINE, Head
-from heads.kit import EXPRESSIONS
-from heads.view import View
+from training.heads.head import LID_LINE, Head
+from training.heads.kit import EXPRESSIONS
+from training.heads.view import View
 
 PROFILE_POINTS = 24
 _LEAST_OPEN_GAP = 0.3  # centimetres: however narrow the eye and low the look, it still sees

@@ -5,11 +5,11 @@ from math import radians
 import numpy as np
 
 from gaze_dynamics.core.geometry import direction, direction_angles, rotation
-from heads.glasses import random_glasses
-from heads.head import FIRST_TRAINING_SEED, make_head
-from heads.kit import Kit
-from heads.render import render
-from heads.view import Camera, Labels, Light, View
+from training.heads.glasses import random_glasses
+from training.heads.head import FIRST_TRAINING_SEED, make_head
+from training.heads.kit import Kit
+from training.heads.render import render
+from training.heads.view import Camera, Labels, Light, View
 
 
 def portrait(kit: Kit, seed: int, size: int = 320) -> tuple[np.ndarray, Labels]:

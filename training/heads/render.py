@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from gaze_dynamics.core.geometry import direction, direction_angles, rotation
-from heads.eyeball import Eyeball, Lighting, iris_depth
-from heads.glasses import Mesh, glasses_meshes, joined
-from heads.head import Head, Paint
-from heads.kit import RIM
-from heads.lids import lashes, lid_profile, posed_points
-from heads.raster import EMPTY, draw_hairs, lit_share, rasterise, vertex_normals
-from heads.shading import RIGHT_EYEBALL, SAMPLES, Rays, cast_eyeball, develop, shade
-from heads.vectors import Triple
-from heads.view import Labels, Light, View
+from training.heads.eyeball import Eyeball, Lighting, iris_depth
+from training.heads.glasses import Mesh, glasses_meshes, joined
+from training.heads.head import Head, Paint
+from training.heads.kit import RIM
+from training.heads.lids import lashes, lid_profile, posed_points
+from training.heads.raster import EMPTY, draw_hairs, lit_share, rasterise, vertex_normals
+from training.heads.shading import RIGHT_EYEBALL, SAMPLES, Rays, cast_eyeball, develop, shade
+from training.heads.vectors import Triple
+from training.heads.view import Labels, Light, View
 
 # Columns: forward, left and up of a person who looks back along the optical axis.
 FACING_CAMERA = np.array(((0.0, 1, 0), (0, 0, -1), (-1, 0, 0)))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gaze_dynamics.core.compiled import compiled
-from heads.eyeball import Eyeball, Lighting, eyeball_colour, eyeball_hit
-from heads.head import Paint
-from heads.kit import MOUTH, RIM, SKIN
-from heads.raster import EMPTY
-from heads.skin import skin_colour
-from heads.vectors import Triple, dot, moved, scaled, unit
+from training.heads.eyeball import Eyeball, Lighting, eyeball_colour, eyeball_hit
+from training.heads.head import Paint
+from training.heads.kit import MOUTH, RIM, SKIN
+from training.heads.raster import EMPTY
+from training.heads.skin import skin_colour
+from training.heads.vectors import Triple, dot, moved, scaled, unit
 
 SAMPLES = 2  # along each side of a pixel
 RIGHT_EYEBALL = -2  # in place of a triangle's number; the left one is next below

@@ -3,8 +3,8 @@
 from math import atan2, sin
 
 from gaze_dynamics.core.compiled import compiled
-from heads.head import LID_LINE, Paint
-from heads.vectors import Triple, bump, mixed, noise, ramp, scaled, times
+from training.heads.head import LID_LINE, Paint
+from training.heads.vectors import Triple, bump, mixed, noise, ramp, scaled, times
 
 
 @compiled

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from heads.head import Colour
+from training.heads.head import Colour
 
 
 @dataclass(frozen=True)

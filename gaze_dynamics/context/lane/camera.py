@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.context.lane.model import BEND, COLUMN, HORIZON, LEFT, RATE, RIGHT, LaneModel
 from gaze_dynamics.context.lane.parameters import LaneParameters
+from gaze_dynamics.core.lens import bent_rays
 from gaze_dynamics.core.records import Intrinsics
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.distortion import bent_rays
 
 _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280

@@ -11,8 +11,8 @@ from gaze_dynamics.context.surroundings.course import Course
 from gaze_dynamics.context.surroundings.coverage import Coverage
 from gaze_dynamics.context.surroundings.frames import FrameTree, UnrelatedFrames
 from gaze_dynamics.context.surroundings.mount import turned
+from gaze_dynamics.context.surroundings.objects import Outlines
 from gaze_dynamics.context.surroundings.occupancy import Lanes, Scene, blind_spot
-from gaze_dynamics.context.surroundings.outlines import Outlines
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.sectors import LEFT, RIGHT, Reading, Sectors
 from gaze_dynamics.context.surroundings.sweeps import SweepReader

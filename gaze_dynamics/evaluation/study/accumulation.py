@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.evaluation.study.findings import Lacking
-from gaze_dynamics.evaluation.study.nine_zones import Zones
+from gaze_dynamics.jobs.evaluate.findings import Lacking
+from gaze_dynamics.jobs.evaluate.nine_zones import Zones
 
 WINDOW_S, STEP_S = 5, 1
 LEAST_LABELLED = 0.8  # of a window's frames; annotators leave out the moves between zones

@@ -9,11 +9,11 @@ import numpy as np
 
 from gaze_dynamics.core.records import Movement
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.evaluation.events import GAPS, SCORED, crosstab, kappa
-from gaze_dynamics.evaluation.study.findings import PREDICTIONS, Findings, Rows, Time
 from gaze_dynamics.evaluation.study.intervals import estimate
-from gaze_dynamics.evaluation.study.scores import Case, classification
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
+from gaze_dynamics.jobs.evaluate.events.metrics import GAPS, SCORED, crosstab, kappa
+from gaze_dynamics.jobs.evaluate.findings import PREDICTIONS, Findings, Rows, Time
+from gaze_dynamics.jobs.evaluate.scores import Case, classification
 
 _CLASSES = ["gap" if movement in GAPS else movement.label for movement in Movement]
 

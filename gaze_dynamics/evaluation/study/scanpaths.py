@@ -8,8 +8,8 @@ import numpy as np
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.cadence import SLOWEST
-from gaze_dynamics.dynamics.drives import Drive, latest_at
+from gaze_dynamics.core.timing import SLOWEST
+from gaze_dynamics.dynamics.forecast.drives import Drive, latest_at
 
 SPAN_S = 10
 MOST_PATHS = 24  # of one maneuver

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.records import EyeEvent, GazeUnit, Movement, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.eyes.task.parameters import TaskParameters
-from gaze_dynamics.zones.angles import Angles
 from gaze_dynamics.zones.layout import ZoneMap
 
 OUTWARD, RETURN = 1, 2  # in `ControlGlances.clusters`; 0 is any other saccade

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.records import EyeEvent, GazeSource, Movement
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
@@ -12,7 +13,6 @@ from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.eyes.task.control_glances import find_control_glances
 from gaze_dynamics.eyes.task.naming import chance_of_a_task, name_task
 from gaze_dynamics.eyes.task.parameters import TaskParameters
-from gaze_dynamics.zones.angles import Angles
 
 if TYPE_CHECKING:
     from gaze_dynamics.eyes.task.model import TaskModel

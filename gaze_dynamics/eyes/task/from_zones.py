@@ -6,8 +6,8 @@ from gaze_dynamics.core.records import Glance, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.cadence import SLOWEST
-from gaze_dynamics.dynamics.descriptors import ZoneTime
+from gaze_dynamics.core.timing import SLOWEST
+from gaze_dynamics.dynamics.windower.descriptors import ZoneTime
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 
 _INSIDE = frozenset({Zone.CENTER_STACK, Zone.LAP, Zone.OTHER})

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.eyes.task.classifier import Classifier
+from gaze_dynamics.eyes.task.classifiers import Classifier
 
 _HIDDEN, _PASSES, _DECAY = 64, 12, 0.2
 _DROPPED = 0.4  # of the features in each draw, since a new tracker may spoil any of them

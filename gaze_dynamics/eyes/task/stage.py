@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import nan
 from typing import TYPE_CHECKING
 
+from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.records import (
     EyeEvent,
     GazeZone,
@@ -25,11 +26,10 @@ from gaze_dynamics.core.stamps import (
     nanoseconds,
     seconds,
 )
-from gaze_dynamics.dynamics.cadence import SLOWEST
+from gaze_dynamics.core.timing import SLOWEST
 from gaze_dynamics.eyes.task.from_movements import WATCHING, Estimate, MovementTask
 from gaze_dynamics.eyes.task.from_zones import ZoneTask
 from gaze_dynamics.eyes.task.parameters import TaskParameters
-from gaze_dynamics.zones.angles import Angles
 
 if TYPE_CHECKING:
     from gaze_dynamics.eyes.task.model import TaskModel

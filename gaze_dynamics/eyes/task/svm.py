@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.eyes.task.classifier import Classifier
+from gaze_dynamics.eyes.task.classifiers import Classifier
 
 
 @dataclass(frozen=True, eq=False)

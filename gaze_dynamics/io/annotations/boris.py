@@ -10,8 +10,8 @@ from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.io.annotations.model import Annotation
-from gaze_dynamics.io.cells import Numerals, key_of
-from gaze_dynamics.io.tables import Row, opening_lines, read_rows
+from gaze_dynamics.io.tables.cells import Numerals, key_of
+from gaze_dynamics.io.tables.reader import Row, opening_lines, read_rows
 
 AGGREGATED = ("behavior", "start_(s)", "stop_(s)")
 TABULAR = ("behavior", "time")

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.io.annotations.model import Annotation
-from gaze_dynamics.io.cells import TIME_UNITS
-from gaze_dynamics.io.reading import read_whole
+from gaze_dynamics.io.files import read_whole
+from gaze_dynamics.io.tables.cells import TIME_UNITS
 
 MAX_BYTES = 100_000_000
 _MS = TIME_UNITS["ms"]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.annotations.model import Annotation
-from gaze_dynamics.io.cells import TIME_UNITS
-from gaze_dynamics.io.reading import read_lines
-from gaze_dynamics.io.tables import read_rows
+from gaze_dynamics.io.files import read_lines
+from gaze_dynamics.io.tables.cells import TIME_UNITS
+from gaze_dynamics.io.tables.reader import read_rows
 
 _MS = TIME_UNITS["ms"]
 _HEADED_UNITS = {"ss.msec": "s", "hh:mm:ss.ms": "s", "msec": "ms"}

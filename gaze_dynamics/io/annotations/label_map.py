@@ -8,11 +8,11 @@ from pydantic import AfterValidator, model_validator
 
 from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.printable import is_printable
 from gaze_dynamics.core.records import Movement, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK
+from gaze_dynamics.core.text import is_printable
 from gaze_dynamics.io.annotations.model import KINDS, Annotation, Kind
-from gaze_dynamics.io.cells import key_of
+from gaze_dynamics.io.tables.cells import key_of
 
 KEEP, UNSURE = "keep", "unsure"
 MAX_LABEL_LENGTH = 64

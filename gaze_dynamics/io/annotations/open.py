@@ -15,8 +15,8 @@ from gaze_dynamics.io.annotations.model import (
     Annotations,
     LabelColumns,
 )
-from gaze_dynamics.io.cells import MAX_SECONDS, key_of
-from gaze_dynamics.io.tables import opening_lines, possible_headers, read_rows
+from gaze_dynamics.io.tables.cells import MAX_SECONDS, key_of
+from gaze_dynamics.io.tables.reader import opening_lines, possible_headers, read_rows
 
 
 def read_annotations(source: AnnotationFile, warn: Warn) -> Annotations:

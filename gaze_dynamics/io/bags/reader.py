@@ -24,7 +24,7 @@ from gaze_dynamics.io.bags.definitions import (
 from gaze_dynamics.io.bags.files import list_files, open_storage
 from gaze_dynamics.io.bags.storage import Block, Channel, Storage, check_size, first_line
 from gaze_dynamics.io.bags.writer import serialized
-from gaze_dynamics.io.messages import record_from, record_named
+from gaze_dynamics.io.messages.convert import record_from, record_named
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR starts with a zero
 _WAITING_BYTES = 64 * 2**20

@@ -14,7 +14,7 @@ from mcap.writer import Writer
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.io.bags.definitions import known_store
 from gaze_dynamics.io.bags.storage import absolute
-from gaze_dynamics.io.messages import MessageMaker, message_name
+from gaze_dynamics.io.messages.convert import MessageMaker, message_name
 
 FLUSH_S = 2.0
 _CHUNK_BYTES = 2**20

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.cells import key_of
-from gaze_dynamics.io.tables import possible_headers
+from gaze_dynamics.io.tables.cells import key_of
+from gaze_dynamics.io.tables.reader import possible_headers
 from gaze_dynamics.io.trackers import gaze_log, pupil_core, pupil_neon, tobii_glasses, tobii_lab
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.mapped import read_mapped

@@ -9,8 +9,8 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeUnit
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.io.cells import key_of
-from gaze_dynamics.io.tables import Block, read_blocks
+from gaze_dynamics.io.tables.cells import key_of
+from gaze_dynamics.io.tables.reader import Block, read_blocks
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.samples import OTHER_SENSORS, Mask, Notes, Samples, Stamps
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import GazeSample
-from gaze_dynamics.io.tables import TABLE_SUFFIXES, opening_lines, possible_headers
+from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES, opening_lines, possible_headers
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.formats import GAZE_LOG, recognise
 from gaze_dynamics.io.trackers.samples import Notes, in_order

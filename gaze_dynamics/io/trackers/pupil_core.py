@@ -8,7 +8,7 @@ import numpy as np
 
 from gaze_dynamics.core.records import GazeUnit
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.io.tables import Block, read_blocks, read_rows
+from gaze_dynamics.io.tables.reader import Block, read_blocks, read_rows
 from gaze_dynamics.io.trackers.binocular import BOTH, OneLineOfSight
 from gaze_dynamics.io.trackers.mapped import bounded
 from gaze_dynamics.io.trackers.samples import Mask, Notes, Samples, Stamps, direction_of, opening_of

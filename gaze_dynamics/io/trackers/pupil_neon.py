@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaze_dynamics.io.cells import key_of
+from gaze_dynamics.io.tables.cells import key_of
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.mapped import read_mapped
 from gaze_dynamics.io.trackers.samples import Notes, Samples

@@ -7,8 +7,8 @@ import numpy as np
 
 from gaze_dynamics.core.records import GazeUnit
 from gaze_dynamics.core.stamps import JUMP
-from gaze_dynamics.io.cells import key_of
-from gaze_dynamics.io.tables import Block, read_blocks
+from gaze_dynamics.io.tables.cells import key_of
+from gaze_dynamics.io.tables.reader import Block, read_blocks
 from gaze_dynamics.io.trackers.samples import (
     OTHER_SENSORS,
     Mask,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleReport
-from gaze_dynamics.io.messages import nanoseconds_of
+from gaze_dynamics.io.messages.convert import nanoseconds_of
 
 _TURN_SIGNALS = {1: TurnSignal.OFF, 2: TurnSignal.LEFT, 3: TurnSignal.RIGHT}
 # With only the steering or only the speed automated, a person still drives. That stays unknown,

@@ -11,7 +11,7 @@ from pathlib import Path
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import CanFrame
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.io.reading import UNPACKING_ERRORS, raw_lines
+from gaze_dynamics.io.files import UNPACKING_ERRORS, raw_lines
 
 _OTHER_FORMATS = {".asc", ".blf", ".db", ".mf4", ".trc"}
 _CSV_HEADER = "timestamp,arbitration_id,"

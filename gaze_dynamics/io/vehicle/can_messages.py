@@ -5,7 +5,7 @@ from typing import Any
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import CanFrame
-from gaze_dynamics.io.messages import stamp_of
+from gaze_dynamics.io.messages.convert import stamp_of
 
 _ID_BITS = 0x1FFFFFFF  # some drivers leave SocketCAN's flags above these
 

@@ -9,7 +9,7 @@ from cantools.database import Database, Message, Signal
 from cantools.errors import Error
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.reading import read_whole
+from gaze_dynamics.io.files import read_whole
 
 MAX_BYTES = 20_000_000
 

@@ -10,10 +10,10 @@ from gaze_dynamics.context.vehicle.can import CanDecoder
 from gaze_dynamics.context.vehicle.signals import Cases, Rule, Sum
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.printable import printable
 from gaze_dynamics.core.records import ControlMode, TurnSignal
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.core.text import printable
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import OneOrMany, read_settings
 from gaze_dynamics.io.vehicle.dbc import Dbc

@@ -5,16 +5,16 @@ from contextlib import suppress
 from typing import cast
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.freeze import FreezeDetector
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.io.camera_info import model_on, read_camera_info
+from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
 from gaze_dynamics.jobs.doctor.mounts import check_mount
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.topics import Topic, image_topic, intrinsics_topic
-from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.lens_calibration import LensCalibration
 
 _ON_A_PROBLEM = {

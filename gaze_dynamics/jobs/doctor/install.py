@@ -10,8 +10,8 @@ import numpy as np
 
 from gaze_dynamics.core.cache_folder import cache_folder
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.downloads import FOLDER_VARIABLE, check, models_folder
-from gaze_dynamics.io.weights import FACE_WEIGHTS
+from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, check, models_folder
+from gaze_dynamics.io.models.face import FACE_WEIGHTS
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
 
 

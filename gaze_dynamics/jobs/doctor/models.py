@@ -6,8 +6,8 @@ from tempfile import TemporaryFile
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.io.calibration_file import read_calibration
-from gaze_dynamics.io.camera_info import read_camera_info
+from gaze_dynamics.io.messages.camera_info import read_camera_info
+from gaze_dynamics.io.models.calibration import read_calibration
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec

@@ -11,10 +11,10 @@ from filelock import FileLock, Timeout
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.atomic import write_atomically
-from gaze_dynamics.io.result_folder import not_ours, refuse_to_replace_input, writing
-from gaze_dynamics.io.result_tables import text_cell
+from gaze_dynamics.io.results.folder import not_ours, refuse_to_replace_input, writing
+from gaze_dynamics.io.results.tables import text_cell
 from gaze_dynamics.io.study import Study
-from gaze_dynamics.report.fleet import COLUMNS, Outcome, render_fleet, summarise
+from gaze_dynamics.jobs.batch.summary import COLUMNS, Outcome, render_fleet, summarise
 
 SUMMARY, TABLE, PAGE = "fleet.json", "fleet.csv", "fleet.html"
 

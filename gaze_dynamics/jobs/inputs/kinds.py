@@ -10,7 +10,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.urls import is_url
 from gaze_dynamics.io.bags.files import is_bag
 from gaze_dynamics.io.stills import is_still
-from gaze_dynamics.io.tables import TABLE_SUFFIXES
+from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES
 from gaze_dynamics.io.trackers.open import is_gaze_file
 from gaze_dynamics.io.vehicle.can_log import is_can_log
 from gaze_dynamics.pipeline.config import Config

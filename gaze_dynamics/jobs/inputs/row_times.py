@@ -10,7 +10,7 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.dynamics.cadence import SLOWEST
+from gaze_dynamics.core.timing import SLOWEST
 
 _SLOWEST_S = seconds(SLOWEST)
 _FASTEST_HZ = 2500  # the fastest eye trackers give 2,000

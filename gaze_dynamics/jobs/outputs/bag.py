@@ -6,7 +6,7 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.io.bags.writer import BagWriter
-from gaze_dynamics.io.result_folder import ResultFolder
+from gaze_dynamics.io.results.folder import ResultFolder
 from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 BAG_FILE = "results.mcap"

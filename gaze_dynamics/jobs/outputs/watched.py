@@ -17,7 +17,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.io.spool import Spool
+from gaze_dynamics.io.results.spool import Spool
 
 
 class Watched:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from gaze_dynamics.core.records import GazeZone, Glance, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.windower import Windower
-from gaze_dynamics.evaluation.study.glance_tests import GradedSpan
+from gaze_dynamics.dynamics.windower.stage import Windower
 from gaze_dynamics.io.study import StudyRecording
+from gaze_dynamics.jobs.evaluate.task.glance_tests import GradedSpan
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.labels import Labelled
 from gaze_dynamics.jobs.studies.zones import estimated_zones

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gaze_dynamics.dynamics.drives import Drive
-from gaze_dynamics.evaluation.study.maneuver_windows import Trial
-from gaze_dynamics.evaluation.study.nine_zones import MIRRORED, in_nine_zones
-from gaze_dynamics.jobs.scoring.request import Request
+from gaze_dynamics.dynamics.forecast.drives import Drive
+from gaze_dynamics.jobs.evaluate.maneuver.windows import Trial
+from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED, in_nine_zones
+from gaze_dynamics.jobs.evaluate.request import Request
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.drives import StudyDrive, maneuver_drives, namer
 

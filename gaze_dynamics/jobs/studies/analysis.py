@@ -11,12 +11,12 @@ from filelock import BaseFileLock, FileLock
 from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.io.result_folder import SUMMARY_FILE, read_summary, writing
+from gaze_dynamics.io.results.folder import SUMMARY_FILE, read_summary, writing
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.outputs.results import ANALYZE
-from gaze_dynamics.jobs.studies.stamp import made_from
+from gaze_dynamics.jobs.results.writer import ANALYZE
+from gaze_dynamics.jobs.studies.provenance import made_from
 from gaze_dynamics.pipeline.config import Config, load_config
 
 log_warning: Warn = logging.getLogger("gaze_dynamics").warning

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.dynamics.alarms import HORIZON_S
-from gaze_dynamics.dynamics.drives import Drive, Event
-from gaze_dynamics.dynamics.sides import mirror_label
-from gaze_dynamics.evaluation.study.nine_zones import MIRRORED
+from gaze_dynamics.dynamics.forecast.alarms import HORIZON_S
+from gaze_dynamics.dynamics.forecast.drives import Drive, Event
+from gaze_dynamics.dynamics.forecast.sides import mirror_label
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
 from gaze_dynamics.io.annotations.timeline import Span, codes_at, read_labels
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import Study, StudyRecording
-from gaze_dynamics.io.zone_log import ZONES
+from gaze_dynamics.io.tables.zone_log import ZONES
+from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED
 from gaze_dynamics.jobs.studies.analysis import (
     log_warning,
     settings_of,

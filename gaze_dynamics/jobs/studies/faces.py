@@ -11,7 +11,7 @@ from gaze_dynamics.core.records import Face, Zone
 from gaze_dynamics.io.annotations.timeline import codes_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.study import Study
-from gaze_dynamics.io.zone_log import ZONES
+from gaze_dynamics.io.tables.zone_log import ZONES
 from gaze_dynamics.jobs.studies.analysis import (
     log_warning,
 )

@@ -13,7 +13,7 @@ from gaze_dynamics.eyes.task.training import LabelledWindow
 from gaze_dynamics.io.annotations.timeline import codes_at
 from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.features import GAZE_FILE, read_stored_gaze
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.jobs.settings import for_normalised_gaze
 from gaze_dynamics.jobs.studies.analysis import (

@@ -11,7 +11,7 @@ from gaze_dynamics.io.annotations.open import read_annotations
 from gaze_dynamics.io.annotations.ownership import warn_of_strays
 from gaze_dynamics.io.annotations.timeline import Span, read_labels
 from gaze_dynamics.io.features import FEATURES_FILE
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.jobs.studies.analysis import (
     ensure_analyzed,

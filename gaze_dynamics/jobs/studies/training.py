@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.io.cells import key_of
 from gaze_dynamics.io.study import Study, read_study
+from gaze_dynamics.io.tables.cells import key_of
 from gaze_dynamics.jobs.model_out import check_model_out
 
 MAX_LABELS = 32

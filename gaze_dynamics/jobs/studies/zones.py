@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import GazeZone, VehicleState, ZoneReason
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.drives import latest_at
+from gaze_dynamics.dynamics.forecast.drives import latest_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
-from gaze_dynamics.io.stored_tables import ZONE_ROW, read_vehicle, read_zones
+from gaze_dynamics.io.results.stored import ZONE_ROW, read_vehicle, read_zones
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.settings import patient_enough
 from gaze_dynamics.jobs.studies.analysis import outdated, settings_of

@@ -8,9 +8,9 @@ from gaze_dynamics.jobs.doctor.findings import Finding, Level, fault, ok, skippe
 from gaze_dynamics.jobs.doctor.install import check_kernel_cache, check_weights, describe_install
 from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.jobs.doctor.observation import Observation
-from gaze_dynamics.jobs.inputs.cameras import with_cameras
+from gaze_dynamics.jobs.recording.cameras import with_cameras
 from gaze_dynamics.jobs.settings import run_settings
-from gaze_dynamics.nodes.dds import shares_pictures
+from gaze_dynamics.nodes.dds.settings import shares_pictures
 from gaze_dynamics.nodes.doctor.cameras import check_cameras
 from gaze_dynamics.nodes.doctor.ros_install import check_cv_bridge, check_ros
 from gaze_dynamics.nodes.doctor.transport import check_discovery, check_shared_memory

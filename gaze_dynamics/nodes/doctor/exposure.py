@@ -6,9 +6,9 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Face
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
-from gaze_dynamics.nodes import privacy
-from gaze_dynamics.nodes.dds import LOCAL_PROFILE, SHARE_VARIABLE, shares_pictures
-from gaze_dynamics.nodes.session import one_process, ros_session
+from gaze_dynamics.nodes.dds import privacy
+from gaze_dynamics.nodes.dds.settings import LOCAL_PROFILE, SHARE_VARIABLE, shares_pictures
+from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.sensors import ROAD
 

@@ -7,9 +7,9 @@ from rclpy.duration import Infinite
 from rclpy.node import Node
 from rclpy.qos import QoSCompatibility, ReliabilityPolicy, qos_check_compatible
 
-from gaze_dynamics.io.messages import message_name
+from gaze_dynamics.io.messages.convert import message_name
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
-from gaze_dynamics.nodes.publishers import latched
+from gaze_dynamics.nodes.topics.publishers import latched
 from gaze_dynamics.pipeline.stages.driver_state import TAKEOVER_READINESS
 
 

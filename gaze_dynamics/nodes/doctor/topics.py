@@ -7,18 +7,18 @@ from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.sensors import decoders_for
+from gaze_dynamics.io.messages.sensors import decoders_for
 from gaze_dynamics.jobs.doctor.content import describe
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.jobs.doctor.timing import check_clock, check_rate, check_stamps
 from gaze_dynamics.nodes.doctor.qos import check_offers, check_planners, node_name
 from gaze_dynamics.nodes.doctor.transport import check_socket_buffer
-from gaze_dynamics.nodes.heartbeat import describe as describe_error
-from gaze_dynamics.nodes.message_types import package_of
-from gaze_dynamics.nodes.publishers import check_topic_name, latched
-from gaze_dynamics.nodes.session import Session, one_process, ros_session
-from gaze_dynamics.nodes.subscriptions import Subscription, readable_types
+from gaze_dynamics.nodes.runtime.heartbeat import describe as describe_error
+from gaze_dynamics.nodes.runtime.session import Session, one_process, ros_session
+from gaze_dynamics.nodes.topics.publishers import check_topic_name, latched
+from gaze_dynamics.nodes.topics.subscriptions import Subscription, readable_types
+from gaze_dynamics.nodes.topics.types import package_of
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.topics import Topic, image_topic, is_foreign

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
-from gaze_dynamics.nodes.dds import (
+from gaze_dynamics.nodes.dds.settings import (
     BAD_PROFILE,
     LOCAL_PROFILE,
     PROFILE_VARIABLES,

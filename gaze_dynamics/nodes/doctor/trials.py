@@ -7,7 +7,7 @@ def start_ros() -> str:
     import rclpy
 
     from gaze_dynamics.msg import TakeoverReadiness
-    from gaze_dynamics.nodes.session import one_process, ros_session
+    from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 
     with ros_session(one_process(""), {}) as session:
         node = session.create_node("doctor_trial")

@@ -20,14 +20,14 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.io.bags.definitions import ros2_name
 from gaze_dynamics.io.bags.reader import BagMessage
-from gaze_dynamics.io.messages import record_from
-from gaze_dynamics.jobs.inputs.bag_sources import BagSource
-from gaze_dynamics.jobs.inputs.recording import Recording
-from gaze_dynamics.nodes.message_types import installed_class, message_class, package_of
+from gaze_dynamics.io.messages.convert import record_from
+from gaze_dynamics.jobs.recording.bag_sources import BagSource
+from gaze_dynamics.jobs.recording.merge import Recording
+from gaze_dynamics.nodes.playback.clock import SimClock
 from gaze_dynamics.nodes.playback.pace import Pace
-from gaze_dynamics.nodes.playback.sim_clock import SimClock
-from gaze_dynamics.nodes.publishers import RECORD_DEPTH, latched, publisher_of
-from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publisher_of
+from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
 from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE

@@ -10,12 +10,12 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid
-from gaze_dynamics.nodes.executor import steady_timer
-from gaze_dynamics.nodes.group import NodeGroup
+from gaze_dynamics.nodes.playback.clock import SimClock
 from gaze_dynamics.nodes.playback.pace import Pace
-from gaze_dynamics.nodes.playback.sim_clock import SimClock
-from gaze_dynamics.nodes.publishers import ImagePublisher, RecordPublisher
-from gaze_dynamics.nodes.session import Session
+from gaze_dynamics.nodes.runtime.executor import steady_timer
+from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.stage.group import NodeGroup
+from gaze_dynamics.nodes.topics.publishers import ImagePublisher, RecordPublisher
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink

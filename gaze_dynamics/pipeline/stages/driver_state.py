@@ -16,7 +16,8 @@ from gaze_dynamics.core.records import (
     DriverState,
     TakeoverReadiness,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.models.takeover import load_takeover_model
+from gaze_dynamics.io.results.tables import (
     TIME,
     Column,
     Table,
@@ -25,7 +26,6 @@ from gaze_dynamics.io.result_tables import (
     list_cell,
     number_cell,
 )
-from gaze_dynamics.io.takeover_model import load_takeover_model
 from gaze_dynamics.pipeline.declaration import (
     Builder,
     Declaration,
@@ -49,8 +49,8 @@ from gaze_dynamics.pipeline.topics import (
     Topic,
 )
 from gaze_dynamics.state.memory import Memory
-from gaze_dynamics.state.monitor import DriverMonitor
 from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.stage import DriverMonitor
 
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config

@@ -14,13 +14,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.io.features import GAZE_FILE, GazeWriter
-from gaze_dynamics.io.result_tables import (
-    Column,
-    Table,
-    TextColumn,
-    number_cell,
-    time_cell,
-)
+from gaze_dynamics.io.results.tables import Column, Table, TextColumn, number_cell, time_cell
 from gaze_dynamics.pipeline.declaration import (
     Archive,
     Builder,

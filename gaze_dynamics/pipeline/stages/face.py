@@ -10,7 +10,8 @@ from gaze_dynamics.core.records import (
     Face,
     Tracking,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.models.face import load_face_weights
+from gaze_dynamics.io.results.tables import (
     SOURCE,
     TIME,
     ArrayColumns,
@@ -23,7 +24,6 @@ from gaze_dynamics.io.result_tables import (
     text_cell,
     unbounded_cell,
 )
-from gaze_dynamics.io.weights import load_face_weights
 from gaze_dynamics.pipeline.declaration import (
     Builder,
     Declaration,
@@ -35,7 +35,7 @@ from gaze_dynamics.pipeline.topics import (
     Topic,
     camera_topics,
 )
-from gaze_dynamics.vision.face_parameters import FaceParameters
+from gaze_dynamics.vision.face.parameters import FaceParameters
 
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config
@@ -52,7 +52,7 @@ def _wiring(config: Config) -> Iterator[Wiring]:
 
 def _load(parameters: FaceParameters, loading: Loading) -> Builder:
     # Heavy libraries are imported by the loaders, so that the other nodes start without them.
-    from gaze_dynamics.vision.face_stage import FaceStage
+    from gaze_dynamics.vision.face.stage import FaceStage
 
     camera = loading.config.cameras[loading.camera]
     return partial(

@@ -10,7 +10,7 @@ from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.core.records import (
     LaneState,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.results.tables import (
     SOURCE,
     TIME,
     Column,

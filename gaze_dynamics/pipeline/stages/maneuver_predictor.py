@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from gaze_dynamics.core.records import (
     Maneuver,
 )
-from gaze_dynamics.dynamics.parameters import PredictorParameters
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
+from gaze_dynamics.io.results.tables import (
     TIME,
     ArrayColumns,
     Columns,
@@ -40,7 +40,7 @@ MANEUVER = Topic("driver/maneuver", Maneuver)
 
 
 def _load(parameters: PredictorParameters, loading: Loading) -> Builder:
-    from gaze_dynamics.dynamics.predictor import ManeuverPredictor
+    from gaze_dynamics.dynamics.forecast.stage import ManeuverPredictor
     from gaze_dynamics.io.maneuver_model import load_maneuver_model
 
     model = load_maneuver_model(loading.config.maneuver_model)

@@ -23,7 +23,7 @@ from gaze_dynamics.pipeline.stages.face import face_topic
 from gaze_dynamics.pipeline.topics import (
     Topic,
 )
-from gaze_dynamics.vision.selector import PerspectiveSelector, SelectorParameters
+from gaze_dynamics.vision.selector.stage import PerspectiveSelector, SelectorParameters
 
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config

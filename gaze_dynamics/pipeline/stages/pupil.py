@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import (
     GazeSample,
     Pupil,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.results.tables import (
     SOURCE,
     TIME,
     Column,
@@ -47,7 +47,7 @@ def _wiring(config: Config) -> Iterator[Wiring]:
 
 
 def _load(parameters: PupilParameters, _: Loading) -> Builder:
-    from gaze_dynamics.io.pupil_model import load_pupil_model
+    from gaze_dynamics.io.models.pupil import load_pupil_model
     from gaze_dynamics.vision.pupil.stage import PupilStage
 
     return partial(PupilStage, parameters, load_pupil_model())

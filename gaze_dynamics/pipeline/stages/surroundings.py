@@ -12,7 +12,7 @@ from gaze_dynamics.core.records import (
     Objects,
     Surroundings,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.results.tables import (
     TIME,
     Column,
     Table,

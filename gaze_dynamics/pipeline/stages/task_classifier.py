@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import (
     SecondaryTask,
 )
 from gaze_dynamics.eyes.task.parameters import TaskParameters
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.results.tables import (
     TIME,
     Column,
     Table,
@@ -47,7 +47,7 @@ def _load(parameters: TaskParameters, loading: Loading) -> Builder:
     # On a zone log the model would get no eye event, and its compiled code is slow to load.
     if "windower" in loading.peers and "eye_events" not in loading.peers:
         return partial(TaskClassifier, parameters, None, way)
-    from gaze_dynamics.io.task_model import load_task_model
+    from gaze_dynamics.io.models.task import load_task_model
 
     return partial(TaskClassifier, parameters, load_task_model(loading.config.task_model), way)
 

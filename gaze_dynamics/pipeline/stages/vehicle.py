@@ -13,7 +13,7 @@ from gaze_dynamics.core.records import (
     VehicleReport,
     VehicleState,
 )
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.results.tables import (
     TIME,
     Column,
     Table,

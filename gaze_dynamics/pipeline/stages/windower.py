@@ -10,8 +10,8 @@ from gaze_dynamics.core.records import (
     Zone,
 )
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.dynamics.windower.stage import Windower, WindowerParameters
+from gaze_dynamics.io.results.tables import (
     TIME,
     ArrayColumns,
     Column,

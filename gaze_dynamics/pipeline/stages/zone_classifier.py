@@ -13,8 +13,8 @@ from gaze_dynamics.core.records import (
     GazeZone,
     Record,
 )
-from gaze_dynamics.io.calibration_file import read_calibration, write_calibration
-from gaze_dynamics.io.result_tables import (
+from gaze_dynamics.io.models.calibration import read_calibration, write_calibration
+from gaze_dynamics.io.results.tables import (
     SOURCE,
     TIME,
     Column,
@@ -43,8 +43,8 @@ from gaze_dynamics.pipeline.topics import (
     Topic,
 )
 from gaze_dynamics.zones.calibration import Calibration
-from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
 from gaze_dynamics.zones.forest import ZoneForest
+from gaze_dynamics.zones.stage import ZoneClassifier, ZoneParameters
 
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config

@@ -10,7 +10,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
 from gaze_dynamics.core.stamps import JUMP, SECOND, TICK, nanoseconds, seconds
-from gaze_dynamics.dynamics.glance_measures import GlanceMeasures
+from gaze_dynamics.dynamics.windower.measures import GlanceMeasures
 from gaze_dynamics.report.panel import Panel
 from gaze_dynamics.report.timeline import LONGEST_EVENT
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import radians
 
 from gaze_dynamics.core.records import Face
-from gaze_dynamics.vision.eyes.network import EyeReading
-from gaze_dynamics.vision.gaze import combined_gaze
+from gaze_dynamics.vision.face.eyes.gaze import combined_gaze
+from gaze_dynamics.vision.face.eyes.network import EyeReading
 
 # On rendered heads, the landmarks show only about 0.7 of the eyes' turn.
 _GEOMETRY_GAIN = 1.4

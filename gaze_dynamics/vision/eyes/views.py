@@ -13,7 +13,7 @@ import numpy as np
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.design import EYE
+from gaze_dynamics.vision.face.eyes.design import EYE
 
 ROWS, COLUMNS = EYE.rows, EYE.columns
 _WIDTH = 0.52  # of a view, over the true distance between the outer corners

@@ -1,6 +1,6 @@
 """The shapes of the two networks, which training and running share."""
 
-from gaze_dynamics.vision.conv_design import Design, Layer, dense
+from gaze_dynamics.vision.litert.design import Design, Layer, dense
 
 NOISE_FLOOR = 2.0  # grey levels, added to the spread by which an input is divided
 

@@ -5,11 +5,11 @@ from math import cos, nan, radians, sin
 
 import numpy as np
 
+from gaze_dynamics.core.freeze import FreezeDetector
 from gaze_dynamics.core.records import EyeState, Frame, GazeSample, GazeSource, Pupil
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import Order, StampOrder
-from gaze_dynamics.vision.freeze import FreezeDetector
 from gaze_dynamics.vision.pupil.detector import NetworkDetector
 from gaze_dynamics.vision.pupil.paper import PaperDetector
 from gaze_dynamics.vision.pupil.parameters import PupilModel, PupilParameters

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaze_dynamics.core.angles import gaze_angles, head_angles
+from gaze_dynamics.core.mount import CABIN_FRAME
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Zone
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.vision.mount import CABIN_FRAME
-from gaze_dynamics.zones.angles import gaze_angles, head_angles
 from gaze_dynamics.zones.calibration import Front
-from gaze_dynamics.zones.classifier import ZoneClassifier, ZoneParameters
 from gaze_dynamics.zones.forest import Method, ZoneForest, fit_forest, zone_features
 from gaze_dynamics.zones.guided.regions import fit_regions
 from gaze_dynamics.zones.guided.stares import Stare, median_of
 from gaze_dynamics.zones.layout import CabinLayout, Region, ZoneMap
 from gaze_dynamics.zones.look import look_of
+from gaze_dynamics.zones.stage import ZoneClassifier, ZoneParameters
 
 _MOST_FOLDS = 3
 _MOST_FRAMES = 150  # of one look; neighbouring frames add little

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import compress
 
 from gaze_dynamics.core.errors import Warn
+from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
-from gaze_dynamics.vision.mount import Mount
-from gaze_dynamics.vision.selector import SelectorParameters
+from gaze_dynamics.vision.selector.stage import SelectorParameters
 from gaze_dynamics.zones.guided.cabin import Cabin, CabinFitter, Confusion, front_of
 from gaze_dynamics.zones.guided.checks import (
     UnsafeCalibrationError,

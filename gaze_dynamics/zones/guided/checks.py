@@ -5,10 +5,10 @@ from math import cos, dist, radians
 
 import numpy as np
 
+from gaze_dynamics.core.angles import gaze_angles
 from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.zones.angles import gaze_angles
 from gaze_dynamics.zones.guided.regions import edges_of
 from gaze_dynamics.zones.guided.stares import Stare, median_of
 from gaze_dynamics.zones.layout import Region

@@ -6,12 +6,12 @@ from statistics import median
 
 import numpy as np
 
+from gaze_dynamics.core.angles import head_angles
 from gaze_dynamics.core.geometry import rotation
+from gaze_dynamics.core.mount import CABIN_FRAME, LearnedMount, Mount
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.vision.mount import CABIN_FRAME, LearnedMount, Mount
-from gaze_dynamics.vision.selector import PerspectiveSelector, SelectorParameters
-from gaze_dynamics.vision.view import View, head_rotation
-from gaze_dynamics.zones.angles import head_angles
+from gaze_dynamics.vision.selector.stage import PerspectiveSelector, SelectorParameters
+from gaze_dynamics.vision.selector.view import View, head_rotation
 from gaze_dynamics.zones.guided.stares import Stare, steady
 
 

@@ -7,10 +7,10 @@ from math import radians
 
 import numpy as np
 
+from gaze_dynamics.core.angles import Angles, gaze_angles
 from gaze_dynamics.core.records import Face, Tracking, Zone
-from gaze_dynamics.vision.face_orientation import orientation_of
-from gaze_dynamics.vision.view import has_pose
-from gaze_dynamics.zones.angles import Angles, gaze_angles
+from gaze_dynamics.vision.face.frames import orientation_of
+from gaze_dynamics.vision.selector.view import has_pose
 from gaze_dynamics.zones.forest import zone_features
 
 MIN_FRAMES = 10

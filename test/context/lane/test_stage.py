@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.scorers.lane import VARIANTS, follow, has_markings, touches
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, Intrinsics, Marking, Side, VehicleState
 from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
-from gaze_dynamics.evaluation.lane import VARIANTS, follow, has_markings, touches
-from gaze_dynamics.io.video import VideoReader
+from gaze_dynamics.io.media.video import VideoReader
 from support.roads import CONCRETE, SPEED, THREE_LANES, YELLOW, Camera, Line, Road, drive, render
 
 SOLID, DASHED = Marking.SOLID, Marking.DASHED

@@ -4,7 +4,7 @@ import pytest
 from gaze_dynamics.context.surroundings.frames import MAX_FRAMES, FrameTree, UnrelatedFrames
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.io.transforms import decode_static_transforms, decode_transforms
+from gaze_dynamics.io.messages.transforms import decode_static_transforms, decode_transforms
 from support.scenes import tf
 
 

@@ -6,8 +6,8 @@ import pytest
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.stage import SurroundingsStage
 from gaze_dynamics.core.records import Occupancy
-from gaze_dynamics.io.autoware_objects import decode_objects
-from gaze_dynamics.io.transforms import decode_static_transforms, decode_transforms
+from gaze_dynamics.io.messages.autoware_objects import decode_objects
+from gaze_dynamics.io.messages.transforms import decode_static_transforms, decode_transforms
 from support.scenes import CAR, LEFT, ahead, behind, box, cloud, scan, tf, thing, things
 
 UNKNOWN, FREE, OCCUPIED = Occupancy

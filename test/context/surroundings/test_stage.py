@@ -14,8 +14,8 @@ from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.stage import SurroundingsStage
 from gaze_dynamics.core.geometry import rotation
 from gaze_dynamics.core.records import Occupancy, Sector, SurroundingsReason
-from gaze_dynamics.io.autoware_objects import decode_objects
-from gaze_dynamics.io.transforms import decode_static_transforms, decode_transforms
+from gaze_dynamics.io.messages.autoware_objects import decode_objects
+from gaze_dynamics.io.messages.transforms import decode_static_transforms, decode_transforms
 from support.scenes import (
     CAR,
     LEFT,

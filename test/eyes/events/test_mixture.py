@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import Movement
-from gaze_dynamics.evaluation.events import detect, labels_of
+from gaze_dynamics.jobs.evaluate.events.metrics import detect, labels_of
 from support.gaze_signals import ROUND_S, START, block, event_stage, of_kind, tour
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import GazeSource, Movement
-from gaze_dynamics.evaluation.events import detect, labels_of
+from gaze_dynamics.jobs.evaluate.events.metrics import detect, labels_of
 from support.gaze_signals import ROUND, ROUND_S, block, event_stage, noise, of_kind, tour
 
 TWO_ROUNDS = ROUND + ROUND[1:]

@@ -5,8 +5,8 @@ import pytest
 
 from gaze_dynamics.core.records import GazeSource, GazeUnit, Movement
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.evaluation.events import GAPS, detect
 from gaze_dynamics.eyes.events.segments import MOST_POINTS
+from gaze_dynamics.jobs.evaluate.events.metrics import GAPS, detect
 from support.gaze_signals import block, duration_s, event_stage, noise, of_kind, staring, tour
 
 CABIN, EYE_CAMERA, TRACKER = GazeSource.CABIN, GazeSource.EYE_CAMERA, GazeSource.TRACKER

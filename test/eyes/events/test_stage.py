@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeSample, GazeSource, Movement
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.evaluation.events import GAPS, detect
+from gaze_dynamics.jobs.evaluate.events.metrics import GAPS, detect
 from support.gaze_signals import START, block, event_stage, of_kind, one_by_one, staring, tour
 
 METHODS = ["network", "mixture"]

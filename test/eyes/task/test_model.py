@@ -10,7 +10,7 @@ from scipy.signal import lfilter
 
 from gaze_dynamics.core.records import EyeEvent, GazeSource, GazeUnit, Movement
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.task_model import load_task_model
+from gaze_dynamics.io.models.task import load_task_model
 from support.task_signals import driving, events_of, gaze_block, reading, reading_gaze
 
 TIMES = np.arange(900) / 30

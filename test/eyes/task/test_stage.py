@@ -6,7 +6,7 @@ import pytest
 
 from gaze_dynamics.core.records import GazeSource, Glance, TaskBasis
 from gaze_dynamics.core.stamps import SECOND, TickGrid, nanoseconds, seconds
-from gaze_dynamics.dynamics.windower import Windower, WindowerParameters
+from gaze_dynamics.dynamics.windower.stage import Windower, WindowerParameters
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 from gaze_dynamics.eyes.task.stage import TaskClassifier
 from support.films import WAY, film, looks

@@ -13,7 +13,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod, GazeZone
 from gaze_dynamics.io.bags.definitions import known_store
 from gaze_dynamics.io.bags.reader import BagReader
-from gaze_dynamics.io.messages import message_name, record_from, record_named
+from gaze_dynamics.io.messages.convert import message_name, record_from, record_named
 from gaze_dynamics.jobs.analyze import analyze
 from support.bags import MESSAGES, header, make
 from support.recordings import read_table, write_bag

@@ -9,7 +9,7 @@ from gaze_dynamics.core.records import GazeZone
 from gaze_dynamics.io.bags import writer
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.io.bags.writer import BagWriter
-from gaze_dynamics.io.messages import record_from
+from gaze_dynamics.io.messages.convert import record_from
 from support.records import MESSAGE_RECORDS, assert_same, filled
 
 

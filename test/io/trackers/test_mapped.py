@@ -6,7 +6,7 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.tables import BLOCK_ROWS
+from gaze_dynamics.io.tables.reader import BLOCK_ROWS
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.pipeline.config import load_config
 from support.tracker_files import Read, write

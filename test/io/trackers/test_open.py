@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder
-from gaze_dynamics.io.tables import BLOCK_ROWS
+from gaze_dynamics.io.tables.reader import BLOCK_ROWS
 from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.io.trackers.open import is_gaze_file, read_gaze
 from support.tracker_files import Read, write

@@ -1,7 +1,7 @@
 import shutil
 
-from gaze_dynamics.io.downloads import FOLDER_VARIABLE, fetch
-from gaze_dynamics.io.weights import FACE_WEIGHTS
+from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, fetch
+from gaze_dynamics.io.models.face import FACE_WEIGHTS
 from gaze_dynamics.jobs.doctor.install import check_weights
 from support.findings import assert_troubles
 

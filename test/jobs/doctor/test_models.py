@@ -1,6 +1,6 @@
 import pytest
 
-from gaze_dynamics.io.calibration_file import write_calibration
+from gaze_dynamics.io.models.calibration import write_calibration
 from gaze_dynamics.jobs.doctor.models import check_models
 from gaze_dynamics.pipeline.config import load_config
 from gaze_dynamics.zones.calibration import Front

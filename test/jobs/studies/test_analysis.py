@@ -1,7 +1,7 @@
 import pytest
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import read_study
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.jobs.studies.analysis import (

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.models.zones import read_zone_model
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import read_study
-from gaze_dynamics.io.zone_model import read_zone_model
 from gaze_dynamics.jobs.studies.analysis import (
     settings_of,
 )
 from gaze_dynamics.jobs.studies.drives import maneuver_drives
-from gaze_dynamics.jobs.studies.stamp import made_from
+from gaze_dynamics.jobs.studies.provenance import made_from
 from gaze_dynamics.jobs.train_zones import train_zones
 from support.recordings import read_table
 from support.studies import MOMENTS, MOUNTED, changed, write_rows

@@ -9,11 +9,11 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeMethod, Zone
 from gaze_dynamics.io.features import FEATURES_FILE, FeatureWriter, read_features
-from gaze_dynamics.io.result_folder import read_summary
+from gaze_dynamics.io.models.zones import read_zone_model
+from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import read_study
-from gaze_dynamics.io.zone_model import read_zone_model
-from gaze_dynamics.jobs.fleet.work import outcome_so_far, work_on
-from gaze_dynamics.jobs.studies import stamp
+from gaze_dynamics.jobs.batch.worker import outcome_so_far, work_on
+from gaze_dynamics.jobs.studies import provenance as stamp
 from gaze_dynamics.jobs.studies.analysis import ensure_analyzed, outdated, settings_of
 from gaze_dynamics.jobs.studies.release import release_of
 from gaze_dynamics.jobs.train_zones import train_zones

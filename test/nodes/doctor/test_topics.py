@@ -14,7 +14,7 @@ from std_msgs.msg import String
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.msg import TakeoverReadiness
 from gaze_dynamics.nodes.doctor.topics import check_topics
-from gaze_dynamics.nodes.publishers import latched
+from gaze_dynamics.nodes.topics.publishers import latched
 from gaze_dynamics.pipeline.config import Config
 from support.findings import assert_troubles, troubles
 from support.interfaces import messages_of

@@ -11,7 +11,7 @@ from gaze_dynamics.core.records import GazeZone
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.nodes.playback.pace import Pace
 from gaze_dynamics.nodes.playback.player import Player
-from gaze_dynamics.nodes.publishers import latched
+from gaze_dynamics.nodes.topics.publishers import latched
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE

@@ -9,12 +9,12 @@ from sensor_msgs.msg import Image
 from gaze_dynamics import msg
 from gaze_dynamics.core.records import Movement
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.messages import nanoseconds_of, stamp_of
+from gaze_dynamics.io.messages.convert import nanoseconds_of, stamp_of
 from gaze_dynamics.io.trackers.open import read_gaze
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.nodes.launch_plan import plan_launch
-from gaze_dynamics.nodes.message_types import MESSAGES
-from gaze_dynamics.nodes.run import run
+from gaze_dynamics.nodes.launch.live_plan import plan_launch
+from gaze_dynamics.nodes.run.command import run
+from gaze_dynamics.nodes.topics.types import MESSAGES
 from gaze_dynamics.pipeline.config import Config
 from support.eye_recordings import RATE, eye_frames, write_eye_video, write_reading_log
 from support.recordings import read_table, write_zone_log

@@ -12,8 +12,8 @@ from std_msgs.msg import Float64, String
 from gaze_dynamics import msg
 from gaze_dynamics.core.records import Readiness
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.io.messages import nanoseconds_of, stamp_of
-from gaze_dynamics.nodes.launch_plan import plan_launch
+from gaze_dynamics.io.messages.convert import nanoseconds_of, stamp_of
+from gaze_dynamics.nodes.launch.live_plan import plan_launch
 from gaze_dynamics.srv import CanTakeOver
 from support.sensors import LIDAR_HEIGHT, can_settings, speed_frame, sweep
 

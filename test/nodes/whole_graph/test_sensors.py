@@ -15,10 +15,10 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import ControlMode, TurnSignal
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, TICK
-from gaze_dynamics.io.messages import stamp_of
-from gaze_dynamics.nodes.message_types import MESSAGES
-from gaze_dynamics.nodes.publishers import latched
-from gaze_dynamics.nodes.stage_node import StageNode
+from gaze_dynamics.io.messages.convert import stamp_of
+from gaze_dynamics.nodes.stage.node import StageNode
+from gaze_dynamics.nodes.topics.publishers import latched
+from gaze_dynamics.nodes.topics.types import MESSAGES
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from support.interfaces import messages_of

@@ -1,4 +1,4 @@
-"""One round of the soak's faults; `benchmarks/soak.py` runs them for hours."""
+"""One round of the soak's faults; `benchmarks/soak/__main__.py` runs them for hours."""
 
 import runpy
 from pathlib import Path

@@ -20,7 +20,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.stamps import SECOND, TICK, nanoseconds
 from gaze_dynamics.eyes.task.control_glances import OUTWARD, RETURN
-from gaze_dynamics.io.zone_log import logged_zone
+from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.report.page import Report
 from gaze_dynamics.report.panels.eye_events import EyeEventsPanel, Thinned

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeState, Frame, GazeSource, GazeUnit
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.pupil_model import load_pupil_model
+from gaze_dynamics.io.models.pupil import load_pupil_model
 from gaze_dynamics.vision.pupil.parameters import PupilParameters
 from gaze_dynamics.vision.pupil.stage import PupilStage
 from support.eye_images import eye_image, pupil_centre

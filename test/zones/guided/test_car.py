@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.mount import CABIN_FRAME, Mount
 from gaze_dynamics.core.records import EyeState, Face, Zone
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.rig import load_layout
-from gaze_dynamics.vision.mount import CABIN_FRAME, Mount
-from gaze_dynamics.vision.view import View
+from gaze_dynamics.vision.selector.view import View
 from gaze_dynamics.zones.guided.cabin import CabinFitter
 from gaze_dynamics.zones.guided.car import fit_car
 from gaze_dynamics.zones.guided.rig import find_mounts

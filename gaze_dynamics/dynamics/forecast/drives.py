@@ -1,0 +1,90 @@
+"""A labelled drive: what maneuver models learn from and are scored on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.dynamics.checks import Checks
+from gaze_dynamics.dynamics.forecast.features import flatten, known_share
+from gaze_dynamics.dynamics.trends import Trends
+from gaze_dynamics.dynamics.windower.stage import Windower, WindowerParameters
+
+
+class Event(NamedTuple):
+    """One maneuver. Times are seconds on the drive's clock."""
+
+    label: str
+    start: float
+    moment: float  # what is to be forecast: for a lane change, when the tyre meets the marking
+    end: float
+
+
+@dataclass(frozen=True)
+class Drive:
+    driver: str
+    stamps: NDArray[np.int64]
+    zones: NDArray[np.uint8]
+    events: tuple[Event, ...]
+    speeds: Floats | None = None  # m/s at each stamp, or NaN
+    azimuths: Floats | None = None  # likewise, as in GazeZone
+    steering: Floats | None = None  # likewise, as VehicleState's steering wheel angle
+    from_camera: bool = False  # or else the zones are taken as exact
+
+    def samples(self) -> Iterator[GazeZone]:
+        zones, frame = list(Zone), "cabin" if self.from_camera else ""
+        columns = self.stamps, self.zones, self.filled(self.azimuths)
+        for stamp, zone, azimuth in zip(*(column.tolist() for column in columns), strict=True):
+            yield GazeZone(stamp=stamp, frame_id=frame, zone=zones[zone], azimuth=azimuth)
+
+    def filled(self, signal: Floats | None) -> Floats:
+        return np.full(len(self.stamps), np.nan) if signal is None else signal
+
+
+@dataclass(frozen=True)
+class WindowedDrive:
+    """What the windower says of a drive, one row per GazeDynamics."""
+
+    driver: str
+    times: Floats
+    flat: Floats  # see `features.flatten`
+    known: Floats  # see `features.known_share`
+    speeds: Floats
+    events: tuple[Event, ...]
+    trends: Floats  # see `trends.NAMES`
+    from_camera: bool = False
+
+    def pick(self, rows: slice) -> "WindowedDrive":
+        columns = ("times", "flat", "known", "speeds", "trends")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+
+def latest_at(times: NDArray[Any], moments: NDArray[Any]) -> NDArray[np.intp]:
+    """The last of `times` at or before each moment; the first, for a moment before them all."""
+    return np.maximum(np.searchsorted(times, moments, side="right") - 1, 0)
+
+
+def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
+    """Through the live stage, so that a model learns from exactly what it will be given."""
+    windower = Windower(parameters)
+    records = (record for sample in drive.samples() for record in windower.step(sample))
+    dynamics = [record for record in records if isinstance(record, GazeDynamics)]
+    stamps = np.array([record.stamp for record in dynamics])
+    rows, checks, trends = latest_at(drive.stamps, stamps), Checks(), Trends()
+    speeds, steering = drive.filled(drive.speeds)[rows], drive.filled(drive.steering)[rows]
+    motion = zip(dynamics, speeds.tolist(), steering.tolist(), strict=True)
+    return WindowedDrive(
+        drive.driver,
+        stamps / SECOND,
+        np.array([flatten(record, checks) for record in dynamics]),
+        np.array([known_share(record) for record in dynamics]),
+        speeds,
+        drive.events,
+        np.array([trends.add(now.stamp, now.road_azimuth, *vehicle) for now, *vehicle in motion]),
+        drive.from_camera,
+    )

@@ -1,0 +1,123 @@
+"""A camera's calibration, from a file or from a `CameraInfo` message."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import isfinite
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import Intrinsics
+from gaze_dynamics.io.calibration_dialects import in_ros_terms, without_opencv_tags
+from gaze_dynamics.io.messages.convert import stamp_of
+from gaze_dynamics.io.settings import MAX_BYTES, check_settings
+from gaze_dynamics.io.yaml_file import read_yaml
+
+_COEFFICIENTS = {"plumb_bob": 5, "rational_polynomial": 8, "equidistant": 4}
+_LONGER_MODELS = 8, 12, 14  # OpenCV's, whatever name a driver gives them
+_SYNONYMS = {
+    **dict.fromkeys(("", "radtan", "brown_conrady"), "plumb_bob"),
+    **dict.fromkeys(("fisheye", "equi", "kannala_brandt", "kannala_brandt4", "kb4"), "equidistant"),
+}
+
+
+def _data_of(matrix: Any) -> Any:
+    return matrix.get("data") if isinstance(matrix, dict) else matrix
+
+
+def _ros_name(model: str) -> str:
+    name = model.strip().lower().replace(" ", "_").replace("-", "_")
+    return _SYNONYMS.get(name, name)
+
+
+_Matrix = Annotated[tuple[float, ...], BeforeValidator(_data_of)]
+
+
+class CameraInfo(BaseModel):
+    """What `camera_calibration` writes, under the names of the `CameraInfo` message."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    width: int = Field(alias="image_width", gt=0, lt=2**16)
+    height: int = Field(alias="image_height", gt=0, lt=2**16)
+    k: _Matrix = Field(alias="camera_matrix", min_length=9, max_length=9)
+    distortion_model: Annotated[str, AfterValidator(_ros_name)] = "plumb_bob"
+    d: _Matrix = Field((), alias="distortion_coefficients")
+    r: _Matrix = Field((0.0,) * 9, alias="rectification_matrix", min_length=9, max_length=9)
+    p: _Matrix = Field((0.0,) * 12, alias="projection_matrix", min_length=12, max_length=12)
+    file: str = Field("", exclude=True)
+
+    def intrinsics(self) -> Intrinsics | None:
+        lens, origin = _lens(self.distortion_model, self.d), {"stamp": 0, "file": self.file}
+        return _model(self.k, self.p, lens, self.width, self.height, origin)
+
+
+def read_camera_info(path: Path, topic: str | None = None) -> CameraInfo:
+    """A ROS, Kalibr or OpenCV file. The camera's `topic` picks one of a Kalibr file's several."""
+    content = read_yaml(path, MAX_BYTES, without_opencv_tags) or {}
+    if isinstance(content, dict):
+        content = in_ros_terms(content, path, topic) | {"file": str(path)}
+    info = check_settings(CameraInfo, content, str(path))
+    if name := _lens(info.distortion_model, info.d).get("unknown_lens"):
+        raise InputError(f"{path}: distortion_model {name!r} is none of {', '.join(_COEFFICIENTS)}")
+    return info
+
+
+def intrinsics_from(message: Any) -> Intrinsics | None:
+    """The model in a ROS 2 or ROS 1 `CameraInfo`; None if the camera is uncalibrated."""
+    names = "kdp" if hasattr(message, "k") else "KDP"
+    k, d, p = ([*map(float, getattr(message, name))] for name in names)
+    width, height, roi = message.width, message.height, message.roi
+    if roi.width and roi.height:
+        width, height = roi.width, roi.height
+        k[2], p[2] = k[2] - roi.x_offset, p[2] - roi.x_offset
+        k[5], p[6] = k[5] - roi.y_offset, p[6] - roi.y_offset
+    # The model is scaled to each image's size where it is used, so only uneven binning matters.
+    across, down = message.binning_x or 1, message.binning_y or 1
+    if across != down:
+        width, height = width // across, height // down
+        k[0], k[2], p[0], p[2] = (value / across for value in (k[0], k[2], p[0], p[2]))
+        k[4], k[5], p[5], p[6] = (value / down for value in (k[4], k[5], p[5], p[6]))
+    origin = {"stamp": stamp_of(message), "frame_id": message.header.frame_id}
+    return _model(k, p, _lens(_ros_name(message.distortion_model), d), width, height, origin)
+
+
+def model_on(image_topic: str, camera: Intrinsics) -> Intrinsics:
+    """One `CameraInfo` serves a camera's raw and rectified images, which ROS tells by name."""
+    return camera.rectified if camera.rectified and is_rectified(image_topic) else camera
+
+
+def is_rectified(image_topic: str) -> bool:
+    name = image_topic.removesuffix("/compressed").rpartition("/")[2]
+    return name.startswith("image_rect")  # RealSense's `image_rect_raw` is rectified too
+
+
+def _lens(model: str, d: Sequence[float]) -> dict[str, Any]:
+    """The fields of `Intrinsics`. A fisheye bends rays even when its coefficients are all zero."""
+    if not all(map(isfinite, d)):
+        d = ()
+    if model != "equidistant" and not any(d):
+        return {}
+    if model not in _COEFFICIENTS:
+        return {"unknown_lens": model[:40]}
+    count = len(d) if model != "equidistant" and len(d) in _LONGER_MODELS else _COEFFICIENTS[model]
+    return {"distortion": (*d, *[0.0] * count)[:count]}
+
+
+def _model(
+    k: Sequence[float],
+    p: Sequence[float],
+    lens: Mapping[str, Any],
+    width: int,
+    height: int,
+    origin: Mapping[str, Any],
+) -> Intrinsics | None:
+    def pinhole(fx: float, cx: float, fy: float, cy: float) -> Intrinsics | None:
+        if not isfinite(fx + cx + fy + cy) or min(fx, fy, width, height) <= 0:
+            return None
+        return Intrinsics(width=width, height=height, fx=fx, fy=fy, cx=cx, cy=cy, **origin)
+
+    raw, rectified = pinhole(k[0], k[2], k[4], k[5]), pinhole(p[0], p[2], p[5], p[6])
+    return raw and replace(raw, rectified=rectified or raw, **lens)

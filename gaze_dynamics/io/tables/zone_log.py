@@ -1,0 +1,146 @@
+"""Zone logs: tables of `t,zone`, optionally with the car's signals and how far each zone holds."""
+
+from collections.abc import Iterator, Mapping
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.mount import CABIN_FRAME
+from gaze_dynamics.core.records import (
+    FrontStatus,
+    GazeBasis,
+    GazeZone,
+    TurnSignal,
+    VehicleState,
+    Zone,
+    ZoneReason,
+)
+from gaze_dynamics.core.records.gaze import CERTAIN
+from gaze_dynamics.io.logged_lids import COLUMN, LoggedLids
+from gaze_dynamics.io.tables.reader import Block, read_blocks
+
+ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
+_TURN_SIGNALS = {signal.label: signal for signal in TurnSignal} | {
+    "none": TurnSignal.OFF,
+    "": TurnSignal.UNKNOWN,
+}
+_ON_TRUST = {
+    zone: (
+        ZoneReason.OBSERVED if zone else ZoneReason.NO_INPUT,
+        GazeBasis.EYES if zone else GazeBasis.UNKNOWN,
+        CERTAIN[zone],
+        FrontStatus.CONFIRMED,
+    )
+    for zone in Zone
+}
+_TRUST_COLUMNS = "reason", "basis", "front"  # as in zones.csv
+_CUE_COLUMNS = "mouth_opening", "since_life_s", "occupant"  # likewise
+_ANGLE_COLUMNS = "azimuth_deg", "elevation_deg"
+# Only zones.csv has all of these, and only a camera gives it angles.
+_ESTIMATE_COLUMNS = *_ANGLE_COLUMNS, "probability", "basis"
+_MOST_OCCUPANTS = 2**31 - 1
+_REASONS = {reason.label: reason for reason in ZoneReason}
+_BASES = {basis.label: basis for basis in GazeBasis} | {"": None}
+_FRONTS = {status.label: status for status in FrontStatus} | {"": None}
+Trust = tuple[ZoneReason | None, GazeBasis | None, FrontStatus | None]  # None if not stated
+Value = TypeVar("Value")
+
+
+class ZoneRows(NamedTuple):
+    """Some thousand rows, by column. Without either signal's column, both lists are empty."""
+
+    stamps: list[int]
+    zones: list[Zone]
+    openings: list[float]  # empty without its column
+    speeds: list[float]
+    turn_signals: list[TurnSignal]
+    trust: list[Trust]  # empty without any of its columns
+    cues: list[tuple[float, float, int]]  # likewise
+    angles: list[list[float]]  # empty unless the log is a zones.csv
+
+    def gaze_zone(self, row: int) -> GazeZone:
+        zone = logged_zone(self.stamps[row], self.zones[row])
+        if self.openings:
+            zone.eye_opening = self.openings[row]
+        if self.cues:
+            zone.mouth_opening, zone.since_life, zone.occupant = self.cues[row]
+        if self.angles and isfinite(sum(self.angles[row])):
+            zone.frame_id, (zone.azimuth, zone.elevation) = CABIN_FRAME, self.angles[row]
+        if self.trust:
+            reason, basis, front = self.trust[row]
+            zone.reason = zone.reason if reason is None else reason
+            zone.basis = zone.basis if basis is None else basis
+            if front is not None:
+                zone.front, zone.calibration_progress = front, float(front is FrontStatus.CONFIRMED)
+        return zone
+
+    def vehicle_state(self, row: int) -> VehicleState:
+        return VehicleState(
+            stamp=self.stamps[row], speed=self.speeds[row], turn_signal=self.turn_signals[row]
+        )
+
+
+def read_zone_log(path: Path) -> Iterator[ZoneRows]:
+    block, lids = None, LoggedLids()
+    optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS
+    for block in read_blocks(path, ("t", "zone"), (*optional, "probability", *_ANGLE_COLUMNS)):
+        signals = block.has("speed_mps") or block.has("turn_signal")
+        yield ZoneRows(
+            block.stamps("t").tolist(),
+            *lids.read(block, _choices(block, "zone", ZONES)),
+            block.numbers("speed_mps").tolist() if signals else [],
+            _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
+            _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],
+            _cues(block) if any(map(block.has, _CUE_COLUMNS)) else [],
+            _angles(block) if all(map(block.has, _ESTIMATE_COLUMNS)) else [],
+        )
+    if block is None:
+        raise InputError(f"{path}: no rows below the header")
+
+
+def logged_zone(stamp: int, zone: Zone) -> GazeZone:
+    """A zone taken on trust: it counts as calibrated, and as seen from the eyes."""
+    reason, basis, probabilities, front = _ON_TRUST[zone]
+    return GazeZone(
+        stamp=stamp,
+        zone=zone,
+        reason=reason,
+        basis=basis,
+        probabilities=probabilities,
+        front=front,
+        calibration_progress=1.0,
+    )
+
+
+def _trust(block: Block) -> list[Trust]:
+    # Other people's logs may have a column `reason` for remarks of their own.
+    reasons = map(_REASONS.get, block.keys("reason").tolist())
+    bases, fronts = _choices(block, "basis", _BASES), _choices(block, "front", _FRONTS)
+    return list(zip(reasons, bases, fronts, strict=True))
+
+
+def _cues(block: Block) -> list[tuple[float, float, int]]:
+    since_life = np.full(len(block.rows), np.inf)
+    finite = block.keys("since_life_s") != "inf"
+    since_life[finite] = block.where(finite).numbers("since_life_s")
+    # Other people's logs may name the occupant, which says nothing of a change of driver.
+    occupants = [
+        min(int(key), _MOST_OCCUPANTS) if key.isdecimal() and len(key) < 20 else 0
+        for key in block.keys("occupant").tolist()
+    ]
+    mouths = block.numbers("mouth_opening").tolist()
+    return list(zip(mouths, since_life.tolist(), occupants, strict=True))
+
+
+def _angles(block: Block) -> list[list[float]]:
+    return list(np.radians([block.numbers(column) for column in _ANGLE_COLUMNS]).T.tolist())
+
+
+def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:
+    try:
+        return [options[key] for key in block.keys(column).tolist()]
+    except KeyError:  # the row words the fault
+        return [row.choice(column, options) for row in block.rows]

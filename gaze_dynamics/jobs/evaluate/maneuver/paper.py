@@ -1,0 +1,115 @@
+"""The paper's figures of its maneuver model, and the sweep of the window that it leaves open."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, get_args
+
+import numpy as np
+
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.dynamics.forecast.features import feature_name
+from gaze_dynamics.dynamics.training import Descriptor, fitness_features
+from gaze_dynamics.evaluation.study.intervals import Estimate, estimate
+from gaze_dynamics.jobs.evaluate.findings import Lacking, Rows
+from gaze_dynamics.jobs.evaluate.maneuver.behaviours import (
+    JUDGED_AT_S,
+    Fitted,
+    Judged,
+    fitness_around,
+    held_out_behaviours,
+    judged,
+    recall_curves,
+)
+from gaze_dynamics.jobs.evaluate.maneuver.windows import Sample, Sampling, Trial
+from gaze_dynamics.jobs.evaluate.nine_zones import NINE_ZONES
+from gaze_dynamics.jobs.evaluate.scores import classification
+
+Models = Mapping[str, Mapping[str, Fitted]]  # by descriptor, then by the driver left out
+
+
+def fit_descriptors(samples: Sequence[Sample], labels: Sequence[str], nine_zones: bool) -> Models:
+    def names(descriptor: Descriptor) -> Sequence[str]:
+        if not nine_zones:
+            return fitness_features(descriptor)
+        return [feature_name(part, [zone]) for part in descriptor.split("+") for zone in NINE_ZONES]
+
+    return {
+        each: held_out_behaviours(samples, labels, names(each)) for each in get_args(Descriptor)
+    }
+
+
+def descriptor_figures(
+    samples: Sequence[Sample], models: Models, sampling: Sampling
+) -> dict[str, Any]:
+    labels, offsets = sampling.labels, sampling.offsets_s
+    return {
+        descriptor: {
+            "recall": recall_curves(samples, held_out, labels, offsets),
+            "scores": classification(
+                ((j.driver, j.truth, j.answer) for j in judged(samples, held_out, offsets)), labels
+            ),
+        }
+        for descriptor, held_out in models.items()
+    }
+
+
+def window_table(samples: Sequence[Sample], models: Models, sampling: Sampling) -> Rows:
+    rows = (
+        (descriptor, *row)
+        for descriptor, held_out in models.items()
+        for row in judged(samples, held_out, sampling.offsets_s)
+    )
+    return Rows(("descriptor", *Judged._fields), rows)
+
+
+def fitness_figures(samples: Sequence[Sample], models: Mapping[str, Fitted]) -> dict[str, Any]:
+    if not any(sample.events for sample in samples):
+        raise Lacking("The study has no maneuver of the model's labels.")
+    own = {d: fitness_around([s for s in samples if s.driver == d], models) for d in models}
+    by_driver = {driver: found for driver, found in own.items() if found}
+    return {"all": fitness_around(samples, models), "by_driver": by_driver}
+
+
+def can_sweep(trials: Sequence[Trial], sampling: Sampling, length_s: float) -> bool:
+    """Whether two drivers keep their lane for that long."""
+    longer = replace(sampling, keeping_s=max(length_s, sampling.keeping_s))
+    return len({trial.drive.driver for trial in trials if len(longer.keeping_ends(trial))}) > 1
+
+
+def sweep(
+    trials: Sequence[Trial], sampling: Sampling, lengths_s: Sequence[float], nine_zones: bool
+) -> dict[str, list[dict[str, Any]]]:
+    """For each descriptor, the scores at each length, all on the same moments."""
+    if len(lengths_s) < 2:
+        raise Lacking(
+            "A sweep takes two lengths of window, and lane keeping that lasts as long as each; "
+            "label longer stretches, or choose lengths with `--window`."
+        )
+    found: dict[str, list[dict[str, Any]]] = {}
+    offsets, keeping_s = np.array([JUDGED_AT_S]), max(*lengths_s, sampling.keeping_s)
+    for length_s in lengths_s:
+        windower = sampling.windower.model_copy(update={"window_s": length_s})
+        each = replace(sampling, windower=windower, offsets_s=offsets, keeping_s=keeping_s)
+        samples = list(map(each.sample, trials))
+        for descriptor, models in fit_descriptors(samples, each.labels, nine_zones).items():
+            scores = _over_maneuvers(list(judged(samples, models, offsets)), each.labels)
+            found.setdefault(descriptor, []).append({"window_s": length_s} | scores)
+    return found
+
+
+def _over_maneuvers(rows: Sequence[Judged], labels: Sequence[str]) -> dict[str, Estimate]:
+    """Recall, precision and F1, each averaged over the maneuvers."""
+    drivers = sorted({row.driver for row in rows})
+    counts = np.zeros((len(drivers), 3, len(labels) - 1))  # hits, true and answered
+    for row in rows:
+        true, answered = (np.equal(labels[1:], label) for label in (row.truth, row.answer))
+        counts[drivers.index(row.driver)] += [true & answered, true, answered]
+
+    def mean(hits: Floats, cases: Floats) -> float:
+        return float(np.mean(hits / cases))
+
+    return {
+        "recall": estimate(counts, lambda n: mean(n[0], n[1])),
+        "precision": estimate(counts, lambda n: mean(n[0], n[2])),
+        "f1": estimate(counts, lambda n: mean(2 * n[0], n[1] + n[2])),
+    }

@@ -1,0 +1,154 @@
+"""Several sources as one stream of records, merged by stamp."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from itertools import chain
+from pathlib import Path
+
+from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.bags.reader import BagReader
+from gaze_dynamics.jobs.recording.bag_sources import BagSource
+from gaze_dynamics.jobs.recording.gaze_source import GazeFileSource
+from gaze_dynamics.jobs.recording.laps import merge_laps
+from gaze_dynamics.jobs.recording.logs import CanLogSource, ZoneLogSource
+from gaze_dynamics.jobs.recording.sources import CameraSource, Source, StillsSource
+from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.router import Fed
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+
+
+class Recording(AbstractContextManager["Recording"]):
+    """Iterates once over `(topic, record)`. `topics` are those fed; `cameras`, the cabin's.
+
+    It closes the sources, and the `bags` that they read.
+    """
+
+    def __init__(
+        self, config: Config, sources: Iterable[Source], warn: Warn, bags: Sequence[BagReader] = ()
+    ) -> None:
+        with ExitStack() as stack:
+            for bag in bags:
+                stack.enter_context(bag)
+            started = _start([stack.enter_context(source) for source in sources], warn)
+            _settle_dates(started)
+            self.starts = {source: first[1].stamp for source, (first, _) in started.items()}
+            if len(started) > 1:
+                self.starts = _overlapping(self.starts, warn)
+            self._close = stack.pop_all().close
+        self._bags = bags
+        self._warn = warn
+        self.sources = list(self.starts)
+        self._streams: list[Iterator[Fed]] = [
+            chain([first], rest) for first, rest in map(started.__getitem__, self.sources)
+        ]
+        self.topics = tuple(topic for source in self.sources for topic in source.topics)
+        self.cameras = [
+            s.camera
+            for s in self.sources
+            if isinstance(s, CameraSource) and s.camera in config.cameras
+        ]
+        self.is_stills = isinstance(self.sources[0], StillsSource)
+        if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
+            config = for_normalised_gaze(config)
+        self.config = patient_enough(config, self.sources[-1].interval_s)  # the cabin comes last
+
+    @property
+    def partial(self) -> bool:
+        """Whether a bag has so far given less than was recorded."""
+        return any(bag.partial for bag in self._bags)
+
+    @property
+    def padded(self) -> bool:
+        """Whether zones that say `no_input` come from a stage, and not from the user's own log."""
+        return not any(isinstance(s, ZoneLogSource) and s.is_plain for s in self.sources)
+
+    @property
+    def may_outlast_cabin(self) -> bool:
+        """Another input may, or one that was there when stored zones were made."""
+        zones = GAZE_ZONE in self.topics
+        return bool(zones or self.cameras) if self.sources[1:] else zones and self.padded
+
+    @property
+    def has_pictures(self) -> bool:
+        return any(isinstance(source, CameraSource) for source in self.sources)
+
+    @property
+    def bag_files(self) -> list[Path]:
+        return [file for bag in self._bags for file in bag.files]
+
+    def check_output(self, folder: Path) -> None:
+        """The results hold a bag, which would become a part of this one."""
+        for bag in self._bags:
+            if folder.resolve() == bag.path.resolve():
+                raise InputError(f"{folder}: the results cannot go into the bag's own folder")
+
+    def __iter__(self) -> Iterator[Fed]:
+        if len(self._streams) == 1:
+            return self._streams[0]
+        from_bags = [source for source in self.sources if isinstance(source, BagSource)]
+        if len(from_bags) == len(self.sources):
+            return merge_laps(dict(zip(from_bags, self._streams, strict=True)), self._warn)
+        return heapq.merge(*self._streams, key=lambda fed: fed[1].stamp)
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+
+def _start(sources: Sequence[Source], warn: Warn) -> dict[Source, tuple[Fed, Iterator[Fed]]]:
+    """Each usable source's first record, and the rest."""
+    started: dict[Source, tuple[Fed, Iterator[Fed]]] = {}
+    for source in sources:
+        stream = iter(source)
+        try:
+            started[source] = next(stream), stream
+        except InputError as error:
+            if not source.dispensable or (source is sources[-1] and not started):
+                raise
+            warn(f"left out: {error}")
+    return started
+
+
+def _settle_dates(started: dict[Source, tuple[Fed, Iterator[Fed]]]) -> None:
+    """An `.asc` log has two clocks: its date, and the time since its measurement began."""
+    starts = {source: first[1].stamp for source, (first, _) in started.items()}
+    cabin = list(starts.values())[-1]
+    for source, start in starts.items():
+        if isinstance(source, CanLogSource) and source.drop_date(start - cabin):
+            stream = iter(source)
+            started[source] = next(stream), stream
+
+
+def _overlapping(starts: dict[Source, int], warn: Warn) -> dict[Source, int]:
+    """A bag's sensor that is on another clock is left out; any other input is an error."""
+    needed = {source: start for source, start in starts.items() if not source.dispensable}
+    needed = needed or dict([starts.copy().popitem()])
+    if problem := _gap(needed):
+        raise InputError(problem)
+    kept = {}
+    for source, start in starts.items():
+        if source not in needed and (problem := _gap(needed | {source: start})):
+            warn(f"{source.name} is left out: {problem}")
+        else:
+            kept[source] = start
+    return kept
+
+
+def _gap(starts: dict[Source, int]) -> str:
+    starts_s = {source: seconds(start) for source, start in starts.items()}
+    latest = max(starts_s.values())
+    spans = sorted(
+        (start, start + source.length_s(latest - start), source.name)
+        for source, start in starts_s.items()
+    )
+    _, reached, earlier = spans[0]
+    for start, end, name in spans[1:]:
+        if start > reached:
+            return (
+                f"{name} starts at {start:.1f} s, after {earlier} ends at {reached:.1f} s; "
+                "inputs are one recording, so align them with a sensor's time_offset_s"
+            )
+        reached, earlier = max((reached, earlier), (end, name))
+    return ""

@@ -1,0 +1,70 @@
+"""Digests of what results were made from. They follow content, so a study can be moved."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES
+from gaze_dynamics.jobs.studies.release import this_release
+from gaze_dynamics.pipeline.config import Config
+
+# Of a larger video or bag, only the size and both ends count. Text may be corrected in place.
+_WHOLE_BYTES = 16_000_000
+_ALWAYS_WHOLE = (*TABLE_SUFFIXES, ".asc", ".trc", ".safetensors")
+_END_BYTES = 1_000_000
+_BAG_DATA = (".mcap", ".db3", ".zstd", ".bag")
+# Neither group has a say in the faces, the gaze or the lanes that are stored.
+_ZONES = {"layout", "calibration", "zone_model", "zone_classifier"}
+_LATER = {
+    *("maneuver_model", "event_model", "task_model", "takeover_model"),
+    *("windower", "maneuver_predictor", "eye_events", "task_classifier", "driver_state"),
+}
+
+
+def made_from(paths: Sequence[Path], config: Config, role: str) -> dict[str, str]:
+    """`tracking` covers the inputs and the stages that read them; `zones` and `later` the rest.
+
+    `release` covers the code and all that ships with it.
+    """
+    settings = config.model_dump(exclude_defaults=True)
+    if config.can and Path(config.can.vehicle).is_file():  # and not the name of a shipped one
+        settings["can"]["vehicle"] = Path(config.can.vehicle)
+    parts = {
+        "tracking": [
+            [(path.absolute().name, path) for path in paths],
+            role,
+            {key: settings[key] for key in settings.keys() - _ZONES - _LATER},
+        ],
+        "zones": {key: settings[key] for key in settings.keys() & _ZONES},
+        "later": {key: settings[key] for key in settings.keys() & _LATER},
+    }
+    return {name: _digest(part) for name, part in parts.items()} | {"release": this_release()}
+
+
+def _digest(content: Any) -> str:
+    text = json.dumps(content, sort_keys=True, default=_content_of)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def _content_of(path: Path) -> Any:
+    """What is missing has none; the stage that needs it says so."""
+    if path.is_dir():
+        files = [file for file in path.iterdir() if file.is_file()]
+        # Labels and notes may be kept in a bag's folder.
+        return {file.name: file for file in [f for f in files if f.suffix in _BAG_DATA] or files}
+    if not path.is_file():
+        return None
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            digest = hashlib.sha256(file.read(_END_BYTES))
+            if size > _WHOLE_BYTES and path.suffix.lower() not in _ALWAYS_WHOLE:
+                file.seek(size - _END_BYTES)
+            while part := file.read(_END_BYTES):
+                digest.update(part)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return size, digest.hexdigest()

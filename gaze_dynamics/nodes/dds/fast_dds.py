@@ -1,0 +1,84 @@
+"""A Fast DDS participant on loopback, beside one with the user's settings.
+
+ROS makes each participant from Fast DDS's default settings, which are read from XML once in a
+process, and rclpy has no way to change them. So this calls the C++ class that holds them.
+"""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.resources import shipped
+from gaze_dynamics.nodes.dds.settings import LOCAL_PROFILE
+
+_PROFILE_NAME = "gaze_dynamics_local"
+
+# The linker's names for public members of eprosima::fastdds::dds::DomainParticipantFactory.
+_DDS = "8eprosima7fastdds3dds"
+_FACTORY = f"{_DDS}24DomainParticipantFactory"
+_QOS = "NS1_20DomainParticipantQosE"
+_STRING = "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"
+_INSTANCE = f"_ZN{_FACTORY}12get_instanceEv"
+_LOAD = f"_ZN{_FACTORY}24load_XML_profiles_stringEPKcm"
+_GET_DEFAULT = f"_ZNK{_FACTORY}27get_default_participant_qosEv"
+_SET_DEFAULT = f"_ZN{_FACTORY}27set_default_participant_qosERK{_QOS}"
+_FROM_PROFILE = f"_ZNK{_FACTORY}32get_participant_qos_from_profileERK{_STRING}R{_QOS}"
+_AS_IN_XML = f"_ZN{_DDS}23PARTICIPANT_QOS_DEFAULTE"
+
+
+class _String(ctypes.Structure):
+    """The layout of the `std::string` that `_STRING` names."""
+
+    _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t), ("room", ctypes.c_char * 16))
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    """Names are also sought in what it links to, which is the very Fast DDS that ROS uses."""
+    return ctypes.CDLL("librmw_fastrtps_shared_cpp.so")
+
+
+def is_usable() -> bool:
+    names = _INSTANCE, _LOAD, _GET_DEFAULT, _SET_DEFAULT, _FROM_PROFILE, _AS_IN_XML
+    try:
+        return all(hasattr(_library(), name) for name in names)
+    except OSError:
+        return False
+
+
+@contextmanager
+def loopback_by_default(segment_size: int) -> Iterator[None]:
+    """A participant made meanwhile has our local profile. Another must have been made before."""
+    name = _load(segment_size).encode()
+    default = _pointer(_GET_DEFAULT, _pointer(_INSTANCE))
+    try:
+        _call(_FROM_PROFILE, ctypes.byref(_String(name, len(name))), default)
+        yield
+    finally:
+        _call(_SET_DEFAULT, ctypes.byref(ctypes.c_char.in_dll(_library(), _AS_IN_XML)))
+
+
+@cache
+def _load(segment_size: int) -> str:
+    """Give the profile's name. Fast DDS refuses a name twice, and the user may load the file."""
+    name = f"{_PROFILE_NAME}_{segment_size}"
+    text = shipped(LOCAL_PROFILE).read_text().replace(_PROFILE_NAME, name)
+    text = text.replace(' is_default_profile="true"', "")
+    xml = re.sub(r"(?<=<segment_size>)\d+", str(segment_size), text).encode()
+    _call(_LOAD, xml, ctypes.c_size_t(len(xml)))
+    return name
+
+
+def _pointer(name: str, *arguments: Any) -> ctypes.c_void_p:
+    function = _library()[name]
+    function.restype = ctypes.c_void_p
+    return ctypes.c_void_p(function(*arguments))
+
+
+def _call(method: str, *arguments: Any) -> None:
+    if _library()[method](_pointer(_INSTANCE), *arguments):
+        raise InputError(f"{shipped(LOCAL_PROFILE)}: Fast DDS refuses this profile")

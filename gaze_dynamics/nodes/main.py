@@ -1,0 +1,113 @@
+"""One node, set up from its ROS parameters: what `ros2 run` and the launch files start."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rclpy.node import Node
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.parameters import Parameters, parameter
+from gaze_dynamics.core.records.base import Trait
+from gaze_dynamics.core.urls import public_name
+from gaze_dynamics.nodes import require_overlay
+from gaze_dynamics.nodes.camera.node import CameraNode
+from gaze_dynamics.nodes.dds.privacy import require_private_topics
+from gaze_dynamics.nodes.dds.settings import picture_profile
+from gaze_dynamics.nodes.process import run_process
+from gaze_dynamics.nodes.runtime.parameters import (
+    block_overrides,
+    check_undeclared,
+    declare,
+    overridden,
+    sensor_parameters,
+)
+from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.stage.node import StageNode
+from gaze_dynamics.nodes.warm_up import warm_up
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.graph import build_graph, build_stage, for_live_use
+from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages import STAGES
+
+Closer = Callable[[], None]
+
+
+class NodeParameters(Parameters):
+    """What every node takes."""
+
+    config: str | None = parameter(None, "Settings file; the other ROS parameters override it")
+    camera: str | None = parameter(
+        None, "Which of the settings' cameras, by default the first; without settings, its name"
+    )
+
+
+def main(kind: str) -> int:
+    # The profile enlarges the sender's shared memory, and stages send no images.
+    variables = {} if kind in STAGES else picture_profile()
+    return run_process(kind, variables, partial(_run, kind))
+
+
+def _run(kind: str, session: Session) -> None:
+    session.on_close(start_node(session.create_node(kind, parameter_services=True), kind))
+    warm_up(session)
+    session.spin()
+
+
+def start_node(node: Node, kind: str) -> Closer:
+    """Make a plain rclpy node into one of ours: `camera`, `overlay` or a stage, by name.
+
+    Any executor can spin it. Call the result before the node is destroyed: it stops the camera,
+    or saves what the stage keeps on disk.
+    """
+    config, camera = _configure(node, kind)
+    check_undeclared(node)
+    if kind == "camera":
+        require_private_topics()
+        return CameraNode(node, config, camera).stop
+    if kind == "overlay":
+        require_private_topics()
+        require_overlay()
+        from gaze_dynamics.nodes.overlay.node import OverlayNode
+
+        OverlayNode(node, config, camera)
+        return lambda: None
+    stage = STAGES[kind]
+    specs = (spec for spec in build_graph(config) if spec.declaration is stage)
+    spec = next((spec for spec in specs if spec.camera == camera or not stage.per_camera), None)
+    if spec is None:
+        raise InputError(f"no input: set {' or '.join(stage.sensors)} in the settings")
+    if any(Trait.PRIVATE in topic.record.traits for topic in spec.outputs):
+        require_private_topics()
+    return StageNode(node, spec, build_stage(spec, config), config).save
+
+
+def _configure(node: Node, kind: str) -> tuple[Config, str]:
+    """The settings under the node's ROS parameters, and the name of its camera."""
+    takes = sensor_parameters(kind)
+    own = overridden(node, NodeParameters())
+    config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
+    name = takes.camera or own.camera or next(iter(config.cameras))
+    if name in takes.outside_cameras and (takes.camera or name not in config.cameras):
+        config = config.with_sensor(f"{name}_camera", {})
+    elif not own.config:
+        config = config.changed(cameras={name: Camera()})
+    elif name not in config.cameras:
+        raise InputError(f"{own.config}: no camera {name!r} among {', '.join(config.cameras)}")
+    declare(node, NodeParameters(config=own.config, camera=name))
+    declare(node, config, ["drive_side"])
+
+    camera = overridden(node, config.videos[name], takes.camera_keys)
+    source = camera.source and public_name(camera.source)  # anyone can read a parameter
+    declare(node, camera.model_copy(update={"source": source}), takes.camera_keys)
+    config = config.with_video(name, camera)
+
+    for block in takes.sensors:
+        if values := block_overrides(node, block):
+            config = config.with_sensor(block, values)
+        if sensor := getattr(config, block):
+            declare(node, sensor, prefix=f"{block}.")
+
+    if kind in STAGES:
+        config = config.changed(**{kind: overridden(node, getattr(config, kind))})
+        declare(node, getattr(config, kind))
+    return config, name

@@ -1,0 +1,95 @@
+"""Each node's report on `/diagnostics`."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.node import Node
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.text import printable
+from gaze_dynamics.nodes.runtime.executor import steady_timer
+from gaze_dynamics.nodes.topics.publishers import create_publisher
+
+PERIOD_S = 1.0
+_START_UP_S = 5.0  # the other nodes are still starting: not yet worth a line in the log
+
+
+@dataclass
+class Health:
+    working: bool
+    problems: list[str] = field(default_factory=list)
+    values: dict[str, object] = field(default_factory=dict)
+
+
+class Heartbeat:
+    """Publishes what `check` finds, and logs each change of level."""
+
+    def __init__(self, node: Node, check: Callable[[], Health]) -> None:
+        self._node = node
+        self._check = check
+        self._publisher = create_publisher(node, DiagnosticArray, "/diagnostics", 10)
+        self._quiet_until = time.monotonic() + _START_UP_S
+        self._logged_level = DiagnosticStatus.OK
+        steady_timer(node, PERIOD_S, self._beat)
+
+    def _beat(self) -> None:
+        health = self._check()
+        level = DiagnosticStatus.WARN if health.problems else DiagnosticStatus.OK
+        status = DiagnosticStatus(
+            level=level if health.working else DiagnosticStatus.ERROR,
+            name=self._node.get_fully_qualified_name(),
+            hardware_id="gaze_dynamics",
+            message="; ".join(health.problems) or "ok",
+            values=[KeyValue(key=key, value=str(value)) for key, value in health.values.items()],
+        )
+        report = DiagnosticArray(status=[status])
+        report.header.stamp = self._node.get_clock().now().to_msg()
+        self._publisher.publish(report)
+        self._log(status)
+
+    def _log(self, status: DiagnosticStatus) -> None:
+        if status.level != self._logged_level and time.monotonic() >= self._quiet_until:
+            self._logged_level = status.level
+            if status.level == DiagnosticStatus.OK:
+                self._node.get_logger().info("ok again")
+            else:
+                self._node.get_logger().warning(printable(status.message))
+
+
+class Rate:
+    """How fast a count has grown since the last heartbeat, in Hz."""
+
+    def __init__(self) -> None:
+        self._last = 0, time.monotonic()
+
+    def of(self, count: int) -> float:
+        (before, then), self._last = self._last, (count, time.monotonic())
+        return round((count - before) / (self._last[1] - then), 1)
+
+
+class Trouble:
+    """A fault that may come with every message: logged once, and reported while it lasts."""
+
+    _LASTS_S = 3 * PERIOD_S
+
+    def __init__(self, node: Node) -> None:
+        self.count = 0
+        self._logger = node.get_logger()
+        self._text = ""
+        self._over_at = 0.0
+
+    def note(self, text: str) -> None:
+        if not self.current():
+            self._logger.error(printable(text))
+        self.count += 1
+        self._text = text
+        self._over_at = time.monotonic() + self._LASTS_S
+
+    def current(self) -> list[str]:
+        return [self._text] if time.monotonic() < self._over_at else []
+
+
+def describe(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,83 @@
+"""A ROS context and its executor, from start-up to a clean end."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from math import inf
+
+from rclpy.context import Context
+from rclpy.node import Node
+from threadpoolctl import threadpool_limits
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.interrupts import on_stop_signal
+from gaze_dynamics.nodes.dds.privacy import open_privacy
+from gaze_dynamics.nodes.dds.settings import environment
+from gaze_dynamics.nodes.runtime.executor import Executor
+
+_LONGEST_WAIT_S = 0.2  # Python sees a signal only between waits
+
+
+class Session:
+    """Runs nodes in one thread. A stop signal sets `stopping`, so no callback is cut short."""
+
+    def __init__(self, cleanup: ExitStack, arguments: Sequence[str]) -> None:
+        self.stopping = False
+        self._cleanup = cleanup
+        cleanup.enter_context(on_stop_signal(self.stop))
+        self._context = Context()
+        self.privacy = open_privacy(self._context, cleanup, arguments)
+        try:
+            self._context.init(list(arguments))
+        except RuntimeError as error:
+            raise InputError(f"ROS cannot start: {' '.join(str(error).split())}") from None
+        cleanup.callback(self._context.try_shutdown)
+        self.executor: Executor = cleanup.enter_context(Executor(self._context))
+
+    def create_node(self, name: str, *, parameter_services: bool = False) -> Node:
+        """Parameter services are optional because each one slows every wait of the executor."""
+        node = Node(name, context=self._context, start_parameter_services=parameter_services)
+        self._cleanup.callback(node.destroy_node)
+        self.executor.add_node(node)
+        return node
+
+    def on_close(self, callback: Callable[[], object]) -> None:
+        """Call it at the end, while the nodes made so far still work."""
+        self._cleanup.callback(callback)
+
+    def stop(self, *_: object) -> None:
+        self.stopping = True
+
+    def spin(self, duration_s: float = inf) -> None:
+        """Run until a signal comes or the time is up."""
+        self.spin_until(lambda: self.stopping, duration_s)
+
+    def spin_until(self, done: Callable[[], bool], timeout_s: float) -> bool:
+        """Even without any time, one waiting callback runs."""
+        deadline = time.monotonic() + timeout_s
+        while not done():
+            left = deadline - time.monotonic()
+            self.executor.step(min(left, _LONGEST_WAIT_S))
+            if left <= 0:
+                return done()
+        return True
+
+
+@contextmanager
+def ros_session(arguments: Sequence[str], variables: Mapping[str, str]) -> Iterator[Session]:
+    """Start ROS with these command-line arguments and environment variables."""
+    with ExitStack() as cleanup:
+        cleanup.enter_context(environment(variables))
+        # After one small product, BLAS's spare threads spin for longer than a frame lasts.
+        cleanup.enter_context(threadpool_limits(1, "blas"))
+        session = Session(cleanup, arguments)
+        try:
+            yield session
+        finally:
+            session.executor.close()
+
+
+def one_process(namespace: str) -> list[str]:
+    """ROS arguments for a runner that holds every node. It logs to the terminal, not to a file."""
+    arguments = ["--ros-args", "--disable-external-lib-logs"]
+    return [*arguments, "-r", f"__ns:=/{namespace.strip('/')}"] if namespace else arguments

@@ -1,0 +1,44 @@
+"""Stage nodes that share a process."""
+
+from collections.abc import Collection
+
+from rclpy.node import Node
+
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.nodes.stage.node import StageNode
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.router import Router, Sink
+from gaze_dynamics.pipeline.topics import Topic
+
+
+class NodeGroup:
+    """Records on the `direct` topics go from node to node as they are, and not through DDS.
+
+    Other processes can still subscribe to every output. `sink` hears them all.
+    """
+
+    def __init__(self, config: Config, direct: Collection[Topic], sink: Sink) -> None:
+        self.nodes: list[StageNode] = []
+        self._config = config
+        self._direct = set(direct)
+        self.router = Router(sink)
+
+    def add(self, node: Node, spec: NodeSpec, stage: Stage, ticking: bool = True) -> StageNode:
+        added = StageNode(
+            node,
+            spec,
+            stage,
+            self._config,
+            direct=self._direct,
+            then=self.router.publish,
+            ticking=ticking,
+        )
+        self.nodes.append(added)
+        for topic in added.inputs.keys() & self._direct:
+            self.router.subscribe(topic, added.inputs[topic].deliver)
+        return added
+
+    def finish(self) -> None:
+        for node in self.nodes:
+            node.finish()

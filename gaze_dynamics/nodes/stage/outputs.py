@@ -1,0 +1,109 @@
+"""One output of a stage node: its topic, and what goes out with some records."""
+
+from dataclasses import replace
+from typing import Any
+
+from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
+from rclpy.node import Node
+
+from gaze_dynamics.core.records import Face, TakeoverReadiness
+from gaze_dynamics.core.records.base import Stamp
+from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.nodes.runtime.heartbeat import Health
+from gaze_dynamics.nodes.topics.publishers import RecordPublisher, create_publisher
+from gaze_dynamics.nodes.topics.types import MESSAGES, installed_class
+from gaze_dynamics.pipeline.topics import TRANSFORMS, Topic
+from gaze_dynamics.srv import CanTakeOver
+from gaze_dynamics.state.contract import can_take_over
+from gaze_dynamics.vision.head_frames import head_frames, optical_frame, quaternion
+
+TAKEOVER_SERVICE = "driver/can_take_over"
+_TF_DEPTH = 100
+
+
+class Outlet(RecordPublisher):
+    def __init__(self, node: Node, topic: Topic) -> None:
+        super().__init__(node, topic)
+        self._node = node
+        self._name = node.resolve_topic_name(topic.name)
+
+    def report(self, health: Health) -> None:
+        """Add what the heartbeat should say about this output."""
+        if (publishers := self._node.count_publishers(self._name)) > 1:
+            health.problems.append(f"{self._name} has {publishers} publishers")
+
+
+class FaceOutlet(Outlet):
+    """One camera's faces, and their head and gaze frames while something listens to `/tf`."""
+
+    def __init__(self, node: Node, topic: Topic) -> None:
+        super().__init__(node, topic)
+        self._message = installed_class("tf2_msgs/msg/TFMessage")
+        self._tf = self._message and create_publisher(
+            node, self._message, TRANSFORMS.name, _TF_DEPTH
+        )
+
+    def publish(self, record: Face) -> None:
+        super().publish(record)
+        if self._tf and self._tf.get_subscription_count() and (frames := _transforms(record)):
+            self._tf.publish(self._message(transforms=frames))
+
+    def report(self, health: Health) -> None:
+        super().report(health)
+        health.values["tf"] = "on" if self._tf else "off: tf2_msgs is not installed"
+
+
+class ReadinessOutlet(Outlet):
+    """The planner's topic and service. Both are judged by the node's clock, as a planner does."""
+
+    def __init__(self, node: Node, topic: Topic) -> None:
+        super().__init__(node, topic)
+        self._clock = node.get_clock()
+        self._last: TakeoverReadiness | None = None
+        self._sent_at = 0
+        node.create_service(CanTakeOver, TAKEOVER_SERVICE, self._answer)
+
+    def publish(self, record: TakeoverReadiness) -> None:
+        # Shorten valid_until by how far the stamp leads our clock, so that it expires on time.
+        self._sent_at = self._clock.now().nanoseconds
+        lead = max(0, record.stamp - self._sent_at)
+        self._last = replace(record, valid_until=Stamp(record.valid_until - lead))
+        super().publish(self._last)
+
+    def report(self, health: Health) -> None:
+        super().report(health)
+        last = self._last
+        if last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
+            health.problems.append(
+                f"readiness is expired when sent: its stamp is "
+                f"{seconds(last.stamp - self._sent_at):+.2f} s from this node's clock; "
+                "see time_offset_s and use_sim_time"
+            )
+
+    def _answer(self, request: Any, response: Any) -> Any:
+        answer, reasons = can_take_over(self._last, request.budget, self._clock.now().nanoseconds)
+        response.can_take_over, response.reasons = bool(answer), list(map(str, reasons))
+        response.readiness = MESSAGES.message(self._last or TakeoverReadiness(stamp=0))
+        return response
+
+
+OUTLETS = {"": Outlet, "head_frames": FaceOutlet, "takeover_service": ReadinessOutlet}
+
+
+def open_outlet(node: Node, topic: Topic) -> Outlet:
+    return OUTLETS[topic.outlet](node, topic)
+
+
+def _transforms(face: Face) -> list[TransformStamped]:
+    header = MESSAGES.header(face.stamp, optical_frame(face))
+    return [
+        TransformStamped(
+            header=header,
+            child_frame_id=f"{name}_{face.camera}",
+            transform=Transform(
+                translation=Vector3(**dict(zip("xyz", face.position.tolist(), strict=True))),
+                rotation=Quaternion(**dict(zip("xyzw", quaternion(axes), strict=True))),
+            ),
+        )
+        for name, axes in head_frames(face).items()
+    ]

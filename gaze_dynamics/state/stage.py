@@ -1,0 +1,351 @@
+"""The driver monitor: `DriverState` and `TakeoverReadiness`, whatever arrives or fails to."""
+
+from collections.abc import Sequence
+from math import nan, radians
+
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import (
+    Availability,
+    ControlMode,
+    DriverState,
+    Drowsiness,
+    Face,
+    FrontStatus,
+    GazeSample,
+    GazeZone,
+    Readiness,
+    Record,
+    SecondaryTask,
+    Surroundings,
+    TakeoverReadiness,
+    TimeSource,
+    VehicleState,
+    Zone,
+)
+from gaze_dynamics.core.records.base import Stamp
+from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.eyes.events.parameters import EventParameters
+from gaze_dynamics.state import reasons
+from gaze_dynamics.state.absence import Absence
+from gaze_dynamics.state.alerts import LEVELS, Alerts
+from gaze_dynamics.state.history import History
+from gaze_dynamics.state.memory import Memory
+from gaze_dynamics.state.other_inputs import Inputs
+from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.sensing import (
+    FROZEN,
+    MISSING,
+    NO_FACE,
+    SIDE_WINDSHIELDS,
+    Sample,
+    sample_of,
+)
+from gaze_dynamics.state.takeover import TakeoverModel, TakeoverTime, takeover_times
+from gaze_dynamics.state.verdict import Verdict, judge
+
+_NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
+_USUAL_SHUT_BELOW = EventParameters().shut_below
+_NO_CAUSES: frozenset[str] = frozenset()
+_NO_ZONE = GazeZone(stamp=0)
+
+
+class DriverMonitor(Stage):
+    """Gives both records with one stamp, on every tick and at once on a change.
+
+    Only `GazeZone` and ticks move its clock, and only `GazeZone` is needed.
+    """
+
+    def __init__(
+        self,
+        parameters: StateParameters,
+        cameras: Sequence[str] = (),
+        drive_side: DriveSide = "left",
+        takeover_model: TakeoverModel | None = None,
+        eye_sensor: str = "",
+        shut_below: float = _USUAL_SHUT_BELOW,
+    ) -> None:
+        """`eye_sensor` names the eye camera or tracker whose `GazeSample`s come, if any.
+
+        Its eye counts as shut at an opening under `shut_below`, as it does in eye events.
+        """
+        self._shut_below = shut_below
+        self._eye_sensor = eye_sensor
+        self._parameters = parameters
+        self._drive_side = drive_side
+        self._timeout = nanoseconds(parameters.timeout_s)
+        self._blink = nanoseconds(parameters.blink_s)
+        self._validity = nanoseconds(parameters.valid_s)
+        self._times = takeover_times(parameters, takeover_model)
+        self._inputs = Inputs(parameters, cameras)
+        self._alerts = Alerts(parameters)
+        self._bend = radians(parameters.bend_steering_deg)
+        self._occupant = 0
+        self._inherited: Memory | None = None
+        self._cabin_began = False
+        self._restart(0)
+        self._started = False
+
+    def _restart(self, now: int) -> None:
+        self._started = True
+        self._now = now
+        self._start_history(now)
+        self._order = StampOrder()
+        self._sample, self._zone = MISSING, _NO_ZONE
+        self._sent_at: int | None = None
+        self._sent: tuple[object, ...] = ()
+        self._ready = False
+
+    def _start_history(self, now: int) -> None:
+        self._history = History(self._parameters, self._drive_side, self._shut_below, now)
+        self._alerts.restart_clock()
+
+    def memory(self) -> Memory | None:
+        """What the next monitor should `recall`, were this one to die now."""
+        signs, causes = self._history.drowsiness, self._alerts.causes
+        if signs.findings or causes:
+            return Memory(self._now, causes, frozenset(signs.findings), signs.slow_blinks.count)
+        return self._inherited
+
+    def recall(self, memory: Memory) -> None:
+        """It holds if the zones go on soon after it, and so belong to the same drive."""
+        self._inherited = memory
+
+    def step(self, record: Record) -> Sequence[Record]:
+        if isinstance(record, GazeZone):
+            return self._take_zone(record)
+        if isinstance(record, VehicleState):
+            self._note_controls(record)
+            self._alerts.hear(record)
+            self._history.time_sharing.hear(record)
+        elif isinstance(record, Face):
+            self._inputs.hear_camera(record)
+            return ()
+        elif isinstance(record, GazeSample):
+            self._history.eye.hear(record, self._now)
+            return ()
+        elif isinstance(record, SecondaryTask):
+            self._history.task.hear(record, self._now)
+        self._inputs.hear(record, self._now if self._started else record.stamp)
+        return ()
+
+    def tick(self, now: int) -> Sequence[Record]:
+        if not self._started or now < self._now - JUMP:
+            self._restart(now)
+        elif now == self._sent_at:  # a change has just reported this very moment
+            return ()
+        self._now = max(self._now, now)
+        if self._is_stale():
+            # Only up to the timeout is the input known to be missing; newer zones may yet come.
+            self._sample, self._zone = MISSING, _NO_ZONE
+            self._advance(self._now - self._timeout)
+        return self._report(self._judge())
+
+    def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
+        stamp, previous = zone.stamp, self._order.newest
+        if not stamp and previous is not None:  # unstamped, rather than a jump
+            return ()
+        order = self._order.check(stamp)
+        if order is not Order.NEXT or not self._started:
+            if order is Order.LATE:
+                return ()
+            self._restart(stamp)
+            self._order.check(stamp)
+        if previous is None or stamp - previous > self._timeout:
+            self._sample, self._zone = MISSING, _NO_ZONE
+        self._advance(stamp)
+        if stamp > self._now:
+            self._now = stamp
+        if zone.occupant:
+            # The count starts again with the face node, and that is no change of driver.
+            if 0 < self._occupant < zone.occupant:
+                self._start_history(stamp)
+            self._occupant = zone.occupant
+        if self._now - stamp > self._timeout:
+            self._sample, self._zone = MISSING, _NO_ZONE
+        else:
+            if self._inherited:
+                self._inherit(self._inherited, stamp)
+            bend = self._windshield_in_bend() if zone.zone in SIDE_WINDSHIELDS else None
+            self._sample = sample_of(zone, self._parameters.life_s, bend)
+            self._zone = _NO_ZONE if self._sample.loss else zone
+        if not self._cabin_began and self._sample is not MISSING:
+            # That the cabin's input starts later than the others says nothing about the driver.
+            self._cabin_began, self._history.absence = True, Absence(self._parameters)
+            self._alerts.causes -= reasons.UNSEEN
+        return self._report_change()
+
+    def _advance(self, now: int) -> None:
+        left = self._history
+        left.advance(self._sample, self._zone, now)
+        if left.absence.may_have_left and not self._alerts.moving:
+            if left.absence.met:  # whoever comes next starts afresh, in a seat that is still empty
+                self._start_history(left.time)
+                self._history.sight, self._history.absence = left.sight, left.absence
+                left.absence.met = False
+                if self._sample is not NO_FACE:  # a dead camera does not show an empty seat
+                    self._history.drowsiness, self._history.yawns = left.drowsiness, left.yawns
+            self._alerts.lapse(seat_is_empty=self._sample is NO_FACE)
+
+    def _inherit(self, memory: Memory, now: int) -> None:
+        self._inherited = None
+        # Ticks may have carried the stamp a little past the newest zone.
+        if -JUMP <= now - memory.stamp <= nanoseconds(self._parameters.left_seat_s):
+            self._alerts.resume(memory.alert_causes.intersection(LEVELS))
+            signs = memory.drowsiness_signs & reasons.DROWSINESS
+            self._history.drowsiness.inherit(signs, memory.slow_blinks)
+            self._history.absence.met = self._cabin_began = True
+
+    def _windshield_in_bend(self) -> Zone | None:
+        vehicle = self._inputs.fresh(VehicleState, self._now)
+        if vehicle and abs(vehicle.steering_wheel_angle) >= self._bend:
+            return (
+                Zone.LEFT_WINDSHIELD if vehicle.steering_wheel_angle > 0 else Zone.RIGHT_WINDSHIELD
+            )
+        return None
+
+    def _note_controls(self, vehicle: VehicleState) -> None:
+        before = self._inputs.latest.get(VehicleState)
+        if (
+            before
+            and vehicle.turn_signal != before.turn_signal
+            and vehicle.turn_signal
+            and before.turn_signal
+            and vehicle.control_mode != ControlMode.AUTOMATED
+        ):
+            self._history.activities.controlled_at = self._now
+
+    def _is_stale(self) -> bool:
+        newest = self._order.newest
+        return newest is None or self._now - newest > self._timeout
+
+    def _judge(self) -> Verdict:
+        history, alerts, sample = self._history, self._alerts, self._sample
+        findings = history.findings()
+        if sample is FROZEN:
+            alerts.distrust(history.time)
+        absence = history.absence
+        if findings or alerts.level or absence.findings or absence.eyes_hidden:
+            vehicle = self._inputs.fresh(VehicleState, self._now)
+            disputed = self._zone.front == FrontStatus.DISPUTED
+            alerts.update(findings, sample, history, vehicle, disputed)
+        if history.time > history.scanning.road_known_until:
+            findings.append(reasons.NO_ROAD_LOOK)
+        if history.eye.shut(self._now):
+            findings.append(reasons.EYES_CLOSED)
+        if sample.lowered:
+            findings.append(reasons.EYES_LOWERED)
+        found, absorbed = (*findings, *history.task.findings), history.task.absorbed
+        verdict = judge(found, alerts.held, self._doubts(sample), absorbed)
+        # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
+        may_begin = sample.road and history.sight.road_seen
+        if not (self._ready or may_begin) and verdict.readiness is Readiness.READY:
+            return judge((), _NO_CAUSES, (reasons.SETTLING,))
+        return verdict
+
+    def _doubts(self, sample: Sample) -> tuple[str, ...]:
+        history, sight = self._history, self._history.sight
+        doubts: tuple[str, ...] = (reasons.DEGRADED,) if sight.degraded else ()
+        if history.absence.eyes_hidden or self._alerts.tells_of_hidden_eyes:
+            doubts += (reasons.EYES_HIDDEN,)
+        if sample is NO_FACE and sight.no_driver:
+            doubts += (reasons.NO_DRIVER,)
+        if sample.loss:
+            return (*doubts, sample.loss)
+        # Hidden eyes cannot be seen to blink, so behind sunglasses a move of the head will do.
+        lifeless = sample.lifeless and (sample.eyes or not sight.degraded)
+        if lifeless or (not sample.eyes and history.activities.is_still_and_hidden(history.time)):
+            doubts += (reasons.NO_SIGN_OF_LIFE,)
+        if self._eyes_are_unknown(sample):
+            doubts += (reasons.EYES_NOT_VISIBLE,)
+        elif not sight.settled:
+            doubts += (reasons.SETTLING,)
+        confirmed = self._zone.front == FrontStatus.CONFIRMED
+        return doubts if confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+
+    def _eyes_are_unknown(self, sample: Sample) -> bool:
+        """A frame or two without them ends neither readiness nor a closure, and starts neither."""
+        sight, closure = self._history.sight, self._history.closure
+        briefly = sight.eyes_hidden < self._timeout
+        if closure.long:
+            return not (sample.eyes or sample.lowered or briefly)
+        if sample.eyes and not sample.shut:
+            return False
+        # Shut and hidden eyes in turn are excused for one blink, not for one each.
+        if sample.lowered or sight.unopened > self._blink:
+            return True
+        return not (sample.shut or (self._ready and briefly))
+
+    def _report_change(self) -> Sequence[Record]:
+        verdict = self._judge()
+        return () if (verdict[:3], self._alerts.level) == self._sent else self._report(verdict)
+
+    def _report(self, verdict: Verdict) -> Sequence[Record]:
+        # Later than the last even while a tick steps back, or readers would drop it as a repeat.
+        stamp = self._now if self._sent_at is None else max(self._now, self._sent_at + 1)
+        self._sent_at, self._sent = stamp, (verdict[:3], self._alerts.level)
+        self._ready = verdict.readiness is Readiness.READY
+        return self._state(verdict, stamp), self._readiness(verdict, stamp)
+
+    def _state(self, verdict: Verdict, stamp: int) -> DriverState:
+        history, missing = self._history, self._inputs.missing(stamp)
+        if self._eye_sensor and history.eye.missing(stamp):
+            missing.append(self._eye_sensor)
+        signs, seen = history.drowsiness, not self._sample.loss
+        eyes_seen = verdict.drowsiness is not Drowsiness.UNKNOWN
+        return DriverState(
+            stamp=stamp,
+            attention=verdict.attention,
+            drowsiness=verdict.drowsiness,
+            alert=self._alerts.level,
+            reasons=verdict.reasons,
+            missing_inputs=("cabin", *missing) if self._sample is MISSING else tuple(missing),
+            attention_buffer=seconds(history.buffer.level) if seen else nan,
+            off_road_time=seconds(history.glance.duration) if seen else nan,
+            time_sharing=seconds(history.time_sharing.sum.total) if seen else nan,
+            eyes_closed_time=seconds(history.closure.duration) if eyes_seen else nan,
+            perclos=signs.perclos.share(signs.watched),
+            blink_duration=signs.blinks.mean_s(signs.watched),
+            yawns=history.yawns.count.total,
+            drowsiness_level=signs.level if eyes_seen else nan,
+        )
+
+    def _readiness(self, verdict: Verdict, stamp: int) -> TakeoverReadiness:
+        scanning, time = self._history.scanning, self._takeover_time(verdict)
+        look_next, gap = scanning.look_next(self._inputs.fresh(Surroundings, stamp), stamp)
+        return TakeoverReadiness(
+            stamp=stamp,
+            readiness=verdict.readiness,
+            reasons=verdict.reasons,
+            takeover_time=time.expected_s,
+            takeover_time_p95=time.bound_s,
+            time_source=time.source,
+            availability=self._availability(verdict),
+            since_road=scanning.since(Zone.FRONT, stamp),
+            since_left_mirror=scanning.since(Zone.LEFT, stamp),
+            since_right_mirror=scanning.since(Zone.RIGHT, stamp),
+            since_rearview_mirror=scanning.since(Zone.REARVIEW, stamp),
+            look_next=look_next,
+            look_next_gap=gap,
+            valid_until=Stamp(stamp + self._validity),
+        )
+
+    def _takeover_time(self, verdict: Verdict) -> TakeoverTime:
+        if verdict.readiness is Readiness.UNKNOWN:
+            return _NO_TIME
+        waking = verdict.condition == "attentive" and self._now < self._history.waking_until
+        return self._times["drowsy" if waking else verdict.condition]
+
+    def _availability(self, verdict: Verdict) -> Availability:
+        if reasons.NO_DRIVER in verdict.reasons or verdict.drowsiness is Drowsiness.ASLEEP:
+            return Availability.UNAVAILABLE
+        if self._sample.loss or reasons.EYES_LOWERED_LONG in verdict.reasons:
+            return Availability.UNKNOWN
+        lifeless = reasons.NO_SIGN_OF_LIFE in verdict.reasons
+        seems_awake = not lifeless and reasons.DEGRADED not in verdict.reasons
+        availability = self._history.activities.availability(self._now, seems_awake)
+        return (
+            Availability.UNKNOWN
+            if lifeless and availability is Availability.AVAILABLE
+            else availability
+        )

@@ -1,0 +1,91 @@
+"""Whether another person has taken the seat. In doubt, it is the same one."""
+
+from collections import deque
+from math import dist, radians
+from typing import NamedTuple
+
+from gaze_dynamics.core.records import Face
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.vision.face.looks import edges, own_part
+from gaze_dynamics.vision.face.parameters import CommonFace
+
+_MOST_TURN, _MOST_MOUTH, _SAME_POSE = radians(45), 0.2, radians(20)
+_SAME_PERSON = 0.48  # the correlation of either half of the face
+_CLEAR = 0.5  # that of both halves with the look before, which noise does not reach
+_UNLIKE_LOOKS = 6
+_KEPT_LOOKS, _FIRST_LOOKS = 60, 8
+_SOON, _SELDOM = 3 * SECOND // 10, 3 * SECOND
+_BREAK, _DOUBT_LASTS = SECOND, 20 * SECOND
+
+
+class _Look(NamedTuple):
+    pose: tuple[float, float]
+    halves: Floats
+    clear: bool
+
+
+class Identity:
+    """Numbers the drivers. Only after a break in the track can the number change."""
+
+    def __init__(self, common: CommonFace) -> None:
+        self.number = 0
+        self._common = common
+        self._looks: deque[_Look] = deque(maxlen=_KEPT_LOOKS)
+        self._unlike: list[_Look] = []
+        self._last: Floats | None = None
+        self._seen = self._looked = 0
+        self._left = 0.0
+        self._broken: int | None = None
+
+    def doubt(self, stamp: int) -> None:
+        """The picture has changed abruptly, with or without a face in it."""
+        if self._looks:
+            self._broken, self._unlike = stamp, []
+
+    def changes(self, pixels: Pixels, face: Face, *, eyes_seen: bool) -> bool:
+        """Take a face with landmarks."""
+        stamp, self.number = face.stamp, self.number or 1
+        left, _, width, _ = face.box.tolist()
+        if abs(stamp - self._seen) > _BREAK or abs(left - self._left) > width:
+            self.doubt(stamp)
+        elif self._broken is not None and stamp - self._broken > _DOUBT_LASTS:
+            self._broken = None
+        self._seen, self._left = stamp, left
+        eager = self._broken is not None or len(self._looks) < _FIRST_LOOKS
+        if abs(stamp - self._looked) < (_SOON if eager else _SELDOM):
+            return False
+        if not (eyes_seen and is_plain(face)):
+            return False
+        halves = own_part(edges(pixels, face.landmarks), self._common)
+        clear = self._last is not None and _likeness(halves, self._last).mean() > _CLEAR
+        look = _Look((face.head_azimuth, face.head_elevation), halves, clear)
+        self._looked, self._last = stamp, halves
+        if self._broken is None:
+            self._looks.append(look)
+            return False
+        return self._is_new(look)
+
+    def _is_new(self, look: _Look) -> bool:
+        if any(_likeness(known.halves, look.halves).max() > _SAME_PERSON for known in self._looks):
+            self._broken, self._unlike = None if look.clear else self._broken, []
+        elif look.clear and any(
+            known.clear and dist(known.pose, look.pose) < _SAME_POSE for known in self._looks
+        ):
+            self._unlike.append(look)
+        if len(self._unlike) < _UNLIKE_LOOKS:
+            return False
+        self._looks = deque(self._unlike, _KEPT_LOOKS)
+        self.number, self._broken, self._unlike = self.number + 1, None, []
+        return True
+
+
+def is_plain(face: Face) -> bool:
+    """Whether the pose and the mouth leave a face fit to compare."""
+    return abs(face.head_azimuth) < _MOST_TURN and face.mouth_opening < _MOST_MOUTH
+
+
+def _likeness(a: Floats, b: Floats) -> Floats:
+    likeness: Floats = (a * b).sum(axis=1)
+    return likeness

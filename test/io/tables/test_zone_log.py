@@ -1,0 +1,57 @@
+from math import isnan
+
+import pytest
+
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.records import FrontStatus, GazeBasis, TurnSignal, Zone, ZoneReason
+from gaze_dynamics.io.tables.zone_log import logged_zone, read_zone_log
+
+
+def rows_of(folder, text):
+    (folder / "log.csv").write_text(text)
+    (rows,) = read_zone_log(folder / "log.csv")
+    return rows
+
+
+def test_a_stamp_keeps_its_nanoseconds(tmp_path):
+    rows = rows_of(tmp_path, "t,zone\n1700000000.123456789,Left Shoulder\n")
+    assert rows == ([1_700_000_000_123_456_789], [Zone.LEFT_SHOULDER], [], [], [], [], [], [])
+
+
+def test_a_logged_zone_is_calibrated_and_certain():
+    zone, unseen = logged_zone(1, Zone.LAP), logged_zone(2, Zone.UNKNOWN)
+    assert (zone.front, zone.basis) == (FrontStatus.CONFIRMED, GazeBasis.EYES)
+    assert zone.probabilities[Zone.LAP] == zone.probabilities.sum() == 1
+    assert unseen.basis is GazeBasis.UNKNOWN
+
+
+def test_empty_cells_are_unknown(tmp_path):
+    rows = rows_of(tmp_path, "t,zone,speed_mps,turn_signal\n0,front,12.5,left\n1,,,\n")
+    moving, silent = rows.vehicle_state(0), rows.vehicle_state(1)
+    assert (moving.speed, moving.turn_signal) == (12.5, TurnSignal.LEFT)
+    assert isnan(silent.speed) and silent.turn_signal is TurnSignal.UNKNOWN
+    assert rows.zones == [Zone.FRONT, Zone.UNKNOWN]
+
+
+def test_an_unrecognised_zone_names_its_line(tmp_path):
+    with pytest.raises(InputError, match=r"log\.csv: line 3: zone is 'phone'"):
+        rows_of(tmp_path, "t,zone\n0,front\n1,phone\n")
+
+
+def test_a_header_alone_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no rows"):
+        rows_of(tmp_path, "t,zone\n")
+
+
+def test_trust_is_read_from_the_columns_of_zones_csv(tmp_path):
+    text = "t,zone,basis,reason,front\n0,lap,head,eyes_lowered,provisional\n1,front,,overtaking,\n"
+    stated, silent = map(rows_of(tmp_path, text).gaze_zone, (0, 1))
+    assert (stated.basis, stated.reason) == (GazeBasis.HEAD, ZoneReason.EYES_LOWERED)
+    assert (stated.front, stated.calibration_progress) == (FrontStatus.PROVISIONAL, 0)
+    assert (silent.basis, silent.reason) == (GazeBasis.EYES, ZoneReason.OBSERVED)
+    assert silent.front is FrontStatus.CONFIRMED
+
+
+def test_a_misspelt_basis_is_not_taken_for_the_eyes(tmp_path):
+    with pytest.raises(InputError, match="line 2: basis is 'haed'"):
+        rows_of(tmp_path, "t,zone,basis\n0,front,haed\n")

@@ -1,0 +1,45 @@
+"""A synthetic still face under heavy noise, whose lids are given."""
+
+import numpy as np
+import pytest
+
+from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.vision.face.loops import LoopDetector
+from support.faces import noisy, texture
+
+RATE, BOX = 20, np.array((10.0, 10.0, 60.0, 60.0))
+TIMES = np.arange(14 * RATE) / RATE
+
+
+def verdicts(blinking, lamp_on=False):
+    """For each frame, whether it is a loop, and whether a sign of life in it is doubted."""
+    rng, detector, face, rows = np.random.default_rng(0), LoopDetector(), texture(0)[:80, :80], []
+    for t, shut, lit in np.broadcast(TIMES, blinking, lamp_on):
+        picture = face.copy()
+        picture[25:35, 20:60] //= 1 + int(shut)
+        picture[50:, :40] //= 1 + int(lit)
+        eyes, stamp = (rng.normal(0 if shut else 4, 0.2), 0.0), nanoseconds(t)
+        looping = detector.is_looping(noisy(picture, rng, sigma=12), BOX, eyes, stamp)
+        rows.append((looping, detector.may_be_looping()))
+    return np.array(rows).T
+
+
+@pytest.mark.parametrize("period_s", [0.63, 1.37, 2.0, 3.93, 4.0])
+def test_a_blink_that_keeps_its_period_is_doubted_and_then_a_loop(period_s):
+    looping, doubted = verdicts(TIMES % period_s < 0.2)
+    assert doubted[round((period_s + 1.5) * RATE) :].all()
+    assert looping[round((period_s + 8) * RATE) :].all()
+
+
+def test_a_loop_ends_once_the_blinks_come_freely():
+    looping, doubted = verdicts((TIMES % 1 < 0.2) & (TIMES < 8.5))
+    assert looping[8 * RATE]
+    assert not (looping | doubted)[TIMES > 13.5].any()
+
+
+def test_free_blinks_are_no_loop_and_stay_signs_beside_a_blinking_lamp():
+    starts = np.array((0.5, 5.2, 6.3, 11.9))
+    blinking = (abs(TIMES[:, None] - starts - 0.09) < 0.1).any(axis=1)
+    _, doubted = verdicts(blinking, lamp_on=TIMES % 0.7 < 0.35)
+    assert not doubted[round(12 * RATE)]
+    assert not verdicts(blinking)[0].any()
