@@ -32,9 +32,9 @@ function(install_script name module call)
 endfunction()
 
 install_script(gaze-dynamics cli.main "main()" bin lib/${PROJECT_NAME})
-install_script(replay nodes.replay "main()" lib/${PROJECT_NAME})
+install_script(replay nodes.playback.replay "main()" lib/${PROJECT_NAME})
 foreach(node ${NODES})
-  install_script(${node} nodes.executable "main(\"${node}\")" lib/${PROJECT_NAME})
+  install_script(${node} nodes.main "main(\"${node}\")" lib/${PROJECT_NAME})
 endforeach()
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -32,7 +32,8 @@ install: $(INSTALLED)
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(INSTALLED): pyproject.toml setup.py CMakeLists.txt package.xml $(wildcard cmake/* msg/* srv/*) | $(BIN)/pip
+$(INSTALLED): pyproject.toml setup.py CMakeLists.txt package.xml $(wildcard cmake/* msg/* srv/*) \
+  gaze_dynamics/pipeline/stages/__init__.py | $(BIN)/pip
 	$(BIN)/pip install --editable '.[ros,batch,dev]'
 	touch $@
 

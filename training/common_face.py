@@ -1,4 +1,4 @@
-"""Measure what faces have in common. Usage: train_common_face.py DATA FILE
+"""Measure what faces have in common. Arguments: DATA FILE
 
 Nothing here is random.
 """
@@ -10,10 +10,8 @@ import cv2
 import numpy as np
 
 from gaze_dynamics.core.records import EyeState, Frame
-from gaze_dynamics.io.common_face import write_common_face
-from gaze_dynamics.io.eye_model import load_eye_model
 from gaze_dynamics.io.models.downloads import fetch
-from gaze_dynamics.io.models.face import FACE_WEIGHTS
+from gaze_dynamics.io.models.face import FACE_WEIGHTS, load_eye_model, write_common_face
 from gaze_dynamics.vision.face.identity import is_plain
 from gaze_dynamics.vision.face.looks import edges
 from gaze_dynamics.vision.face.parameters import CommonFace, FaceParameters, FaceWeights

@@ -1,4 +1,4 @@
-"""A chain of convolutions in PyTorch, whose weights `gaze_dynamics.vision.convnet` runs."""
+"""A chain of convolutions in PyTorch, whose weights `gaze_dynamics.vision.litert.network` runs."""
 
 from collections.abc import Iterator
 

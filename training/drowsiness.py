@@ -1,4 +1,4 @@
-"""Fit the drowsiness level and print its card. Usage: train_drowsiness.py DATA
+"""Fit the drowsiness level and print its card. Arguments: DATA
 
 The model is one number, the default of `drowsy_blinks`. Nothing here is random.
 """
@@ -23,7 +23,7 @@ def main() -> None:
         "data": CREDIT,
         "people": len(fits),
         "method": "Logistic regression on the logarithm of each test's highest count.",
-        "command": "python training/drowsiness.py DATA",
+        "command": "python -m training.drowsiness DATA",
         "parameters": fit_level(peaks),
         "held_out": {name: f"{told.sum()} of {len(told)} drowsy" for name, told in groups.items()},
         "limits": (

@@ -1,4 +1,4 @@
-"""Train the shipped lane-change model and print its card. Usage: train_maneuver.py DATA FILE"""
+"""Train the shipped lane-change model and print its card. Arguments: DATA FILE"""
 
 import argparse
 import json
@@ -36,7 +36,7 @@ def main() -> None:
             "simulated errors. "
             "Fitness: Mahalanobis distance of gaze accumulation (Martin et al.)."
         ),
-        "command": "python training/maneuver.py DATA FILE",
+        "command": "python -m training.maneuver DATA FILE",
         "held_out": "See docs/accuracy.md, or run benchmarks/accuracy/maneuver.py.",
         "limits": (
             "Trained and scored on an eye tracker's zones and angles, with the GPS course standing "

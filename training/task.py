@@ -1,4 +1,4 @@
-"""Train the shipped task model and print its card. Usage: train_task.py DATA FILE"""
+"""Train the shipped task model and print its card. Arguments: DATA FILE"""
 
 import argparse
 import json
@@ -11,13 +11,11 @@ from benchmarks.scorers.task import (
     LONG_S,
     SHORT_S,
     accuracy,
-    answers,
     as_shipped,
     confusion,
     detected,
     held_out_models,
     pieces,
-    sureness,
     training_pieces,
 )
 from gaze_dynamics.core.records.eyes import NO_TASK
@@ -25,9 +23,10 @@ from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.eyes.task.model import Method
 from gaze_dynamics.eyes.task.training import describe, fit_task_model
-from gaze_dynamics.io.atomic import refuse_to_replace
 from gaze_dynamics.io.event_model import load_event_model
+from gaze_dynamics.io.files import refuse_to_replace
 from gaze_dynamics.io.models.task import save_task_model
+from gaze_dynamics.jobs.evaluate.task.answers import answers, sureness
 
 _METHODS = {
     "patterns": "Scanpath patterns in no unit and at no rate, and a small neural network.",
@@ -64,7 +63,7 @@ def train_task(
         "data": CREDIT,
         "people": len(models),
         "method": _METHODS[method],
-        "command": "python training/task.py DATA FILE",
+        "command": "python -m training.task DATA FILE",
         "held_out": held_out,
         "limits": (
             "Reading, watching and browsing come from desk recordings at a large monitor, not "

@@ -1,14 +1,15 @@
-"""Regenerate every accuracy figure in the docs. Usage: accuracy.py DATA [--only NAME...]"""
+"""Regenerate every accuracy figure in the docs. It takes DATA [--only NAME...]."""
 
 import argparse
 import subprocess
 import sys
 import time
 from pathlib import Path
+from pkgutil import iter_modules
 
-HERE = Path(__file__).parent
-SCRIPTS = {path.stem.removeprefix("accuracy_"): path for path in sorted(HERE.glob("accuracy_*.py"))}
-SCRIPTS["events_retrained"] = HERE.parent / "training" / "retrain_events.py"  # needs PyTorch
+_PARTS = [module.name for module in iter_modules([str(Path(__file__).parent)])]
+SCRIPTS = {name: f"benchmarks.accuracy.{name}" for name in _PARTS if name != "__main__"}
+SCRIPTS["events_retrained"] = "training.events.retrain"  # needs PyTorch
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
         print(f"\n## {name}", flush=True)
         started = time.monotonic()
         # A process each, so that a missing data set costs only its own figures.
-        if subprocess.run([sys.executable, SCRIPTS[name], arguments.data]).returncode:
+        if subprocess.run([sys.executable, "-m", SCRIPTS[name], arguments.data]).returncode:
             failed.append(name)
         print(f"({time.monotonic() - started:.0f} s)", flush=True)
     if failed:

@@ -1,4 +1,4 @@
-"""Print the figures of real cabin clips through the whole graph. Usage: accuracy_cabin.py DATA"""
+"""Print the figures of real cabin clips through the whole graph. Arguments: DATA"""
 
 import argparse
 from collections import defaultdict

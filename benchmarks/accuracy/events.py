@@ -1,4 +1,4 @@
-"""Print its figures of docs/accuracy.md. Usage: accuracy_events.py DATA"""
+"""Print its figures of docs/accuracy.md. Arguments: DATA"""
 
 import argparse
 from collections import Counter
@@ -17,7 +17,7 @@ from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.media.video import VideoReader
 from gaze_dynamics.io.models.pupil import load_pupil_model
-from gaze_dynamics.io.trackers.extent import Extent
+from gaze_dynamics.io.trackers.open import Extent
 from gaze_dynamics.jobs.evaluate.events.metrics import (
     GAPS,
     HELD_OUT,

@@ -24,8 +24,8 @@ from benchmarks.scorers.lane import (
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, LaneState, Side
+from gaze_dynamics.io.media.images import is_still, read_still
 from gaze_dynamics.io.media.video import VideoReader
-from gaze_dynamics.io.stills import is_still, read_still
 
 
 def timed(frames: Iterable[Frame]) -> tuple[list[LaneState], float]:

@@ -1,4 +1,4 @@
-"""Print the figures of life, loops, passengers and new drivers. Usage: accuracy_life.py DATA"""
+"""Print the figures of life, loops, passengers and new drivers. Arguments: DATA"""
 
 import argparse
 from collections.abc import Iterable, Iterator

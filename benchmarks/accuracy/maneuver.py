@@ -1,4 +1,4 @@
-"""Print its figures of docs/accuracy.md. Usage: accuracy_maneuver.py DATA [--plot FILE]"""
+"""Print its figures of docs/accuracy.md. Arguments: DATA [--plot FILE]"""
 
 import argparse
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ from gaze_dynamics.dynamics.forecast.alarms import Forecast, Tally, tally
 from gaze_dynamics.dynamics.forecast.drives import Drive, WindowedDrive
 from gaze_dynamics.dynamics.forecast.reliability import reliability
 from gaze_dynamics.dynamics.training import LANE_CHANGES
-from gaze_dynamics.evaluation.maneuver import leave_one_out, mirror_rule
+from gaze_dynamics.jobs.evaluate.maneuver.forecasts import leave_one_out, mirror_rule
 
 DRAWS = 2  # of the errors that are plotted
 Bins = Mapping[str, Sequence[float]]

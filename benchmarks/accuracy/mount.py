@@ -1,4 +1,4 @@
-"""Print what real clips give under right and wrong mounts. Usage: accuracy_mount.py DATA"""
+"""Print what real clips give under right and wrong mounts. Arguments: DATA"""
 
 import argparse
 import re

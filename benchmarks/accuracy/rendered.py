@@ -1,4 +1,4 @@
-"""Pixels to zones on a synthetic cabin video. Usage: accuracy_rendered.py DATA [--frames FOLDER]"""
+"""Pixels to zones on a synthetic cabin video. Arguments: DATA [--frames FOLDER]"""
 
 import argparse
 import sys
@@ -10,8 +10,6 @@ from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "training"))
 
 from benchmarks.synthetic import rendered_cabin as cabin
 from benchmarks.synthetic.rendered_frames import Films

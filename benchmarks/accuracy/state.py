@@ -1,4 +1,4 @@
-"""Print its figures of docs/accuracy.md. Usage: accuracy_state.py DATA"""
+"""Print its figures of docs/accuracy.md. Arguments: DATA"""
 
 import argparse
 import tempfile

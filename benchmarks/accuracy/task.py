@@ -1,4 +1,4 @@
-"""Print its figures of docs/accuracy.md. Usage: accuracy_task.py DATA"""
+"""Print its figures of docs/accuracy.md. Arguments: DATA"""
 
 import argparse
 import time
@@ -16,17 +16,14 @@ from benchmarks.datasets.tracker_gaze import tracker_gaze
 from benchmarks.scorers.task import (
     LONG_S,
     SHORT_S,
-    Answer,
     accuracy,
     accuracy_by_person,
     agreement,
-    answers,
     as_shipped,
     confusion,
     detected,
     held_out_models,
     pieces,
-    sureness,
     training_pieces,
 )
 from benchmarks.scorers.task_devices import (
@@ -49,6 +46,7 @@ from gaze_dynamics.io.event_model import load_event_model
 from gaze_dynamics.io.media.video import VideoReader
 from gaze_dynamics.io.models.face import load_face_weights
 from gaze_dynamics.io.models.task import load_task_model
+from gaze_dynamics.jobs.evaluate.task.answers import Answer, answers, sureness
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.vision.face.stage import FaceStage
 

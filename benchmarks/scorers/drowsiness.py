@@ -11,12 +11,10 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.datasets.sleep_loss import RATE_HZ, ReactionTest
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.io.logged_lids import LoggedLids
-from gaze_dynamics.io.tables.zone_log import logged_zone
-from gaze_dynamics.state.closure import Closure
+from gaze_dynamics.io.tables.zone_log import LoggedLids, logged_zone
+from gaze_dynamics.state.drowsiness import Closure, SlowBlinks
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sensing import sample_of
-from gaze_dynamics.state.slow_blinks import SlowBlinks
 
 SLOW_S, QUICK_S = 0.5, 0.4  # a minute's mean reaction; those between are not scored
 _OFFSET = 0.5  # gives a count of 0 a logarithm

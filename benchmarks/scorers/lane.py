@@ -17,8 +17,8 @@ from gaze_dynamics.core.records import Frame, LaneState, Marking, Side
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.media.images import read_still
 from gaze_dynamics.io.media.video import VideoReader
-from gaze_dynamics.io.stills import read_still
 
 Markings = tuple[Marking, Marking]
 # Udacity's course material has no labels. These are model-labelled, by looking at each picture.

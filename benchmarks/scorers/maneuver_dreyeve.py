@@ -15,7 +15,7 @@ from gaze_dynamics.dynamics.forecast.folds import Scorer, forecast
 from gaze_dynamics.dynamics.forecast.model import ManeuverModel
 from gaze_dynamics.dynamics.training import LANE_CHANGES, fit_models, scorer_of, thresholds_of
 from gaze_dynamics.dynamics.windower.stage import WindowerParameters
-from gaze_dynamics.evaluation.maneuver import BUDGETS, figures, leave_one_out
+from gaze_dynamics.jobs.evaluate.maneuver.forecasts import BUDGETS, figures, leave_one_out
 
 TICK_S = 0.2
 FIRST_TICK_S = 5.0

@@ -16,7 +16,7 @@ from gaze_dynamics.dynamics.forecast.examples import quiet_rows
 from gaze_dynamics.dynamics.forecast.features import Features, feature_name
 from gaze_dynamics.dynamics.forecast.folds import driver_folds
 from gaze_dynamics.dynamics.training import BEST_FIT, LANE_CHANGES
-from gaze_dynamics.evaluation.maneuver import BUDGETS, leave_one_out
+from gaze_dynamics.jobs.evaluate.maneuver.forecasts import BUDGETS, leave_one_out
 
 _NINE_ZONES = (
     *("left_windshield", "front", "right_windshield", "left", "right", "rearview"),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.core.records import EyeState, Frame, Pupil
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.io.stills import read_still
+from gaze_dynamics.io.media.images import read_still
 from gaze_dynamics.vision.pupil.stage import PupilStage
 
 # What was looked at during development. Neighbouring numbers show the same eye, hence blocks.

@@ -10,7 +10,7 @@ from benchmarks.datasets.tracker_gaze import tracker_gaze
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.eyes import NO_TASK
-from gaze_dynamics.eyes.task.disturbances import with_faults_of
+from gaze_dynamics.eyes.task.simulated_tracker import with_faults_of
 from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, reach, to_trace
 
 Change = Callable[[GazeSample], GazeSample]

@@ -16,8 +16,7 @@ from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.vision.selector.view import View
 from gaze_dynamics.zones.forest import FEATURES, Method, fit_forest, zone_features
-from gaze_dynamics.zones.guided.cabin import CabinFitter, Confusion
-from gaze_dynamics.zones.guided.car import fit_car
+from gaze_dynamics.zones.guided.car import CabinFitter, Confusion, fit_car
 from gaze_dynamics.zones.guided.checks import UnsafeCalibrationError
 from gaze_dynamics.zones.guided.stares import Stare
 

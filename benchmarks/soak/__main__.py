@@ -35,8 +35,7 @@ import sys
 from gaze_dynamics.nodes.run.live import start_live
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import load_config
-from gaze_dynamics.pipeline.graph import build_graph
-from gaze_dynamics.pipeline.stages import load_stages
+from gaze_dynamics.pipeline.graph import build_graph, load_stages
 
 config = load_config(sys.argv[1])
 specs = [spec for spec in build_graph(config) if spec.camera != {SYNTHETIC!r}]

@@ -1,4 +1,4 @@
-"""Time `batch` on one worker and on two. Usage: batch_speed.py CLIP... [--copies N]
+"""Time `batch` on one worker and on two. Arguments: CLIP... [--copies N]
 
 Wall time of the whole command, the cluster's start included. It needs two idle cores.
 """

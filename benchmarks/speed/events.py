@@ -1,6 +1,6 @@
 """Samples per CPU second against remodnav, on the same recordings in turn.
 
-Usage: events_speed.py DATA, in an environment that also has remodnav 1.1.2
+Arguments: DATA, in an environment that also has remodnav 1.1.2
 """
 
 import argparse

@@ -44,7 +44,8 @@ RATE_HZ = 30
 SETTLE_S = 3.0
 TURNS = 2
 PEER_VERSION = "0.10.21"
-METER = f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); import live_meter"
+ROOT = str(Path(__file__).resolve().parents[2])
+METER = f"import sys; sys.path.append({ROOT!r}); import benchmarks.speed.live_meter"
 CLIPS = {"mirror": "night_drives/P1042791_720.mp4", "pillar": "night_drives/P1043123_720.mp4"}
 SENSOR_NODES = "road_camera", "lane", "eye_camera", "pupil", "vehicle", "surroundings"
 
@@ -140,7 +141,7 @@ def one_process(settings: Path, clips: list[str], peer: Path, seconds: float) ->
             windows.append(measure(ros, [f"{name}_face" for name in CLIPS], seconds / TURNS))
             ours.append(windows[-1].cores(process))
         with open_probe(settings.parent) as ros:
-            code = f"{METER}; from live_mediapipe import main; main()"
+            code = f"{METER}; from benchmarks.speed.live_mediapipe import main; main()"
             process = ros.python(code, *clips, python=peer)
             ros.wait(lambda p=process: "MediaPipe " in p.output() or p.poll() is not None)
             if f"MediaPipe {PEER_VERSION}" not in process.output():

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from benchmarks.synthetic import rendered_cabin as cabin
-from gaze_dynamics.io.atomic import write_atomically
+from gaze_dynamics.io.files import write_atomically
 from training import heads
 from training.heads.head import make_head
 from training.heads.kit import load_kit

@@ -1,5 +1,5 @@
 # Toyota RAV4 (2016-2018), with toyota_new_mc_pt_generated.dbc from github.com/commaai/opendbc.
-# Copy this file to describe another car; docs/vehicle.md lists the keys.
+# Copy this file to describe another car; docs/context.md lists the keys.
 
 checksum: toyota
 

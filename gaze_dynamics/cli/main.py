@@ -18,8 +18,7 @@ from gaze_dynamics.cli.terminal import say
 from gaze_dynamics.cli.train import train
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.host import own_process
-from gaze_dynamics.core.text import printable
-from gaze_dynamics.core.urls import without_passwords
+from gaze_dynamics.core.text import printable, without_passwords
 
 app = typer.Typer(
     help="Where the driver looks, what they are about to do, and whether they can take over.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gaze_dynamics.core.urls import without_passwords
+from gaze_dynamics.core.text import without_passwords
 
 Warn = Callable[[str], object]  # hears of a problem that the work goes on despite
 

@@ -2,14 +2,18 @@
 
 from collections import deque
 from statistics import median_high
+from typing import TypeVar
 
 import numpy as np
 
+from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 
 SLOWEST = nanoseconds(1.5)  # samples further apart than this are never a steady stream
 GAP_INTERVALS = 2.5  # one dropped sample is no gap; two are
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 def covered_s(times: Floats) -> float:
@@ -36,3 +40,11 @@ class Cadence:
         if interval <= SLOWEST:
             self._latest.append(interval)
         return missing
+
+
+# Whether another input's latest record still speaks for a moment.
+
+
+def fresh(record: AnyRecord | None, now: int, timeout: int) -> AnyRecord | None:
+    """None if it is stale. One from too far ahead is on another clock, and no better."""
+    return record if record and abs(now - record.stamp) <= timeout else None

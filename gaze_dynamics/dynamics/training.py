@@ -8,7 +8,6 @@ import numpy as np
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.dynamics.calibration import Calibration, calibrated
 from gaze_dynamics.dynamics.forecast.alarms import Forecast, lowest_threshold, tally
 from gaze_dynamics.dynamics.forecast.behaviours import Behaviours
 from gaze_dynamics.dynamics.forecast.boosting import (
@@ -16,6 +15,7 @@ from gaze_dynamics.dynamics.forecast.boosting import (
     ELSEWHERE,
     REFINEMENTS,
     fit_refinement,
+    fit_speed_effect,
     fit_trees,
     tree_features,
 )
@@ -23,12 +23,16 @@ from gaze_dynamics.dynamics.forecast.drives import WindowedDrive
 from gaze_dynamics.dynamics.forecast.examples import Rows, lead_rows, quiet_rows, require
 from gaze_dynamics.dynamics.forecast.features import Features, feature_name
 from gaze_dynamics.dynamics.forecast.folds import Learner, Scorer, foldable, out_of_fold
-from gaze_dynamics.dynamics.forecast.model import ManeuverModel
+from gaze_dynamics.dynamics.forecast.model import (
+    Calibration,
+    ManeuverModel,
+    Refinement,
+    calibrated,
+    combined,
+    reweighted,
+)
 from gaze_dynamics.dynamics.forecast.reliability import fit_calibration
 from gaze_dynamics.dynamics.forecast.sides import side_of
-from gaze_dynamics.dynamics.refinement import Refinement, combined
-from gaze_dynamics.dynamics.speed import reweighted
-from gaze_dynamics.dynamics.speed_fit import fit_speed_effect
 
 LANE_CHANGES = ("keep", "left", "right")
 FALSE_ALARMS_PER_HOUR = 20.0

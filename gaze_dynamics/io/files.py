@@ -1,6 +1,8 @@
 """Opening users' files: whole, up to a size, or line by line."""
 
 import gzip
+import os
+import tempfile
 import zlib
 from collections.abc import Generator
 from functools import partial
@@ -10,6 +12,7 @@ from pathlib import Path
 import webencodings
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.io.interrupts import uninterrupted
 
 MAX_LINE_LENGTH = 1_000_000
 UNPACKING_ERRORS = gzip.BadGzipFile, EOFError, zlib.error
@@ -58,3 +61,26 @@ def raw_lines(path: Path) -> Generator[str, None, None]:
             yield from lines
         if rest:
             yield rest
+
+
+# Writing a small file in one step.
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader, or a power cut, finds the old file or the new one, never half of it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with uninterrupted(), tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def refuse_to_replace(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path}: already exists; choose another name, or pass --overwrite")

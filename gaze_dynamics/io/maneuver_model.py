@@ -9,11 +9,13 @@ from pydantic import BaseModel, Field
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.trees import TreeEnsemble
-from gaze_dynamics.dynamics.calibration import Calibration
 from gaze_dynamics.dynamics.forecast.behaviours import Behaviours
-from gaze_dynamics.dynamics.forecast.model import ManeuverModel
-from gaze_dynamics.dynamics.refinement import Refinement
-from gaze_dynamics.dynamics.speed import SpeedEffect
+from gaze_dynamics.dynamics.forecast.model import (
+    Calibration,
+    ManeuverModel,
+    Refinement,
+    SpeedEffect,
+)
 from gaze_dynamics.io.models.file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import check_settings

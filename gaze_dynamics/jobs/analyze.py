@@ -12,13 +12,18 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.roles import Role
-from gaze_dynamics.jobs.inputs.ahead import read_ahead
-from gaze_dynamics.jobs.outputs.bag import BAG_FILE, ResultBag
 from gaze_dynamics.jobs.passes import run_twice, warn_of_problems
-from gaze_dynamics.jobs.recording.merge import Recording
+from gaze_dynamics.jobs.recording.merge import Recording, read_ahead
 from gaze_dynamics.jobs.recording.open import open_recording
 from gaze_dynamics.jobs.results.videos import AnnotatedVideos, video_file
-from gaze_dynamics.jobs.results.writer import CALIBRATION_FILE, Results, files_in, title_of
+from gaze_dynamics.jobs.results.writer import (
+    BAG_FILE,
+    CALIBRATION_FILE,
+    ResultBag,
+    Results,
+    files_in,
+    title_of,
+)
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.jobs.studies.provenance import made_from
 from gaze_dynamics.pipeline.config import Config, Settings

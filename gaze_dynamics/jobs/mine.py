@@ -14,7 +14,7 @@ from gaze_dynamics.core.records import GazeZone, LaneState, Side
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.annotations.clock import Extent
 from gaze_dynamics.io.annotations.label_map import KEEP, UNSURE
-from gaze_dynamics.io.atomic import refuse_to_replace, write_atomically
+from gaze_dynamics.io.files import refuse_to_replace, write_atomically
 from gaze_dynamics.io.results.folder import SUMMARY_FILE, not_ours, read_summary
 from gaze_dynamics.io.results.stored import read_lanes
 from gaze_dynamics.io.study import STUDY_SUFFIXES, Study, read_study

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gaze_dynamics.io.atomic import refuse_to_replace
+from gaze_dynamics.io.files import refuse_to_replace
 from gaze_dynamics.io.results.folder import not_ours, writing
 
 _DESCRIPTION = b'"__metadata__":{"gaze_dynamics":'  # it opens the header of each of our models

@@ -23,7 +23,7 @@ from gaze_dynamics.jobs.model_out import check_model_out
 from gaze_dynamics.jobs.studies.analysis import log_warning
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import extent_of
-from gaze_dynamics.jobs.studies.release import this_release
+from gaze_dynamics.jobs.studies.provenance import this_release
 from gaze_dynamics.jobs.studies.training import Training
 from gaze_dynamics.zones.forest import (
     METHODS,

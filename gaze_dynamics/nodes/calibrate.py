@@ -13,8 +13,7 @@ from gaze_dynamics.jobs.calibrate.folder import SETTINGS_FILE, CarFolder
 from gaze_dynamics.jobs.recording.cameras import with_frame_rate
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds.settings import picture_profile
-from gaze_dynamics.nodes.given_inputs import sort_inputs
-from gaze_dynamics.nodes.run.live import start_live
+from gaze_dynamics.nodes.run.live import sort_inputs, start_live
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Settings
 from gaze_dynamics.pipeline.graph import build_graph, load_stages

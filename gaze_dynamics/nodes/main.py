@@ -8,12 +8,11 @@ from rclpy.node import Node
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records.base import Trait
-from gaze_dynamics.core.urls import public_name
+from gaze_dynamics.core.text import public_name
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.camera.node import CameraNode
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
 from gaze_dynamics.nodes.dds.settings import picture_profile
-from gaze_dynamics.nodes.process import run_process
 from gaze_dynamics.nodes.runtime.parameters import (
     block_overrides,
     check_undeclared,
@@ -21,9 +20,8 @@ from gaze_dynamics.nodes.runtime.parameters import (
     overridden,
     sensor_parameters,
 )
-from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.runtime.session import Session, run_process, warm_up
 from gaze_dynamics.nodes.stage.node import StageNode
-from gaze_dynamics.nodes.warm_up import warm_up
 from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage, for_live_use
 from gaze_dynamics.pipeline.sensors import Camera

@@ -26,9 +26,8 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour
+from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour, reasons_text, state_text
 from gaze_dynamics.report.timeline import Scanpath
-from gaze_dynamics.report.wording import reasons_text, state_text
 from gaze_dynamics.vision.face.frames import orientation_of
 
 _SIDES = (640, 1920)  # a picture's longer side is brought into this range

@@ -1,6 +1,6 @@
 """The colours that the report and the annotated video share."""
 
-from gaze_dynamics.core.records import Movement, Zone
+from gaze_dynamics.core.records import DriverState, Movement, Readiness, TakeoverReadiness, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 
 # In the order of a scanpath's lanes: the vehicle's left above Front, its right below.
@@ -52,6 +52,12 @@ _TASK_COLOURS = {
 }
 _SPARE_COLOURS = ("#8b3fd9", "#e0479e", "#14b8c4", "#a08a6c")
 
+_READINESS = {
+    Readiness.UNKNOWN: "readiness unknown",
+    Readiness.NOT_READY: "not ready",
+    Readiness.READY: "ready",
+}
+
 
 def task_colour(label: str, index: int) -> str:
     return _TASK_COLOURS.get(label, _SPARE_COLOURS[index % len(_SPARE_COLOURS)])
@@ -60,3 +66,16 @@ def task_colour(label: str, index: int) -> str:
 def maneuver_colour(label: str, index: int) -> str:
     """`index` is the label's place in its model, which may have any labels."""
     return _MANEUVER_COLOURS.get(label, _SPARE_COLOURS[index % len(_SPARE_COLOURS)])
+
+
+# The driver's state in a few words, for the terminal and the overlay.
+
+
+def state_text(state: DriverState, readiness: TakeoverReadiness) -> str:
+    alert = [f"ALERT {state.alert}"] if state.alert else []
+    known = [choice.label for choice in (state.attention, state.drowsiness) if choice]
+    return ", ".join([*alert, *known, _READINESS[readiness.readiness]])
+
+
+def reasons_text(state: DriverState, readiness: TakeoverReadiness) -> str:
+    return ", ".join(dict.fromkeys((*state.reasons, *readiness.reasons))).replace("_", " ")

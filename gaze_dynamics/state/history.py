@@ -6,21 +6,18 @@ from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import GazeZone
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
-from gaze_dynamics.state.absence import Absence
-from gaze_dynamics.state.attention_buffer import AttentionBuffer
-from gaze_dynamics.state.availability import Activities
-from gaze_dynamics.state.closure import Closure, LoweredEyes
-from gaze_dynamics.state.distraction import LongGlance
-from gaze_dynamics.state.drowsiness import DrowsinessSigns
-from gaze_dynamics.state.eye_input import EyeInput
-from gaze_dynamics.state.lap import LapLooks
+from gaze_dynamics.state.distraction import (
+    AttentionBuffer,
+    LapLooks,
+    LongGlance,
+    TaskHold,
+    TimeSharing,
+)
+from gaze_dynamics.state.drowsiness import Closure, DrowsinessSigns, LoweredEyes, Yawns
+from gaze_dynamics.state.other_inputs import EyeInput
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.scanning import Scanning
-from gaze_dynamics.state.sensing import Sample
-from gaze_dynamics.state.sight import Sight
-from gaze_dynamics.state.task_hold import TaskHold
-from gaze_dynamics.state.time_sharing import TimeSharing
-from gaze_dynamics.state.yawns import Yawns
+from gaze_dynamics.state.sensing import Absence, Sample, Sight
+from gaze_dynamics.state.takeover import Activities, Scanning
 
 
 class History:

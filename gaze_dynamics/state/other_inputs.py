@@ -1,13 +1,15 @@
 """The monitor's optional inputs: the latest of each, and which are missing."""
 
 from collections.abc import Sequence
-from math import isnan
+from math import inf, isnan
 from typing import Any
 
-from gaze_dynamics.core.freshness import AnyRecord, fresh
+import numpy as np
+
 from gaze_dynamics.core.records import (
     Face,
     GazeDynamics,
+    GazeSample,
     LaneState,
     Maneuver,
     Record,
@@ -16,6 +18,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.core.stamps import nanoseconds
+from gaze_dynamics.core.timing import AnyRecord, fresh
 from gaze_dynamics.state.parameters import StateParameters
 
 _NAMES: dict[type[Record], str] = {
@@ -73,3 +76,35 @@ class Inputs:
         silent = now - arrived
         # The shorter interval counts, since an outage is no slow rate.
         return silent > self._silence and silent > round(_MISSED_RECORDS * min(interval, earlier))
+
+
+class EyeInput:
+    """The eye camera or tracker, as a second witness: whether it is there, and sees the eye shut."""
+
+    def __init__(self, parameters: StateParameters, shut_below: float) -> None:
+        self._shut_below = shut_below
+        self._silence = nanoseconds(parameters.timeout_s)
+        self._unseen = nanoseconds(parameters.context_timeout_s)
+        self._blink = nanoseconds(parameters.blink_s)
+        self._heard: float = -inf
+        self._seen: float = -inf
+        self._shut_since: float = inf
+
+    def hear(self, gaze: GazeSample, now: int) -> None:
+        """Times are those of arrival. Gaze on another clock is no better than none."""
+        if abs(now - gaze.stamp) > self._unseen:
+            return
+        self._heard = now
+        if np.isfinite(gaze.azimuth).any():
+            self._seen, self._shut_since = now, inf
+        elif (gaze.eye_opening < self._shut_below).any():
+            self._seen, self._shut_since = now, min(self._shut_since, now)
+        elif now - self._seen > self._unseen:
+            self._shut_since = inf
+
+    def missing(self, now: int) -> bool:
+        return now - self._heard > self._silence or now - self._seen > self._unseen
+
+    def shut(self, now: int) -> bool:
+        """For longer than a blink."""
+        return now - self._shut_since > self._blink and not self.missing(now)

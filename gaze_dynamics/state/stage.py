@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import nan, radians
+from typing import NamedTuple
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import (
@@ -27,10 +28,8 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.state import reasons
-from gaze_dynamics.state.absence import Absence
 from gaze_dynamics.state.alerts import LEVELS, Alerts
 from gaze_dynamics.state.history import History
-from gaze_dynamics.state.memory import Memory
 from gaze_dynamics.state.other_inputs import Inputs
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.sensing import (
@@ -38,6 +37,7 @@ from gaze_dynamics.state.sensing import (
     MISSING,
     NO_FACE,
     SIDE_WINDSHIELDS,
+    Absence,
     Sample,
     sample_of,
 )
@@ -48,6 +48,15 @@ _NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
 _USUAL_SHUT_BELOW = EventParameters().shut_below
 _NO_CAUSES: frozenset[str] = frozenset()
 _NO_ZONE = GazeZone(stamp=0)
+
+
+class Memory(NamedTuple):
+    """What a monitor hands to its successor, so that a restart makes no driver look fresh."""
+
+    stamp: int
+    alert_causes: frozenset[str]
+    drowsiness_signs: frozenset[str]
+    slow_blinks: float
 
 
 class DriverMonitor(Stage):

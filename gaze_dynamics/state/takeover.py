@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf, nan
 from typing import Literal, NamedTuple, get_args
 
-from gaze_dynamics.core.records import TimeSource
+from gaze_dynamics.core.parameters import DriveSide
+from gaze_dynamics.core.records import Availability, Sector, Surroundings, TimeSource, Zone
+from gaze_dynamics.core.stamps import nanoseconds, seconds
+from gaze_dynamics.state.distraction import LongGlance
 from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.sensing import Sample
 
 Condition = Literal["attentive", "distracted", "drowsy", "asleep"]
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
@@ -15,6 +20,21 @@ _MILDER: dict[Condition, tuple[Condition, ...]] = {
     "drowsy": ("attentive",),
     "asleep": ("distracted", "drowsy"),
 }
+
+_SEEN_THROUGH = {
+    Sector.AHEAD: Zone.FRONT,
+    Sector.AHEAD_LEFT: Zone.FRONT,
+    Sector.AHEAD_RIGHT: Zone.FRONT,
+    Sector.BLIND_SPOT_LEFT: Zone.LEFT_SHOULDER,
+    Sector.BLIND_SPOT_RIGHT: Zone.RIGHT_SHOULDER,
+    Sector.BEHIND: Zone.REARVIEW,
+    Sector.BEHIND_LEFT: Zone.LEFT,
+    Sector.BEHIND_RIGHT: Zone.RIGHT,
+}
+
+# A sign of life this near to shut eyes is the blink itself, and no second activity.
+_AROUND_A_BLINK_S = 0.5
+_AROUND_A_BLINK = nanoseconds(_AROUND_A_BLINK_S)
 
 
 class TakeoverTime(NamedTuple):
@@ -51,3 +71,106 @@ def takeover_times(
         floor = parameters.least_fitted_bound_s if milder else 0.0
         times[condition] = TakeoverTime(expected, max(bound, floor, expected), source)
     return times
+
+
+# When each region was last looked at, and where the driver should look next.
+
+
+class Scanning:
+    """`Zone.FRONT` stands for the whole road. A flicker is no look."""
+
+    def __init__(self, parameters: StateParameters, drive_side: DriveSide) -> None:
+        self._flicker = nanoseconds(parameters.flicker_s)
+        self._road_lately = nanoseconds(parameters.road_look_s)
+        self._mirror_lately = nanoseconds(parameters.mirror_look_s)
+        near = Zone.LEFT if drive_side == "left" else Zone.RIGHT
+        self._mirrors = Zone.REARVIEW, near, near.mirrored
+        self._zone, self._run = Zone.UNKNOWN, 0
+        self._seen: dict[Zone, int] = {}
+        self.road_known_until: float = -inf
+
+    def advance(self, sample: Sample, elapsed: int, glance: LongGlance, now: int) -> None:
+        self._run = self._run + elapsed if sample.zone is self._zone else elapsed
+        self._zone = sample.zone
+        if sample.road:
+            if glance.on_road >= self._flicker:
+                self._seen[Zone.FRONT] = now
+                self.road_known_until = now + self._road_lately
+        elif sample.check and self._run >= self._flicker:
+            self._seen[sample.zone] = now
+
+    def since(self, zone: Zone, now: int) -> float:
+        return seconds(now - self._seen[zone]) if zone in self._seen else nan
+
+    def look_next(self, surroundings: Surroundings | None, now: int) -> tuple[Zone, float]:
+        """The nearest unseen vehicle and its gap; else the road, or the most neglected mirror."""
+        if surroundings:
+            gaps = surroundings.gaps.tolist()
+            unseen = [
+                (abs(gaps[sector]), zone)
+                for sector, zone in _SEEN_THROUGH.items()
+                if abs(gaps[sector]) < inf and self._is_neglected(zone, now)
+            ]
+            if unseen:
+                gap, zone = min(unseen)
+                return zone, gap
+        if not self._is_neglected(Zone.FRONT, now):
+            mirror = min(self._mirrors, key=self._last_look)
+            if self._is_neglected(mirror, now):
+                return mirror, nan
+        return Zone.FRONT, nan
+
+    def _last_look(self, zone: Zone) -> float:
+        return self._seen.get(zone, -inf)
+
+    def _is_neglected(self, zone: Zone, now: int) -> bool:
+        lately = self._road_lately if zone is Zone.FRONT else self._mirror_lately
+        return now - self._last_look(zone) > lately
+
+
+# Whether the driver is there and awake, attentive or not. After UN R157.
+
+
+class Activities:
+    """When the driver last blinked, moved and used a control. Open eyes are no activity."""
+
+    def __init__(self, parameters: StateParameters, start: int) -> None:
+        self._window = nanoseconds(parameters.availability_window_s)
+        self._life = nanoseconds(parameters.life_s)
+        self._start = self._eyes_seen_at = start
+        self._shut_at: float = -inf
+        self._sign_at: float = inf  # a sign of life that may yet turn out to be a blink
+        self._blinked_at: float = -inf
+        self._moved_at: float = -inf
+        self.controlled_at: float = -inf
+
+    def advance(
+        self, sample: Sample, since_life: float, blinked: bool, glance: LongGlance, now: int
+    ) -> None:
+        if sample.eyes:
+            self._eyes_seen_at = now
+        if blinked:
+            self._blinked_at = now
+        if sample.shut:
+            self._shut_at, self._sign_at = now, inf
+        elif now - self._sign_at >= _AROUND_A_BLINK:
+            self._moved_at, self._sign_at = now, inf
+        # Zero is also what a message holds if its publisher never set the field.
+        elif 0 < since_life < _AROUND_A_BLINK_S and now - self._shut_at > 3 * _AROUND_A_BLINK:
+            self._sign_at = min(self._sign_at, now)
+        # Only as it sets out: a head that stays down is not moving.
+        if glance.away and not glance.too_long and sample.off_road and not sample.lowered:
+            self._moved_at = now
+
+    def is_still_and_hidden(self, now: int) -> bool:
+        """As a sleeper behind sunglasses would be."""
+        return now - max(self._eyes_seen_at, self._moved_at) > self._life
+
+    def availability(self, now: int, seems_awake: bool) -> Availability:
+        """One who `seems_awake` may do more than the input shows, as in a log without blinks."""
+        oldest = now - self._window
+        _, second_latest, _ = sorted((self._blinked_at, self._moved_at, self.controlled_at))
+        if second_latest >= oldest:
+            return Availability.AVAILABLE
+        undecided = seems_awake or self._start > oldest
+        return Availability.UNKNOWN if undecided else Availability.UNAVAILABLE

@@ -2,16 +2,82 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import log
+from math import exp, log, radians
 
-from gaze_dynamics.core.angles import gaze_angles, head_angles
+import numpy as np
+
+from gaze_dynamics.core.angles import Angles, gaze_angles, head_angles
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.zones.calibration import Calibration, Front
-from gaze_dynamics.zones.dominant import DominantDirection
+
+_BIN = radians(2)
+_AZIMUTHS = np.arange(-60, 61) * _BIN
+_ELEVATIONS = np.arange(-35, 36) * _BIN
+_SPREAD = radians(5)  # of the looks at the road
+_NEAR = radians(12)
+_BLUR_AZIMUTH, _BLUR_ELEVATION = (
+    np.exp(-0.5 * (np.subtract.outer(axis, axis) / _SPREAD) ** 2).round(6)
+    for axis in (_AZIMUTHS, _ELEVATIONS)
+)
 
 _LONGEST_FRAME_S = 0.2  # a face after a gap does not speak for the gap
 _MIN_GAZE_SHARE = 0.2  # eyes seen more rarely than this were probably seen by mistake
+
+
+# The direction in which most time is spent.
+
+
+class DominantDirection:
+    """The mode of a time-weighted histogram. Unlike a mean, glances away do not pull it."""
+
+    def __init__(self) -> None:
+        self._seconds = np.zeros((len(_AZIMUTHS), len(_ELEVATIONS)))
+        self.observed_s = 0.0
+
+    @property
+    def held_s(self) -> float:
+        """The time observed and not yet forgotten."""
+        return float(self._seconds.sum())
+
+    def add(self, angles: Angles, duration_s: float) -> None:
+        row = round(angles[0] / _BIN) + len(_AZIMUTHS) // 2
+        column = round(angles[1] / _BIN) + len(_ELEVATIONS) // 2
+        if 0 <= row < len(_AZIMUTHS) and 0 <= column < len(_ELEVATIONS):
+            self._seconds[row, column] += duration_s
+            self.observed_s += duration_s
+
+    def forget(self, time_constants: float) -> None:
+        self._seconds *= exp(-time_constants)
+        self._seconds[self._seconds < 1e-9] = 0  # denormal numbers are slow
+
+    def mode(self) -> Angles | None:
+        used = self._seconds > 0
+        rows, columns = np.flatnonzero(used.any(1)), np.flatnonzero(used.any(0))
+        if not rows.size:
+            return None
+        seconds = self._seconds[rows][:, columns]
+        across, up = _BLUR_AZIMUTH[rows][:, rows], _BLUR_ELEVATION[columns][:, columns]
+        # Not `@`: it would wake BLAS threads, which then spin for far longer than this takes.
+        density = np.einsum("ij,jk->ik", np.einsum("ij,jk->ik", across, seconds), up)
+        row, column = divmod(int(density.argmax()), len(columns))
+        # One mean-shift step from the best bin gives a direction between bins.
+        weights = seconds * across[row, :, None] * up[column] / density[row, column]
+        return float(weights.sum(1) @ _AZIMUTHS[rows]), float(weights.sum(0) @ _ELEVATIONS[columns])
+
+    def share_near(self, angles: Angles, rather_than: Angles | None = None) -> float:
+        """Leaves out the looks that are nearer still to `rather_than`."""
+        rows, columns = np.ix_(
+            abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR
+        )
+        seconds = self._seconds[rows, columns]
+        if rather_than:
+            own, other = (
+                np.hypot(_AZIMUTHS[rows] - azimuth, _ELEVATIONS[columns] - elevation)
+                for azimuth, elevation in (angles, rather_than)
+            )
+            seconds = seconds[own < other]
+        return float(seconds.sum()) / self.held_s
 
 
 def frame_duration_s(previous: int | None, stamp: int) -> float:

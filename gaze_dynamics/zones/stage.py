@@ -6,7 +6,6 @@ from math import nan
 import numpy as np
 
 from gaze_dynamics.core.angles import gaze_angles, head_angles
-from gaze_dynamics.core.freshness import fresh
 from gaze_dynamics.core.mount import CABIN_FRAME, Mount
 from gaze_dynamics.core.parameters import parameter
 from gaze_dynamics.core.records import (
@@ -26,6 +25,7 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.gaze import CERTAIN, ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
+from gaze_dynamics.core.timing import fresh
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.front import FrontTracker

@@ -31,5 +31,5 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_settings_shown_for_a_car_are_valid(tmp_path):
-    (tmp_path / "car.yaml").write_text(blocks(ROOT / "docs/setup.md", "yaml")[0])
+    (tmp_path / "car.yaml").write_text(blocks(ROOT / "docs/cameras.md", "yaml")[0])
     assert list(load_config(tmp_path / "car.yaml").mounts) == ["mirror", "pillar"]

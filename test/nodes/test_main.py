@@ -10,7 +10,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from gaze_dynamics.io.interrupts import stop_signals
 from gaze_dynamics.nodes.main import main
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.graph import build_graph
+from gaze_dynamics.pipeline.stages import STAGES
 from support.streams import mjpeg_camera
 
 
@@ -19,13 +19,9 @@ def values(ros, node, *names):
     return list(map(parameter_value_to_python, response.values))
 
 
-def test_every_node_of_the_graph_is_installed_as_an_executable():
-    cmake = (Path(__file__).parents[2] / "CMakeLists.txt").read_text()
-    installed = re.search(r"set\(NODES([^)]*)", cmake)[1].split()
-    graph = build_graph(
-        Config.model_validate({"autoware": {}, "road_camera": {}, "eye_camera": {}})
-    )
-    assert set(installed) == {"camera", "overlay", *(spec.kind for spec in graph)}
+def test_every_stage_is_installed_as_an_executable():
+    installed = {path.name for path in Path(sys.prefix, "lib/gaze_dynamics").iterdir()}
+    assert installed >= {"camera", "overlay", *STAGES}, "run: make install"
 
 
 def test_parameters_come_from_their_definitions_the_file_and_the_command_line(ros, tmp_path):

@@ -15,7 +15,7 @@ from gaze_dynamics.nodes.run.command import run
 run(config=sys.argv[1], namespace="one")"""
 REPLAY = """import pathlib, sys
 from gaze_dynamics.nodes.playback.bag_player import BagPlayer
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.launch.replay_plan import open_bag
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session
 from gaze_dynamics.pipeline.config import Config

@@ -9,7 +9,7 @@ from gaze_dynamics.core.geometry import rotation
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.io.models.face import load_face_weights
-from gaze_dynamics.vision.eyes.shape import CORNERS
+from gaze_dynamics.vision.face.eyes.descriptor import CORNERS
 from gaze_dynamics.vision.face.head_pose import RIGID_FACE, RIGID_LANDMARKS
 from gaze_dynamics.vision.face.parameters import FaceParameters
 from gaze_dynamics.vision.face.stage import FaceStage

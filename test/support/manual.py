@@ -12,7 +12,7 @@ TUTORIAL = ROOT / "docs/tutorial.md"  # one script, which is run whole
 
 OFFLINE = r"gaze-dynamics (analyze|batch|mine|train|evaluate|calibrate .*--labels)"
 LIVE = r"gaze-dynamics (run|doctor|calibrate (?!.*--labels))|ros2 (launch|run)"
-SCRIPTS = r"python3? (benchmarks|training|docs|examples)/"
+SCRIPTS = r"python3? (-m (benchmarks|training)\.|(docs|examples)/)"
 # These install software, fetch it, or belong to ROS's own tools.
 NOT_RUN = (
     r"(\w+=\S+ )?(sudo|make|pip|source|export|rosdep|colcon|rviz2|ros2 (service|topic|bag))\b"

@@ -126,7 +126,7 @@ class UserFiles:
 
 
 def _dlab_mapping():
-    return next(text for text in blocks(ROOT / "docs/eye_trackers.md", "yaml") if "D-Lab" in text)
+    return next(text for text in blocks(ROOT / "docs/eyes.md", "yaml") if "D-Lab" in text)
 
 
 def _write_pupil_export(path):

@@ -8,18 +8,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from support.manual import ROOT
-
 AROUND = 24
 LID_DISTANCES = 0.0, 0.3, 0.8, 1.5
 
 
 @pytest.fixture(scope="module")
 def heads():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "training")
-        names = "kit", "head", "view", "render", "portrait"
-        yield SimpleNamespace(**{n: importlib.import_module(f"heads.{n}") for n in names})
+    names = "kit", "head", "view", "render", "portrait"
+    return SimpleNamespace(**{n: importlib.import_module(f"training.heads.{n}") for n in names})
 
 
 @pytest.fixture(scope="module")

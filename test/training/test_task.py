@@ -1,6 +1,3 @@
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,8 +5,8 @@ import pytest
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.models.task import load_task_model
 from support.task_signals import driving, events_of, reading, reading_gaze
+from training.task import train_task
 
-train_task = runpy.run_path(Path(__file__).parents[2] / "training/task.py")["train_task"]
 TIMES = np.arange(1080) / 30
 DESK = {
     "read": reading,

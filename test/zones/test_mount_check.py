@@ -18,7 +18,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.io.models.calibration import write_calibration
 from gaze_dynamics.jobs.analyze import analyze
-from gaze_dynamics.jobs.doctor.mounts import check_mount
+from gaze_dynamics.jobs.doctor.content import check_mount
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner

@@ -1,6 +1,6 @@
 """Train the eye event network on synthetic gaze, hmr and errand. Needs PyTorch.
 
-Usage: train_events.py DATA OUT
+Arguments: DATA OUT
 """
 
 import argparse
@@ -29,7 +29,7 @@ CARD = {
     "2018 (BSD 3-clause)",
     "method": "A gated recurrent network on scale-free features, made by training/events/__main__.py",
     "limits": "No drivers among its data. It cannot tell pursuit from the eye's compensation for "
-    "head movement. Figures are in docs/eye_events.md",
+    "head movement. Figures are in docs/eyes.md",
 }
 
 

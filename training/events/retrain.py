@@ -1,6 +1,6 @@
 """Score the event network when it is retrained on each set, with one person left out at a time.
 
-Usage: retrain_events.py DATA. Needs PyTorch. Every fold starts from the shipped model, so of hmr
+Arguments: DATA. Needs PyTorch. Every fold starts from the shipped model, so of hmr
 only the people whom that has not seen are scored.
 """
 

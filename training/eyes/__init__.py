@@ -1,1 +1,1 @@
-"""What trains the eye network. `training/eyes/__main__.py` is the command."""
+"""What trains the eye network. `python -m training.eyes` is the command."""

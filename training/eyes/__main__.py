@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records import EyeState
-from gaze_dynamics.io.eye_model import write_eye_model
+from gaze_dynamics.io.models.face import write_eye_model
 from gaze_dynamics.vision.face.parameters import EyeModel
 from training.eyes.examples import Source, make_examples
 from training.eyes.fitting import fit

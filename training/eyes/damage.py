@@ -8,7 +8,7 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS
+from gaze_dynamics.vision.face.eyes.network import COLUMNS, ROWS
 
 _SIZE = COLUMNS, ROWS
 _Y, _X = np.mgrid[:ROWS, :COLUMNS].astype(np.float32) - np.float32([[[15.5]], [[19.5]]])

@@ -10,7 +10,7 @@ from tqdm import trange
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS, EyeView
+from gaze_dynamics.vision.face.eyes.network import COLUMNS, ROWS, EyeView
 from training.eyes.damage import Damage
 from training.eyes.lids import lowered
 from training.eyes.patches import DETAIL, PATCH_COLUMNS, PATCH_ROWS

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from gaze_dynamics.core.records import EyeState
-from gaze_dynamics.vision.eyes.views import network_input
 from gaze_dynamics.vision.face.eyes import design
+from gaze_dynamics.vision.face.eyes.network import network_input
 from training.convolutions import Net, mean_where
 from training.eyes.examples import Examples
 

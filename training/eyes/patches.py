@@ -5,7 +5,7 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import EyeView
+from gaze_dynamics.vision.face.eyes.network import EyeView
 
 PATCH_ROWS, PATCH_COLUMNS = 72, 90
 DETAIL = 1.5  # a patch's pixels for each of a view's

@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.io.models.face import load_face_weights
-from gaze_dynamics.vision.eyes.views import eye_views
 from gaze_dynamics.vision.face.crop import Crop
+from gaze_dynamics.vision.face.eyes.network import eye_views
 from gaze_dynamics.vision.face.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.face.parameters import FaceParameters
 from training.eyes.patches import cut_patch, lids_in_patch

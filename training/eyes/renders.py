@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from tqdm import trange
 
 from gaze_dynamics.core.records import EyeState
-from gaze_dynamics.vision.eyes.views import eye_views
+from gaze_dynamics.vision.face.eyes.network import eye_views
 from training.eyes.patches import cut_patch
 from training.eyes.photographs import new_finder, sight
 from training.eyes.sources import Eyes

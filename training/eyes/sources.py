@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import EyeState
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS
+from gaze_dynamics.vision.face.eyes.network import COLUMNS, ROWS
 from training.eyes.lids import lid_gap
 from training.eyes.patches import PATCH_COLUMNS, PATCH_ROWS
 

@@ -10,7 +10,7 @@ import openvino
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import EyeView, turned
+from gaze_dynamics.vision.face.eyes.network import EyeView, turned
 
 _CORNERS = ((33, 133), (362, 263))
 

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from gaze_dynamics.io.atomic import write_atomically
+from gaze_dynamics.io.files import write_atomically
 from training.heads.raster import lit_share, vertex_normals
 
 SKIN, MOUTH, TEETH, RIM = range(4)

@@ -28,7 +28,7 @@ CARD = {
     "credit": "gaze_dynamics, Apache-2.0",
     "method": "One convolutional network searches the picture and tells open, shut and no eye "
     "apart; another measures the pupil's ellipse in a crop.",
-    "limits": "For one eye seen from close by, with a dark pupil. Figures are in docs/pupil.md.",
+    "limits": "For one eye seen from close by, with a dark pupil. Figures are in docs/eyes.md.",
 }
 
 

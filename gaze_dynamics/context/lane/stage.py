@@ -7,15 +7,14 @@ from gaze_dynamics.context.lane.model import LEFT, RIGHT
 from gaze_dynamics.context.lane.paint import find_stripes
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.search import find_lane
-from gaze_dynamics.context.lane.touch import Touch
-from gaze_dynamics.context.lane.track import LaneTrack
+from gaze_dynamics.context.lane.track import LaneTrack, Touch
 from gaze_dynamics.core.freeze import FreezeDetector
-from gaze_dynamics.core.freshness import fresh
+from gaze_dynamics.core.lens import LensCalibration
 from gaze_dynamics.core.records import Frame, Intrinsics, LaneState, VehicleState
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, seconds
-from gaze_dynamics.vision.lens_calibration import LensCalibration
+from gaze_dynamics.core.timing import fresh
 
 _MAX_GAP_S = 0.6  # in a longer one the vehicle could have gone anywhere
 _SEARCH_INTERVAL = SECOND // 10  # a search costs several times as much as following

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections import deque
+from math import atan2
 from operator import attrgetter
 
 import numpy as np
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import StaticTransforms, Transforms
+from gaze_dynamics.core.geometry import rotation
+from gaze_dynamics.core.records import Cloud, StaticTransforms, Transforms
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.surroundings import Link
 from gaze_dynamics.core.stamps import JUMP, SECOND, nanoseconds
@@ -16,6 +18,9 @@ MAX_FRAMES = 1000  # of each kind
 _HISTORY = 256  # poses of a moving frame; objects arrive a few tenths of a second after theirs
 _SAME_MOMENT = SECOND // 50
 _LEVER = 25  # extrapolating over more spacings than this would mostly amplify noise
+
+_BACKWARD_FRAMES = "os_lidar", "os1_lidar", "laser_data_frame"  # as Ouster's drivers name them
+_UPRIGHT = 0.9
 
 
 class UnrelatedFrames(Exception):
@@ -111,3 +116,18 @@ class FrameTree:
 
 def _name(frame: str) -> str:
     return frame.removeprefix("/")  # ROS 1 allowed a leading slash
+
+
+# A LIDAR's mount from the settings, turned the way that `/tf_static` says its frame faces.
+
+
+def turned(mount: Floats, cloud: Cloud, frames: FrameTree, base: str) -> Floats:
+    """For a mount without a yaw, which describes the housing and not the frame of the points."""
+    pose, root = mount.copy(), frames.root(cloud.frame_id)
+    if root == frames.root(base):
+        pose[:3, :3] = frames.pose(cloud.frame_id, base, cloud.tf_stamp)[:3, :3]
+    elif root.endswith(_BACKWARD_FRAMES):
+        raise UnrelatedFrames(f"no transform or mount_yaw_deg says which way {root[:80]!r} faces")
+    elif (housed := frames.pose(cloud.frame_id, root, cloud.tf_stamp))[2, 2] > _UPRIGHT:
+        pose[:3, :3] = mount[:3, :3] @ rotation(atan2(housed[1, 0], housed[0, 0]), 0)
+    return pose

@@ -6,17 +6,13 @@ from contextlib import suppress
 import numpy as np
 
 from gaze_dynamics.context.surroundings.bend import Bend, across
-from gaze_dynamics.context.surroundings.closing import ClosingSpeed
-from gaze_dynamics.context.surroundings.course import Course
-from gaze_dynamics.context.surroundings.coverage import Coverage
-from gaze_dynamics.context.surroundings.frames import FrameTree, UnrelatedFrames
-from gaze_dynamics.context.surroundings.mount import turned
-from gaze_dynamics.context.surroundings.objects import Outlines
-from gaze_dynamics.context.surroundings.occupancy import Lanes, Scene, blind_spot
+from gaze_dynamics.context.surroundings.frames import FrameTree, UnrelatedFrames, turned
+from gaze_dynamics.context.surroundings.objects import Coverage, Outlines
+from gaze_dynamics.context.surroundings.occupancy import Course, Lanes, Scene, blind_spot
 from gaze_dynamics.context.surroundings.parameters import SurroundingsParameters
 from gaze_dynamics.context.surroundings.sectors import LEFT, RIGHT, Reading, Sectors
 from gaze_dynamics.context.surroundings.sweeps import SweepReader
-from gaze_dynamics.context.surroundings.tracks import Track, Tracks
+from gaze_dynamics.context.surroundings.tracks import ClosingSpeed, Track, Tracks
 from gaze_dynamics.core.records import (
     Cloud,
     Objects,

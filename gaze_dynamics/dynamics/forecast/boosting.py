@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
@@ -12,8 +13,8 @@ from gaze_dynamics.core.trees import TreeEnsemble
 from gaze_dynamics.dynamics.forecast.drives import WindowedDrive
 from gaze_dynamics.dynamics.forecast.examples import Rows, ordinary_rows, require, warning_rows
 from gaze_dynamics.dynamics.forecast.features import CHECKED, RECENT, Features, feature_name
+from gaze_dynamics.dynamics.forecast.model import Refinement, SpeedEffect
 from gaze_dynamics.dynamics.forecast.sides import mirror_label, side_of
-from gaze_dynamics.dynamics.refinement import Refinement
 from gaze_dynamics.dynamics.trends import BANDS, TrendFeatures, mirror_image
 
 WARNING_S = 3.0  # the trees learn to raise a maneuver this long before it
@@ -83,6 +84,8 @@ _FOR_CAMERA = _DEEPER | {
 
 # The trees' input at some rows of a drive: as it was, or in the mirror.
 _Reader = Callable[[WindowedDrive, Rows, bool], Floats]
+
+SPEEDS = (0.0, 20 / 3.6, 40 / 3.6)  # m/s; where the effect of speed is fitted
 
 
 def booster(**changes: Any) -> HistGradientBoostingClassifier:
@@ -195,3 +198,27 @@ def _rises(label: str, inputs: Floats, other_side: int = -1) -> list[int]:
 def _swap_sides(features: Floats, swap: bool) -> Floats:
     """The first half of the columns is of the left side, and the second of the right."""
     return np.roll(features, swap * features.shape[1] // 2, axis=1)
+
+
+# Fitting the effect of the vehicle's speed on the odds of a maneuver.
+
+
+def fit_speed_effect(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> SpeedEffect | None:
+    """How much commoner each speed is before a maneuver than otherwise. It never falls."""
+    ordinary = np.concatenate([d.speeds[ordinary_rows(d, labels)] for d in drives])
+    before = np.concatenate(
+        [d.speeds[warning_rows(d, label, WARNING_S)] for d in drives for label in labels[1:]]
+    )
+    if np.isnan(ordinary).all() or np.isnan(before).all():
+        return None
+    usual = _speed_shares(ordinary)
+    ratios = isotonic_regression(_speed_shares(before) / usual, sample_weight=usual)
+    return SpeedEffect(SPEEDS, tuple(ratios.tolist()))
+
+
+def _speed_shares(speeds: Floats) -> Floats:
+    """Each speed is shared between its neighbours in SPEEDS; one is added to every count."""
+    known = speeds[np.isfinite(speeds)]
+    counts = np.array([np.interp(known, SPEEDS, only).sum() + 1 for only in np.eye(len(SPEEDS))])
+    shares: Floats = counts / counts.sum()
+    return shares

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import isfinite, nan
 from typing import Generic
 
-from gaze_dynamics.core.freshness import AnyRecord, fresh
 from gaze_dynamics.core.records import (
     LaneState,
     Marking,
@@ -14,6 +13,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.core.stamps import JUMP
+from gaze_dynamics.core.timing import AnyRecord, fresh
 
 SIDES = ("left", "right")
 _MAX_KEPT = 2000  # 2 s of the fastest vehicle bus, for gaze that arrives later than its context

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.records import GazeDynamics, GazeZone, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.dynamics.checks import Checks
-from gaze_dynamics.dynamics.forecast.features import flatten, known_share
+from gaze_dynamics.dynamics.forecast.features import Checks, flatten, known_share
 from gaze_dynamics.dynamics.trends import Trends
 from gaze_dynamics.dynamics.windower.stage import Windower, WindowerParameters
 

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.isotonic import isotonic_regression
 
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.dynamics.calibration import Polyline
 from gaze_dynamics.dynamics.forecast.alarms import HORIZON_S, Forecast
 from gaze_dynamics.dynamics.forecast.examples import within
+from gaze_dynamics.dynamics.forecast.model import Polyline
 
 EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)  # between the bins; most forecasts are small
 # Groups of scores halve in size toward each end. The highest still holds many maneuvers, and sets

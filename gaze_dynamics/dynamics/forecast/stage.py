@@ -17,15 +17,12 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.checks import Checks
 from gaze_dynamics.dynamics.forecast.alarms import alarming
 from gaze_dynamics.dynamics.forecast.context import SIDES, Context, Cues
-from gaze_dynamics.dynamics.forecast.features import flatten, known_share
-from gaze_dynamics.dynamics.forecast.model import ManeuverModel
+from gaze_dynamics.dynamics.forecast.features import Checks, flatten, known_share
+from gaze_dynamics.dynamics.forecast.model import Forecaster, ManeuverModel, is_whole, reweighted
 from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
 from gaze_dynamics.dynamics.forecast.sides import side_of
-from gaze_dynamics.dynamics.forecaster import Forecaster, is_whole
-from gaze_dynamics.dynamics.speed import reweighted
 from gaze_dynamics.dynamics.trends import Trends
 
 # The rear-view mirror does not show a vehicle alongside.

@@ -7,7 +7,15 @@ so the cost per sample does not depend on the window's length.
 from collections import deque
 from typing import NamedTuple
 
+import numpy as np
+
 from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.dynamics import TIME_CONSTANTS
+from gaze_dynamics.core.stamps import seconds
+
+_DECAY_RATES = -1 / np.array(TIME_CONSTANTS)[:, None]
+_ONLY = np.eye(len(Zone))
 
 
 class Span(NamedTuple):
@@ -106,3 +114,55 @@ class GlanceWindow:
 
 def _length(span: Span) -> int:
     return span.end - span.begin
+
+
+# Glances from noisy zones: Algorithm 1 of Martin et al., as a stream.
+
+
+class GlanceDetector:
+    """A new zone becomes a glance once it held most of the `majority` time before a sample.
+
+    The glance is dated from the start of the unbroken run in which that happens, so the wait
+    shifts neither of its ends. `zone` and `begin` describe the glance under way.
+    """
+
+    def __init__(self, majority: int, zone: Zone, begin: int) -> None:
+        self._majority = majority
+        self._preceding = ZoneTime(majority)
+        self.zone = self._run_zone = zone
+        self.begin = self._run_begin = begin
+
+    def add(self, zone: Zone, begin: int, end: int, certain: bool) -> Span | None:
+        """Take the next sample's time; return the glance that it shows to be over, if any."""
+        if zone != self._run_zone:
+            self._run_zone, self._run_begin = zone, begin
+        finished = None
+        if zone != self.zone and (2 * self._preceding.totals()[zone] > self._majority or certain):
+            finished = Span(self.zone, self.begin, self._run_begin)
+            self.zone, self.begin = zone, self._run_begin
+        self._preceding.add(zone, end - begin)
+        return finished
+
+
+# Glance histories that need no window: exponential shares, and the time since each zone.
+
+
+class GlanceHistory:
+    """Holds the state at the last finished glance; any later moment follows in closed form."""
+
+    def __init__(self) -> None:
+        self._shares: Floats = np.tile(_ONLY[Zone.UNKNOWN], (len(TIME_CONSTANTS), 1))
+        self._since_seen: Floats = np.full(len(Zone), np.nan)
+
+    def add(self, glance: Span) -> None:
+        """Take a finished glance."""
+        self._shares, self._since_seen = self.describe(glance)
+
+    def describe(self, current: Span) -> tuple[Floats, Floats]:
+        """Shares (time constants, zones) and seconds since each zone, at the end of `current`."""
+        elapsed = seconds(current.end - current.begin)
+        zone = int(current.zone)
+        target = _ONLY[zone]
+        since_seen = self._since_seen + elapsed
+        since_seen[zone] = 0.0
+        return target + (self._shares - target) * np.exp(_DECAY_RATES * elapsed), since_seen

@@ -10,9 +10,13 @@ from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.core.timing import Cadence
-from gaze_dynamics.dynamics.glances import GlanceDetector
-from gaze_dynamics.dynamics.history import GlanceHistory
-from gaze_dynamics.dynamics.windower.descriptors import GlanceWindow, Span, ZoneTime
+from gaze_dynamics.dynamics.windower.descriptors import (
+    GlanceDetector,
+    GlanceHistory,
+    GlanceWindow,
+    Span,
+    ZoneTime,
+)
 
 
 class WindowerParameters(Parameters):

@@ -1,24 +1,39 @@
 """What eye movements tell of a task: the model's answer, corrected by control glances."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from gaze_dynamics.core.angles import Angles
 from gaze_dynamics.core.records import EyeEvent, GazeSource, Movement
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
+from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 from gaze_dynamics.eyes.task.control_glances import find_control_glances
-from gaze_dynamics.eyes.task.naming import chance_of_a_task, name_task
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 
 if TYPE_CHECKING:
     from gaze_dynamics.eyes.task.model import TaskModel
 
+
 WATCHING = "watching"
 MAX_EVENTS = 20_000  # held at once; eyes make about ten a second
+
+
+# From a model's probabilities to the most exact answer that they support.
+
+
+def chance_of_a_task(labels: Sequence[str], probabilities: Floats) -> float:
+    """Of any kind."""
+    return 1 - float(probabilities[labels.index(NO_TASK)]) if NO_TASK in labels else 1.0
+
+
+def name_task(labels: Sequence[str], probabilities: Floats, sure: float) -> str:
+    """A task of doubtful kind is not `unknown`, which would not count against readiness."""
+    if probabilities.max() >= sure:
+        return labels[int(probabilities.argmax())]
+    return VISUAL_TASK if chance_of_a_task(labels, probabilities) >= sure else UNKNOWN_TASK
 
 
 class Estimate(NamedTuple):

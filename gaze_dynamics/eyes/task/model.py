@@ -9,10 +9,9 @@ import numpy as np
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.eyes.task import statistics
+from gaze_dynamics.eyes.task.classifiers import Perceptron, Svm
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
-from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.quality import usable_trace
-from gaze_dynamics.eyes.task.svm import Svm
 from gaze_dynamics.eyes.task.trace import RATE, samples_in, to_trace
 
 Method = Literal["patterns", "paper"]

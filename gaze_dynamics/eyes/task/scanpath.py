@@ -12,8 +12,17 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
-from gaze_dynamics.eyes.task.features import BY_AXIS, EVEN, ODD_X, ODD_Y, TINY, Feature, under
-from gaze_dynamics.eyes.task.trace import RATE, reach
+from gaze_dynamics.eyes.task.trace import (
+    BY_AXIS,
+    EVEN,
+    ODD_X,
+    ODD_Y,
+    RATE,
+    TINY,
+    Feature,
+    reach,
+    under,
+)
 
 # Letters: small and large, each horizontal or vertical, first unsigned and then signed.
 _LETTERS = np.array([EVEN] * 4 + [ODD_X] * 2 + [ODD_Y] * 2)

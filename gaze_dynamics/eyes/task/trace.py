@@ -5,8 +5,10 @@ A trace has the shape (2, samples): x to the right and y up, NaN where gaze was 
 
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records import EyeEvent
@@ -19,6 +21,11 @@ _LONGEST_BRIDGE = 6  # samples kept of a gap, so that a loss does not pass for a
 _STRIDE = 6  # samples; about one fixation and one saccade
 _TINY = 1e-30
 _SAMPLES = attrgetter("start", "offsets", "azimuth", "elevation")
+
+# Whether a value changes its sign when an axis is mirrored. A product's is the XOR of its factors'.
+EVEN, ODD_X, ODD_Y = 0, 1, 2
+BY_AXIS = (ODD_X, ODD_Y)
+TINY = 1e-9  # keeps divisions finite, in a trace whose reach is 1
 
 
 def samples_in(events: Sequence[EyeEvent], window_s: float) -> tuple[Floats, Floats]:
@@ -132,3 +139,18 @@ def median(values: Floats) -> Floats:
 def _plain(values: Floats) -> Floats:
     """As the one type of array that the kernels are compiled for."""
     return np.require(values, float, ("C", "W"))
+
+
+# What the modules that describe a trace have in common.
+
+
+class Feature(NamedTuple):
+    """Names the next values that a function gives."""
+
+    name: str
+    size: int = 1
+    parity: ArrayLike = EVEN  # one for all values, or one for each
+
+
+def under(prefix: str, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
+    return tuple(feature._replace(name=f"{prefix}.{feature.name}") for feature in features)

@@ -11,14 +11,17 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.eyes import NO_TASK, VISUAL_TASK
-from gaze_dynamics.eyes.task.disturbances import stretched, varied, with_faults_of
+from gaze_dynamics.eyes.task.classifiers import Perceptron, Svm
 from gaze_dynamics.eyes.task.model import Method, TaskModel, check_windows
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
-from gaze_dynamics.eyes.task.perceptron import Perceptron
 from gaze_dynamics.eyes.task.quality import usable_trace
-from gaze_dynamics.eyes.task.simulated_tracker import through_a_tracker
+from gaze_dynamics.eyes.task.simulated_tracker import (
+    stretched,
+    through_a_tracker,
+    varied,
+    with_faults_of,
+)
 from gaze_dynamics.eyes.task.statistics import event_statistics
-from gaze_dynamics.eyes.task.svm import Svm
 
 _FOLDS = 3
 _TRACKERS = 3  # simulated for each window

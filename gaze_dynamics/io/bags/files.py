@@ -11,7 +11,7 @@ from gaze_dynamics.io.bags.mcap_file import McapFile
 from gaze_dynamics.io.bags.ros1_file import Ros1File
 from gaze_dynamics.io.bags.sqlite_file import SqliteFile
 from gaze_dynamics.io.bags.storage import MAX_BLOCK_BYTES, Storage, absolute
-from gaze_dynamics.io.yaml_file import read_yaml
+from gaze_dynamics.io.settings import read_yaml
 
 METADATA = "metadata.yaml"
 MAX_COMPRESSION = 1000

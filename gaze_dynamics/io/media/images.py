@@ -7,6 +7,7 @@ picture; the caller adds the topic or file.
 import warnings
 from io import BytesIO
 from math import log
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
@@ -16,16 +17,11 @@ from PIL import Image
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records.image import Pixels
+from gaze_dynamics.io.files import read_whole
 
 MAX_PIXELS = 8192 * 8192
 _TOO_LARGE = f"the picture has over {MAX_PIXELS:,} pixels"
 _UNREADABLE = "not a readable 8-bit or 16-bit picture"
-
-
-class _Packed(NamedTuple):
-    channels: int
-    sample_bytes: int
-    to_bgr: int | None = None
 
 
 # OpenCV names a Bayer pattern by its second row and column, ROS by its first.
@@ -46,6 +42,28 @@ _FAMILIES = {
     "{}UC4": (4, cv2.COLOR_BGRA2BGR),
     **{f"bayer_{pattern}{{}}": (1, code) for pattern, code in _BAYER.items()},
 }
+_SUBSAMPLED = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
+
+# BT.601 with limited range, which OpenCV applies to the other YUV encodings but not to 4:4:4.
+_YUV_GAINS = np.array(((1.164, 2.018, 0.0), (1.164, -0.391, -0.813), (1.164, 0.0, 1.596)))
+_YUV_TO_BGR = np.column_stack((_YUV_GAINS, -_YUV_GAINS @ (16, 128, 128)))
+_RANGE_SAMPLES = 96  # along the shorter side, to find the range in use
+_SPOT_STRIDE = 7  # pixels; a median of 5x5 such samples drops a spot 20 wide, but no usable face
+_LEAST_RANGE = 32  # in steps between neighbouring pixels, so that noise stays faint
+_DIM_SHARE = 1 / 16  # of the levels; beside a bright window, the median is lifted to this
+
+SUFFIXES = frozenset(
+    (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm", ".pnm")
+)
+MAX_BYTES = 256_000_000
+
+
+class _Packed(NamedTuple):
+    channels: int
+    sample_bytes: int
+    to_bgr: int | None = None
+
+
 _PACKED = {
     **{
         name.format(bits): _Packed(channels, bits // 8, code)
@@ -55,16 +73,7 @@ _PACKED = {
     **dict.fromkeys(("uyvy", "yuv422"), _Packed(2, 1, cv2.COLOR_YUV2BGR_UYVY)),
     **dict.fromkeys(("yuyv", "yuv422_yuy2"), _Packed(2, 1, cv2.COLOR_YUV2BGR_YUY2)),
 }
-_SUBSAMPLED = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
 ENCODINGS = (*_PACKED, *_SUBSAMPLED, "nv24")
-
-# BT.601 with limited range, which OpenCV applies to the other YUV encodings but not to 4:4:4.
-_YUV_GAINS = np.array(((1.164, 2.018, 0.0), (1.164, -0.391, -0.813), (1.164, 0.0, 1.596)))
-_YUV_TO_BGR = np.column_stack((_YUV_GAINS, -_YUV_GAINS @ (16, 128, 128)))
-_RANGE_SAMPLES = 96  # along the shorter side, to find the range in use
-_SPOT_STRIDE = 7  # pixels; a median of 5x5 such samples drops a spot 20 wide, but no usable face
-_LEAST_RANGE = 32  # in steps between neighbouring pixels, so that noise stays faint
-_DIM_SHARE = 1 / 16  # of the levels; beside a bright window, the median is lifted to this
 
 
 def decode_image(message: Any) -> Pixels:
@@ -219,3 +228,23 @@ def picture_of(array: Any) -> Pixels:
     if array.shape[0] * array.shape[1] > MAX_PIXELS:
         raise InputError(_TOO_LARGE)
     return to_eight_bits(np.ascontiguousarray(array))
+
+
+# Unrelated pictures, one to a file.
+
+
+def is_still(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.is_dir()
+
+
+def stills_in(folder: Path) -> list[Path]:
+    """The folder's own pictures by name, without hidden files."""
+    return sorted(p for p in folder.iterdir() if is_still(p) and not p.name.startswith("."))
+
+
+def read_still(path: Path) -> Pixels:
+    content = read_whole(path, MAX_BYTES, "a picture")
+    try:
+        return decode_picture(content)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
+from fractions import Fraction
 from pathlib import Path
 from time import monotonic_ns
 from typing import Any
 
 import av
+import cv2
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
@@ -16,8 +18,7 @@ from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.records.image import MAX_PIXEL_ASPECT, Pixels, square_width
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.io.media.images import MAX_PIXELS, to_eight_bits
-from gaze_dynamics.io.stills import is_still
+from gaze_dynamics.io.media.images import MAX_PIXELS, is_still, to_eight_bits
 
 LIVE_TIMEOUT_S = 5.0
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
@@ -29,6 +30,10 @@ _ANY_TAGS: dict[str, Any] = (
 )
 # Rows of pictures with no times, which FFmpeg does not flag as such. It plays them at 25 Hz.
 _PICTURE_ROWS = ("_pipe", "image2", "image2pipe", "mpjpeg")
+
+_TICKS_PER_SECOND = 90_000
+_LONGEST_PAUSE = 60 * SECOND
+_STEP_AT_JUMP = SECOND // 30
 
 
 def is_live(source: Path | str) -> bool:
@@ -237,3 +242,35 @@ def _device(source: Path | str) -> str | None:
     if isinstance(source, str) and name.isdecimal():
         return f"/dev/video{name}"
     return name if name.startswith(("/dev/video", "/dev/v4l/")) else None
+
+
+# An H.264 video that keeps its frames' uneven timing.
+
+
+class VideoWriter:
+    """Takes BGR frames. The first sets the size; a jump of the clock becomes a cut."""
+
+    def __init__(self, path: Path, first: Frame) -> None:
+        self._container = av.open(str(path.absolute()), "w")
+        self._stream = self._container.add_stream("libx264", options={"preset": "ultrafast"})
+        height, width = first.pixels.shape[:2]
+        self._size = width + width % 2, height + height % 2  # 4:2:0 needs even sides
+        codec = self._stream.codec_context
+        codec.width, codec.height = self._size
+        self._unit = codec.time_base = Fraction(1, _TICKS_PER_SECOND)
+        self._stamp = first.stamp
+        self._elapsed = 0
+        self._ticks = -1
+
+    def add(self, frame: Frame) -> None:
+        step, self._stamp = frame.stamp - self._stamp, frame.stamp
+        self._elapsed += step if 0 <= step <= _LONGEST_PAUSE else _STEP_AT_JUMP
+        self._ticks = max(self._ticks + 1, self._elapsed * _TICKS_PER_SECOND // SECOND)
+        planes = cv2.cvtColor(cv2.resize(frame.pixels, self._size), cv2.COLOR_BGR2YUV_I420)
+        picture = av.VideoFrame.from_ndarray(planes.astype("uint8", copy=False), format="yuv420p")
+        picture.pts, picture.time_base = self._ticks, self._unit
+        self._container.mux(self._stream.encode(picture))
+
+    def close(self) -> None:
+        with self._container:
+            self._container.mux(self._stream.encode(None))

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from gaze_dynamics.io.atomic import write_atomically
+from gaze_dynamics.io.files import write_atomically
 from gaze_dynamics.io.settings import read_settings
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.layout import CabinLayout

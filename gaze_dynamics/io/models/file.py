@@ -1,6 +1,6 @@
 """Trained models on disk: arrays and one JSON description in a safetensors file.
 
-Loading runs no code. docs/model_files.md has the format; version 1 must open in every release.
+Loading runs no code. docs/models.md has the format; version 1 must open in every release.
 """
 
 import json
@@ -19,7 +19,7 @@ from safetensors.numpy import save
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.text import is_printable
 from gaze_dynamics.core.trees import TreeEnsemble
-from gaze_dynamics.io.atomic import write_atomically
+from gaze_dynamics.io.files import write_atomically
 from gaze_dynamics.io.settings import check_settings
 
 MAX_BYTES = 500_000_000

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from gaze_dynamics.eyes.task.classifiers import Perceptron, Svm
 from gaze_dynamics.eyes.task.model import Method, TaskModel, feature_names
-from gaze_dynamics.eyes.task.perceptron import Perceptron
-from gaze_dynamics.eyes.task.svm import Svm
 from gaze_dynamics.io.models.file import ModelFile, checking, read_model, write_model
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import check_settings

@@ -1,22 +1,28 @@
 """Vehicle files: which of a DBC's signals give speed, steering, turn signal and control mode."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
 from math import inf, pi
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import webencodings
+from cantools.database import Database, Message, Signal
+from cantools.errors import Error
 from pydantic import BeforeValidator, Field, model_validator
 
-from gaze_dynamics.context.vehicle.can import CanDecoder
-from gaze_dynamics.context.vehicle.signals import Cases, Rule, Sum
+from gaze_dynamics.context.vehicle.can import CanDecoder, Cases, Rule, Sum
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import ControlMode, TurnSignal
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.core.text import printable
+from gaze_dynamics.io.files import read_whole
 from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.settings import OneOrMany, read_settings
-from gaze_dynamics.io.vehicle.dbc import Dbc
+
+MAX_BYTES = 20_000_000
 
 _TO_SI = {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704, "rad": 1.0, "deg": pi / 180}
 _AnyCase = BeforeValidator(lambda unit: str(unit).lower())
@@ -25,6 +31,90 @@ _Value = Annotated[float | str, Field(union_mode="left_to_right")]
 _Condition = Annotated[
     dict[str, Annotated[list[_Value], Field(min_length=1), OneOrMany]], Field(min_length=1)
 ]
+
+
+# DBC files, which describe the messages on a CAN bus.
+
+
+class Dbc:
+    """A fault in a message matters only if one of the signals that we read is part of it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._messages = {message.name: message for message in _parse(path).messages}
+        self._signals = {
+            f"{message.name}.{signal.name}": signal
+            for message in self._messages.values()
+            for signal in message.signals
+        }
+
+    def has(self, name: str) -> bool:
+        return name in self._signals
+
+    def signal(self, name: str) -> Signal:
+        """By MESSAGE.SIGNAL; raises ValueError for a name that the file lacks."""
+        if name in self._signals:
+            return self._signals[name]
+        close = [known for known in self._signals if known.endswith(f".{name}")]
+        close = close or get_close_matches(name.upper(), self._signals, n=1, cutoff=0.8)
+        hint = f"; did you mean {close[0]}?" if close else ""
+        raise ValueError(f"{self.path} has no signal {name}{hint}")
+
+    def messages(self, names: Collection[str]) -> list[Message]:
+        """The messages that carry these signals, cut down to what decoding them takes."""
+        carriers = sorted({name.partition(".")[0] for name in names})
+        return [self._cut_down(self._messages[carrier], names) for carrier in carriers]
+
+    def _cut_down(self, message: Message, names: Collection[str]) -> Message:
+        signals = [
+            signal
+            for signal in message.signals
+            if f"{message.name}.{signal.name}" in names or signal.is_multiplexer
+        ]
+        # One signal stays on every other page, or its multiplexer value would count as unknown.
+        pages = {page for signal in signals for page in _pages(signal)}
+        for signal in message.signals:
+            if not _pages(signal) <= pages:
+                pages |= _pages(signal)
+                signals.append(signal)
+        try:
+            return Message(
+                message.frame_id,
+                message.name,
+                message.length,
+                signals,
+                is_extended_frame=message.is_extended_frame,
+                strict=True,
+            )
+        except Error as error:
+            raise InputError(f"{self.path}: {error}") from error
+
+
+def _pages(signal: Signal) -> set[tuple[str | None, int]]:
+    return {(signal.multiplexer_signal, value) for value in signal.multiplexer_ids or ()}
+
+
+def _parse(path: Path) -> Database:
+    text, _ = webencodings.decode(read_whole(path, MAX_BYTES, "a DBC file"), "windows-1252")
+    database = Database(strict=False)
+    try:
+        database.add_dbc_string(text)
+    except Exception as error:  # cantools lets through whatever a bad file causes
+        raise InputError(f"{path}: not a valid DBC file: {_problem(error, text)}") from error
+    return database
+
+
+def _problem(error: Exception, text: str) -> str:
+    """A missing semicolon is noticed only at the next statement, so name the line before it too."""
+    line, column = getattr(error, "line", None), getattr(error, "column", None)
+    if line is None:
+        return f"{type(error).__name__}: {error}".splitlines()[0][:200]
+    before = "\n".join(text.split("\n")[: line - 1]).rstrip()
+    problem = f"syntax error at line {line}, column {column}"
+    if column == 1 and before and not before.endswith(";"):
+        previous = before.count("\n") + 1
+        problem += f"; does line {previous} lack its closing `;`?"
+    return problem
 
 
 class _Block(Parameters):

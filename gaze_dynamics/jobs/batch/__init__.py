@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.study import MAX_RECORDINGS, STUDY_SUFFIXES, Study, read_study, study_of
+from gaze_dynamics.jobs.batch.summary import FleetFolder
 from gaze_dynamics.jobs.batch.worker import outcome_so_far
-from gaze_dynamics.jobs.fleet.folder import FleetFolder
 from gaze_dynamics.pipeline.config import load_config
 
 

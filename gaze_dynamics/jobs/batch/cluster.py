@@ -14,7 +14,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.study import StudyRecording
 from gaze_dynamics.jobs.batch.summary import Outcome
 from gaze_dynamics.jobs.batch.worker import failed, work_on
-from gaze_dynamics.jobs.studies.release import this_release
+from gaze_dynamics.jobs.studies.provenance import this_release
 
 _CONNECT_S = 10
 _LOCAL = {

@@ -1,17 +1,28 @@
 """Many recordings summed up: one table, and one page."""
 
+import csv
+import io
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os.path import relpath
 from pathlib import Path
 from typing import Any, Literal
 
+from filelock import FileLock, Timeout
+
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.io.files import write_atomically
+from gaze_dynamics.io.results.folder import not_ours, refuse_to_replace_input, writing
+from gaze_dynamics.io.results.tables import text_cell
+from gaze_dynamics.io.study import Study
 from gaze_dynamics.report.charts import clock_time
 from gaze_dynamics.report.templates import templates
 
@@ -24,6 +35,8 @@ COLUMNS = (
     *("inputs", "results"),
 )
 _HOUR_S = 3600
+
+SUMMARY, TABLE, PAGE = "fleet.json", "fleet.csv", "fleet.html"
 
 
 @dataclass(frozen=True)
@@ -87,7 +100,7 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def render_fleet(fleet: Mapping[str, Any], folder: Path) -> str:
-    environment = templates()
+    environment = templates(Path(__file__).parent)
     environment.filters.update(clock=clock_time, relative=partial(relpath, start=folder))
     return environment.get_template("fleet.html").render(shares=SHARES, **fleet)
 
@@ -131,3 +144,58 @@ def _ratio(parts: Sequence[tuple[float, float]]) -> float | None:
 def _total(counts: Iterable[int | None]) -> int | None:
     known = [count for count in counts if count is not None]
     return sum(known) if known else None
+
+
+# The files that sum up a batch. They are made anew by each run.
+
+
+class FleetFolder(AbstractContextManager["FleetFolder"]):
+    """Only one batch at a time may hold it."""
+
+    def __init__(self, study: Study) -> None:
+        self._path = study.results
+        self._lock = FileLock(self._path / ".locks" / ".fleet", timeout=0)
+        inputs = {path.resolve() for recording in study.recordings for path in recording.inputs}
+        if inputs & {self._path.resolve(), *self._path.resolve().parents}:
+            raise InputError(f"{self._path}: lies inside an input; choose another folder")
+        for file in (self._path / name for name in (SUMMARY, TABLE, PAGE)):
+            refuse_to_replace_input(file, inputs)
+            if file.exists() and not self._is_ours():
+                raise not_ours(file)
+
+    def __enter__(self) -> "FleetFolder":
+        with writing(self._path):
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise InputError(f"{self._path}: another batch is at work in it") from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def write(self, outcomes: Sequence[Outcome], reused: int) -> dict[str, Any]:
+        fleet = {"report": str(self._path / PAGE), "reused": reused, **summarise(outcomes)}
+        table = io.StringIO()
+        cells = (map(_cell, row.values()) for row in fleet["recordings"])
+        csv.writer(table).writerows([COLUMNS, *cells])
+        texts = (
+            json.dumps(fleet, indent=2) + "\n",
+            table.getvalue(),
+            render_fleet(fleet, self._path),
+        )
+        for name, text in zip((SUMMARY, TABLE, PAGE), texts, strict=True):
+            write_atomically(self._path / name, text.encode(errors="backslashreplace"))
+        return fleet
+
+    def _is_ours(self) -> bool:
+        try:
+            return {"statuses", "recordings", "fleet", "reused"} <= set(
+                json.loads((self._path / SUMMARY).read_bytes())
+            )
+        except (OSError, ValueError, TypeError):
+            return False
+
+
+def _cell(value: object) -> object:
+    return text_cell(value) if isinstance(value, str) else value

@@ -19,8 +19,7 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.report.warnings import Warnings
 from gaze_dynamics.zones.forest import METHODS, Method
-from gaze_dynamics.zones.guided.cabin import CabinFitter
-from gaze_dynamics.zones.guided.car import Car, fit_car
+from gaze_dynamics.zones.guided.car import CabinFitter, Car, fit_car
 from gaze_dynamics.zones.guided.stares import Stare
 
 SETTINGS_FILE = "settings.yaml"

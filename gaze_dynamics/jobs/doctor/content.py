@@ -1,27 +1,48 @@
 """Whether the sensors send what their stages need: live pictures, a face, signals, a road."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.freeze import FreezeDetector
+from gaze_dynamics.core.lens import LensCalibration
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
-from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
-from gaze_dynamics.jobs.doctor.mounts import check_mount
+from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
 from gaze_dynamics.jobs.doctor.observation import Observation
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.graph import build_graph, build_stage
+from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.pipeline.topics import Topic, image_topic, intrinsics_topic
-from gaze_dynamics.vision.lens_calibration import LensCalibration
+
+_FIX = "watch the road while `doctor` runs; if you did, correct `mount` or run `calibrate`"
 
 _ON_A_PROBLEM = {
     # Only a warning: a rare CAN frame may not come in a few seconds.
     "vehicle": (warning, "with the ignition on, check that `dbc` and `vehicle` suit this car"),
     "surroundings": (fault, "give the sensor's true mount, and clear its view"),
 }
+
+
+# Whether a driver who watches the road is seen to do so.
+
+
+def check_mount(camera: str, faces: Sequence[Face], config: Config) -> Iterator[Finding]:
+    """Each camera has stages of its own, or only the one that the selector prefers is judged."""
+    spec = next(spec for spec in build_graph(config) if spec.kind == "perspective_selector")
+    selector, classifier = build_stage(spec, config), build_zone_classifier(config)
+    for face in faces:
+        for placed in selector.step(face):
+            classifier.step(cast(Face, placed))
+    subject, problems = f"camera {camera}", classifier.problems()
+    yield from (fault(subject, text.removeprefix(f"{subject}: "), _FIX) for text in problems)
+    if classifier.front.check.fits:
+        yield ok(subject, "Front agrees with the usual gaze")
+    elif camera in config.mounts and not problems:
+        yield skipped(subject, "its mount, as no driver was seen watching the road")
 
 
 def sampled_frames(seen: Observation | None) -> list[Frame]:

@@ -1,15 +1,23 @@
 """What a sensor sent while it was watched."""
 
 from collections import deque
+from collections.abc import Iterator
 from statistics import median
 
-from gaze_dynamics.core.records import CanFrame, Cloud, Frame, Record
-from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
-from gaze_dynamics.pipeline.topics import Topic
+from gaze_dynamics.core.records import CanFrame, Cloud, Frame, Objects, Record
+from gaze_dynamics.core.stamps import JUMP, SECOND, InputClock, seconds
+from gaze_dynamics.jobs.doctor.findings import Finding, fault, warning
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.topics import Topic, image_topic
 
 _LARGE = Frame, Cloud
 _LARGE_EVERY = SECOND // 5
 _LARGE_KEPT, _SMALL_KEPT = 15, 50_000
+
+_BLINK_RATE_HZ = 15  # two frames in a short blink
+_RATE_TOLERANCE = 0.8  # a few seconds on a busy machine measure no better
+_LATE_SHARE = 0.1
+_FASTER = "raise its rate. A USB camera slows down in dim light, or without `input_format: mjpeg`"
 
 
 class Observation:
@@ -52,3 +60,55 @@ class Observation:
 
     def silence_s(self, now: int) -> float:
         return seconds(now - self._arrivals[-1])
+
+
+# Whether a sensor is fast enough, and its stamps can be trusted.
+
+
+def check_rate(subject: str, seen: Observation, config: Config, now: int) -> Iterator[Finding]:
+    if seen.topic.record not in (Frame, Cloud, Objects):  # a bus or a report has a pace of its own
+        return
+    rate, state = seen.rate_hz, config.driver_state
+    timeout_s, wanted = state.context_timeout_s, 0.0
+    if _is_cabin(seen, config):
+        timeout_s, wanted = min(state.timeout_s, config.zone_classifier.timeout_s), _BLINK_RATE_HZ
+    for name, video in config.videos.items():
+        if video.frame_rate_hz and image_topic(config, name) == seen.topic:
+            wanted = video.frame_rate_hz
+    if (silence_s := seen.silence_s(now)) > max(timeout_s, state.context_timeout_s):
+        text = f"nothing usable came in the last {silence_s:.1f} s"
+        yield fault(subject, text, "check its cable, its driver and its stamps")
+    elif rate * timeout_s < 1:
+        text = f"{rate:.1f} Hz, and after {timeout_s:g} s of silence it counts as missing"
+        yield fault(subject, text, _FASTER)
+    elif rate < wanted * _RATE_TOLERANCE:
+        yield warning(subject, f"{rate:.1f} Hz, where {wanted:g} Hz is wanted", _FASTER)
+
+
+def check_stamps(subject: str, seen: Observation) -> Iterator[Finding]:
+    clock = seen.clock
+    mend = "make its driver stamp each message with the time of capture"
+    if clock.unstamped:
+        yield warning(subject, "stamps are zero, so the time of arrival is used", mend)
+    if clock.late > _LATE_SHARE * seen.count:
+        text = f"{clock.late} of {seen.count} stamps repeat or are out of order, and are dropped"
+        yield warning(subject, text, mend)
+    if clock.jumps:
+        yield warning(subject, "time jumped back, which clears all history", mend)
+
+
+def check_clock(subject: str, seen: Observation, config: Config) -> Iterator[Finding]:
+    age_s, state = seen.age_s, config.driver_state
+    limit_s = state.valid_s if _is_cabin(seen, config) else state.context_timeout_s
+    if not -seconds(JUMP) < age_s < limit_s:
+        yield fault(
+            subject,
+            f"stamps are {abs(age_s):.2f} s {'behind' if age_s > 0 else 'ahead of'} this "
+            "computer's clock, so it never counts as current",
+            "synchronise the clocks with PTP or chrony, or cut the delay. If its clock is off by a "
+            f"constant, set its `time_offset_s` to {seen.topic.time_offset_s + age_s:.2f}",
+        )
+
+
+def _is_cabin(seen: Observation, config: Config) -> bool:
+    return any(image_topic(config, name) == seen.topic for name in config.cameras)

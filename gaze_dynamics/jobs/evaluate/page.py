@@ -1,5 +1,7 @@
 """The evaluation's report.html: one file that needs no network and runs no script."""
 
+from pathlib import Path
+
 from gaze_dynamics.jobs.evaluate.events import report as events
 from gaze_dynamics.jobs.evaluate.maneuver import report as maneuver
 from gaze_dynamics.jobs.evaluate.sections import Summary
@@ -17,5 +19,5 @@ _KINDS = {
 
 def render_evaluation(summary: Summary) -> str:
     subject, sections = _KINDS[summary["kind"]]
-    template = templates().get_template("evaluation/page.html")
+    template = templates(Path(__file__).parent).get_template("evaluation.html")
     return template.render(summary=summary, subject=subject, sections=sections(summary))

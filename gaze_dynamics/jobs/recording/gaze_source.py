@@ -11,9 +11,7 @@ from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.records import GazeSample
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 from gaze_dynamics.io.results.spool import spooled
-from gaze_dynamics.io.trackers.extent import Extent
-from gaze_dynamics.io.trackers.formats import NEON_SURFACE
-from gaze_dynamics.io.trackers.open import format_of, read_gaze
+from gaze_dynamics.io.trackers.open import NEON_SURFACE, Extent, format_of, read_gaze
 from gaze_dynamics.io.trackers.samples import JUMPS, LATE, Notes
 from gaze_dynamics.jobs.recording.sources import Source
 from gaze_dynamics.pipeline.config import Config

@@ -1,12 +1,15 @@
 """Several sources as one stream of records, merged by stamp."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.bags.reader import BagReader
 from gaze_dynamics.jobs.recording.bag_sources import BagSource
@@ -18,6 +21,9 @@ from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
+
+_PICTURES = 6  # enough to even out key frames and the detector's turns
+_MOST_BETWEEN_PICTURES = 100
 
 
 class Recording(AbstractContextManager["Recording"]):
@@ -152,3 +158,27 @@ def _gap(starts: dict[Source, int]) -> str:
             )
         reached, earlier = max((reached, earlier), (end, name))
     return ""
+
+
+# Decoding the next pictures on a second core while the stages work on the last.
+
+
+def read_ahead(records: Iterable[Fed]) -> Generator[Fed, None, None]:
+    """The same records, and any error in its place. Close it before closing what it reads."""
+    stream, reader = iter(records), ThreadPoolExecutor(1, "read_ahead")
+    try:
+        pending = deque(reader.submit(_through_picture, stream) for _ in range(_PICTURES))
+        while batch := pending.popleft().result():
+            pending.append(reader.submit(_through_picture, stream))
+            yield from batch
+    finally:
+        reader.shutdown(cancel_futures=True)
+
+
+def _through_picture(stream: Iterator[Fed]) -> list[Fed]:
+    batch = []
+    for fed in islice(stream, _MOST_BETWEEN_PICTURES):
+        batch.append(fed)
+        if isinstance(fed[1], Frame):
+            break
+    return batch

@@ -10,15 +10,15 @@ from statistics import median_low
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError, Warn
+from gaze_dynamics.core.lens import misfit
 from gaze_dynamics.core.records import Frame, Intrinsics
 from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
+from gaze_dynamics.io.media.images import read_still
 from gaze_dynamics.io.media.video import VideoReader
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
-from gaze_dynamics.io.stills import read_still
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.topics import Topic, image_topic, intrinsics_topic
-from gaze_dynamics.vision.pinhole import misfit
 
 RATE_SAMPLE = 100
 

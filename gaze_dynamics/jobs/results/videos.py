@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing
 
 from gaze_dynamics.core.records import Face, Frame, Record
+from gaze_dynamics.io.media.video import VideoWriter
 from gaze_dynamics.io.results.folder import ResultFolder
-from gaze_dynamics.io.video_writer import VideoWriter
 from gaze_dynamics.jobs.results.writer import VIDEO_FILE
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.topics import Topic

@@ -7,20 +7,23 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame, Record
+from gaze_dynamics.core.records.base import Trait
+from gaze_dynamics.io.bags.writer import BagWriter
 from gaze_dynamics.io.results.folder import Author, ResultFolder, writing
 from gaze_dynamics.io.results.tables import TableWriter
-from gaze_dynamics.jobs.outputs.bag import BAG_FILE
-from gaze_dynamics.jobs.outputs.watched import Watched
 from gaze_dynamics.jobs.recording.merge import Recording
 from gaze_dynamics.jobs.recording.sources import Source
-from gaze_dynamics.jobs.results.span import TIMED_BY_TABLE, RecordingClock
+from gaze_dynamics.jobs.results.span import TIMED_BY_TABLE, RecordingClock, Watched
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import Archive, RecordWriter
 from gaze_dynamics.pipeline.stages import ARCHIVES, TABLES
 from gaze_dynamics.pipeline.topics import Topic, is_foreign
 from gaze_dynamics.report.page import REPORT_FILE, Mark, Report
 from gaze_dynamics.report.warnings import Warnings
+
+BAG_FILE = "results.mcap"
 
 CALIBRATION_FILE, VIDEO_FILE = "calibration.yaml", "annotated_{}.mp4"
 _FILES = (
@@ -35,6 +38,32 @@ ANALYZE = Author(
 _Keeper = Callable[[Any], None]
 _NOTABLE_S = 5
 _HARDLY_EVER = 0.05  # a road camera sees a face now and then, too
+
+
+# A sink that keeps the graph's outputs as a bag, beside the tables.
+
+
+class ResultBag(AbstractContextManager["ResultBag"]):
+    """Faces are left out: their landmarks would be nearly all of it, and show who drove."""
+
+    def __init__(self, folder: ResultFolder, warn: Warn) -> None:
+        self._folder = folder
+        self._warn = warn
+        self._writer: BagWriter | None = None
+
+    def __call__(self, topic: Topic, record: Record) -> None:
+        if is_foreign(topic) or Trait.PRIVATE in record.traits:
+            return
+        if self._writer is None:
+            self._writer = BagWriter(self._folder.claim(BAG_FILE))
+        try:
+            self._writer.add(topic.name, record, topic.latched)
+        except InputError:
+            self._warn(f"{BAG_FILE} lacks the records whose time does not fit in a ROS stamp")
+
+    def __exit__(self, *_: object) -> None:
+        if self._writer:
+            self._writer.close()
 
 
 class Results(AbstractContextManager["Results"]):

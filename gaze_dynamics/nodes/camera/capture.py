@@ -7,7 +7,7 @@ from collections.abc import Callable
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.stamps import SECOND, seconds
-from gaze_dynamics.core.urls import public_name
+from gaze_dynamics.core.text import public_name
 from gaze_dynamics.io.media.video import VideoReader, is_live
 from gaze_dynamics.pipeline.sensors import Video
 

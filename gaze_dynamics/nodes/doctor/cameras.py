@@ -10,8 +10,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.media.video import is_live
 from gaze_dynamics.jobs.doctor.content import describe, sampled_frames
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
-from gaze_dynamics.jobs.doctor.observation import Observation
-from gaze_dynamics.jobs.doctor.timing import check_rate
+from gaze_dynamics.jobs.doctor.observation import Observation, check_rate
 from gaze_dynamics.nodes.camera.capture import Capture
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.topics import Topic, image_topic

@@ -10,8 +10,7 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.messages.sensors import decoders_for
 from gaze_dynamics.jobs.doctor.content import describe
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, skipped, warning
-from gaze_dynamics.jobs.doctor.observation import Observation
-from gaze_dynamics.jobs.doctor.timing import check_clock, check_rate, check_stamps
+from gaze_dynamics.jobs.doctor.observation import Observation, check_clock, check_rate, check_stamps
 from gaze_dynamics.nodes.doctor.qos import check_offers, check_planners, node_name
 from gaze_dynamics.nodes.doctor.transport import check_socket_buffer
 from gaze_dynamics.nodes.runtime.heartbeat import describe as describe_error

@@ -73,7 +73,7 @@ def monitor_launch(
     def nodes(context: LaunchContext) -> list[Node]:
         given = context.launch_configurations
         plan = _plan(
-            "launch_plan.py",
+            "live_plan.py",
             settings={key: given[key] for key in _SETTINGS if given[key]},
             cameras={camera: _camera_settings(camera, given) for camera in cameras},
             sensors={

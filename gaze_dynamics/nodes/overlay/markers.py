@@ -9,7 +9,7 @@ from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.nodes.topics.types import MESSAGES
-from gaze_dynamics.vision.head_frames import head_frames, optical_frame
+from gaze_dynamics.vision.face.frames import head_frames, optical_frame
 
 _LIFETIME = Duration(nanosec=SECOND // 2)  # a dead node leaves no driver on the screen
 _HEAD_M = 0.18

@@ -23,8 +23,7 @@ from gaze_dynamics.io.bags.reader import BagMessage
 from gaze_dynamics.io.messages.convert import record_from
 from gaze_dynamics.jobs.recording.bag_sources import BagSource
 from gaze_dynamics.jobs.recording.merge import Recording
-from gaze_dynamics.nodes.playback.clock import SimClock
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace, SimClock
 from gaze_dynamics.nodes.runtime.session import Session
 from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publisher_of
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of

@@ -10,8 +10,7 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid
-from gaze_dynamics.nodes.playback.clock import SimClock
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace, SimClock
 from gaze_dynamics.nodes.runtime.executor import steady_timer
 from gaze_dynamics.nodes.runtime.session import Session
 from gaze_dynamics.nodes.stage.group import NodeGroup

@@ -9,11 +9,10 @@ from gaze_dynamics.nodes.dds.privacy import require_private_topics
 from gaze_dynamics.nodes.dds.settings import image_profile
 from gaze_dynamics.nodes.launch.replay_plan import open_bag
 from gaze_dynamics.nodes.playback.bag_player import BagPlayer
-from gaze_dynamics.nodes.playback.pace import Pace
-from gaze_dynamics.nodes.process import run_process
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.run.recorder import print_warnings, recorder
 from gaze_dynamics.nodes.runtime.parameters import check_undeclared, declare, overridden
-from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.runtime.session import Session, run_process
 from gaze_dynamics.pipeline.config import load_config
 from gaze_dynamics.pipeline.graph import build_graph, downstream
 from gaze_dynamics.report.warnings import Warnings

@@ -13,14 +13,12 @@ from gaze_dynamics.jobs.recording.cameras import with_frame_rate
 from gaze_dynamics.jobs.recording.open import open_recording
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds.settings import picture_profile
-from gaze_dynamics.nodes.given_inputs import sort_inputs
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
-from gaze_dynamics.nodes.run.live import start_live
+from gaze_dynamics.nodes.run.live import sort_inputs, start_live
 from gaze_dynamics.nodes.run.recorder import print_warnings, recorder
 from gaze_dynamics.nodes.run.terminal import Output
-from gaze_dynamics.nodes.runtime.session import one_process, ros_session
-from gaze_dynamics.nodes.warm_up import warm_up
+from gaze_dynamics.nodes.runtime.session import one_process, ros_session, warm_up
 from gaze_dynamics.pipeline.config import Settings
 from gaze_dynamics.pipeline.graph import build_graph, downstream, for_live_use, load_stages
 from gaze_dynamics.report.warnings import Warnings

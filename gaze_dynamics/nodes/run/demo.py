@@ -1,18 +1,21 @@
 """The demo: a real face clip, then a simulated drive, through the real nodes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from gaze_dynamics.core.mount import STRAIGHT_AHEAD
-from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.dynamics.simulated import simulated_drive
+from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleState, Zone
+from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
+from gaze_dynamics.dynamics.forecast.drives import Drive
+from gaze_dynamics.dynamics.simulated import RATE_HZ, simulated_drive
 from gaze_dynamics.io.models.downloads import demo_clip
 from gaze_dynamics.jobs.recording.open import open_recording
 from gaze_dynamics.jobs.results.writer import Results
-from gaze_dynamics.jobs.simulated_drive import CAMERA, TOPICS, simulated_records
 from gaze_dynamics.nodes.dds.settings import THIS_PROCESS_ONLY
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.run.terminal import Output
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session
@@ -20,9 +23,40 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.sensors import Camera
+from gaze_dynamics.pipeline.stages.face import face_topic
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.topics import Topic
+from gaze_dynamics.zones.simulated import simulated_face
+
+CAMERA = "cabin"
+TOPICS = face_topic(CAMERA), VEHICLE_STATE
+_LAPSES = ((Zone.LAP, 4.5), (Zone.FRONT, 10), (Zone.EYES_CLOSED, 3.5), (Zone.FRONT, 12))  # seconds
+_SPEED = 28.0
+_FRAMES_PER_REPORT = 3
 
 _SIMULATED_SPEED = 8.0
+
+
+# The demo's drive: two lane changes, a look at the lap, then a doze. It is all synthetic.
+
+
+def simulated_records(drive: Drive) -> Iterator[Fed]:
+    """The faces and vehicle states of `drive`, and then of the lapses."""
+    rng = np.random.default_rng(0)
+    lapses = (zone for zone, length_s in _LAPSES for _ in range(round(length_s * RATE_HZ)))
+    for frame, zone in enumerate((*map(Zone, drive.zones), *lapses)):
+        stamp = frame * SECOND // RATE_HZ
+        if frame % _FRAMES_PER_REPORT == 0:
+            yield VEHICLE_STATE, _vehicle(drive, stamp)
+        yield face_topic(CAMERA), simulated_face(zone, stamp, rng, CAMERA)
+
+
+def _vehicle(drive: Drive, stamp: int) -> VehicleState:
+    under_way = (event for event in drive.events if event.start <= seconds(stamp) <= event.end)
+    signal = next((TurnSignal[event.label.upper()] for event in under_way), TurnSignal.OFF)
+    return VehicleState(
+        stamp=stamp, speed=_SPEED, turn_signal=signal, control_mode=ControlMode.MANUAL
+    )
 
 
 def demo(out: Path | str | None = None, *, overwrite: bool = False) -> list[Path]:

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from gaze_dynamics.core.records import Record
 from gaze_dynamics.core.text import printable
-from gaze_dynamics.jobs.outputs.bag import BAG_FILE, ResultBag
 from gaze_dynamics.jobs.recording.merge import Recording
-from gaze_dynamics.jobs.results.writer import Results, files_in, title_of
+from gaze_dynamics.jobs.results.writer import BAG_FILE, ResultBag, Results, files_in, title_of
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Sink
 from gaze_dynamics.pipeline.topics import Topic

@@ -15,7 +15,7 @@ from gaze_dynamics.core.records.eyes import UNKNOWN_TASK
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.pipeline.router import Sink
 from gaze_dynamics.pipeline.topics import Topic
-from gaze_dynamics.report.wording import reasons_text, state_text
+from gaze_dynamics.report.style import reasons_text, state_text
 
 _HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a line
 

@@ -1,8 +1,14 @@
 """A ROS context and its executor, from start-up to a clean end."""
 
+import gc
+import inspect
+import os
+import signal
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from math import inf
 
 from rclpy.context import Context
@@ -10,12 +16,17 @@ from rclpy.node import Node
 from threadpoolctl import threadpool_limits
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.interrupts import on_stop_signal
+from gaze_dynamics.core.host import own_process, reuse_freed_pictures
+from gaze_dynamics.core.text import printable
+from gaze_dynamics.io.interrupts import on_stop_signal, outliving_the_terminal, stop_signals
+from gaze_dynamics.nodes import LAUNCHER_VARIABLE
 from gaze_dynamics.nodes.dds.privacy import open_privacy
 from gaze_dynamics.nodes.dds.settings import environment
 from gaze_dynamics.nodes.runtime.executor import Executor
 
 _LONGEST_WAIT_S = 0.2  # Python sees a signal only between waits
+
+_LOOK_FOR_LAUNCHER_S = 0.5
 
 
 class Session:
@@ -81,3 +92,50 @@ def one_process(namespace: str) -> list[str]:
     """ROS arguments for a runner that holds every node. It logs to the terminal, not to a file."""
     arguments = ["--ros-args", "--disable-external-lib-logs"]
     return [*arguments, "-r", f"__ns:=/{namespace.strip('/')}"] if namespace else arguments
+
+
+# What a live process does once its nodes are built, so that no frame pays for it.
+
+
+def warm_up(session: Session) -> None:
+    # rclpy looks up the caller of each log line, which the first time walks every module.
+    inspect.stack()
+    gc.freeze()  # or a full collection walks all that the libraries made as they loaded
+    session.on_close(gc.unfreeze)
+    reuse_freed_pictures()
+
+
+# The life of an executable, which `ros2 run` or a launch file starts.
+
+
+@outliving_the_terminal()
+def run_process(name: str, variables: Mapping[str, str], work: Callable[[Session], None]) -> int:
+    """Do `work` in a session with these environment variables, and give the exit status."""
+    own_process()
+    # Outside the session a signal is only noted. A second one is likely, and must not kill us while
+    # we end: `ros2 launch` passes on a Ctrl-C that the terminal has already sent.
+    early: list[int] = []
+    for number in stop_signals():
+        signal.signal(number, lambda number, _: early.append(number))
+    try:
+        with ros_session(sys.argv, variables) as session:
+            if launcher := os.environ.get(LAUNCHER_VARIABLE):
+                watch = partial(_stop_without, int(launcher), session)
+                session.executor.call_every(_LOOK_FOR_LAUNCHER_S, watch)
+            if not early:
+                work(session)
+    except InputError as error:
+        print(printable(f"{name}: {error}"), file=sys.stderr)
+        return 1
+    finally:
+        for number in stop_signals():
+            signal.signal(number, signal.SIG_IGN)  # Python drops its handlers as it exits
+    return 0
+
+
+def _stop_without(launcher: int, session: Session) -> None:
+    """`ros2 launch` leaves its nodes running when it is terminated or killed."""
+    try:
+        os.kill(launcher, 0)  # sends nothing
+    except ProcessLookupError:
+        session.stop()

@@ -1,22 +1,107 @@
 """The node around any stage: convert, step, publish."""
 
+import time
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from rclpy.node import Node
 
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Intrinsics, Record
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import Order, StampOrder
+from gaze_dynamics.core.stamps import JUMP, TICK, Order, StampOrder, seconds
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
+from gaze_dynamics.nodes.runtime.executor import steady_timer
 from gaze_dynamics.nodes.runtime.heartbeat import Health, Heartbeat, Trouble, describe
-from gaze_dynamics.nodes.saver import Saver, node_id
 from gaze_dynamics.nodes.stage.inputs import Input
 from gaze_dynamics.nodes.stage.outputs import open_outlet
-from gaze_dynamics.nodes.ticks import Ticker
 from gaze_dynamics.pipeline.config import Config
-from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.declaration import NodeSpec, Store
 from gaze_dynamics.pipeline.topics import Topic
+
+# Time as a stage's input tells it, carried on when the input stops.
+
+
+class Ticker:
+    """Calls `tick` with the last stamp plus the time since; before any, with the node's clock."""
+
+    def __init__(self, node: Node, tick: Callable[[int], None]) -> None:
+        self._clock = node.get_clock()
+        self._tick = tick
+        self._stamp: int | None = None
+        self._read_at = self._fired_at = self._running_time()
+        self._skipped = False
+        if self._clock.ros_time_is_active:
+            node.create_timer(seconds(TICK), self._fire)
+        else:  # a ROS timer would stand still for as long as the system's clock was set back
+            steady_timer(node, seconds(TICK), self._fire)
+
+    def set(self, stamp: int) -> None:
+        self._stamp, self._read_at = stamp, self._running_time()
+
+    def set_roughly(self, stamp: int) -> None:
+        """For a stamp that is on the right clock, but may lag."""
+        if self._stamp is None:
+            self.set(self._clock.now().nanoseconds)
+        if not 0 <= (self._stamp or 0) + self._running_time() - self._read_at - stamp <= JUMP:
+            self.set(stamp)
+
+    def _fire(self) -> None:
+        running = self._running_time()
+        held_up, self._fired_at = running - self._fired_at > 2 * TICK, running
+        # When this process was held up, the input may be waiting rather than silent.
+        self._skipped = held_up and not self._skipped
+        if self._skipped:
+            return
+        if self._stamp is None:
+            self._tick(self._clock.now().nanoseconds)
+            return
+        if self._read_at:  # simulated time reads 0 until /clock is heard
+            self._stamp += max(0, running - self._read_at)
+        self._read_at = running
+        self._tick(self._stamp)
+
+    def _running_time(self) -> int:
+        """Not the system's time, which steps when it is set."""
+        simulated = self._clock.ros_time_is_active
+        return int(self._clock.now().nanoseconds) if simulated else time.monotonic_ns()
+
+
+# Keeps a stage's `Store` up to date on disk.
+
+
+def node_id(domain: int, full_name: str) -> str:
+    """A part of a file name that no other node has, since ROS names hold no dots."""
+    return f"{domain}{full_name.replace('/', '.')}"
+
+
+class Saver:
+    """Writes in a thread of its own, since a car's storage can take longer than a frame."""
+
+    def __init__(self, node: Node, store: Store, failure: Trouble) -> None:
+        self._store = store
+        self._failure = failure
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+        self._written: object = object()
+        steady_timer(node, store.period_s, self._save_if_changed)
+
+    def save(self) -> None:
+        """Return once the file is up to date."""
+        self._writer.submit(self._write, self._store.snapshot()).result()
+
+    def _save_if_changed(self) -> None:
+        snapshot = self._store.snapshot()
+        if snapshot != self._written and (self._writing is None or self._writing.done()):
+            self._writing = self._writer.submit(self._write, snapshot)
+
+    def _write(self, snapshot: object) -> None:
+        try:
+            self._store.write(snapshot)
+            self._written = snapshot
+        except (InputError, OSError) as error:
+            self._failure.note(str(error))
 
 
 class StageNode:

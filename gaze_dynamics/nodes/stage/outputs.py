@@ -15,7 +15,7 @@ from gaze_dynamics.nodes.topics.types import MESSAGES, installed_class
 from gaze_dynamics.pipeline.topics import TRANSFORMS, Topic
 from gaze_dynamics.srv import CanTakeOver
 from gaze_dynamics.state.contract import can_take_over
-from gaze_dynamics.vision.head_frames import head_frames, optical_frame, quaternion
+from gaze_dynamics.vision.face.frames import head_frames, optical_frame, quaternion
 
 TAKEOVER_SERVICE = "driver/can_take_over"
 _TF_DEPTH = 100

@@ -48,9 +48,8 @@ from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from gaze_dynamics.pipeline.topics import (
     Topic,
 )
-from gaze_dynamics.state.memory import Memory
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.stage import DriverMonitor
+from gaze_dynamics.state.stage import DriverMonitor, Memory
 
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config

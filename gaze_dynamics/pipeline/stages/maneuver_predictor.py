@@ -68,7 +68,7 @@ def _columns(first: Maneuver) -> Columns:
 STAGE = Declaration(
     name="maneuver_predictor",
     settings=PredictorParameters,
-    docs="dynamics.md",
+    docs="forecast.md",
     wiring=lambda _: [Wiring((GAZE_DYNAMICS, VEHICLE_STATE, SURROUNDINGS, LANE), (MANEUVER,))],
     load=_load,
     tables=(Table("maneuvers.csv", Maneuver, _columns),),

@@ -69,7 +69,7 @@ _COLUMNS: list[Column[SecondaryTask]] = [
 STAGE = Declaration(
     name="task_classifier",
     settings=TaskParameters,
-    docs="task.md",
+    docs="eyes.md#secondary-task",
     # A glance is published only once it has ended, so the zones show the one under way.
     wiring=lambda _: [Wiring((EYE_EVENT, GLANCE, GAZE_ZONE), (SECONDARY_TASK,))],
     load=_load,

@@ -11,9 +11,8 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.face.crop import FACE_MARGIN, Crop, as_bgr, warp
 from gaze_dynamics.vision.face.seat import Place
-from gaze_dynamics.vision.litert.graph import ModelGraph
+from gaze_dynamics.vision.litert.graph import ModelGraph, append_zero_channels
 from gaze_dynamics.vision.litert.network import Network
-from gaze_dynamics.vision.rewrites import append_zero_channels
 
 _RESOLUTION = 128
 _IMAGE, _BOXES, _LOGITS = 0, 175, 174  # tensors in the pinned file

@@ -15,8 +15,7 @@ from gaze_dynamics.core.records import Face
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import nanoseconds, seconds
-from gaze_dynamics.vision.eyes.views import face_view, log_levels
-from gaze_dynamics.vision.face.eyes.network import EyeReading
+from gaze_dynamics.vision.face.eyes.network import EyeReading, face_view, log_levels
 from gaze_dynamics.vision.face.loops import LoopDetector
 from gaze_dynamics.vision.face.windows import aligned_windows
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.eyes.views import face_view, log_levels
+from gaze_dynamics.vision.face.eyes.network import face_view, log_levels
 from gaze_dynamics.vision.face.parameters import CommonFace
 
 _ROWS, _COLUMNS, _DROP, _CELL = 88, 80, 18, 7  # in the view's own pixels

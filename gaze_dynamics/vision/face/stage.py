@@ -3,6 +3,13 @@
 import numpy as np
 
 from gaze_dynamics.core.freeze import FreezeDetector
+from gaze_dynamics.core.lens import (
+    LensCalibration,
+    Pinhole,
+    assumed_pinhole,
+    calibrated_pinhole,
+    line_of_sight,
+)
 from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
@@ -13,7 +20,7 @@ from gaze_dynamics.vision.face.carry import compile_carry
 from gaze_dynamics.vision.face.eyes.network import EyeNetwork, EyeReading
 from gaze_dynamics.vision.face.eyes.reader import EyeReader, compile_eye_reader
 from gaze_dynamics.vision.face.finder import FaceFinder, Sighting
-from gaze_dynamics.vision.face.identity import Identity
+from gaze_dynamics.vision.face.identity import Identity, PassengerCheck
 from gaze_dynamics.vision.face.life import Life, are_visible, eye_cues
 from gaze_dynamics.vision.face.loops import LoopDetector, compile_loops
 from gaze_dynamics.vision.face.mesh import LEFT_IRIS, RIGHT_IRIS, SELLION, mouth_opening
@@ -21,12 +28,8 @@ from gaze_dynamics.vision.face.parameters import FaceParameters, FaceWeights
 from gaze_dynamics.vision.face.seat import SeatRegion
 from gaze_dynamics.vision.face.tracker import DriverTracker
 from gaze_dynamics.vision.face.turn import drop_saturated_gaze
-from gaze_dynamics.vision.face.upright import Form, Upright
+from gaze_dynamics.vision.face.upright import Form, RollCheck, Upright
 from gaze_dynamics.vision.face.windows import compile_windows
-from gaze_dynamics.vision.lens_calibration import LensCalibration
-from gaze_dynamics.vision.passenger import PassengerCheck
-from gaze_dynamics.vision.pinhole import Pinhole, assumed_pinhole, calibrated_pinhole, line_of_sight
-from gaze_dynamics.vision.roll_check import RollCheck
 
 
 class FaceStage(Stage):

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
@@ -10,11 +13,18 @@ from gaze_dynamics.vision.face.carry import Follower
 from gaze_dynamics.vision.face.crop import Crop
 from gaze_dynamics.vision.face.detector import Detection, close_views, wide_views
 from gaze_dynamics.vision.face.finder import SURE_LOGIT, FaceFinder, Sighting
+from gaze_dynamics.vision.face.occupant import Occupant
 from gaze_dynamics.vision.face.parameters import FaceParameters
 from gaze_dynamics.vision.face.seat import Place, Seat, SeatRegion
 from gaze_dynamics.vision.face.turn import Turn
-from gaze_dynamics.vision.mirror import mirror_sighting
-from gaze_dynamics.vision.occupant import Occupant
+
+_MIDLINE = (
+    *(0, 1, 2, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19),
+    *(94, 151, 152, 164, 168, 175, 195, 197, 199, 200),
+)
+_FIRST_ON_LEFT = 248
+# Each iris is its centre, then its rim toward the image's right, top, left and bottom.
+_RIGHT_IRIS, _LEFT_IRIS_MIRRORED = (468, 469, 470, 471, 472), (473, 476, 475, 474, 477)
 
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
 _NEARBY_TIME = SECOND
@@ -25,6 +35,37 @@ _CLOSE_VIEWS_PER_FRAME = 4
 _DRIVER_PART_PATIENCE = 3  # a living face in that part of the image is seldom a passenger's
 _RIVAL_INTERVAL, _RIVAL_TIME = SECOND // 5, 3 * SECOND
 _NOTE_INTERVAL = SECOND // 10
+
+
+# Turning what was found in a mirrored picture back into the true picture's terms.
+
+
+def _twins() -> NDArray[np.int64]:
+    """The mesh numbers its midline and right half first, then the left half in the same order."""
+    right = [*(i for i in range(_FIRST_ON_LEFT) if i not in _MIDLINE), *_RIGHT_IRIS]
+    left = [*range(_FIRST_ON_LEFT, _RIGHT_IRIS[0]), *_LEFT_IRIS_MIRRORED]
+    twins = np.arange(len(_MIDLINE) + len(right) + len(left))
+    twins[right], twins[left] = left, right
+    return twins
+
+
+TWINS = _twins()  # for each landmark, the same point on the face's other side
+
+
+def mirror_sighting(seen: Sighting, image_width: int) -> Sighting:
+    """The same face in the flipped image. Each landmark keeps its meaning."""
+    edge, landmarks = image_width - 1, seen.landmarks
+    if landmarks is not None:
+        landmarks = landmarks.take(TWINS, axis=0)
+        landmarks[:, 0] = edge - landmarks[:, 0]
+    left, top, width, height = seen.box
+    return seen._replace(
+        place=seen.place._replace(x=edge - seen.place.x),
+        box=(edge - left - width, top, width, height),
+        pose=seen.pose._replace(azimuth=-seen.pose.azimuth, roll=-seen.pose.roll),
+        crop=seen.crop._replace(x=edge - seen.crop.x, angle=-seen.crop.angle),
+        landmarks=landmarks,
+    )
 
 
 class DriverTracker:

@@ -8,12 +8,30 @@ from math import cos, pi, sin
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.face import EyeState
 from gaze_dynamics.core.records.image import Pixels
-from gaze_dynamics.vision.pupil.curves import Line, canny, curved_lines
-from gaze_dynamics.vision.pupil.projections import coarse_position, settle
 from gaze_dynamics.vision.pupil.sighting import Ellipse, Sighting, fit_ellipse
+
+Line = NDArray[np.int32]  # (x, y) in order along it
+
+_BLUR = 1.5  # pixels
+_STRONG_SHARE = 0.05  # of the pixels, whose gradient may start an edge
+_WEAK = 0.4  # of that gradient, which continues one
+_SHORTEST = 10
+_ARM = 3  # pixels on either side over which a corner is judged
+_CORNER_COSINE = 0.4
+# The gap between a curved line and its centroid: in pixels, and over the line's length, at which
+# a half circle has 0.12.
+_LEAST_BOW, _LEAST_RELATIVE_BOW = 1.5, 0.07
+_AROUND = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+
+_ANGLES = np.radians([0, 90, 45, 135])
+_AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+_BINS = 9  # the range over which a histogram must stay high
+_HIGH = 0.5  # of its highest range
 
 # Lengths are in pixels, for pictures of about 384x288 like those of the paper's camera.
 _BRIGHT = 200
@@ -31,6 +49,133 @@ _ADEQUATE = 0.6
 _THUMBNAIL = (16, 12)
 _SAME_VIEW = 0.08  # median change in level, as a share; a lid moves under half of the picture
 _OUTLINE = np.linspace(0, 2 * pi, 24, endpoint=False)
+
+
+# The paper's edge filter: from Canny edges to the curved lines among them.
+
+
+def canny(grey: Pixels) -> Pixels:
+    """Its limits follow the picture's own gradients, so that contrast does not matter."""
+    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), _BLUR)
+    # Scaled, since Canny takes whole numbers and a faint edge has gradients near 1.
+    across = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=16).astype(np.int16)
+    down = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=16).astype(np.int16)
+    strengths = np.hypot(across[::3, ::3], down[::3, ::3])
+    strong = float(np.quantile(strengths, 1 - _STRONG_SHARE))
+    return np.asarray(cv2.Canny(across, down, _WEAK * strong, strong, L2gradient=True), np.uint8)
+
+
+def curved_lines(edges: Pixels) -> list[Line]:
+    framed = np.pad(edges > 0, 1)
+    _thin(framed)
+    _open_junctions(framed)
+    points = np.empty((np.count_nonzero(framed), 2), np.int32)
+    lines = []
+    ends = np.zeros(len(points) + 1, np.bool_)
+    _trace(framed, points, ends)
+    _cut_corners(points, ends)
+    cuts = np.flatnonzero(ends)
+    for piece in np.flatnonzero(np.diff(cuts) >= _SHORTEST):
+        line = points[cuts[piece] : cuts[piece + 1]] - 1
+        bow = np.square(line - line.mean(axis=0)).sum(axis=1).min() ** 0.5
+        if bow > max(_LEAST_BOW, _LEAST_RELATIVE_BOW * len(line)):
+            lines.append(line)
+    return lines
+
+
+@compiled
+def _neighbours(edges: NDArray[np.bool_], x: int, y: int) -> int:
+    count = 0
+    for across, down in _AROUND:
+        count += edges[y + down, x + across]
+    return count
+
+
+@compiled
+def _thin(edges: NDArray[np.bool_]) -> None:
+    """Drops each pixel that has two neighbours at a right angle: those touch without it."""
+    for y in range(1, edges.shape[0] - 1):
+        for x in range(1, edges.shape[1] - 1):
+            beside = edges[y, x - 1] or edges[y, x + 1]
+            if edges[y, x] and beside and (edges[y - 1, x] or edges[y + 1, x]):
+                edges[y, x] = False
+
+
+@compiled
+def _open_junctions(edges: NDArray[np.bool_]) -> None:
+    for y in range(1, edges.shape[0] - 1):
+        for x in range(1, edges.shape[1] - 1):
+            if edges[y, x] and _neighbours(edges, x, y) > 2:
+                edges[y, x] = False
+
+
+@compiled
+def _trace(edges: NDArray[np.bool_], points: Line, ends: NDArray[np.bool_]) -> None:
+    """Moves all edge pixels to `points`, line by line, and marks where each line begins."""
+    count = 0
+    for most in range(1, 3):  # open lines from one end, then the loops that remain
+        for row in range(1, edges.shape[0] - 1):
+            for column in range(1, edges.shape[1] - 1):
+                x, y = column, row
+                if not edges[y, x] or _neighbours(edges, x, y) > most:
+                    continue
+                ends[count] = True
+                while edges[y, x]:
+                    edges[y, x] = False
+                    points[count, 0], points[count, 1] = x, y
+                    count += 1
+                    for across, down in _AROUND:
+                        if edges[y + down, x + across]:
+                            x, y = x + across, y + down
+                            break
+    ends[count] = True
+
+
+@compiled
+def _cut_corners(points: Line, ends: NDArray[np.bool_]) -> None:
+    """Separates lines that meet at about a right angle."""
+    run = 0
+    for last in range(len(points)):
+        run = 0 if ends[last] else run + 1
+        if run >= 2 * _ARM:
+            middle, first = last - _ARM, last - 2 * _ARM
+            ax, ay = points[middle, 0] - points[first, 0], points[middle, 1] - points[first, 1]
+            bx, by = points[last, 0] - points[middle, 0], points[last, 1] - points[middle, 1]
+            lengths = ((ax * ax + ay * ay) * (bx * bx + by * by)) ** 0.5
+            if ax * bx + ay * by < _CORNER_COSINE * lengths:
+                ends[middle] = True
+
+
+# The paper's coarse position: where dark pixels pile up, seen from four angles.
+
+
+def coarse_position(dark: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The mean of two crossings: of the peaks at 0 and 90 degrees, and at 45 and 135."""
+    middle = (np.array(dark.shape[::-1]) - 1) / 2
+    offsets = np.argwhere(dark)[:, ::-1] - middle
+    peaks = np.array([_central_peak(offsets @ axis) for axis in _AXES])
+    return np.asarray(middle + peaks @ _AXES / 2)
+
+
+def settle(grey: Pixels, position: NDArray[np.float64], reach: int) -> tuple[int, int]:
+    """Moves into the pupil: to the centroid of the pixels nearby that are at least as dark."""
+    x, y = np.clip(np.rint(position), 0, np.array(grey.shape[::-1]) - 1).astype(int)
+    left, top = max(x - reach, 0), max(y - reach, 0)
+    area = grey[top : y + reach + 1, left : x + reach + 1]
+    limit = cv2.erode(area, np.ones((3, 3), np.uint8))[y - top, x - left]
+    down, across = np.argwhere(area <= limit).mean(axis=0)
+    return round(left + across), round(top + down)
+
+
+def _central_peak(distances: NDArray[np.float64]) -> float:
+    """Of the histogram's high stretches, the top of the one closest to the picture's middle."""
+    bins = np.rint(distances).astype(int)
+    first = bins.min() - _BINS
+    counts = np.convolve(np.bincount(bins - first), np.ones(_BINS), "same")
+    high = np.flatnonzero(counts >= _HIGH * counts.max())
+    stretches = np.split(high, np.flatnonzero(np.diff(high) > 1) + 1)
+    tops = [first + stretch[counts[stretch].argmax()] for stretch in stretches]
+    return float(min(tops, key=abs))
 
 
 class PaperDetector:

@@ -3,8 +3,9 @@ import pytest
 
 from benchmarks.datasets.task_sets import Activity, read_desk
 from benchmarks.datasets.tracker_gaze import tracker_gaze
-from benchmarks.scorers.task import Answer, accuracy, confusion, pieces
+from benchmarks.scorers.task import accuracy, confusion, pieces
 from benchmarks.scorers.task_devices import as_recorded_like, device_probe, resampled
+from gaze_dynamics.jobs.evaluate.task.answers import Answer
 from support.task_signals import driving, reading, reading_gaze
 
 

@@ -3,8 +3,7 @@ import pytest
 from pytest import approx
 
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.dynamics.checks import Checks
-from gaze_dynamics.dynamics.forecast.features import Features, flatten
+from gaze_dynamics.dynamics.forecast.features import Checks, Features, flatten
 from support.scanpaths import scanpath, window
 
 LOOKS = ((Zone.FRONT, 5), (Zone.LEFT, 1), (Zone.LEFT_SHOULDER, 0.5), (Zone.FRONT, 2))

@@ -1,9 +1,9 @@
 import numpy as np
 from pytest import approx
 
-from gaze_dynamics.dynamics.calibration import calibrated
 from gaze_dynamics.dynamics.forecast.alarms import Forecast
 from gaze_dynamics.dynamics.forecast.drives import Event
+from gaze_dynamics.dynamics.forecast.model import calibrated
 from gaze_dynamics.dynamics.forecast.reliability import fit_calibration, reliability
 
 LABELS = "keep", "left"

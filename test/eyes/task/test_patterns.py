@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gaze_dynamics.eyes.task.features import ODD_X, ODD_Y
 from gaze_dynamics.eyes.task.patterns import layout, pattern_features
+from gaze_dynamics.eyes.task.trace import ODD_X, ODD_Y
 from support.task_signals import driving, reading
 
 TIMES = np.arange(900) / 30

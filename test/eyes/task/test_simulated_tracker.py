@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.eyes.task import simulated_tracker as tracker
-from gaze_dynamics.eyes.task.disturbances import stretched, varied, with_faults_of
+from gaze_dynamics.eyes.task.simulated_tracker import stretched, varied, with_faults_of
 from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, reach
 
 SEEDS = range(8)

@@ -4,7 +4,7 @@ from scipy.ndimage import median_filter
 
 from gaze_dynamics.core.records import EyeEvent
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.eyes.task.disturbances import with_faults_of
+from gaze_dynamics.eyes.task.simulated_tracker import with_faults_of
 from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, samples_in, to_trace
 from support.task_signals import driving, reading
 

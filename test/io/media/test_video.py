@@ -11,8 +11,7 @@ import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Frame
-from gaze_dynamics.io.media.video import VideoReader, is_live
-from gaze_dynamics.io.video_writer import VideoWriter
+from gaze_dynamics.io.media.video import VideoReader, VideoWriter, is_live
 from support.recordings import shade, write_video
 
 NOISE = list(np.random.default_rng(0).integers(0, 256, (50, 48, 64, 3), np.uint8))

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.eyes.task.classifiers import Svm
 from gaze_dynamics.eyes.task.model import TaskModel
-from gaze_dynamics.eyes.task.svm import Svm
 from gaze_dynamics.io.models.file import read_model, write_model
 from gaze_dynamics.io.models.task import load_task_model, save_task_model
 from support.task_signals import events_of, reading_gaze

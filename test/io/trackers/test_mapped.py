@@ -11,7 +11,7 @@ from gaze_dynamics.io.trackers.columns import Columns
 from gaze_dynamics.pipeline.config import load_config
 from support.tracker_files import Read, write
 
-MANUAL = Path(__file__).parents[3] / "docs" / "eye_trackers.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "eyes.md"
 
 
 def test_the_manuals_d_lab_example(tmp_path):

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import precision_recall_fscore_support
 
-from gaze_dynamics.evaluation.study.intervals import ratio
-from gaze_dynamics.jobs.evaluate.scores import classification
+from gaze_dynamics.jobs.evaluate.scores import classification, ratio
 
 CASES = st.tuples(st.sampled_from("ABC"), st.sampled_from("xyz"), st.sampled_from("xyz?"))
 

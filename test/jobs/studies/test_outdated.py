@@ -15,7 +15,7 @@ from gaze_dynamics.io.study import read_study
 from gaze_dynamics.jobs.batch.worker import outcome_so_far, work_on
 from gaze_dynamics.jobs.studies import provenance as stamp
 from gaze_dynamics.jobs.studies.analysis import ensure_analyzed, outdated, settings_of
-from gaze_dynamics.jobs.studies.release import release_of
+from gaze_dynamics.jobs.studies.provenance import release_of
 from gaze_dynamics.jobs.train_zones import train_zones
 from support.drivers import by_network
 

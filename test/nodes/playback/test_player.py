@@ -9,7 +9,7 @@ from gaze_dynamics import msg
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeZone
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.nodes.playback.pace import Pace
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.topics.publishers import latched
 from gaze_dynamics.pipeline.config import Config

@@ -4,9 +4,15 @@ import cv2
 import numpy as np
 import pytest
 
-from gaze_dynamics.vision.pupil.curves import canny, curved_lines
-from gaze_dynamics.vision.pupil.paper import around_dark_spot, darkest_curve, is_bright
-from gaze_dynamics.vision.pupil.projections import coarse_position, settle
+from gaze_dynamics.vision.pupil.paper import (
+    around_dark_spot,
+    canny,
+    coarse_position,
+    curved_lines,
+    darkest_curve,
+    is_bright,
+    settle,
+)
 from gaze_dynamics.vision.pupil.sighting import fit_ellipse
 from support.eye_images import eye_image, pupil_centre
 

@@ -10,9 +10,7 @@ from gaze_dynamics.core.records import EyeState, Face, Zone
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.rig import load_layout
 from gaze_dynamics.vision.selector.view import View
-from gaze_dynamics.zones.guided.cabin import CabinFitter
-from gaze_dynamics.zones.guided.car import fit_car
-from gaze_dynamics.zones.guided.rig import find_mounts
+from gaze_dynamics.zones.guided.car import CabinFitter, find_mounts, fit_car
 from gaze_dynamics.zones.guided.stares import Stare
 from support.cars import DASH, PLACES, Sitter
 

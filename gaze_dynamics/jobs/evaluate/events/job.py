@@ -1,10 +1,9 @@
 """`evaluate events`: both detectors against a study's labelled eye events."""
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.evaluation.study.events import score_events
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.io.event_model import load_event_model
-from gaze_dynamics.jobs.evaluate.events.metrics import detect, labels_of
+from gaze_dynamics.jobs.evaluate.events.metrics import detect, labels_of, score_events
 from gaze_dynamics.jobs.evaluate.findings import Findings
 from gaze_dynamics.jobs.evaluate.request import Request, with_detector, with_settings
 from gaze_dynamics.jobs.studies.analysis import settings_of

@@ -1,7 +1,10 @@
 """Eye events scored sample by sample against labels."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from math import hypot
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +13,8 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels
 from gaze_dynamics.eyes.events.stage import EyeEventStage
+from gaze_dynamics.jobs.evaluate.findings import PREDICTIONS, Findings, Rows, Time
+from gaze_dynamics.jobs.evaluate.scores import Case, classification, estimate
 
 # People on whom neither the shipped weights nor the thresholds were fitted.
 HELD_OUT = {
@@ -23,6 +28,8 @@ HELD_OUT = {
 }
 SCORED = Movement.FIXATION, Movement.SACCADE, Movement.PURSUIT
 GAPS = Movement.BLINK, Movement.CLOSURE, Movement.LOSS
+
+_CLASSES = ["gap" if movement in GAPS else movement.label for movement in Movement]
 
 
 def detect(stage: EyeEventStage, gaze: GazeSample) -> list[EyeEvent]:
@@ -90,3 +97,44 @@ def blink_f1(given: Labels, found: Labels, counted: Sequence[Movement]) -> float
     """F1 over all samples, with the `counted` events standing for the given blinks."""
     a, b = given == Movement.BLINK, np.isin(found, counted)
     return float(2 * np.sum(a & b) / (a.sum() + b.sum()))
+
+
+# A study's eye events, sample by sample. Nothing is fitted, so every driver is held out.
+
+
+def score_events(
+    recordings: Sequence[LabelledGaze], found: Mapping[str, Sequence[Labels]]
+) -> Findings:
+    """`found` holds each detector's labels of every recording."""
+    detectors = {method: _scores(recordings, labels) for method, labels in found.items()}
+    rows = Rows(("recording", "driver", "t", "truth", *found), _samples(recordings, found))
+    return Findings({"detectors": detectors}, tables={PREDICTIONS: rows})
+
+
+def _scores(recordings: Sequence[LabelledGaze], found: Sequence[Labels]) -> dict[str, Any]:
+    counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(Movement), len(Movement))))
+    for recording, labels in zip(recordings, found, strict=True):
+        labelled = recording.labels != Movement.UNKNOWN
+        counts[recording.person] += crosstab(recording.labels[labelled], labels[labelled])
+    cases: Counter[Case] = Counter()
+    for driver, own in counts.items():
+        for truth, answer in np.argwhere(own):
+            cases[driver, _CLASSES[truth], _CLASSES[answer]] += int(own[truth, answer])
+    scores = classification(cases, _CLASSES[1:])
+    kappas = {
+        movement.label: estimate(list(counts.values()), partial(kappa, movement=movement), (-1, 1))
+        for movement in SCORED
+    }
+    for label, each in scores["labels"].items():
+        each["kappa"] = kappas.get(label)
+    return scores
+
+
+def _samples(
+    recordings: Sequence[LabelledGaze], found: Mapping[str, Sequence[Labels]]
+) -> Iterator[Sequence[Any]]:
+    names = [movement.label for movement in Movement]
+    for recording, *answers in zip(recordings, *found.values(), strict=True):
+        rows = np.column_stack([recording.gaze.stamps(), recording.labels, *answers])
+        for stamp, *labels in rows[recording.labels != Movement.UNKNOWN].tolist():
+            yield recording.name, recording.person, Time(stamp), *(names[n] for n in labels)

@@ -17,8 +17,8 @@ from gaze_dynamics.dynamics.forecast.alarms import (
     tally,
 )
 from gaze_dynamics.dynamics.forecast.reliability import reliability
-from gaze_dynamics.evaluation.study.intervals import number, rate, ratio
 from gaze_dynamics.jobs.evaluate.findings import Rows
+from gaze_dynamics.jobs.evaluate.scores import number, rate, ratio
 
 _OFFSETS_S = np.linspace(-HORIZON_S, 0, 51).round(1).tolist()
 

@@ -11,9 +11,9 @@ from gaze_dynamics.dynamics.forecast.alarms import Forecast
 from gaze_dynamics.dynamics.forecast.behaviours import Behaviours
 from gaze_dynamics.dynamics.forecast.drives import WindowedDrive
 from gaze_dynamics.dynamics.forecast.features import Features
-from gaze_dynamics.evaluation.study.intervals import number, ratio
 from gaze_dynamics.jobs.evaluate.findings import UNKNOWN, Lacking, require_drivers
 from gaze_dynamics.jobs.evaluate.maneuver.windows import Sample, windows_at
+from gaze_dynamics.jobs.evaluate.scores import number, ratio
 
 JUDGED_AT_S = -1.0  # the paper's headline is one second ahead
 

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.dynamics.forecast.drives import WindowedDrive, run_windower
+from gaze_dynamics.dynamics.forecast.drives import Drive, WindowedDrive, run_windower
 from gaze_dynamics.dynamics.forecast.features import Features
 from gaze_dynamics.dynamics.forecast.model import ManeuverModel
 from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.dynamics.windower.stage import WindowerParameters
-from gaze_dynamics.evaluation.study.scanpaths import scanpaths
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.jobs.evaluate.findings import MANEUVERS, PREDICTIONS, WINDOWS, Findings, Lacking
 from gaze_dynamics.jobs.evaluate.maneuver import paper as maneuver
@@ -24,9 +24,11 @@ from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
 )
 from gaze_dynamics.jobs.evaluate.maneuver.behaviours import JUDGED_AT_S, Fitted
 from gaze_dynamics.jobs.evaluate.maneuver.forecasts import given_forecasts, held_out_forecasts
+from gaze_dynamics.jobs.evaluate.maneuver.paper import scanpaths
 from gaze_dynamics.jobs.evaluate.maneuver.windows import KEEPING_STEP_S, Sampling, Trial
+from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request
-from gaze_dynamics.jobs.scoring.trials import as_driven, trials_of
+from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.drives import StudyDrive, maneuver_drives, namer
 from gaze_dynamics.jobs.train_maneuver import maneuver_labels, windower_of
 
@@ -45,6 +47,56 @@ _PAPER = (
     "Maneuvers are learned from annotated zones in the window that ends at SyncF, and lane keeping "
     "from estimated zones in windows side by side. Testing uses estimated zones only."
 )
+
+
+# A study's drives as the paper's maneuver model takes them.
+
+
+def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:
+    _warn_of_settings(request, drives)
+    name, marked = namer(drives), any(drive.keeping for drive in drives)
+    annotated = _annotated(request) if request.paper else None
+    trials = []
+    for index, drive in enumerate(drives):
+        events = tuple(event._replace(label=name(event.label)) for event in drive.events)
+        zones = in_nine_zones(drive.zones) if request.paper else drive.zones
+        own = teacher = replace(drive, events=events, zones=zones)
+        if annotated:
+            teacher = replace(own, zones=in_nine_zones(annotated[index].zones))
+        trials.append(Trial(drive.recording, own, teacher, drive.keeping if marked else None))
+    return trials
+
+
+def as_driven(trials: Sequence[Trial], drives: Sequence[StudyDrive]) -> list[Drive]:
+    """With the vehicle's own left and right."""
+    if namer(drives) is str:
+        return [trial.drive for trial in trials]
+    return [replace(trial.drive, zones=MIRRORED[trial.drive.zones]) for trial in trials]
+
+
+def _annotated(request: Request) -> list[StudyDrive] | None:
+    drives = maneuver_drives(request.study, annotated_zones=True, warn=request.warn)
+    if any(drive.zones.any() for drive in drives):
+        return drives
+    request.warn(
+        "this departs from the paper, which learns lane changes from annotated zones: the study "
+        "has no zone labels, so they are learned from the recordings' own zones"
+    )
+    return None
+
+
+def _warn_of_settings(request: Request, drives: Sequence[StudyDrive]) -> None:
+    if len({drive.mirrored for drive in drives}) > 1:
+        request.warn(
+            "the cars differ in drive side: left and right are swapped in the right-hand-drive "
+            "ones, so that `left` is always the driver's side"
+        )
+    used = {drive.recording for drive in drives}
+    if any(settings_of(r).zone_model for r in request.study.recordings if r.name in used):
+        request.warn(
+            "the zones come from the `zone_model` in the settings; if it was trained on these "
+            "drivers, their zones, and so these scores, are better than a new driver's would be"
+        )
 
 
 def evaluate_maneuver(request: Request) -> Findings:

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, get_args
 
 import numpy as np
 
+from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.core.timing import SLOWEST
+from gaze_dynamics.dynamics.forecast.drives import Drive, latest_at
 from gaze_dynamics.dynamics.forecast.features import feature_name
 from gaze_dynamics.dynamics.training import Descriptor, fitness_features
-from gaze_dynamics.evaluation.study.intervals import Estimate, estimate
 from gaze_dynamics.jobs.evaluate.findings import Lacking, Rows
 from gaze_dynamics.jobs.evaluate.maneuver.behaviours import (
     JUDGED_AT_S,
@@ -22,9 +26,13 @@ from gaze_dynamics.jobs.evaluate.maneuver.behaviours import (
 )
 from gaze_dynamics.jobs.evaluate.maneuver.windows import Sample, Sampling, Trial
 from gaze_dynamics.jobs.evaluate.nine_zones import NINE_ZONES
-from gaze_dynamics.jobs.evaluate.scores import classification
+from gaze_dynamics.jobs.evaluate.scores import Estimate, classification, estimate
 
 Models = Mapping[str, Mapping[str, Fitted]]  # by descriptor, then by the driver left out
+
+SPAN_S = 10
+MOST_PATHS = 24  # of one maneuver
+_RATE = 30
 
 
 def fit_descriptors(samples: Sequence[Sample], labels: Sequence[str], nine_zones: bool) -> Models:
@@ -113,3 +121,30 @@ def _over_maneuvers(rows: Sequence[Judged], labels: Sequence[str]) -> dict[str, 
         "precision": estimate(counts, lambda n: mean(n[0], n[2])),
         "f1": estimate(counts, lambda n: mean(2 * n[0], n[1] + n[2])),
     }
+
+
+# Scanpaths around SyncF, as in figure 3 of Martin et al.
+
+
+def scanpaths(drives: Sequence[Drive], labels: Sequence[str]) -> dict[str, Any]:
+    """An even pick of each maneuver, whatever a model made of them."""
+    found = {}
+    for label in labels[1:]:
+        cases = [(d, e.moment) for d in drives for e in d.events if e.label == label]
+        cases.sort(key=lambda case: case[0].driver)
+        picked = np.linspace(0, len(cases) - 1, min(len(cases), MOST_PATHS)).round().astype(int)
+        if cases:
+            found[label] = {"maneuvers": len(cases), "paths": [_path(*cases[i]) for i in picked]}
+    return {"span_s": SPAN_S, "labels": found}
+
+
+def _path(drive: Drive, moment: float) -> dict[str, Any]:
+    offsets = np.arange(-SPAN_S * _RATE, SPAN_S * _RATE + 1) / _RATE
+    stamps = ((moment + offsets[1:]) * SECOND).round().astype(np.int64)
+    rows = latest_at(drive.stamps, stamps)
+    age = stamps - drive.stamps[rows]
+    zones = np.where((age >= 0) & (age <= SLOWEST), drive.zones[rows], Zone.UNKNOWN)
+    edges = [0, *(np.flatnonzero(zones[1:] != zones[:-1]) + 1), len(zones)]
+    times = offsets.round(3).tolist()
+    runs = [(times[a], times[b], Zone(int(zones[a])).label) for a, b in pairwise(edges)]
+    return {"driver": drive.driver, "runs": runs}

@@ -6,7 +6,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from benchmarks.scorers.task import answers
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.eyes.task.control_glances import find_control_glances, way_to_road
@@ -17,9 +16,9 @@ from gaze_dynamics.io.models.task import load_task_model
 from gaze_dynamics.io.tables.cells import key_of
 from gaze_dynamics.jobs.evaluate.findings import GLANCE_TESTS, Findings, Lacking, require_drivers
 from gaze_dynamics.jobs.evaluate.request import Request, with_detector
-from gaze_dynamics.jobs.evaluate.task.glance_tests import nhtsa_by_task, span_table
+from gaze_dynamics.jobs.evaluate.task.answers import answers
+from gaze_dynamics.jobs.evaluate.task.glance_tests import graded_spans, nhtsa_by_task, span_table
 from gaze_dynamics.jobs.evaluate.task.metrics import Judged, fit_without, score_tasks, task_scores
-from gaze_dynamics.jobs.scoring.glances import graded_spans
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.gaze import WINDOW_SLACK, StudyWindow, windows_of
 from gaze_dynamics.jobs.studies.labels import Labelled, labelled

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.scorers.task import Answer, sureness
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records.eyes import NO_TASK
-from gaze_dynamics.evaluation.study.intervals import rate
 from gaze_dynamics.eyes.task.from_movements import WATCHING
 from gaze_dynamics.eyes.task.model import TaskModel
 from gaze_dynamics.eyes.task.training import Examples, fit_task_model
 from gaze_dynamics.jobs.evaluate.findings import PREDICTIONS, UNKNOWN, Findings, Lacking, Rows
-from gaze_dynamics.jobs.evaluate.scores import classification
+from gaze_dynamics.jobs.evaluate.scores import classification, rate
+from gaze_dynamics.jobs.evaluate.task.answers import Answer, sureness
 
 
 class Judged(NamedTuple):

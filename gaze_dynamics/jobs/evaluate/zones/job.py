@@ -13,7 +13,6 @@ from tqdm import tqdm
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Zone
-from gaze_dynamics.evaluation.study.accumulation import ZoneTrack
 from gaze_dynamics.io.annotations.timeline import codes_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.models import zones as zone_model
@@ -22,7 +21,7 @@ from gaze_dynamics.io.tables.zone_log import ZONES
 from gaze_dynamics.jobs.evaluate.findings import Findings, require_drivers
 from gaze_dynamics.jobs.evaluate.nine_zones import Zones, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request, with_settings
-from gaze_dynamics.jobs.evaluate.zones.metrics import score_zones, zone_scores
+from gaze_dynamics.jobs.evaluate.zones.metrics import ZoneTrack, score_zones, zone_scores
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import Labelled, labelled

@@ -5,14 +5,37 @@ that adds up over a few frames. Evidence is the log odds of shut against open.
 """
 
 from collections.abc import Sequence
-from math import exp, inf, log, radians
+from math import exp, inf, log, nan, radians
 from typing import NamedTuple
 
+import numpy as np
+
 from gaze_dynamics.core.records import EyeState
-from gaze_dynamics.vision.eyes.baseline import Baseline
-from gaze_dynamics.vision.eyes.reopening import Reopening
 from gaze_dynamics.vision.face.eyes.network import EyeReading
 from gaze_dynamics.vision.face.parameters import FaceParameters
+
+# Gaps are over the eye's width.
+_TYPICAL_GAP = 0.26
+_GAPS = np.arange(0.14, 0.5, 0.0025)  # narrower gaps teach nothing: they may be lashes
+_USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking down barely count
+_PRIOR_S = 0.2
+_KNOWN_S = 0.6
+_NEW_S = 5.0
+# The usual evidence follows the light, but not lids that sink within a few seconds.
+_STRENGTHENING_S, _WEAKENING_S = 1.5, 6.0
+_MEMORY_S = 900.0
+_LEARNING_STEP_S = 0.2
+# The first pose is taken for the usual one, unless no camera sits so high.
+_LOWEST_FIRST_ELEVATION = radians(-25)
+_SLOWEST_POSTURE_RATE = radians(0.3)  # each second
+_RELEARNING_RATE = radians(5)
+_FIRST_POSTURE_STEP = radians(8)
+_SLIT = 0.35  # an opening that falls short whatever the evidence
+# After a closure, or more doubt than a blink's, the eyes must stay open a moment. A closure needs
+# longer, unless the evidence is plain.
+_CLOSURE_S, _MOMENT_S, _STAY_OPEN_S = 0.25, 0.09, 0.3
+_PLAIN_EVIDENCE, _PLAIN_SHARE = -2.9, 0.8
+_LONG_CLOSURE_S = 1.0  # after this, any doubt counts as part of the closure
 
 _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
 # Reflections on a lens now and then look like an eye. So an eye must be visible in this frame, and
@@ -50,6 +73,95 @@ _STEEP = radians(20)
 _SHUT_FIRST_S = 0.5  # in a look down, the lids lead the head by less than this
 # A head that turns from side to side is no sleeper's, so it is the usual pitch that is wrong.
 _SCAN, _TURN_S = radians(12), 1.0
+
+
+class Baseline:
+    """One driver's usual lids and head pitch."""
+
+    def __init__(self, head_elevation: float) -> None:
+        self.gap = _TYPICAL_GAP
+        self.head_elevation = max(head_elevation, _LOWEST_FIRST_ELEVATION)
+        self.evidence = 0.0  # the network's usual log odds of shut, when these eyes are open
+        self.known = 0.0  # rises to 1 as `gap` becomes this driver's own
+        self._seconds_at = np.zeros(len(_GAPS))
+        self._seconds_at[_GAPS.searchsorted(_TYPICAL_GAP)] = _PRIOR_S
+        self._unlearned_s = self._seen_s = 0.0
+
+    @property
+    def is_new(self) -> bool:
+        return self._seen_s < _NEW_S
+
+    def relearn_pitch(self, head_elevation: float, duration_s: float) -> None:
+        """Lower the usual pitch quickly, toward that of a driver who is plainly awake."""
+        lowered = self.head_elevation - _RELEARNING_RATE * duration_s
+        self.head_elevation = max(lowered, head_elevation)
+
+    def learn_evidence(self, evidence: float, duration_s: float) -> None:
+        time_s = _STRENGTHENING_S if evidence < self.evidence else _WEAKENING_S
+        self.evidence += (evidence - self.evidence) * (1 - exp(-duration_s / time_s))
+
+    def learn(self, head_elevation: float, duration_s: float, gap: float = nan) -> None:
+        """`gap` is that of eyes that are plainly open. Hidden eyes have none."""
+        self._unlearned_s += duration_s
+        if self._unlearned_s < _LEARNING_STEP_S:
+            return
+        seconds, self._unlearned_s = self._unlearned_s, 0.0
+        self._seen_s += seconds
+        # Steps of a limited size follow the median, which looks down do not pull along.
+        step = seconds * max(_FIRST_POSTURE_STEP / self._seen_s, _SLOWEST_POSTURE_RATE)
+        self.head_elevation += min(max(head_elevation - self.head_elevation, -step), step)
+        if _GAPS[0] <= gap <= _GAPS[-1]:
+            self.known = min(self.known + seconds / _KNOWN_S, 1.0)
+            self._seconds_at *= exp(-seconds / _MEMORY_S)
+            self._seconds_at[_GAPS.searchsorted(gap)] += seconds
+            below = self._seconds_at.cumsum()
+            self.gap = float(_GAPS[below.searchsorted(_USUAL_QUANTILE * below[-1])])
+
+
+class _Shortfall(NamedTuple):
+    """Eyes fall short if they are narrower than this, and also give too little evidence."""
+
+    opening: float
+    share_of_usual_evidence: float
+    enough_evidence: float  # for any driver
+
+
+_DOUBTFUL = _Shortfall(0.95, 0.65, -3.0)  # not called open
+_FAINT = _Shortfall(0.72, 0.4, -2.2)  # more likely still shut than squinting
+
+
+class Reopening:
+    """Whether eyes that seem open can be believed, most of all after a closure.
+
+    Glints and shadows on shut lashes pass for a narrow eye. But they give less evidence than this
+    driver's open eyes do, and seldom give it for long. Evidence is the log odds of shut against open."""
+
+    def __init__(self, usual: Baseline) -> None:
+        self._usual = usual
+        self._open_s = self._short_s = 0.0
+        self.closed_s = 0.0  # time with closed eyes since they were last open
+        self.still_shut = False  # the closure is taken to go on, though the eyes do not read closed
+
+    def confirms(self, seem_open: bool, shut: float, opening: float, step_s: float) -> bool:
+        doubtful = self._falls_short(_DOUBTFUL, shut, opening)
+        self._open_s = self._open_s + step_s if seem_open and not doubtful else 0.0
+        self._short_s += step_s * doubtful
+        after_closure, long = self.closed_s >= _CLOSURE_S, self.closed_s >= _LONG_CLOSURE_S
+        plain = shut < min(_PLAIN_EVIDENCE, long * _PLAIN_SHARE * self._usual.evidence)
+        wait_s = _MOMENT_S if after_closure or self._short_s >= _CLOSURE_S else 0.0
+        if after_closure and not plain:
+            wait_s = _STAY_OPEN_S
+        if seem_open and not doubtful and self._open_s >= wait_s:
+            self.closed_s = self._short_s = 0.0
+            return True
+        self.still_shut = long or (after_closure and self._falls_short(_FAINT, shut, opening))
+        return False
+
+    def _falls_short(self, limit: _Shortfall, shut: float, opening: float) -> bool:
+        if self._usual.known < 1:
+            return False
+        enough = max(limit.share_of_usual_evidence * self._usual.evidence, limit.enough_evidence)
+        return opening < _SLIT or (opening < limit.opening and shut > enough)
 
 
 class Lids(NamedTuple):

@@ -1,24 +1,69 @@
 """From a face's landmarks and pixels to its eye cues."""
 
-from math import inf
+from collections.abc import Sequence
+from math import inf, radians
 
 import numpy as np
 
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.vision.eyes.fusion import fused_gaze
-from gaze_dynamics.vision.eyes.shape import eye_shape
-from gaze_dynamics.vision.eyes.views import COLUMNS, ROWS, eye_views, network_input
 from gaze_dynamics.vision.face.crop import channels
-from gaze_dynamics.vision.face.eyes.descriptor import eye_patches, gradient_histograms
-from gaze_dynamics.vision.face.eyes.gaze import horizontal_surrogate, vertical_surrogate
+from gaze_dynamics.vision.face.eyes.descriptor import eye_patches, eye_shape, gradient_histograms
+from gaze_dynamics.vision.face.eyes.gaze import (
+    combined_gaze,
+    horizontal_surrogate,
+    vertical_surrogate,
+)
 from gaze_dynamics.vision.face.eyes.lids import Eyelids
-from gaze_dynamics.vision.face.eyes.network import EyeNetwork, EyeReading
+from gaze_dynamics.vision.face.eyes.network import (
+    COLUMNS,
+    ROWS,
+    EyeNetwork,
+    EyeReading,
+    eye_views,
+    network_input,
+)
 from gaze_dynamics.vision.face.parameters import FaceParameters
+
+# On rendered heads, the landmarks show only about 0.7 of the eyes' turn.
+_GEOMETRY_GAIN = 1.4
+_GEOMETRY_WEIGHT = 0.2
+_MOST_DISAGREEMENT = radians(12)  # beyond this, the mesh has more likely followed a rim or a glint
 
 _FULL_WEIGHT = 0.5  # an eye less visible than this counts for less than the other
 _NEW_DRIVER_S = 60.0
+
+
+# One gaze, from the network's reading of each eye and from the landmarks' geometry.
+
+
+def fused_gaze(eyes: Sequence[EyeReading], face: Face) -> tuple[float, float, float]:
+    """Azimuth, elevation and their expected error. `face` has its head pose and surrogates."""
+    total = azimuth = elevation = error = 0.0
+    for eye in eyes:
+        weight = eye.open**2 / eye.gaze_error**2
+        total += weight
+        azimuth += weight * eye.azimuth
+        elevation += weight * eye.elevation
+        error += weight * eye.gaze_error
+    geometry = combined_gaze(
+        face.head_azimuth,
+        face.head_elevation,
+        face.head_roll,
+        _GEOMETRY_GAIN * face.eye_azimuth,
+        _GEOMETRY_GAIN * face.eye_elevation,
+    )
+    return (
+        _corrected(azimuth / total, geometry[0]),
+        _corrected(elevation / total, geometry[1]),
+        error / total,
+    )
+
+
+def _corrected(learned: float, geometric: float) -> float:
+    difference = min(max(geometric - learned, -_MOST_DISAGREEMENT), _MOST_DISAGREEMENT)
+    return learned + _GEOMETRY_WEIGHT * difference
 
 
 class EyeReader:

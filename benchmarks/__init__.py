@@ -1,0 +1,1 @@
+"""Measurements for the docs. Run each from the repository's root with `python -m`."""

@@ -1,0 +1,1 @@
+"""The figures of docs/accuracy.md, a module for each part."""

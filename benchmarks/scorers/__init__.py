@@ -1,0 +1,1 @@
+"""The protocols by which the stages are scored on public data sets."""

@@ -1,0 +1,1 @@
+"""Hours of driving with faults, through the real nodes."""

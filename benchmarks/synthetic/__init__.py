@@ -1,0 +1,1 @@
+"""Synthetic inputs: rendered cabins, spoiled clips and photographs."""

@@ -1,0 +1,1 @@
+"""The stage that forecasts lane changes, and the fitting of its model."""

@@ -1,1 +1,0 @@
-"""Scoring a user's study, with the figures of the two papers."""

@@ -1,1 +1,0 @@
-"""Readers of the public data sets that train and score the shipped models."""

@@ -1,0 +1,1 @@
+"""ROS messages to records and back, without importing ROS."""

@@ -1,0 +1,1 @@
+"""Model files, calibrations and downloaded weights."""

@@ -1,0 +1,1 @@
+"""The folder of results, and the files in it."""

@@ -1,0 +1,1 @@
+"""`evaluate events`: its job, its metrics and its part of the report."""

@@ -1,1 +1,0 @@
-"""The user's files as one stream of records."""

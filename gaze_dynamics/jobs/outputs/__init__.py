@@ -1,1 +1,0 @@
-"""The sinks that keep what the graph gives."""

@@ -1,0 +1,1 @@
+"""The user's files, read as one stream of records."""

@@ -1,1 +1,0 @@
-"""The parts of `evaluate`, one for each kind of model."""

@@ -1,0 +1,1 @@
+"""Setting up DDS, and keeping pictures and faces on this computer."""

@@ -1,0 +1,1 @@
+"""`run` and the demo: every node in one process."""

@@ -1,0 +1,1 @@
+"""What every node needs: a ROS context, an executor, parameters and diagnostics."""

@@ -1,0 +1,1 @@
+"""The node that puts any stage on its topics."""

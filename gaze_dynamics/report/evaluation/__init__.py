@@ -1,1 +1,0 @@
-"""The report of `evaluate`, drawn from its summary alone."""

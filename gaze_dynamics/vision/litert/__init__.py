@@ -1,0 +1,1 @@
+"""Running networks in LiteRT, the TensorFlow Lite runtime."""

@@ -1,0 +1,1 @@
+"""The stage that picks the camera with the best view of the driver."""

@@ -1,0 +1,1 @@
+"""What makes each shipped model. Run each from the repository's root with `python -m`."""

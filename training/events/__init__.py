@@ -1,0 +1,1 @@
+"""The eye event network."""
