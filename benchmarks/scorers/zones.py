@@ -12,17 +12,17 @@ from pathlib import Path
 
 import numpy as np
 
+from gaze_dynamics.core.eyeball import (
+    combined_gaze,
+    horizontal_surrogate,
+    vertical_surrogate,
+)
 from gaze_dynamics.core.mount import CABIN_FRAME
 from gaze_dynamics.core.records import EyeState, Face, Tracking, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
-from gaze_dynamics.vision.face.eyes.gaze import (
-    combined_gaze,
-    horizontal_surrogate,
-    vertical_surrogate,
-)
 from gaze_dynamics.zones.calibration import Calibration, Front
 
 # The layout and the look parameters were checked against the first group, so it is not scored.

@@ -4,8 +4,8 @@ from dataclasses import replace
 from math import isfinite, nan
 from typing import Literal
 
+from gaze_dynamics.core.eyeball import combined_gaze
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Tracking
-from gaze_dynamics.vision.face.eyes.gaze import combined_gaze
 
 Angles = tuple[float, float]  # azimuth and elevation, in radians
 MethodName = Literal["geometry", "network"]  # as files spell them

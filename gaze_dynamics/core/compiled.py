@@ -69,7 +69,7 @@ def _folder_for(subpackage: Path) -> Path | None:
     """A folder for these sources as they are now, in place of any for their earlier versions.
 
     numba watches only a kernel's own file, yet it builds in the kernels and constants of others.
-    The import contracts keep those within the same subpackage and `core`.
+    So a kernel may use only what is in its own subpackage or in `core`.
     """
     base = cache_folder()
     if base is None or shutil.disk_usage(base).free < _LEAST_FREE_BYTES:

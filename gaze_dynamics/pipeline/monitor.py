@@ -46,7 +46,7 @@ _LATEST_S = 2**31  # a ROS stamp ends here
 class Snapshot:
     """The newest answer of each kind. One that has not been given yet says unknown, with stamp 0.
 
-    The fields are those of the messages in docs/reference/nodes.md: angles are in radians, and
+    The fields are those of the messages in docs/nodes.md: angles are in radians, and
     stamps in nanoseconds.
     """
 

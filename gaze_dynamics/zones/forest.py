@@ -13,12 +13,12 @@ from typing import Literal
 import numpy as np
 
 from gaze_dynamics.core.angles import gaze_angles, measured_by
+from gaze_dynamics.core.eyeball import combined_gaze
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.face import EYE_DESCRIPTOR_SIZE
 from gaze_dynamics.core.trees import TreeEnsemble
-from gaze_dynamics.vision.face.eyes.gaze import combined_gaze
 
 _ANGLES = (
     "gaze_azimuth",

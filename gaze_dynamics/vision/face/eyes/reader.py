@@ -5,16 +5,16 @@ from math import inf, radians
 
 import numpy as np
 
+from gaze_dynamics.core.eyeball import (
+    combined_gaze,
+    horizontal_surrogate,
+    vertical_surrogate,
+)
 from gaze_dynamics.core.records import EyeState, Face, GazeMethod
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.vision.face.crop import channels
 from gaze_dynamics.vision.face.eyes.descriptor import eye_patches, eye_shape, gradient_histograms
-from gaze_dynamics.vision.face.eyes.gaze import (
-    combined_gaze,
-    horizontal_surrogate,
-    vertical_surrogate,
-)
 from gaze_dynamics.vision.face.eyes.lids import Eyelids
 from gaze_dynamics.vision.face.eyes.network import (
     COLUMNS,

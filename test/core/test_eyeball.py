@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaze_dynamics.vision.face.eyes.gaze import (
+from gaze_dynamics.core.eyeball import (
     combined_gaze,
     horizontal_surrogate,
     vertical_surrogate,
