@@ -41,7 +41,7 @@ Generated from the parameter definitions by `python docs/make_reference.py`.
 
 ## Settings
 
-One YAML file serves all three runners. Its paths are relative to its own folder, and an unknown key
+One YAML file serves every runner. Its paths are relative to its own folder, and an unknown key
 is an error. A stage's settings are also ROS parameters of its [node](nodes.md).
 """
 

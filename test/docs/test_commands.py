@@ -42,7 +42,8 @@ def test_a_command_succeeds_and_writes_its_results(words, provide):
 @pytest.mark.parametrize("words", commands(SCRIPTS))
 def test_a_script_has_the_options_shown(words):
     """Running them takes data sets, peers and up to hours."""
-    source = (ROOT / words[1]).read_text()
+    path = ROOT / (words[2].replace(".", "/") if words[1] == "-m" else words[1])
+    source = (path / "__main__.py" if path.is_dir() else path.with_suffix(".py")).read_text()
     assert [each for each in re.findall(r"--[\w-]+", " ".join(words)) if each not in source] == []
 
 

@@ -2,6 +2,7 @@
 
 from pkgutil import iter_modules
 
+from gaze_dynamics.core import records
 from gaze_dynamics.pipeline.declaration import Declaration
 from gaze_dynamics.pipeline.stages import (
     driver_state,
@@ -41,3 +42,6 @@ if _unlisted := STAGES.keys() ^ {module.name for module in iter_modules(__path__
     raise ImportError(
         f"{', '.join(sorted(_unlisted))}: list each stage in {__file__}, and name it as its module"
     )
+for _record in TABLES:
+    if not hasattr(records, _record.__name__):  # bags and messages find a record by its name there
+        raise ImportError(f"{_record.__name__}: export it from {records.__file__}")
