@@ -11,7 +11,9 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 
 SLOWEST = nanoseconds(1.5)  # samples further apart than this are never a steady stream
-GAP_INTERVALS = 2.5  # one dropped sample is no gap; two are
+# A stream has a gap once it is silent for this many of its usual intervals. One dropped sample is
+# therefore tolerated, and two in a row are not.
+GAP_INTERVALS = 2.5
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 

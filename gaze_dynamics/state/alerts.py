@@ -1,6 +1,8 @@
-"""The alert: raised by the rules while the car may be moving, and ended only by attention.
+"""Turns the rules' findings into an alert level from 0 to 3.
 
-Two things are only told, and then rest: drowsiness, and that the eyes are hidden.
+An alert starts only if the car may be moving fast enough, and is latched until the driver watches
+the road again. Drowsiness and hidden eyes are not latched. Each gives a `Notice`, which sounds
+briefly and then has a cooldown.
 """
 
 from collections.abc import Set
@@ -24,13 +26,13 @@ LEVELS = {
     reasons.DRIVER_UNSEEN_LONG: 2,
     reasons.UNRESPONSIVE: 3,
 }
-_FREEZE_UNNOTICED = nanoseconds(5.0)
+_FREEZE_UNNOTICED = nanoseconds(5.0)  # how long a frozen picture may have gone undetected
 _HIDDEN_BEFOREHAND = nanoseconds(2.0)
 _NOTHING: frozenset[str] = frozenset()
 
 
 class Notice:
-    """A warning that sounds and then rests. Its clock is the time in which the driver was seen."""
+    """A warning with a cooldown. Its clock, `seen_for`, runs only while the driver is seen."""
 
     def __init__(self, parameters: StateParameters) -> None:
         self._sounding = nanoseconds(parameters.notice_s)
@@ -49,19 +51,22 @@ class Notice:
 
 
 class Alerts:
-    """Outlives the history, so that neither a lost face nor a jump in time ends an alert."""
+    """The latched alert and its causes.
+
+    It is kept apart from `History`, so that neither a lost face nor a jump in time ends an alert.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._parameters = parameters
         self._hold = nanoseconds(parameters.alert_hold_s)
-        self._patience = nanoseconds(parameters.unanswered_s)
-        self._warned_at: int | None = None  # how long this look away had lasted by then
+        self._unanswered = nanoseconds(parameters.unanswered_s)
+        self._warned_at: int | None = None  # the duration of the look away when its warning began
         self._released = _NOTHING
         self._released_at = 0
         self._only_head_lowered = False
-        self._witnessed = _NOTHING  # the causes when the driver was last seen
+        self._causes_when_seen = _NOTHING  # the causes when the driver was last seen
         self._drowsy, self._eyes_hidden = Notice(parameters), Notice(parameters)
-        # Both go by the last speed that was known, however old.
+        # Both follow the last known speed, however old. Both are False until a speed is known.
         self.moving = self._standing = False
         self.causes = _NOTHING
 
@@ -73,11 +78,11 @@ class Alerts:
 
     @property
     def held(self) -> frozenset[str]:
-        """The causes that speak against the driver."""
+        """The causes that count against readiness: the alert's, and a drowsiness notice's."""
         return self.causes | self._drowsy.causes
 
     @property
-    def tells_of_hidden_eyes(self) -> bool:
+    def warns_of_hidden_eyes(self) -> bool:
         return bool(self._eyes_hidden.causes)
 
     def hear(self, vehicle: VehicleState) -> None:
@@ -93,7 +98,7 @@ class Alerts:
         vehicle: VehicleState | None,
         front_disputed: bool,
     ) -> None:
-        """Adds `unresponsive` to `findings` if the driver ignores a warning."""
+        """Raise and release causes. Append `unresponsive` to `findings` if a warning is ignored."""
         absence, seen_for = history.absence, history.sight.seen_for
         found = {*findings, *self._of_absence(history)}
         raised = {cause for cause in found if self._may_alert(cause, vehicle)}
@@ -107,7 +112,8 @@ class Alerts:
             findings.append(reasons.UNRESPONSIVE)
             raised.add(reasons.UNRESPONSIVE)
         if reasons.EYES_LOWERED_LONG in raised - self.causes:
-            # Eyes that were hidden anyway, as behind sunglasses, could never end this alert.
+            # If the eyes were hidden already, as behind sunglasses, they will not be seen to open,
+            # so raising the head must be enough to end this alert.
             hidden = min(history.hidden_before_lowered, history.sight.eyes_hidden)
             self._only_head_lowered = hidden >= _HIDDEN_BEFOREHAND
         if self._is_back_on_the_road(sample, history):
@@ -118,26 +124,27 @@ class Alerts:
         if reasons.ASLEEP in self.causes:
             self.causes -= {reasons.MICROSLEEP, reasons.EYES_LOWERED_LONG}
         if not absence.absent:
-            self._witnessed = self.causes - reasons.UNSEEN
+            self._causes_when_seen = self.causes - reasons.UNSEEN
 
-    def distrust(self, now: int) -> None:
-        """The picture turns out to be frozen, so the attention that just ended an alert was not."""
+    def undo_release(self, now: int) -> None:
+        """Restore an alert that has just ended, because the picture turns out to be frozen."""
         if 0 <= now - self._released_at <= _FREEZE_UNNOTICED:
             self.resume(self._released)
         self._released = _NOTHING
 
     def resume(self, causes: frozenset[str]) -> None:
         self.causes |= causes
-        self._witnessed |= causes - reasons.UNSEEN
+        self._causes_when_seen |= causes - reasons.UNSEEN
 
     def lapse(self, seat_is_empty: bool) -> None:
-        """The driver may have left a parked car. Only what was seen to be wrong still sounds.
+        """Drop the causes that arose after the driver was last seen, as they may have parked.
 
-        A car that is known to stand ends a distraction too, but not what may be a collapse.
+        If the seat is empty and the car is known to stand, an alert that is only for distraction
+        ends too. Other causes remain, because the driver may have collapsed.
         """
-        if seat_is_empty and self._standing and self._witnessed <= reasons.DISTRACTION:
-            self._witnessed = _NOTHING
-        self.causes = self._witnessed
+        if seat_is_empty and self._standing and self._causes_when_seen <= reasons.DISTRACTION:
+            self._causes_when_seen = _NOTHING
+        self.causes = self._causes_when_seen
         self._drowsy, self._eyes_hidden = Notice(self._parameters), Notice(self._parameters)
 
     def restart_clock(self) -> None:
@@ -145,7 +152,7 @@ class Alerts:
         self._eyes_hidden.restart_clock()
 
     def _is_back_on_the_road(self, sample: Sample, history: History) -> bool:
-        """Whether the eyes have been back on the road for as long as ends an alert."""
+        """Whether the driver has watched the road for long enough to end an alert."""
         is_picture = sample.lifeless and sample.eyes
         return sample.road and not is_picture and history.glance.steady >= self._hold
 
@@ -155,7 +162,7 @@ class Alerts:
             return (reasons.EYES_HIDDEN,)
         if self.moving:
             return absence.findings
-        # The car may be parked, so this alert waits for a driver and does not escalate.
+        # The car may be parked, so alert only if a driver has been seen, and do not escalate.
         return (reasons.DRIVER_UNSEEN,) if absence.findings and absence.met else ()
 
     def _is_ignored(self, raised: set[str], history: History, may_see_road: bool) -> bool:
@@ -165,11 +172,11 @@ class Alerts:
             return False
         if self._warned_at is None or self._warned_at > glance.duration:
             self._warned_at = glance.duration
-        return glance.duration - self._warned_at >= self._patience
+        return glance.duration - self._warned_at >= self._unanswered
 
     def _kept(self, found: set[str], eyes_visible: bool) -> frozenset[str]:
         kept = set(found)
-        if not eyes_visible:  # a sleeper's head points at the road too
+        if not eyes_visible:  # head pose alone cannot end a sleep alert
             kept |= reasons.SLEEP
             if not self._only_head_lowered:
                 kept.add(reasons.EYES_LOWERED_LONG)
@@ -190,4 +197,4 @@ class Alerts:
             return False
         drowsy = cause in reasons.DROWSINESS
         least = parameters.drowsy_speed_kmh if drowsy else parameters.alert_speed_kmh
-        return not abs(vehicle.speed) * KMH < least  # NaN may be any speed
+        return not abs(vehicle.speed) * KMH < least  # an unknown (NaN) speed allows the alert

@@ -1,4 +1,4 @@
-"""The planner's question, answered from the last readiness message alone."""
+"""Answers "can the driver take over in time?" from the latest readiness message alone."""
 
 from gaze_dynamics.core.records import Readiness, TakeoverReadiness
 from gaze_dynamics.core.stamps import JUMP
@@ -7,7 +7,11 @@ from gaze_dynamics.core.stamps import JUMP
 def can_take_over(
     readiness: TakeoverReadiness | None, budget_s: float, now: int
 ) -> tuple[bool, tuple[str, ...]]:
-    """The answer, and why not. `now` is on the clock of the message's stamp."""
+    """Return whether the driver can take over within `budget_s` seconds, and the reasons if not.
+
+    The answer is True only if the message is still valid, says `ready`, and has a 95% bound within
+    the budget. `now` is in nanoseconds, on the same clock as the message's stamp.
+    """
     if not budget_s >= 0:
         return False, ("invalid_budget",)
     if readiness is None:

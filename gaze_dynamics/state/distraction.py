@@ -1,4 +1,23 @@
-"""Long distraction: one look away from the road. After Euro NCAP."""
+"""The distraction rules, in the order in which `History.advance` runs them.
+
+The figures are the defaults of `StateParameters`. Times in the code are in nanoseconds. A "check"
+is a look away that is part of driving: at a mirror, over a shoulder, at the speedometer or through
+a side windshield.
+
+1. `LongGlance` (`long_distraction`): one look away from the road lasts 3 s. A look that consists
+   only of short checks is allowed 4 s.
+2. `TimeSharing` (`short_distraction`): looks away add up to 10 s within 30 s. Watching the road for
+   2 s resets the sum.
+3. `AttentionBuffer` (`attention_buffer_empty`): a 2 s buffer, which drains during looks away and
+   refills on the road, runs out.
+4. `LapLooks` (`looking_at_lap`, `repeated_lap_looks`): a look at the lap lasts 0.5 s, or there are
+   three such looks within 30 s.
+5. `TaskHold` (`secondary_task`): a secondary task is reported, or the driver has not yet watched
+   the road for long enough after one.
+
+Rules 2 to 5 read the look that rule 1 times. Whether a finding raises an alert is decided in
+alerts.py. See docs/driver_state.md.
+"""
 
 from gaze_dynamics.core.records import ControlMode, SecondaryTask, TaskBasis, VehicleState, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK
@@ -7,50 +26,56 @@ from gaze_dynamics.core.timing import fresh
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import KMH, StateParameters
 from gaze_dynamics.state.sensing import NO_FACE, SIDE_WINDSHIELDS, Sample
-from gaze_dynamics.state.timers import Spell, WindowSum
+from gaze_dynamics.state.timers import DebouncedTimer, WindowSum
 
-# Rounded stamps must not leave a sum just short, to wait for the next glance.
+# Tolerance for rounded stamps. Without it, a sum could fall just short of its limit and trigger
+# only at the next glance.
 _ROUNDING = nanoseconds(0.01)
 
 
 class LongGlance:
-    """Times the present look away, through flicker, blinks and losses of tracking.
+    """Times the current look away from the road, for Euro NCAP's long distraction.
 
-    The look is excused for as long as it is made of short checks. Once it is not, all of it counts.
+    The timer is debounced, so misclassified frames, blinks and brief losses of tracking do not
+    reset it. A look is `excused` while it consists of short checks. Once it is no longer excused,
+    its whole duration is compared with the limit.
     """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._flicker = nanoseconds(parameters.flicker_s)
         self._bridge = nanoseconds(parameters.bridge_s)
         self._limit = nanoseconds(parameters.long_glance_s)
-        self._stare = nanoseconds(parameters.check_s)
+        self._longest_check = nanoseconds(parameters.check_s)
         self._chain = nanoseconds(parameters.check_chain_s)
-        self._spell = Spell(self._flicker)
+        self._timer = DebouncedTimer(self._flicker)
         enough = max(parameters.alert_hold_s, parameters.time_sharing_reset_s)
         self._most_steady = nanoseconds(enough + parameters.bridge_s)
         self._lost = 0
         self.dwell: dict[Zone, int] = {}  # time in each zone during this look
         self.duration = 0
-        self.growth = 0  # of `duration`, in the last step
+        self.growth = 0  # how much `duration` grew in the last step
         self.excused = True
-        self.away = False  # for longer than a flicker
+        self.away = False  # the look has outlasted the debounce time, `flicker_s`
         self.too_long = False
         self.on_road = 0  # time seen on the road since the last look away, closure or loss
-        self.steady = 0  # the same, worn down by flicker and blinks: mere snatches never add up
+        # Like `on_road`, but shut eyes and flicker off the road are subtracted, so that brief
+        # glimpses of the road do not add up.
+        self.steady = 0
 
     def advance(self, sample: Sample, elapsed: int, long_closure: bool) -> None:
         self.growth = 0
         self._lost = self._lost + elapsed if sample.loss else 0
         if sample.road:
             self.on_road += elapsed
-            if self.duration and self._spell.contradict(elapsed):
+            if self.duration and self._timer.contradict(elapsed):
                 self._end()
         elif sample.off_road:
             self._dwell_in(sample, elapsed)
             self._extend(elapsed)
         elif self.away:
-            # A driver who vanishes while looking away has not come back to the road. After a
-            # mere check, that takes a working camera to show.
+            # If the face is lost during a look away, the driver has not returned to the road, so
+            # the timer keeps running. If the input stops, it does so only for a look that is not
+            # excused. Otherwise it runs for `bridge_s` and then pauses.
             vanished = sample is NO_FACE or (sample.gone and not self.excused)
             if vanished or self._lost <= self._bridge:
                 self._extend(elapsed)
@@ -61,13 +86,13 @@ class LongGlance:
 
     def _dwell_in(self, sample: Sample, elapsed: int) -> None:
         dwell = self.dwell[sample.zone] = self.dwell.get(sample.zone, 0) + elapsed
-        longest = self._stare if sample.check else self._flicker
+        longest = self._longest_check if sample.check else self._flicker
         if dwell >= longest and sample.zone not in SIDE_WINDSHIELDS:
             self.excused = False
 
     def _extend(self, elapsed: int) -> None:
-        self.growth = self._spell.extend(elapsed)
-        self.duration = self._spell.duration
+        self.growth = self._timer.extend(elapsed)
+        self.duration = self._timer.duration
         if self.duration >= self._flicker:
             self.away, self.on_road = True, 0
             self.excused = self.excused and self.duration < self._chain
@@ -79,17 +104,21 @@ class LongGlance:
         self.excused, self.away, self.too_long = True, False, False
 
 
-# Short distraction: looks away that add up (visual attention time sharing). After Euro NCAP.
-
-
 class TimeSharing:
-    """Checks made while driving slowly, as at a junction, count toward the state but no alert."""
+    """Sums the looks away in a sliding window, for Euro NCAP's short distraction.
+
+    The protocol calls this visual attention time sharing. `too_much` sets the state, and
+    `too_much_at_speed` allows the alert. The latter leaves out checks that were made while driving
+    slowly, as at a junction.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._limit = nanoseconds(parameters.time_sharing_s) - _ROUNDING
         self._reset = nanoseconds(parameters.time_sharing_reset_s)
         self._check_discount = 1 - parameters.check_weight
-        self._discounted = 0  # of this look, and owed if it turns out to be no check
+        # Time that `check_weight` has taken off the current look. It is added back if the look
+        # stops being excused.
+        self._discounted = 0
         self.sum = WindowSum(nanoseconds(parameters.time_sharing_window_s))
         self._slow_checks = WindowSum(nanoseconds(parameters.time_sharing_window_s))
         self._slow_below = parameters.alert_speed_kmh / KMH
@@ -124,19 +153,20 @@ class TimeSharing:
             self.too_much_at_speed = self.sum.total - self._slow_checks.total >= self._limit
 
 
-# AttenD: Kircher and Ahlström, "Issues related to the driver distraction detection algorithm
-# AttenD" (2009).
-
-
 class AttentionBuffer:
-    """Drains off the road and refills on it. A blink on the road or a long loss does neither."""
+    """The AttenD buffer, which drains during looks away and refills on the road.
+
+    It stays unchanged during a blink on the road, and during a loss of tracking unless the
+    look-away timer keeps running. After Kircher and Ahlström, "Issues related to the driver
+    distraction detection algorithm AttenD" (2009).
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._size = self.level = nanoseconds(parameters.buffer_s)
         self._latency = nanoseconds(parameters.buffer_latency_s)
         self._grace = nanoseconds(parameters.buffer_grace_s)
         self._in_check = False
-        self.empty = False  # until it is half full again, so that the state does not chatter
+        self.empty = False  # with hysteresis: it stays set until the buffer is half full again
 
     def advance(self, sample: Sample, elapsed: int, glance: LongGlance, long_closure: bool) -> None:
         if sample.road:
@@ -155,11 +185,12 @@ class AttentionBuffer:
             self.level = max(self.level - elapsed, 0)
 
 
-# Looks at the lap, where a phone usually is.
-
-
 class LapLooks:
-    """Unlike time sharing, the count survives a proper look at the road between two messages."""
+    """Counts looks at the lap, where a phone usually is.
+
+    Unlike time sharing, the count is not reset by watching the road, as a driver does between two
+    text messages.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._shortest = nanoseconds(parameters.lap_look_s)
@@ -183,22 +214,24 @@ class LapLooks:
             self.repeated = now - self._last < self._hold
 
 
-# A secondary task counts against readiness while it lasts, and until the driver is back.
-
-
 class TaskHold:
-    """Only time on the road ends the hold; `none` can only shorten what a task has started.
+    """Keeps the driver not ready during a secondary task, and for a while after it.
 
-    A task that goes on with the eyes ahead is in front of the road. Zones cannot see that one end,
-    so its time counts from the last report, and is long unless eye movements still vouch for it.
+    The hold ends once the task is no longer reported and the driver has watched the road for long
+    enough. A report of `none` ends the task at once, but that time on the road is still needed.
+
+    If eye movements show a task while the zone stays `front`, the task is in the line of sight to
+    the road, and the zones cannot show when it ends. The time on the road is then counted from the
+    last report of the task. It must reach the longer `after_unwatched_task_s`, unless the task
+    classifier is still running and reports no task.
     """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._parameters = parameters
         self._timeout = nanoseconds(parameters.context_timeout_s)
         self._unwatched = nanoseconds(parameters.after_unwatched_task_s)
-        self._reported_until = self._vouched_until = self._on_road = self._needed = 0
-        self._ahead = False
+        self._reported_until = self._watched_until = self._on_road = self._needed = 0
+        self._ahead = False  # the task is in the line of sight to the road
         self.findings: tuple[str, ...] = ()
         self.absorbed = False  # the eye movements show the task at this moment
 
@@ -206,9 +239,9 @@ class TaskHold:
         parameters = self._parameters
         if task.task in (NO_TASK, UNKNOWN_TASK, ""):
             self._reported_until, self.absorbed = now, False
-            self._vouched_until = now + self._timeout * bool(task.labels)
+            self._watched_until = now + self._timeout * bool(task.labels)
             return
-        self._reported_until, self._vouched_until = now + self._timeout, now
+        self._reported_until, self._watched_until = now + self._timeout, now
         self.absorbed = task.basis is TaskBasis.EYE_MOVEMENTS
         self.findings = reasons.SECONDARY_TASK, reasons.TASK + task.task
         longer = nanoseconds(max(parameters.after_task_s, parameters.after_unchecked_task_s))
@@ -227,6 +260,6 @@ class TaskHold:
             self._on_road = 0
         if self.findings and now >= self._reported_until:
             self.absorbed = False
-            blind = self._ahead and now >= self._vouched_until
+            blind = self._ahead and now >= self._watched_until
             if self._on_road >= max(self._needed, self._unwatched * blind):
                 self.findings, self._ahead = (), False

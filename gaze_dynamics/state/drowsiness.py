@@ -1,4 +1,21 @@
-"""The slow signs of drowsiness, taken together as one level. See docs/driver_state.md."""
+"""The rules for sleep and drowsiness, in the order in which `History.advance` runs them.
+
+The figures are the defaults of `StateParameters`. Times in the code are in nanoseconds.
+
+1. `Yawns`: the mouth is held wide open for 1.2 s. Yawns are counted, and shut eyes during a yawn
+   are excused (not counted as sleep) for up to 4 s.
+2. `Closure`: one closure of the eyes is a blink up to 0.5 s, and `eyes_closed` after that. It is
+   `microsleep` from 1 s, `asleep` from 3 s and `unresponsive` from 6 s.
+3. `LoweredEyes`: the eyes are either shut or looking down, and the camera cannot tell which. This
+   is `eyes_lowered_long` from 3 s and `unresponsive` from 6 s.
+4. `SlowBlinks` (`slow_blinks`, `frequent_yawns`): a decaying count of blinks longer than 0.4 s and
+   the count of yawns together reach their limit.
+5. `Perclos` (`high_perclos`): the eyes were shut, blinks aside, for 15% of the last minute.
+6. `Blinks` (`frequent_closures`): closures shorter than a microsleep fill 35% of the last 10 s.
+
+`DrowsinessSigns` runs rules 4 to 6, holds each finding for a further 10 s, and gives the drowsiness
+level. See docs/driver_state.md.
+"""
 
 from math import exp, inf, nan
 
@@ -6,35 +23,37 @@ from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import DrowsinessParameters, StateParameters
 from gaze_dynamics.state.sensing import Sample
-from gaze_dynamics.state.timers import Spell, WindowSum
+from gaze_dynamics.state.timers import DebouncedTimer, WindowSum
 
 _HIDDEN_PER_SEEN = 2  # a closure needs the eyes to be seen shut for about a third of its time
-# Lids that rise this far, for this long, were no flicker of the measurement.
-_PLAIN_OPENING, _PLAINLY_OPEN = 0.6, nanoseconds(0.065)
-# Rising lids read as unknown or lowered for a moment. After longer, a blink's length is not known.
+# Lids that open this far, for this long, have really opened; it is not measurement noise.
+_CLEAR_OPENING, _CLEARLY_OPEN = 0.6, nanoseconds(0.065)
+# Opening lids read as unknown or lowered for a moment. If the eyes are unseen for longer than this,
+# the blink's duration is not known.
 _MOST_UNSEEN = nanoseconds(0.35)
 
 # The eyes often open only after the mouth has shut, or after a hand has come to cover it.
-_AFTERMATH = nanoseconds(1.0)
+_AFTER_YAWN = nanoseconds(1.0)
 
-# Trackers differ in how deep a blink reads, and much less in its length at half height.
+# Slow blinks are timed at half the usual opening. Trackers disagree on how deep a blink is, but
+# much less on its duration at half height.
 _LOW = 0.5
 _RECENT = nanoseconds(3.0)  # the time over which the opening between blinks is averaged
 _SQUINT = nanoseconds(1.0)  # lids that stay low for longer without shutting are a squint
 _FULLY_SLOW = nanoseconds(0.6)  # how much too long a blink must be to count as a whole one
 
 DROWSY_LEVEL = 0.5
-_LEAST_WATCHED = nanoseconds(10.0)  # before this, a low level would only say that little was seen
-
-
-# One closure of the eyes: blink, microsleep, sleep or unresponsive. After Euro NCAP.
+# With less time of visible eyes than this, the level is NaN: a low value would only mean that
+# little has been seen.
+_LEAST_WATCHED = nanoseconds(10.0)
 
 
 class Closure:
-    """A yawn excuses a closure only for a while, since a sleeper's mouth may be open too.
+    """Times one closure of the eyes, and grades it by Euro NCAP's limits.
 
-    Neither lowered eyes nor a vanished face end a closure that is already more than a blink. They
-    lengthen it, as when a sleeper's head drops or they slump out of view.
+    A yawn excuses a closure only for a limited time, because a sleeper's mouth may be open too.
+    Once a closure is longer than a blink, the timer keeps running if the eyes read as lowered or
+    the face is lost, as when a sleeper's head drops or they slump out of view.
     """
 
     def __init__(self, parameters: StateParameters) -> None:
@@ -44,11 +63,11 @@ class Closure:
         self._unresponsive = nanoseconds(parameters.unresponsive_s)
         self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
         self._flicker = nanoseconds(parameters.flicker_s)
-        self._spell = Spell(self._flicker)
-        self._beyond_doubt = self._microsleep  # from here only open eyes end it
+        self._timer = DebouncedTimer(self._flicker)
+        self._latched_from = self._microsleep  # from this duration, only open eyes end a closure
         self._bridge = nanoseconds(parameters.bridge_s)
-        self._hidden = 0  # since the eyes were last seen
-        self._plainly_open = 0
+        self._hidden = 0  # time since the eyes were last seen
+        self._clearly_open = 0
         self._shut_lately = 0  # time with shut eyes, less twice the open time since
         self._credit = 0  # how much longer they may be hidden, beyond a flicker
         self._unseen = 0
@@ -58,12 +77,13 @@ class Closure:
         self.unexcused = 0  # the part of it that no yawn excuses
         self.long = False  # more than a blink
         self.findings: tuple[str, ...] = ()
-        self.finished_blink = 0  # the duration of one that ended in the last step
+        self.finished_blink = 0  # the duration of a blink that ended in the last step, or 0
 
     def advance(self, sample: Sample, elapsed: int, gaping: bool, opening: float) -> None:
+        """`gaping` is `Yawns.excuses`, and `opening` is the zone's `eye_opening`."""
         self.finished_blink = 0
-        is_wide = sample.eyes and not sample.shut and opening >= _PLAIN_OPENING
-        self._plainly_open = self._plainly_open + elapsed if is_wide else 0
+        is_wide = sample.eyes and not sample.shut and opening >= _CLEAR_OPENING
+        self._clearly_open = self._clearly_open + elapsed if is_wide else 0
         if sample.shut and not gaping:
             self._shut_lately = min(self._shut_lately + elapsed, self._sleep)
         elif sample.eyes and self._shut_lately:
@@ -74,8 +94,8 @@ class Closure:
             self._credit = min(self._credit + _HIDDEN_PER_SEEN * elapsed, 2 * self._bridge)
             self.lowered += elapsed * (not sample.shut)
             bridged = self._hidden if self._hidden <= self._bridge else 0
-            growth, self._hidden = self._spell.extend(elapsed + bridged), 0
-            self.duration = self._spell.duration
+            growth, self._hidden = self._timer.extend(elapsed + bridged), 0
+            self.duration = self._timer.duration
             if gaping:
                 self._measurable = False
             if not gaping:
@@ -86,21 +106,24 @@ class Closure:
             self.findings = self._judge()
         elif self.duration and self._contradicts(sample):
             self._hidden = 0
-            # A flurry of blinks is no microsleep, unless the eyes are shut for most of it.
+            # Clearly open eyes skip the debounce, so that rapid blinks do not merge into a
+            # microsleep. They still merge if the eyes are shut for most of the time.
             only_blinks = self._shut_lately <= self._blink and self.unexcused < self._microsleep
-            reopened = only_blinks and self._plainly_open >= _PLAINLY_OPEN
-            if self._spell.contradict(elapsed) or reopened:
-                self._spell.clear()
+            reopened = only_blinks and self._clearly_open >= _CLEARLY_OPEN
+            if self._timer.contradict(elapsed) or reopened:
+                self._timer.clear()
                 self._end()
         elif self.duration and sample.lowered:
             self._hidden = 0
         elif self.duration:
             self._hidden += elapsed
             self._credit -= elapsed
-            # Glimpses of shut eyes must not grow into sleep, but a loss wakes no sleeper.
-            if self._credit < -self._flicker and self.unexcused < self._beyond_doubt:
+            # The eyes are hidden. Drop a short closure once they have been hidden for too much of
+            # it, so that a few frames of shut eyes cannot add up to sleep. Keep a long one, because
+            # losing sight of a sleeper does not mean that they woke.
+            if self._credit < -self._flicker and self.unexcused < self._latched_from:
                 self._measurable = False
-                self._spell.clear()
+                self._timer.clear()
                 self._end()
 
     def _counts(self, sample: Sample) -> bool:
@@ -136,7 +159,7 @@ class LoweredEyes(Closure):
 
     def __init__(self, parameters: StateParameters) -> None:
         super().__init__(parameters)
-        self._beyond_doubt = self._sleep
+        self._latched_from = self._sleep
         self._longest_excuse += self._microsleep  # the lids stay low a while after a long yawn
 
     def _counts(self, sample: Sample) -> bool:
@@ -156,48 +179,49 @@ class LoweredEyes(Closure):
 
 
 class Yawns:
-    """Yawns: a mouth held wider, and for longer, than in speech."""
+    """Detects and counts yawns: a mouth held wider, and for longer, than in speech."""
 
     def __init__(self, parameters: StateParameters) -> None:
         self._opening = parameters.yawn_opening
         self._peak = parameters.yawn_peak
-        # In poor light a yawn may measure short of its peak. Shut eyes then make up for it.
+        # In poor light the measured opening may miss `yawn_peak`. This lower peak is enough if the
+        # eyes are shut too.
         self._nearly = (self._opening + self._peak) / 2
         self._shortest = nanoseconds(parameters.yawn_s)
         self._longest = nanoseconds(parameters.longest_yawn_s)
-        self._spell = Spell(nanoseconds(parameters.flicker_s))
+        self._timer = DebouncedTimer(nanoseconds(parameters.flicker_s))
         self._widest = 0.0
         self._counted = False
         self.count = WindowSum(nanoseconds(parameters.yawn_window_s))
         self._gaping = False
         self._yawned_at: float = -inf
-        self.excuses = False  # what may be a yawn is under way, or a yawn has only just ended
+        self.excuses = False  # a possible yawn is under way, or a yawn has just ended
 
     def advance(self, mouth_opening: float, eyes_shut: bool, elapsed: int, now: int) -> None:
-        spell = self._spell
+        timer = self._timer
         if mouth_opening >= self._opening:
-            spell.extend(elapsed)
+            timer.extend(elapsed)
             self._widest = max(self._widest, mouth_opening)
-            self._gaping = self._widest >= self._nearly and spell.duration <= self._longest
+            self._gaping = self._widest >= self._nearly and timer.duration <= self._longest
             wide = self._widest >= (self._nearly if eyes_shut else self._peak)
-            if wide and not self._counted and spell.duration >= self._shortest:
+            if wide and not self._counted and timer.duration >= self._shortest:
                 self._counted = True
                 self.count.add(now, 1)
-        elif spell.duration and spell.contradict(elapsed):
+        elif timer.duration and timer.contradict(elapsed):
             self._gaping = self._counted = False
             self._widest = 0.0
         if self._gaping and self._counted:
             self._yawned_at = now
-        self.excuses = self._gaping or now - self._yawned_at < _AFTERMATH
+        self.excuses = self._gaping or now - self._yawned_at < _AFTER_YAWN
         if self.count.total:
             self.count.expire(now)
 
 
-# Closures short of a microsleep: their mean length, and whether they come too thickly.
-
-
 class Blinks:
-    """Runs on the same clock as PERCLOS."""
+    """The mean duration of closures shorter than a microsleep, and whether they are frequent.
+
+    Like `Perclos`, it runs on the `watched` clock.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         window = nanoseconds(parameters.perclos_window_s)
@@ -221,19 +245,21 @@ class Blinks:
         return seconds(self._time.total) / self._count.total if self._count.total else nan
 
 
-# PERCLOS: the share of the last minute with shut eyes, blinks aside.
-
-
 class Perclos:
-    """Runs on `watched`, a clock that stops while the eyes are not visible."""
+    """PERCLOS: the share of the last minute in which the eyes were shut, blinks aside.
+
+    It runs on `watched`, a clock that stops while the eyes are not visible. There is no result
+    until half of the window has been watched.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._window = nanoseconds(parameters.perclos_window_s)
         self._blink = nanoseconds(parameters.blink_s)
-        # Of the whole window even before it has filled: one early closure is no trend.
+        # The limit is a share of the whole window even before that has filled, so that one early
+        # closure does not count as drowsiness.
         self._limit = parameters.perclos_limit * self._window
         self._shut = WindowSum(self._window)
-        self._counted = 0  # of the present closure
+        self._counted = 0  # how much of the current closure has been added already
         self.high = False
 
     def advance(self, closure: Closure, watched: int) -> None:
@@ -253,13 +279,12 @@ class Perclos:
         return min(self._shut.total / min(watched, self._window), 1.0)
 
 
-# A fading count of slow blinks, which of the lids' measures best follows sleep loss.
-
-
 class SlowBlinks:
-    """A blink lasts while the lids are shut, or under half of this driver's recent opening.
+    """An exponentially decaying count of slow blinks.
 
-    None counts for more than one, since a single closure is no trend.
+    Of the eyelid measures, this one follows sleep loss best. A blink lasts while the lids are shut,
+    or under half of this driver's recent opening. It adds between 0 and 1 to the count, depending
+    on its duration. The cap keeps a single long closure from counting as drowsiness.
     """
 
     def __init__(self, parameters: DrowsinessParameters) -> None:
@@ -274,11 +299,12 @@ class SlowBlinks:
         self, sample: Sample, elapsed: int, opening: float, closure: Closure, yawning: bool
     ) -> None:
         if not sample.eyes:
-            if not closure.long:  # glare may hide some frames of a long one
+            if not closure.long:  # glare may hide some frames of a long closure
                 self._end()
             return
         self.count *= exp(-elapsed / self._memory)
-        # A look down lowers the lids too. An opening of 0 in open eyes is a field left unset.
+        # Use the opening only on the road, because a look down lowers the lids too. An opening of 0
+        # with open eyes means that the publisher left the field unset.
         measured = sample.road and opening > 0
         if sample.shut:
             self._shut += elapsed
@@ -290,7 +316,8 @@ class SlowBlinks:
             if measured:
                 share = min(elapsed / _RECENT, 1.0)
                 self._recent_opening += share * (min(opening, 1.0) - self._recent_opening)
-            # The lids' fall into a look down may read as a blink.
+            # Ignore a short blink that ends off the road: lids that drop for a look down can be
+            # mistaken for one.
             self._end(counts=sample.road or closure.long)
             return
         self._yawned = self._yawned or yawning
@@ -304,7 +331,10 @@ class SlowBlinks:
 
 
 class DrowsinessSigns:
-    """Runs on `watched`, a clock that stops while the eyes are not visible."""
+    """Combines slow blinks, yawns, PERCLOS and frequent closures into findings and a level.
+
+    It runs on `watched`, a clock that stops while the eyes are not visible.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._window = nanoseconds(parameters.perclos_window_s)
@@ -326,7 +356,7 @@ class DrowsinessSigns:
         return max(level, DROWSY_LEVEL) if self.findings else level
 
     def inherit(self, signs: frozenset[str], slow_blinks: float) -> None:
-        """Hold the signs that an earlier monitor found, until this one has watched for itself."""
+        """Take over an earlier monitor's signs, and hold them for one more PERCLOS window."""
         self.findings |= dict.fromkeys(signs, self.watched + self._window)
         if 0 < slow_blinks < inf:
             self.slow_blinks.count = slow_blinks
@@ -347,7 +377,8 @@ class DrowsinessSigns:
         if self._evidence >= 1:
             sign = reasons.SLOW_BLINKS if from_blinks > from_yawns else reasons.FREQUENT_YAWNS
             self.findings[sign] = watched
-        # The count misses one very long closure, and a flutter of many short ones.
+        # The slow-blink count misses one very long closure, and many short ones in quick
+        # succession. These two rules catch them.
         if self.perclos.high:
             self.findings[reasons.HIGH_PERCLOS] = watched
         if self.blinks.frequent:

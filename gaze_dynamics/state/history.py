@@ -1,4 +1,4 @@
-"""Every rule that remembers: all that a jump in time resets."""
+"""The state of all rules that depend on the past. A jump in time or a new driver resets it."""
 
 from math import inf
 
@@ -21,6 +21,8 @@ from gaze_dynamics.state.takeover import Activities, Scanning
 
 
 class History:
+    """Holds the rules of sensing.py, drowsiness.py, distraction.py and takeover.py."""
+
     def __init__(
         self, parameters: StateParameters, drive_side: DriveSide, shut_below: float, start: int
     ) -> None:
@@ -30,7 +32,7 @@ class History:
         self.yawns = Yawns(parameters)
         self.closure = Closure(parameters)
         self.lowered = LoweredEyes(parameters)
-        self.hidden_before_lowered = 0  # how long the eyes had been hidden as they dropped
+        self.hidden_before_lowered = 0  # how long the eyes were hidden before they were lowered
         self.drowsiness = DrowsinessSigns(parameters)
         self.glance = LongGlance(parameters)
         self.time_sharing = TimeSharing(parameters)
@@ -44,7 +46,20 @@ class History:
         self._waking = nanoseconds(parameters.waking_s)
 
     def advance(self, sample: Sample, zone: GazeZone, now: int) -> None:
-        """`sample`, which was made from `zone`, held from the last call until `now`."""
+        """Advance every rule to `now`. `sample`, made from `zone`, held since the last call.
+
+        The order matters, because a rule reads what earlier rules have computed in the same step:
+
+        1. `sight` comes before `lowered`, whose start records how long the eyes had been hidden.
+        2. `yawns` comes before `closure`, `lowered` and `drowsiness`, as a yawn excuses shut eyes.
+        3. `closure` comes before `drowsiness` and `activities`, which read `finished_blink`, a
+           value that lasts for one step. It also comes before `glance` and `buffer`, which treat a
+           long closure differently from a blink.
+        4. `glance` comes before `time_sharing`, `buffer`, `lap`, `task`, `scanning` and
+           `activities`, which read the current look away. Its `growth` also lasts for one step.
+
+        `absence` reads only the sample, so its place does not matter.
+        """
         elapsed = now - self.time
         if elapsed <= 0:
             return
@@ -71,7 +86,7 @@ class History:
         self.activities.advance(sample, zone.since_life, closure.finished_blink > 0, glance, now)
 
     def findings(self) -> list[str]:
-        """What is wrong with the driver now, as last seen."""
+        """The reasons that the sleep, drowsiness and gaze rules currently give."""
         found = [*self.closure.findings, *self.drowsiness.findings]
         if reasons.ASLEEP not in found:
             found += self.lowered.findings

@@ -18,7 +18,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.core.timing import AnyRecord, fresh
+from gaze_dynamics.core.timing import GAP_INTERVALS, AnyRecord, fresh
 from gaze_dynamics.state.parameters import StateParameters
 
 _NAMES: dict[type[Record], str] = {
@@ -29,10 +29,11 @@ _NAMES: dict[type[Record], str] = {
     Surroundings: "surroundings",
     LaneState: "lane",
 }
-_MISSED_RECORDS = 2.5
 
 
 class Inputs:
+    """Keeps the latest record of each optional input. All times are in nanoseconds."""
+
     def __init__(self, parameters: StateParameters, cameras: Sequence[str]) -> None:
         self._timeout = nanoseconds(parameters.context_timeout_s)
         self._silence = nanoseconds(parameters.timeout_s)
@@ -57,6 +58,7 @@ class Inputs:
         return fresh(self.latest.get(kind), now, self._timeout)
 
     def missing(self, now: int) -> list[str]:
+        """The names for `DriverState.missing_inputs`: cameras first, then the other inputs."""
         names = [
             f"{camera}_camera"
             for camera, stamp in self._cameras.items()
@@ -64,22 +66,23 @@ class Inputs:
         ]
         for kind, name in _NAMES.items():
             record = fresh(self.latest.get(kind), now, self._timeout)
-            # The vehicle node carries on when the bus falls silent.
+            # The vehicle node keeps publishing, with a NaN speed, when the bus falls silent.
             blank = isinstance(record, VehicleState) and isnan(record.speed)
             if record is None or blank or self._is_overdue(kind, now):
                 names.append(name)
         return names
 
     def _is_overdue(self, kind: type[Record], now: int) -> bool:
-        """Silence is timed from arrival, so that a sensor's delay does not pass for it."""
+        """Silence is timed from arrival, so that a sensor's latency is not mistaken for it."""
         arrived, interval, earlier = self._timing[kind]
         silent = now - arrived
-        # The shorter interval counts, since an outage is no slow rate.
-        return silent > self._silence and silent > round(_MISSED_RECORDS * min(interval, earlier))
+        # Use the shorter of the last two intervals, so that an outage does not look like a slow
+        # rate.
+        return silent > self._silence and silent > round(GAP_INTERVALS * min(interval, earlier))
 
 
 class EyeInput:
-    """The eye camera or tracker, as a second witness: whether it is there, and sees the eye shut."""
+    """Tracks whether the eye camera or eye tracker is working, and whether it sees a shut eye."""
 
     def __init__(self, parameters: StateParameters, shut_below: float) -> None:
         self._shut_below = shut_below
@@ -91,7 +94,7 @@ class EyeInput:
         self._shut_since: float = inf
 
     def hear(self, gaze: GazeSample, now: int) -> None:
-        """Times are those of arrival. Gaze on another clock is no better than none."""
+        """`now` is the time of arrival. A sample stamped far from it, on another clock, is ignored."""
         if abs(now - gaze.stamp) > self._unseen:
             return
         self._heard = now
@@ -106,5 +109,5 @@ class EyeInput:
         return now - self._heard > self._silence or now - self._seen > self._unseen
 
     def shut(self, now: int) -> bool:
-        """For longer than a blink."""
+        """Whether the eye has been shut for longer than a blink."""
         return now - self._shut_since > self._blink and not self.missing(now)

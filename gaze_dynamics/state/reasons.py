@@ -1,4 +1,4 @@
-"""The words in `reasons`. They are stable: planners match on them."""
+"""The strings in the `reasons` field. Do not change them: planners match on them."""
 
 UNRESPONSIVE = "unresponsive"
 ASLEEP = "asleep"

@@ -1,4 +1,8 @@
-"""One moment of the cabin input, reduced to what the rules need."""
+"""What the cabin camera shows, as the rules need it.
+
+`Sample` reduces one `GazeZone` to a few flags. `Sight` tracks how well the eyes are seen, and
+`Absence` times how long the driver has not been seen. Times are in nanoseconds.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,7 +13,7 @@ from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.timers import Spell
+from gaze_dynamics.state.timers import DebouncedTimer
 
 # The road is seen through them in a bend and at a junction, but phones are mounted there too.
 SIDE_WINDSHIELDS = ROAD_ZONES - {Zone.FRONT}
@@ -26,16 +30,16 @@ _NEVER_LOWERED = ROAD_ZONES | {Zone.UNKNOWN, Zone.EYES_CLOSED}
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """Exactly one of `road`, `off_road`, `shut` and `loss` holds."""
+    """One moment of the cabin input. Exactly one of `road`, `off_road`, `shut` and `loss` holds."""
 
     zone: Zone = Zone.UNKNOWN
     road: bool = False
     off_road: bool = False
     check: bool = False  # off the road, but part of driving
     shut: bool = False
-    eyes: bool = False  # they are visible, open or shut
+    eyes: bool = False  # the eyes are visible, open or shut
     loss: str = ""  # why the driver is not seen
-    gone: bool = False  # a loss through which a closure or a look away counts on
+    gone: bool = False  # no face or no input; closure and look-away timers may keep running
     lowered: bool = False  # off the road, with eyes that may be shut or may look down
     lifeless: bool = False  # the face has given no sign of life lately
 
@@ -47,7 +51,7 @@ def _seen(zone: Zone, eyes: bool) -> Sample:
 
 MISSING = Sample(loss=reasons.NO_CABIN_INPUT, gone=True)
 NO_FACE = Sample(loss=reasons.NO_FACE, gone=True)
-# Nothing counts on through a freeze, because a frozen blink or glance only seemed to last.
+# A frozen picture is not `gone`, because a blink or a glance in it only seems to last.
 FROZEN = Sample(loss=reasons.FROZEN_CAMERA)
 LEARNING_FRONT = Sample(loss=reasons.LEARNING_FRONT)
 _LOSSES = {
@@ -69,9 +73,10 @@ _LOWERED = {
 
 
 def sample_of(record: GazeZone, life_s: float = inf, bend: Zone | None = None) -> Sample:
-    """A record that contradicts itself, or names no basis, is missing input.
+    """Reduce a zone record to a `Sample`. One that is inconsistent, or has no basis, is `MISSING`.
 
-    `bend` is the side windshield toward which the car is steered, and counts as the road.
+    The sample is `lifeless` if the last sign of life is more than `life_s` seconds old. `bend` is
+    the side windshield toward which the car is steered, and counts as the road.
     """
     if record.reason == ZoneReason.EYES_LOWERED:
         return _LOWERED.get(record.zone, MISSING)
@@ -85,22 +90,24 @@ def _without_life(sample: Sample) -> Sample:
     return replace(sample, lifeless=True)
 
 
-# How well the driver is seen: no driver, degraded sensing, and enough evidence to be ready.
-
-
 class Sight:
-    """Both balances run down as well as up, so that glimpses of the eyes hide no poor view."""
+    """How well the driver is seen: an empty seat, degraded sensing, or well enough to be ready.
+
+    `settled` and `degraded` each come from a counter that runs both up and down, so that brief
+    glimpses of the eyes do not mask a poor view.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._settle = nanoseconds(parameters.settle_s)
-        # The surplus pays for a brief loss, after which the driver need not settle again.
+        # The counter may exceed its threshold, so that the driver need not settle again after a
+        # brief loss.
         self._most_trust = self._settle + 2 * nanoseconds(parameters.bridge_s)
         self._degraded = nanoseconds(parameters.degraded_s)
         self._no_driver = nanoseconds(parameters.no_driver_s)
         self._trust = self._poor = self._faceless = self._on_road = 0
-        self.eyes_hidden = 0  # for how long, without a break
-        self.seen_for = 0  # in all
-        self.unopened = 0  # since they were last seen open
+        self.eyes_hidden = 0  # how long the eyes have been hidden without a break
+        self.seen_for = 0  # total time in which the driver was seen
+        self.unopened = 0  # time since the eyes were last seen open
         self.settled = self.degraded = self.no_driver = False
         self.road_seen = False  # the driver has watched the road for as long as it takes to settle
 
@@ -117,7 +124,7 @@ class Sight:
                 return
             self._trust = min(self._trust + elapsed, self._most_trust)
             self._poor = max(self._poor - elapsed, 0)
-        elif not sample.lowered:  # which is no fault of the view
+        elif not sample.lowered:  # lowered eyes do not mean a poor view
             self.eyes_hidden += elapsed
             self._trust = max(self._trust - 2 * elapsed, 0)
             if sample is not MISSING:
@@ -128,18 +135,19 @@ class Sight:
         self.degraded = self._poor == self._degraded or (self.degraded and not self.settled)
 
 
-# A driver who cannot be seen: out of view, behind a dead camera, or with only a picture left.
-
-
 class Absence:
-    """Glimpses of a face do not end an absence, and neither do those of the eyes hide a lens."""
+    """Times how long the driver is unseen: out of view, behind a dead camera, or only a picture.
+
+    It also times hidden eyes in a visible face. Both timers are debounced, so that a glimpse of the
+    face or the eyes does not reset them.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
         self._unseen = nanoseconds(parameters.unseen_s)
         self._unseen_long = nanoseconds(parameters.unseen_long_s)
         self._left = nanoseconds(parameters.left_seat_s)
-        self._spell = Spell(nanoseconds(parameters.alert_hold_s))
-        self._eyes_hidden = 0  # less the time in which they were seen
+        self._timer = DebouncedTimer(nanoseconds(parameters.alert_hold_s))
+        self._eyes_hidden = 0  # time with hidden eyes, minus the time in which they were seen
         self.met = False  # a driver has been seen in this seat
         self.absent = False
         self.may_have_left = False
@@ -149,12 +157,12 @@ class Absence:
     def advance(self, sample: Sample, elapsed: int) -> None:
         is_picture = sample.lifeless and sample.eyes and not sample.shut
         if sample.gone or sample is FROZEN or is_picture:
-            self._spell.extend(elapsed)
+            self._timer.extend(elapsed)
         elif self.absent:
-            self._spell.contradict(elapsed)
+            self._timer.contradict(elapsed)
         elif sample.eyes and self.met and not self._eyes_hidden:
             return
-        duration = self._spell.duration
+        duration = self._timer.duration
         self.absent = duration > 0
         self.met = self.met or not (self.absent or sample.loss)
         self.may_have_left = duration >= self._left and bool(sample.loss)
@@ -169,6 +177,6 @@ class Absence:
             self._eyes_hidden = 0
         elif sample.eyes:
             self._eyes_hidden = max(self._eyes_hidden - elapsed, 0)
-        elif not sample.lowered:  # which is no fault of the view
+        elif not sample.lowered:  # lowered eyes do not mean a poor view
             self._eyes_hidden = min(self._eyes_hidden + elapsed, self._unseen)
         self.eyes_hidden = self._eyes_hidden == self._unseen and not sample.loss

@@ -1,4 +1,4 @@
-"""The driver monitor: `DriverState` and `TakeoverReadiness`, whatever arrives or fails to."""
+"""The stage that publishes `DriverState` and `TakeoverReadiness`, even when its inputs stop."""
 
 from collections.abc import Sequence
 from math import nan, radians
@@ -51,7 +51,7 @@ _NO_ZONE = GazeZone(stamp=0)
 
 
 class Memory(NamedTuple):
-    """What a monitor hands to its successor, so that a restart makes no driver look fresh."""
+    """What a restarted monitor inherits, so that a restart clears no alert or drowsiness."""
 
     stamp: int
     alert_causes: frozenset[str]
@@ -60,9 +60,9 @@ class Memory(NamedTuple):
 
 
 class DriverMonitor(Stage):
-    """Gives both records with one stamp, on every tick and at once on a change.
+    """Gives both records, with the same stamp, on every tick and as soon as the verdict changes.
 
-    Only `GazeZone` and ticks move its clock, and only `GazeZone` is needed.
+    `GazeZone` is the only required input. Only it and ticks advance the monitor's clock.
     """
 
     def __init__(
@@ -74,7 +74,7 @@ class DriverMonitor(Stage):
         eye_sensor: str = "",
         shut_below: float = _USUAL_SHUT_BELOW,
     ) -> None:
-        """`eye_sensor` names the eye camera or tracker whose `GazeSample`s come, if any.
+        """`eye_sensor` names the eye camera or tracker that sends `GazeSample`s, if there is one.
 
         Its eye counts as shut at an opening under `shut_below`, as it does in eye events.
         """
@@ -110,14 +110,14 @@ class DriverMonitor(Stage):
         self._alerts.restart_clock()
 
     def memory(self) -> Memory | None:
-        """What the next monitor should `recall`, were this one to die now."""
+        """The state to pass to `recall` after a restart; None if there is nothing to keep."""
         signs, causes = self._history.drowsiness, self._alerts.causes
         if signs.findings or causes:
             return Memory(self._now, causes, frozenset(signs.findings), signs.slow_blinks.count)
         return self._inherited
 
     def recall(self, memory: Memory) -> None:
-        """It holds if the zones go on soon after it, and so belong to the same drive."""
+        """Inherit `memory` if the first zone follows within `left_seat_s`, as in the same drive."""
         self._inherited = memory
 
     def step(self, record: Record) -> Sequence[Record]:
@@ -145,7 +145,8 @@ class DriverMonitor(Stage):
             return ()
         self._now = max(self._now, now)
         if self._is_stale():
-            # Only up to the timeout is the input known to be missing; newer zones may yet come.
+            # The input is known to be missing only up to `now - timeout`, because newer zones may
+            # still arrive.
             self._sample, self._zone = MISSING, _NO_ZONE
             self._advance(self._now - self._timeout)
         return self._report(self._judge())
@@ -166,7 +167,7 @@ class DriverMonitor(Stage):
         if stamp > self._now:
             self._now = stamp
         if zone.occupant:
-            # The count starts again with the face node, and that is no change of driver.
+            # Only a higher number is a new driver. A lower one means that the face node restarted.
             if 0 < self._occupant < zone.occupant:
                 self._start_history(stamp)
             self._occupant = zone.occupant
@@ -179,21 +180,22 @@ class DriverMonitor(Stage):
             self._sample = sample_of(zone, self._parameters.life_s, bend)
             self._zone = _NO_ZONE if self._sample.loss else zone
         if not self._cabin_began and self._sample is not MISSING:
-            # That the cabin's input starts later than the others says nothing about the driver.
+            # The cabin input may start later than the others. That wait is not an absence of the
+            # driver.
             self._cabin_began, self._history.absence = True, Absence(self._parameters)
             self._alerts.causes -= reasons.UNSEEN
         return self._report_change()
 
     def _advance(self, now: int) -> None:
-        left = self._history
-        left.advance(self._sample, self._zone, now)
-        if left.absence.may_have_left and not self._alerts.moving:
-            if left.absence.met:  # whoever comes next starts afresh, in a seat that is still empty
-                self._start_history(left.time)
-                self._history.sight, self._history.absence = left.sight, left.absence
-                left.absence.met = False
+        old = self._history
+        old.advance(self._sample, self._zone, now)
+        if old.absence.may_have_left and not self._alerts.moving:
+            if old.absence.met:  # reset the rules for the next driver
+                self._start_history(old.time)
+                self._history.sight, self._history.absence = old.sight, old.absence
+                old.absence.met = False
                 if self._sample is not NO_FACE:  # a dead camera does not show an empty seat
-                    self._history.drowsiness, self._history.yawns = left.drowsiness, left.yawns
+                    self._history.drowsiness, self._history.yawns = old.drowsiness, old.yawns
             self._alerts.lapse(seat_is_empty=self._sample is NO_FACE)
 
     def _inherit(self, memory: Memory, now: int) -> None:
@@ -232,7 +234,7 @@ class DriverMonitor(Stage):
         history, alerts, sample = self._history, self._alerts, self._sample
         findings = history.findings()
         if sample is FROZEN:
-            alerts.distrust(history.time)
+            alerts.undo_release(history.time)
         absence = history.absence
         if findings or alerts.level or absence.findings or absence.eyes_hidden:
             vehicle = self._inputs.fresh(VehicleState, self._now)
@@ -245,42 +247,45 @@ class DriverMonitor(Stage):
         if sample.lowered:
             findings.append(reasons.EYES_LOWERED)
         found, absorbed = (*findings, *history.task.findings), history.task.absorbed
-        verdict = judge(found, alerts.held, self._doubts(sample), absorbed)
+        verdict = judge(found, alerts.held, self._sensing_problems(sample), absorbed)
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
         may_begin = sample.road and history.sight.road_seen
         if not (self._ready or may_begin) and verdict.readiness is Readiness.READY:
             return judge((), _NO_CAUSES, (reasons.SETTLING,))
         return verdict
 
-    def _doubts(self, sample: Sample) -> tuple[str, ...]:
+    def _sensing_problems(self, sample: Sample) -> tuple[str, ...]:
         history, sight = self._history, self._history.sight
-        doubts: tuple[str, ...] = (reasons.DEGRADED,) if sight.degraded else ()
-        if history.absence.eyes_hidden or self._alerts.tells_of_hidden_eyes:
-            doubts += (reasons.EYES_HIDDEN,)
+        problems: tuple[str, ...] = (reasons.DEGRADED,) if sight.degraded else ()
+        if history.absence.eyes_hidden or self._alerts.warns_of_hidden_eyes:
+            problems += (reasons.EYES_HIDDEN,)
         if sample is NO_FACE and sight.no_driver:
-            doubts += (reasons.NO_DRIVER,)
+            problems += (reasons.NO_DRIVER,)
         if sample.loss:
-            return (*doubts, sample.loss)
+            return (*problems, sample.loss)
         # Hidden eyes cannot be seen to blink, so behind sunglasses a move of the head will do.
         lifeless = sample.lifeless and (sample.eyes or not sight.degraded)
         if lifeless or (not sample.eyes and history.activities.is_still_and_hidden(history.time)):
-            doubts += (reasons.NO_SIGN_OF_LIFE,)
+            problems += (reasons.NO_SIGN_OF_LIFE,)
         if self._eyes_are_unknown(sample):
-            doubts += (reasons.EYES_NOT_VISIBLE,)
+            problems += (reasons.EYES_NOT_VISIBLE,)
         elif not sight.settled:
-            doubts += (reasons.SETTLING,)
+            problems += (reasons.SETTLING,)
         confirmed = self._zone.front == FrontStatus.CONFIRMED
-        return doubts if confirmed else (*doubts, reasons.FRONT_PROVISIONAL)
+        return problems if confirmed else (*problems, reasons.FRONT_PROVISIONAL)
 
     def _eyes_are_unknown(self, sample: Sample) -> bool:
-        """A frame or two without them ends neither readiness nor a closure, and starts neither."""
+        """Whether to report `eyes_not_visible`.
+
+        A frame or two without visible eyes neither ends nor starts readiness or a closure.
+        """
         sight, closure = self._history.sight, self._history.closure
         briefly = sight.eyes_hidden < self._timeout
         if closure.long:
             return not (sample.eyes or sample.lowered or briefly)
         if sample.eyes and not sample.shut:
             return False
-        # Shut and hidden eyes in turn are excused for one blink, not for one each.
+        # If shut and hidden eyes alternate, they share the allowance of one blink.
         if sample.lowered or sight.unopened > self._blink:
             return True
         return not (sample.shut or (self._ready and briefly))
@@ -290,7 +295,8 @@ class DriverMonitor(Stage):
         return () if (verdict[:3], self._alerts.level) == self._sent else self._report(verdict)
 
     def _report(self, verdict: Verdict) -> Sequence[Record]:
-        # Later than the last even while a tick steps back, or readers would drop it as a repeat.
+        # Keep stamps rising even if a tick steps back, or readers would drop the record as a
+        # repeat.
         stamp = self._now if self._sent_at is None else max(self._now, self._sent_at + 1)
         self._sent_at, self._sent = stamp, (verdict[:3], self._alerts.level)
         self._ready = verdict.readiness is Readiness.READY

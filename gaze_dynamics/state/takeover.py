@@ -1,4 +1,8 @@
-"""How long a takeover takes: a prior from the literature, or the user's fit."""
+"""The parts of `TakeoverReadiness` beyond the verdict.
+
+`takeover_times` says how long a takeover takes, from the literature or from the user's own fit.
+`Scanning` says where the driver should look next, and `Activities` whether they are available.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,7 +36,8 @@ _SEEN_THROUGH = {
     Sector.BEHIND_RIGHT: Zone.RIGHT,
 }
 
-# A sign of life this near to shut eyes is the blink itself, and no second activity.
+# A sign of life this close to shut eyes is the blink itself, and must not count as a second
+# activity.
 _AROUND_A_BLINK_S = 0.5
 _AROUND_A_BLINK = nanoseconds(_AROUND_A_BLINK_S)
 
@@ -45,7 +50,7 @@ class TakeoverTime(NamedTuple):
 
 @dataclass(frozen=True)
 class TakeoverModel:
-    """The conditions that a user's table had enough takeovers for."""
+    """Fitted times, for those conditions that had enough takeovers in the user's table."""
 
     fitted: Mapping[Condition, TakeoverTime]
 
@@ -53,7 +58,7 @@ class TakeoverModel:
 def takeover_times(
     parameters: StateParameters, model: TakeoverModel | None
 ) -> dict[Condition, TakeoverTime]:
-    """The time in each condition. None is quicker than in a milder one."""
+    """The takeover time for each condition, raised where needed to that of any milder condition."""
     prior: dict[Condition, tuple[float, float]] = {
         "attentive": (parameters.attentive_time_s, parameters.attentive_bound_s),
         "distracted": (parameters.distracted_time_s, parameters.distracted_bound_s),
@@ -66,18 +71,18 @@ def takeover_times(
         expected, bound, source = times[condition]
         for other in map(times.__getitem__, milder):
             if other.expected_s > expected or other.bound_s > bound:
-                source = max(source, other.source)  # a fit, if any of it is
+                source = max(source, other.source)  # report a fit if either part is fitted
             expected, bound = max(expected, other.expected_s), max(bound, other.bound_s)
         floor = parameters.least_fitted_bound_s if milder else 0.0
         times[condition] = TakeoverTime(expected, max(bound, floor, expected), source)
     return times
 
 
-# When each region was last looked at, and where the driver should look next.
-
-
 class Scanning:
-    """`Zone.FRONT` stands for the whole road. A flicker is no look."""
+    """Tracks when the road, each mirror and each blind spot was last looked at.
+
+    `Zone.FRONT` stands for the whole road. A look shorter than `flicker_s` is ignored.
+    """
 
     def __init__(self, parameters: StateParameters, drive_side: DriveSide) -> None:
         self._flicker = nanoseconds(parameters.flicker_s)
@@ -100,10 +105,15 @@ class Scanning:
             self._seen[sample.zone] = now
 
     def since(self, zone: Zone, now: int) -> float:
+        """Seconds since the last look at `zone`, or NaN if there has been none."""
         return seconds(now - self._seen[zone]) if zone in self._seen else nan
 
     def look_next(self, surroundings: Surroundings | None, now: int) -> tuple[Zone, float]:
-        """The nearest unseen vehicle and its gap; else the road, or the most neglected mirror."""
+        """The zone to look at next, and the gap to the vehicle there (NaN if there is none).
+
+        The nearest vehicle in a zone that was not looked at lately comes first. Next is the road,
+        if it was not looked at lately, and then the most neglected mirror. The default is the road.
+        """
         if surroundings:
             gaps = surroundings.gaps.tolist()
             unseen = [
@@ -128,11 +138,12 @@ class Scanning:
         return now - self._last_look(zone) > lately
 
 
-# Whether the driver is there and awake, attentive or not. After UN R157.
-
-
 class Activities:
-    """When the driver last blinked, moved and used a control. Open eyes are no activity."""
+    """Driver availability after UN R157: whether the driver is present and awake.
+
+    It takes two of three activities within the window: blinking, moving and using a control. Open
+    eyes alone are not an activity, and the driver need not be attentive.
+    """
 
     def __init__(self, parameters: StateParameters, start: int) -> None:
         self._window = nanoseconds(parameters.availability_window_s)
@@ -158,16 +169,19 @@ class Activities:
         # Zero is also what a message holds if its publisher never set the field.
         elif 0 < since_life < _AROUND_A_BLINK_S and now - self._shut_at > 3 * _AROUND_A_BLINK:
             self._sign_at = min(self._sign_at, now)
-        # Only as it sets out: a head that stays down is not moving.
+        # Only the start of a look away is a movement: a head that stays down is not moving.
         if glance.away and not glance.too_long and sample.off_road and not sample.lowered:
             self._moved_at = now
 
     def is_still_and_hidden(self, now: int) -> bool:
-        """As a sleeper behind sunglasses would be."""
+        """Whether no eyes and no movement were seen lately, as with a sleeper in sunglasses."""
         return now - max(self._eyes_seen_at, self._moved_at) > self._life
 
     def availability(self, now: int, seems_awake: bool) -> Availability:
-        """One who `seems_awake` may do more than the input shows, as in a log without blinks."""
+        """With too few activities, a driver who `seems_awake` is unknown, not unavailable.
+
+        The input may not show all that they do, as with a log that has no blinks.
+        """
         oldest = now - self._window
         _, second_latest, _ = sorted((self._blinked_at, self._moved_at, self.controlled_at))
         if second_latest >= oldest:

@@ -15,11 +15,12 @@ _CAUTIOUS_PERCENT = 99
 
 
 def fit_takeover_time(times_s: Sequence[float]) -> TakeoverTime:
-    """The bound is for the next takeover, so it widens as the sample shrinks.
+    """Fit the mean and the 95% prediction bound to measured takeover times, in seconds.
 
-    It is the larger of the log-normal prediction limit and an order statistic, which from 19
-    takeovers up covers 95% whatever the distribution. Fewer may hold none of the slow takeovers, so
-    their limit is taken further out.
+    The bound is for the next takeover, so it widens as the sample shrinks. It is the larger of the
+    log-normal prediction limit and an order statistic. From 19 takeovers up, the order statistic
+    covers 95% whatever the distribution. A smaller sample may contain no slow takeover at all, so
+    its log-normal limit is taken at 99%.
     """
     count, logs = len(times_s), np.log(times_s)
     rank = -(-(count + 1) * _PERCENT // 100)

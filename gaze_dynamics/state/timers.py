@@ -1,49 +1,50 @@
-"""A stretch of time that flicker does not end."""
+"""The two timers that the rules are built from: a debounced timer and a sliding-window sum."""
 
 from collections import deque
 
 _BINS = 600
 
 
-class Spell:
-    """Times a condition seen through noise. All times are nanoseconds.
+class DebouncedTimer:
+    """Times how long a noisy condition has held. All times are in nanoseconds.
 
-    Contrary samples build up doubt, and agreeing ones wear it down. The spell ends when the doubt
-    reaches `flicker`, or outweighs a spell shorter than that.
+    Call `extend` for a sample in which the condition holds, and `contradict` for one in which it
+    does not. Contrary samples fill a debounce counter, and agreeing samples drain it. The timer
+    resets when the counter reaches `flicker`, or the length of the run so far if that is shorter.
     """
 
     def __init__(self, flicker: int) -> None:
         self._flicker = flicker
-        self._doubt = 0
-        self._settled = 0
-        self.duration = 0  # up to the last agreeing sample; 0 if there is no spell
+        self._contrary = 0  # the debounce counter
+        self._settled = 0  # the length of the run, without the time that is still in the counter
+        self.duration = 0  # up to the last agreeing sample; 0 while the timer is not running
 
     def extend(self, elapsed: int) -> int:
-        """Returns how much the spell grew, which includes the flicker that it now spans."""
-        resolved = min(self._doubt, elapsed)
-        self._doubt -= resolved
+        """Add an agreeing sample. Return how much `duration` grew, with any flicker it now spans."""
+        resolved = min(self._contrary, elapsed)
+        self._contrary -= resolved
         self._settled += elapsed + resolved
-        before, self.duration = self.duration, self._settled + self._doubt
+        before, self.duration = self.duration, self._settled + self._contrary
         return self.duration - before
 
     def contradict(self, elapsed: int) -> int:
-        """Returns the spell's duration if that ends it, and 0 otherwise."""
-        self._doubt += elapsed
-        if self._doubt < min(self._flicker, self._settled):
+        """Add a contrary sample. Return the final duration if the timer resets, and else 0."""
+        self._contrary += elapsed
+        if self._contrary < min(self._flicker, self._settled):
             return 0
         finished = self.duration
         self.clear()
         return finished
 
     def clear(self) -> None:
-        self._doubt = self._settled = self.duration = 0
-
-
-# A sum over the recent past.
+        self._contrary = self._settled = self.duration = 0
 
 
 class WindowSum:
-    """Amounts close in time share a bin, so memory does not depend on the input's rate."""
+    """A sum over a sliding window. Times are in nanoseconds; call `expire` to update `total`.
+
+    Amounts that are close in time share a bin, so memory use does not depend on the input's rate.
+    """
 
     def __init__(self, window: int) -> None:
         self._window = window

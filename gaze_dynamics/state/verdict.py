@@ -1,4 +1,4 @@
-"""From reasons to attention, drowsiness and readiness."""
+"""Derives attention, drowsiness and readiness from the current reasons."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,29 +23,33 @@ _LOSSES = frozenset(
 
 @lru_cache(maxsize=1024)
 def judge(
-    findings: tuple[str, ...], held: frozenset[str], doubts: tuple[str, ...], absorbed: bool = False
+    findings: tuple[str, ...],
+    held: frozenset[str],
+    sensing: tuple[str, ...],
+    absorbed: bool = False,
 ) -> Verdict:
-    """`findings` are about the driver now, `held` are the causes of the active alert, and `doubts`
-    are about the sensing. The driver is ready only if all three are empty.
+    """Combine three groups of reasons. The driver is ready only if all three are empty.
 
-    `absorbed` says that the eye movements show a task, wherever the zones place it.
+    `findings` describe the driver now, `held` are the causes of the active alert, and `sensing` are
+    problems with seeing the driver. `absorbed` says that the eye movements show a secondary task,
+    whichever zone the driver looks at.
     """
     found, against = set(findings), {*findings, *held}
-    if not _LOSSES.isdisjoint(doubts):
-        words = _in_order({*held, *doubts})
+    if not _LOSSES.isdisjoint(sensing):
+        words = _in_order({*held, *sensing})
         return Verdict(Attention.UNKNOWN, Drowsiness.UNKNOWN, Readiness.UNKNOWN, words, "asleep")
     # At the start, and after a jump in time, nothing has been seen yet.
-    unseen = reasons.SETTLING in doubts and found <= {reasons.NO_ROAD_LOOK}
+    unseen = reasons.SETTLING in sensing and found <= {reasons.NO_ROAD_LOOK}
     if against and not unseen:
         readiness = Readiness.NOT_READY
     else:
-        readiness = Readiness.UNKNOWN if doubts else Readiness.READY
-    drowsiness = Drowsiness.UNKNOWN if reasons.EYES_NOT_VISIBLE in doubts else _drowsiness(found)
+        readiness = Readiness.UNKNOWN if sensing else Readiness.READY
+    drowsiness = Drowsiness.UNKNOWN if reasons.EYES_NOT_VISIBLE in sensing else _drowsiness(found)
     attention = _attention(found, absorbed)
-    if reasons.NO_SIGN_OF_LIFE in doubts:  # a picture looks ahead with open eyes too
+    if reasons.NO_SIGN_OF_LIFE in sensing:  # a photograph also looks ahead with open eyes
         attention = Attention.UNKNOWN if attention is Attention.ATTENTIVE else attention
         drowsiness = Drowsiness.UNKNOWN if drowsiness is Drowsiness.AWAKE else drowsiness
-    words = _in_order({*against, *doubts})
+    words = _in_order({*against, *sensing})
     return Verdict(attention, drowsiness, readiness, words, _condition(against))
 
 

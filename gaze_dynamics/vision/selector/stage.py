@@ -12,10 +12,10 @@ from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import Face, Tracking
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, SECOND, Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.core.timing import GAP_INTERVALS
 from gaze_dynamics.vision.selector.view import View
 
 _ANGLES = ("head_azimuth", "head_elevation", "head_roll", "gaze_azimuth", "gaze_elevation")
-_MISSED_FRAMES = 2.5
 _STAND_IN_AFTER = SECOND
 
 
@@ -126,7 +126,7 @@ class PerspectiveSelector(Stage):
             view.heard = None
 
     def _is_alive(self, view: View) -> bool:
-        timeout = max(nanoseconds(self._parameters.timeout_s), _MISSED_FRAMES * view.period)
+        timeout = max(nanoseconds(self._parameters.timeout_s), GAP_INTERVALS * view.period)
         return view.heard is not None and self._now - view.heard <= min(timeout, JUMP)
 
     def _choose(self, arrived: View) -> View:
