@@ -94,7 +94,7 @@ class EyeInput:
         self._shut_since: float = inf
 
     def hear(self, gaze: GazeSample, now: int) -> None:
-        """`now` is the time of arrival. A sample stamped far from it, on another clock, is ignored."""
+        """`now` is the arrival time. A sample stamped far from it is on another clock: skip it."""
         if abs(now - gaze.stamp) > self._unseen:
             return
         self._heard = now

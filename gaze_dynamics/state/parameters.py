@@ -183,7 +183,7 @@ class StateParameters(DrowsinessParameters):
     )
     yawn_s: float = _seconds(1.2, "Shortest yawn", _OURS)
     longest_yawn_s: float = _seconds(
-        10.0, "Longest yawn; a mouth that is open for longer does not excuse shut eyes", _OURS
+        10.0, "Longest time for which an open mouth counts as a yawn that excuses shut eyes", _OURS
     )
     yawn_closure_s: float = _seconds(4.0, "Longest closure that a yawn excuses", _OURS, low=0)
     yawn_window_s: float = _seconds(300.0, "Window in which yawns are counted", _OURS, high=3600)

@@ -20,7 +20,7 @@ class DebouncedTimer:
         self.duration = 0  # up to the last agreeing sample; 0 while the timer is not running
 
     def extend(self, elapsed: int) -> int:
-        """Add an agreeing sample. Return how much `duration` grew, with any flicker it now spans."""
+        """Add an agreeing sample. Return how much `duration` grew, bridged flicker included."""
         resolved = min(self._contrary, elapsed)
         self._contrary -= resolved
         self._settled += elapsed + resolved

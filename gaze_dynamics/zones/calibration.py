@@ -1,4 +1,8 @@
-"""Front, and the form in which it is stored."""
+"""Front, and the calibration file that stores it.
+
+Front is the direction in which this driver's head and gaze point when they watch the road. Zones
+are placed relative to it.
+"""
 
 from math import degrees, radians
 from typing import Literal, NamedTuple
@@ -29,29 +33,35 @@ class Calibration(Parameters):
     format_version: Literal[1, 2] = parameter(
         1, "2 is written. A Front of version 1 is provisional until it has been checked"
     )
-    confirmed: bool = parameter(False, "Known to be the road, and not just the usual direction")
+    confirmed: bool = parameter(
+        False, "Whether this is known to be the road, not just the usual gaze direction"
+    )
     head: Direction = parameter(..., "Front for the head")
     gaze: Direction | None = parameter(None, "Front for the gaze; unset if the eyes were hidden")
     gaze_method: MethodName | None = parameter(
         None, "What measured `gaze`. Unset is `geometry` in version 1, and else a true direction"
     )
     frame: str | None = parameter(
-        None, "Of the angles: `cabin` with mounts, else `toward_` and a camera; unset is the first"
+        None,
+        "Frame of the angles: `cabin` with mounts, else `toward_` and a camera; unset is the first",
     )
     mounts: dict[str, Mount] = parameter({}, "The mounts that were configured when it was made")
 
     @property
     def is_outdated(self) -> bool:
-        """Whether it is from before the eye network."""
+        """Whether this is format version 1, which was made without the eye network."""
         return self.format_version == 1
 
 
 class Front(NamedTuple):
-    """The road ahead. Head and gaze each have their own, as each has its own bias."""
+    """Azimuth and elevation, in radians, of a look at the road ahead.
+
+    The head and the gaze each have their own, because their measurements have different biases.
+    """
 
     head: Angles
     gaze: Angles | None
-    method: GazeMethod | None = None  # that measured `gaze`; None for a true direction
+    method: GazeMethod | None = None  # the method that measured `gaze`; None if it has no bias
 
     @classmethod
     def of(cls, calibration: Calibration) -> "Front":

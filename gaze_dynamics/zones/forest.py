@@ -44,7 +44,7 @@ _BELOW_THE_ROAD = Zone.SPEEDOMETER, Zone.CENTER_STACK, Zone.LAP
 
 
 def zone_features(face: Face) -> Floats | None:
-    """None unless the eyes are open."""
+    """The face's values for `FEATURES`, in that order. None unless the eyes are open."""
     if gaze_angles(face) is None:
         return None
     opening = 1.0 if isnan(face.eye_opening) else face.eye_opening
@@ -53,7 +53,7 @@ def zone_features(face: Face) -> Floats | None:
 
 
 def with_geometric_gaze(features: Floats) -> Floats:
-    """Rows of features, with the gaze that follows from their head pose and surrogates."""
+    """Copy rows of features, recomputing the gaze from their head pose and eye angles."""
     rows = features.copy()
     for row in rows:
         row[:2] = combined_gaze(*row[2 : len(_ANGLES)].tolist())
@@ -62,15 +62,17 @@ def with_geometric_gaze(features: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class ZoneForest:
+    """A fitted forest, and the range of gaze directions that its training samples cover."""
+
     trees: TreeEnsemble
     zones: tuple[Zone, ...]
     coverage: Floats  # (zones, lowest and highest, gaze azimuth and elevation)
     frame: str  # of the samples
-    drive_side: DriveSide | None = None  # if its file says
-    gaze_method: GazeMethod | None = None  # of the samples; None takes any face's gaze as it is
+    drive_side: DriveSide | None = None  # None if the model file does not say
+    gaze_method: GazeMethod | None = None  # of the training samples; None uses any gaze as it is
 
     def vote(self, face: Face) -> Zone:
-        """The trees' own answer, as in the paper. Only the lids tell closed eyes."""
+        """The trees' own answer, as in the paper. Closed eyes come from the eye state alone."""
         if face.eyes == EyeState.CLOSED:
             return Zone.EYES_CLOSED
         features = self._features(face) if face.frame_id == self.frame else None
@@ -79,7 +81,7 @@ class ZoneForest:
         return self.zones[self.trees.probabilities(features).argmax()]
 
     def improve(self, face: Face, from_layout: Floats) -> Floats:
-        """The forest's probabilities, or the layout's where the samples say nothing."""
+        """The forest's probabilities by `Zone`, or `from_layout` outside its training samples."""
         features = self._features(face)
         if features is None:
             return from_layout
@@ -93,8 +95,8 @@ class ZoneForest:
         # A look down, at a zone that nobody labelled, or with the eyes alone must not pass for the
         # road merely because that is the nearest sample.
         placed = from_layout.argmax()
-        doubted = placed in _BELOW_THE_ROAD or placed not in self.zones or not near[best]
-        if self.zones[best] == Zone.FRONT and doubted:
+        contradicted = placed in _BELOW_THE_ROAD or placed not in self.zones or not near[best]
+        if self.zones[best] == Zone.FRONT and contradicted:
             return from_layout
         probabilities = np.zeros(len(Zone), np.float32)
         probabilities[list(self.zones)] = votes
@@ -111,14 +113,18 @@ def fit_forest(
     method: Method = "blend",
     gaze_method: GazeMethod | None = None,
 ) -> ZoneForest:
-    """`blend` adds trees that split at random, whose borders lie more evenly between the zones."""
+    """Fit a forest to `features`, of shape (samples, features), and their zones.
+
+    `blend` adds extremely randomised trees, whose borders lie more evenly between the zones.
+    """
     # Slow to import, and only needed here.
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
     shared = {"max_depth": 16, "min_samples_leaf": 3, "class_weight": "balanced", "random_state": 0}
     classes = np.array(labels)
-    # The angles are few among the descriptor's bins, so each split must see many features.
-    # In the blend the other trees see to that, and these are the more varied for seeing few.
+    # Few of the features are angles, and most are descriptor bins, so a split must consider many
+    # features to find an angle. In the blend the extra trees do that, and the random forest
+    # considers few, which makes its trees more varied.
     seen = 0.3 if method == "paper" else "sqrt"
     fitted = RandomForestClassifier(100, max_features=seen, **shared).fit(features, classes)
     if method == "blend":

@@ -1,4 +1,4 @@
-"""Where a driver usually looks."""
+"""Estimates where a driver usually looks, as the mode of a histogram of directions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -21,15 +21,15 @@ _BLUR_AZIMUTH, _BLUR_ELEVATION = (
     for axis in (_AZIMUTHS, _ELEVATIONS)
 )
 
-_LONGEST_FRAME_S = 0.2  # a face after a gap does not speak for the gap
+_LONGEST_FRAME_S = 0.2  # the most time credited to one frame, so that gaps do not count
 _MIN_GAZE_SHARE = 0.2  # eyes seen more rarely than this were probably seen by mistake
 
 
-# The direction in which most time is spent.
-
-
 class DominantDirection:
-    """The mode of a time-weighted histogram. Unlike a mean, glances away do not pull it."""
+    """The direction in which most time is spent: the mode of a time-weighted histogram.
+
+    Unlike a mean, the mode is not pulled by glances away. Angles are in radians.
+    """
 
     def __init__(self) -> None:
         self._seconds = np.zeros((len(_AZIMUTHS), len(_ELEVATIONS)))
@@ -66,7 +66,7 @@ class DominantDirection:
         return float(weights.sum(1) @ _AZIMUTHS[rows]), float(weights.sum(0) @ _ELEVATIONS[columns])
 
     def share_near(self, angles: Angles, rather_than: Angles | None = None) -> float:
-        """Leaves out the looks that are nearer still to `rather_than`."""
+        """The share of time within 12 degrees of `angles`, without looks nearer `rather_than`."""
         rows, columns = np.ix_(
             abs(_AZIMUTHS - angles[0]) <= _NEAR, abs(_ELEVATIONS - angles[1]) <= _NEAR
         )
@@ -84,7 +84,7 @@ def frame_duration_s(previous: int | None, stamp: int) -> float:
     return 0.0 if previous is None else min(max(seconds(stamp - previous), 0.0), _LONGEST_FRAME_S)
 
 
-class Habit:
+class UsualLook:
     """The dominant head and gaze directions of the faces added. Only good poses count."""
 
     def __init__(self) -> None:
@@ -107,7 +107,7 @@ class Habit:
         self.gaze.forget(time_constants)
 
     def weaken(self, to_s: float) -> None:
-        """Let it count for no more than this much new evidence."""
+        """Scale the histograms down, so that they weigh no more than `to_s` seconds of looks."""
         if self.head.held_s > to_s:
             self.forget(log(self.head.held_s / to_s))
 
@@ -120,11 +120,11 @@ class Habit:
 
 def estimate_front(faces: Iterable[Face]) -> Calibration | None:
     """A provisional Front from a whole recording; None if it shows no usable face."""
-    habits: dict[str, Habit] = defaultdict(Habit)
+    looks: dict[str, UsualLook] = defaultdict(UsualLook)
     previous = None
     for face in faces:
-        habits[face.frame_id].add(face, frame_duration_s(previous, face.stamp))
+        looks[face.frame_id].add(face, frame_duration_s(previous, face.stamp))
         previous = face.stamp
-    frame = max(habits, key=lambda frame: habits[frame].head.observed_s, default="")
-    front = habits[frame].front()
+    frame = max(looks, key=lambda frame: looks[frame].head.observed_s, default="")
+    front = looks[frame].front()
     return front and front.stored(confirmed=False, frame=frame)

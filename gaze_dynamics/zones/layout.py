@@ -43,7 +43,9 @@ Span = Annotated[tuple[Degrees, Degrees], AfterValidator(_ordered)]
 class Region(Parameters):
     azimuth_deg: Span = parameter(..., "The two edges, from Front; left is positive", unit="deg")
     elevation_deg: Span = parameter(..., "The two edges, from Front; up is positive", unit="deg")
-    weight: float = parameter(1.0, "How often it is looked at, relatively", low=0.001, high=1000)
+    weight: float = parameter(
+        1.0, "How often it is looked at, relative to other zones", low=0.001, high=1000
+    )
 
     def mirrored(self) -> "Region":
         right, left = self.azimuth_deg
@@ -83,6 +85,11 @@ class ZoneMap:
         self.placed = frozenset(region[0] for region in self._regions)
 
     def probabilities(self, angles: Angles, noise: Angles) -> Floats:
+        """A probability for each `Zone`, indexed by its value.
+
+        `angles` are the azimuth and elevation from Front, and `noise` their standard deviations,
+        all in radians.
+        """
         azimuth, elevation = angles
         across, up = (1 / (sqrt(2) * deviation) for deviation in noise)
         weights = [0.0] * len(Zone)

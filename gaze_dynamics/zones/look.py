@@ -1,4 +1,4 @@
-"""From a measured face to the direction of the look, and how sure that is."""
+"""Estimates the direction of a look, and its error, from a measured face."""
 
 from functools import lru_cache
 from math import asin, atan2, radians, remainder, tau
@@ -40,12 +40,12 @@ class LookParameters(Parameters):
 
 class Look(NamedTuple):
     basis: GazeBasis
-    angles: Angles  # from Front
-    noise: Angles
+    angles: Angles  # azimuth and elevation from Front, in radians
+    noise: Angles  # their standard deviations
 
 
 def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None:
-    """The best estimate that the face supports: from the eyes and the head, else the head alone."""
+    """Estimate the look from the eyes and the head, or the head alone. None without a pose."""
     face = measured_by(face, front.method)
     head, gaze = head_angles(face), gaze_angles(face)
     if head is None:
@@ -63,7 +63,8 @@ def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None
         across = turn + _within(remainder(across - gaze_bias[0] - turn, tau), _EYE_REACH)
         up = (up - gaze_bias[1]) / parameters.gaze_elevation_share
         azimuth += parameters.gaze_weight * (across - azimuth)
-        if face.gaze_method == GazeMethod.NETWORK:  # a jump of the head's pitch is the mesh's error
+        # Limit the head's influence, because a jump in its pitch is an error of the mesh.
+        if face.gaze_method == GazeMethod.NETWORK:
             elevation = up + _within(elevation - up, _HEAD_PULL)
         elevation += parameters.gaze_weight * (up - elevation)
     return Look(basis, (_within(azimuth, _FURTHEST), _within(elevation, _STEEPEST)), (noise, noise))
@@ -71,10 +72,10 @@ def look_of(face: Face, front: Front, parameters: LookParameters) -> Look | None
 
 @lru_cache(maxsize=8)
 def _road_frame(front: Front) -> tuple[Floats, Angles | None]:
-    """The turn that brings the head's Front straight ahead, and the gaze's Front after it.
+    """The rotation that turns the head's Front straight ahead, and the gaze's Front after it.
 
-    It is the mount of an upright camera that would see Front there. Merely subtracting angles
-    would bend level looks downward for a camera that sits low.
+    It equals the mount of an upright camera that sees Front in that direction. Simply subtracting
+    angles would bend level looks downward for a camera that sits low.
     """
     x, y, z = direction(*front.head).tolist()
     to_road = rotation(-asin(y), -atan2(z, x))

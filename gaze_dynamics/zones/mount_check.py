@@ -1,4 +1,4 @@
-"""Whether the driver bears a camera's mount out, and the mount that would fit if not."""
+"""Checks a camera's mount against where the driver looks, and suggests a better one."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from gaze_dynamics.core.records import EyeState, Face, FrontStatus, GazeMethod, 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.selector.view import turned
 from gaze_dynamics.zones.calibration import Front
-from gaze_dynamics.zones.habit import Habit
+from gaze_dynamics.zones.habit import UsualLook
 from gaze_dynamics.zones.look import look_of
 from gaze_dynamics.zones.parameters import FrontParameters
 
@@ -19,22 +19,24 @@ from gaze_dynamics.zones.parameters import FrontParameters
 _EYES_AT_REST = radians(20)
 # In the Driver Monitoring Dataset, heads at rest are up to 10 degrees above the average.
 _MOST_OWN_BIAS = radians(12)
-# A knock moves the head and the gaze alike, where a look elsewhere moves the gaze further.
+# A knocked camera shifts the measured head and gaze equally, whereas a look elsewhere moves the
+# gaze further than the head.
 _SAME_POSTURE = radians(6)
 # A place that gets this share of the looks may be the road, though another gets more.
 _RIVAL_SHARE = 0.2
-# A knock is then overruled after about 100 s, which is longer than a bend lasts.
+# With this time constant, a knocked camera is corrected after about 100 s, which is longer than a
+# bend lasts.
 _DRIVING_MEMORY_S = 60.0
 
 
 class MountCheck:
-    """Compares Front with the usual look, in the camera that gives most of the faces.
+    """Compares Front with the driver's usual look, in the camera that gives most of the faces.
 
-    A wrong mount and a driver who always watches something else look the same. So the usual look
-    may cast doubt on a mount, but only manual driving replaces it. Without mounts, it is a stored
-    or learned Front that is compared.
+    A wrong mount cannot be told from a driver who keeps watching something else. So the usual look
+    can only dispute a mount, and it takes manual driving to replace it. Without mounts, a stored or
+    learned Front is checked instead.
 
-    Looks are kept as the camera sees them, so they hold under any mount, however wrong.
+    Looks are stored in the camera's frame, so they stay valid when the mount changes.
     """
 
     def __init__(self, parameters: FrontParameters, mounts: Mapping[str, Mount]) -> None:
@@ -42,17 +44,17 @@ class MountCheck:
         self._given = mounts
         self._mounts = dict(mounts) or {"": STRAIGHT_AHEAD}
         self._corrections: dict[str, Floats] = {}
-        self._usual: dict[str, Habit] = defaultdict(Habit)
+        self._usual: dict[str, UsualLook] = defaultdict(UsualLook)
         self._method: GazeMethod | None = None
         self._agreed_s = 0.0
         self._misfit: tuple[str, Mount] | None = None  # the camera, and the mount that would fit
         self._has_rival = False
         self.fits = False  # the usual look is known, and is Front
-        self.meet_driver()
+        self.start_driver()
 
     @property
     def status(self) -> FrontStatus:
-        """The most that Front may claim."""
+        """The highest status that Front may have, given this check."""
         if self._misfit is None or self._agreed_s >= self._parameters.confirm_s:
             return FrontStatus.CONFIRMED
         if self._has_rival or self._agreed_s >= self._parameters.recheck_s:
@@ -78,19 +80,19 @@ class MountCheck:
             )
 
     def corrected(self, face: Face) -> Face:
-        """The face under the mount that driving has found, if it has found another."""
+        """The face under the corrected mount, or unchanged if its mount was not replaced."""
         correction = self._corrections.get(self._camera_of(face)) if self._corrections else None
         return face if correction is None else turned(face, correction)
 
-    def meet_driver(self) -> None:
-        """The mount is the car's, so what spoke for it still does."""
-        self._driving: dict[str, Habit] = defaultdict(Habit)
+    def start_driver(self) -> None:
+        """Reset for a new driver. The mount belongs to the car, so evidence for it is kept."""
+        self._driving: dict[str, UsualLook] = defaultdict(UsualLook)
         self._posture: Angles | None = None  # of the eyes in the head, when watching the road
-        for habit in self._usual.values():
-            habit.weaken(self._parameters.confirm_s)
+        for history in self._usual.values():
+            history.weaken(self._parameters.confirm_s)
 
     def trust(self) -> None:
-        """Manual driving has just set Front."""
+        """Accept Front as right, because manual driving has just set it."""
         self._agreed_s, self._misfit = self._parameters.confirm_s, None
         self._usual.clear()
 
@@ -98,7 +100,8 @@ class MountCheck:
         """Take a corrected face that stands for `duration_s`."""
         face, camera = measured_by(face, front and front.method), self._camera_of(face)
         if gaze_angles(face):
-            if self._method not in (None, face.gaze_method):  # the head alone would be left
+            # A new gaze method resets the gaze histograms, so reset the head's too.
+            if self._method not in (None, face.gaze_method):
                 self._usual.clear()
                 self._driving.clear()
             self._method = face.gaze_method
@@ -110,13 +113,13 @@ class MountCheck:
             self._agreed_s += duration_s
 
     def review(self, front: Front) -> None:
-        """Compare Front with the looks of manual driving, or until there are enough, with all."""
+        """Compare Front with the looks in manual driving, or with all looks if those are few."""
         parameters = self._parameters
-        driven = _leader(self._driving, parameters.confirm_s)
-        leader = driven or _leader(self._usual, parameters.settle_s)
-        if leader is None:
+        driven = _main_camera(self._driving, parameters.confirm_s)
+        main = driven or _main_camera(self._usual, parameters.settle_s)
+        if main is None:
             return
-        camera, habit, usual = leader
+        camera, history, usual = main
         self.fits = self._is_ahead(self._face_at(usual, camera), front)
         if self.fits:
             self._misfit = None
@@ -125,27 +128,27 @@ class MountCheck:
                 self._posture = self._posture or _posture(usual)
         elif _may_be_the_road(usual):
             self._misfit = camera, self._fitted(camera, usual, front)
-            self._has_rival = self._is_rival(front, camera, habit, usual)
+            self._has_rival = self._is_rival(front, camera, history, usual)
             if driven:
                 self._agreed_s = min(self._agreed_s, parameters.recheck_s)
 
-    def overrule(self, anchor: Front) -> bool:
+    def overrule(self, reference: Front) -> bool:
         """Whether manual driving shows the road elsewhere. A given mount is then replaced."""
-        driven = _leader(self._driving, self._parameters.confirm_s)
+        driven = _main_camera(self._driving, self._parameters.confirm_s)
         if driven is None:
             return False
-        camera, habit, road = driven
+        camera, history, road = driven
         if (
-            self._is_ahead(self._face_at(road, camera), anchor, exactly=True)
-            or habit.head.share_near(road.head) < self._parameters.min_share
-            or self._is_rival(anchor, camera, habit, road)
+            self._is_ahead(self._face_at(road, camera), reference, exactly=True)
+            or history.head.share_near(road.head) < self._parameters.min_share
+            or self._is_rival(reference, camera, history, road)
             or not _may_be_the_road(road, self._posture)
         ):
             return False
         if given := self._given.get(camera):
-            self._mounts[camera] = self._fitted(camera, road, anchor)
+            self._mounts[camera] = self._fitted(camera, road, reference)
             self._corrections[camera] = self._to_cabin(camera) @ given.upright().to_cabin().T
-            if self._is_ahead(self._face_at(road, camera, given), anchor, exactly=True):
+            if self._is_ahead(self._face_at(road, camera, given), reference, exactly=True):
                 self._mounts[camera] = given  # the camera was put back
                 del self._corrections[camera]
             self.trust()
@@ -166,7 +169,7 @@ class MountCheck:
         return turned(face, (mount or self._mounts[camera]).upright().to_cabin())
 
     def _is_ahead(self, face: Face, front: Front, exactly: bool = False) -> bool:
-        """A look that reads high is still `front`, so that is excused unless it must be exact."""
+        """Whether the face looks at Front. A slightly high look passes too, unless `exactly`."""
         parameters = self._parameters
         look = look_of(face, front, parameters)
         if look is None:
@@ -179,16 +182,16 @@ class MountCheck:
         widest, steepest = parameters.dispute_azimuth_deg, parameters.dispute_elevation_deg
         return abs(across) <= radians(widest) and abs(up) <= radians(steepest)
 
-    def _is_rival(self, front: Front, camera: str, habit: Habit, usual: Front) -> bool:
+    def _is_rival(self, front: Front, camera: str, history: UsualLook, usual: Front) -> bool:
         """Whether the driver also looks where `front` puts the road."""
-        looks, ahead, mode = habit.head, front.head, usual.head
+        looks, ahead, mode = history.head, front.head, usual.head
         if front.gaze and usual.gaze:
-            looks, ahead, mode = habit.gaze, front.gaze, usual.gaze
+            looks, ahead, mode = history.gaze, front.gaze, usual.gaze
         in_camera = direction_angles(self._to_cabin(camera).T @ direction(*ahead))
         return looks.share_near(in_camera, rather_than=mode) >= _RIVAL_SHARE
 
     def _fitted(self, camera: str, usual: Front, front: Front) -> Mount:
-        """The head and the gaze each have a bias, so it splits the difference."""
+        """The mount that turns `usual` into `front`, averaging the head's and the gaze's bias."""
         seen, ahead = direction(*usual.head), direction(*front.head)
         if usual.gaze and front.gaze:
             seen, ahead = seen + direction(*usual.gaze), ahead + direction(*front.gaze)
@@ -196,20 +199,25 @@ class MountCheck:
 
 
 def _remember(
-    habits: dict[str, Habit], camera: str, face: Face, duration_s: float, memory_s: float
+    by_camera: dict[str, UsualLook], camera: str, face: Face, duration_s: float, memory_s: float
 ) -> None:
-    for habit in habits.values():
-        habit.forget(duration_s / memory_s)
-    habits[camera].add(face, duration_s)
+    for history in by_camera.values():
+        history.forget(duration_s / memory_s)
+    by_camera[camera].add(face, duration_s)
 
 
-def _leader(habits: Mapping[str, Habit], needed_s: float) -> tuple[str, Habit, Front] | None:
-    """Another camera may be chosen only for looks away, so its usual look says nothing."""
-    camera = max(habits, key=lambda camera: habits[camera].head.held_s, default=None)
-    if camera is None or habits[camera].head.observed_s < needed_s:
+def _main_camera(
+    by_camera: Mapping[str, UsualLook], needed_s: float
+) -> tuple[str, UsualLook, Front] | None:
+    """The camera with the most time, its history and its usual look; None before `needed_s`.
+
+    Other cameras may be selected only during looks away, so their usual look is not the road.
+    """
+    camera = max(by_camera, key=lambda camera: by_camera[camera].head.held_s, default=None)
+    if camera is None or by_camera[camera].head.observed_s < needed_s:
         return None
-    usual = habits[camera].front()
-    return usual and (camera, habits[camera], usual)
+    usual = by_camera[camera].front()
+    return usual and (camera, by_camera[camera], usual)
 
 
 def _posture(usual: Front) -> Angles | None:

@@ -5,7 +5,9 @@ from gaze_dynamics.zones.look import LookParameters
 
 
 class FrontParameters(LookParameters):
-    adapt: bool = parameter(True, "False freezes a Front that a mount or a calibration file gives")
+    adapt: bool = parameter(
+        True, "Whether Front adapts; false fixes it where a mount or a calibration file puts it"
+    )
     settle_s: float = parameter(
         1.0, "Tracking needed for a provisional Front", unit="s", low=0.1, high=600
     )
@@ -16,7 +18,10 @@ class FrontParameters(LookParameters):
         3.0, "Tracking needed to check a stored Front for a driver", unit="s", low=0.1, high=600
     )
     min_share: float = parameter(
-        0.5, "Share of the time within 12 degrees of a Front that confirms it", low=0, high=1
+        0.5,
+        "Share of the time that looks must be within 12 degrees of Front to confirm it",
+        low=0,
+        high=1,
     )
     min_speed_mps: float = parameter(
         8.0, "Speed from which a driver mostly watches the road", unit="m/s", low=0.5, high=50
@@ -32,14 +37,14 @@ class FrontParameters(LookParameters):
     )
     dispute_azimuth_deg: float = parameter(
         12.0,
-        "A usual look further to the side disagrees with Front; near the edge of `front`",
+        "Front is disputed if the usual look is further to the side; about the edge of `front`",
         unit="deg",
         low=5,
         high=180,
     )
     dispute_elevation_deg: float = parameter(
         10.0,
-        "A usual look further down disagrees with Front; where `speedometer` begins",
+        "Front is disputed if the usual look is further down; about where `speedometer` begins",
         unit="deg",
         low=5,
         high=90,

@@ -48,8 +48,8 @@ class ZoneParameters(FrontParameters, SteadyParameters):
 class ZoneClassifier(Stage):
     """Takes cabin-frame `Face`s and `VehicleState`; gives `GazeZone` and `GazeSample`.
 
-    The mount, calibration and forest hold for faces in `frame`. A face in another frame comes from
-    a camera that stands in, which gets a provisional Front of its own.
+    The mount, calibration and forest apply to faces in `frame`. A face in another frame comes from
+    a fallback camera whose mount is not known yet, and which gets a provisional Front of its own.
     """
 
     def __init__(

@@ -1,4 +1,10 @@
-"""Steady zones: one look keeps one zone, through noise and through the lids' moves in a blink."""
+"""A filter that keeps the zone steady during one look, despite noise and blinks.
+
+The zone changes in two ways. If the gaze clearly moves, it changes after a debounce of at most
+`switch_delay_s`. If the gaze stays near a border, another zone's lead in probability must first add
+up over time (hysteresis). Lids that fall or rise in a blink make the gaze read too low, and such
+dips are ignored.
+"""
 
 from math import exp, hypot, inf, isnan, radians
 
@@ -7,20 +13,22 @@ from gaze_dynamics.core.records import Face, GazeBasis, GazeZone, Zone, ZoneReas
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 
-_MEMORY = nanoseconds(1.0)  # a look outlasts a blink, with the lids' fall and rise
-_EYES_REMEMBERED_S = 0.25  # after more of the head alone, a look no longer speaks for the eyes
+_MEMORY = nanoseconds(1.0)  # a look is kept this long, enough for a whole blink
+# After this long with the head alone, a held zone may not be reported as measured from the eyes.
+_EYES_REMEMBERED_S = 0.25
 _CENTRE_S = 0.3  # the time constant of a look's mean direction
 # A move of this size is more than noise, and starts a new look.
 _REACH = {GazeBasis.EYES: radians(10), GazeBasis.HEAD: radians(18)}
 _LOW_LIDS = 0.75  # of the usual opening; under it the gaze may read too low
-# A frame that gives a zone less than this rules it out. The road ahead is given up much sooner.
+# A frame rules the held zone out if it gives it a lower probability than this. The limit for
+# `front` is much higher, so that a look away is not hidden.
 _LEAST, _LEAST_FOR_FRONT = 0.001, 0.1
 # Without a move, another zone's lead in probability, less this margin, must add up over time.
 _LEAD_MARGIN, _LEAD_NEEDED_S = 0.2, 0.4
 _LONGEST_OUTVOTED_S = 1.0  # however small the lead, a zone that no frame favours is given up
 _WIDER = 0.03  # a rise of the lid that is more than noise
 _RISE_PAUSE, _LONGEST_RISE = nanoseconds(0.07), nanoseconds(0.3)
-_TURNED_AWAY = radians(28)  # with no eyes to say otherwise, such a head has left the road ahead
+_TURNED_AWAY = radians(28)  # without eyes, a head turned this far is not looking ahead
 _STILL_HEAD = radians(4)
 
 
@@ -47,8 +55,8 @@ class _Look:
         self.left_at: int | None = None  # when the gaze moved away, if it has not come back
         self.lead_s = self.outvoted_s = 0.0
 
-    def may_stand_for(self, frame: GazeZone) -> bool:
-        """Whether it rests on recent evidence, of the kind that this frame would claim."""
+    def may_replace(self, frame: GazeZone) -> bool:
+        """Whether the held zone's evidence is recent and good enough to replace the frame's zone."""
         if frame.reason == ZoneReason.EYES_LOWERED and self.zone in ROAD_ZONES:
             return False
         turned_away = frame.basis == GazeBasis.HEAD and abs(frame.azimuth) > _TURNED_AWAY
@@ -104,9 +112,9 @@ class _Lids:
 
 
 class ZoneFilter:
-    """Answers each frame at once, with its own zone or that of the look under way.
+    """Gives each frame, without delay, either its own zone or that of the current look.
 
-    Only frames that show a direction are ever changed, and none gains a better basis.
+    Only frames that have a direction are changed, and a frame's `basis` never is.
     """
 
     def __init__(self, parameters: SteadyParameters) -> None:
@@ -124,7 +132,7 @@ class ZoneFilter:
             return frame
         if isnan(frame.azimuth):
             self._look = None
-        elif look and look.may_stand_for(frame) and not self._ends(look, frame, face, interval):
+        elif look and look.may_replace(frame) and not self._ends(look, frame, face, interval):
             frame.zone, frame.probabilities = look.zone, look.probabilities
             frame.azimuth, frame.elevation = look.angles
         else:
@@ -132,7 +140,7 @@ class ZoneFilter:
         return frame
 
     def _ends(self, look: _Look, frame: GazeZone, face: Face, interval: int) -> bool:
-        # A look that began under rising lids read too low, so it has no claim to be held.
+        # A look that began while the lids were rising was measured too low, so do not hold it.
         shut_at = self._lids.shut_at
         hasty = shut_at < look.began_at and frame.stamp - shut_at <= 2 * _LONGEST_RISE
         if hasty and frame.zone != look.zone and frame.elevation > look.centre[1]:
@@ -149,7 +157,9 @@ class ZoneFilter:
         )
         if only_the_lids and self._lids.are_rising(frame.stamp):
             return False
-        # A dip of the gaze just before a blink was the lids' fall, and starts no wait.
+        # A dip of the gaze just before a blink was caused by the falling lids, so the debounce
+        # starts after the blink.
         since = max(look.left_at, shut_at) if only_the_lids else look.left_at
-        # The wait ends now if the next frame would come too late, so it holds at any frame rate.
+        # Switch now if the next frame would come too late, so that the delay is met at any frame
+        # rate.
         return frame.stamp + interval - since > self._delay

@@ -126,7 +126,7 @@ def test_a_stored_estimate_stays_provisional_and_stays_put():
     assert story.look(300, *LAP, bias=FROM_MIRROR).zone == Zone.LAP
 
 
-def test_a_frozen_front_ignores_driving():
+def test_a_fixed_front_ignores_driving():
     story = drive(ZoneParameters(adapt=False), calibration=stored(confirmed=False))
     assert story.look(100, 45, bias=FROM_MIRROR, speed=20.0).zone == Zone.LEFT
     assert story.classifier.front.learned() is None

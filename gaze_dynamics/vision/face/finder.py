@@ -1,4 +1,4 @@
-"""What the networks make of one image."""
+"""Runs the face detector and the landmark network on one image."""
 
 from math import atan2, radians
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Sighting(NamedTuple):
     box: tuple[float, float, float, float]
     pose: HeadPose
     crop: Crop  # where to look in the next frame
-    sure: bool  # one of the two networks has no doubt that this is a face
+    sure: bool  # the detector or the landmark network is confident that this is a face
     landmarks: Floats | None = None
     logit: float = 0.0  # the landmark network's log odds that this is a face
 
@@ -86,7 +86,7 @@ class FaceFinder:
         return None
 
     def _settle(self, pixels: Pixels, crop: Crop) -> Sighting | None:
-        """Look twice: landmarks frame a face better than the detector does."""
+        """Run the landmarks twice: the first pass gives a better crop than the detector does."""
         first = self.follow(pixels, crop)
         return first and (self.follow(pixels, first.crop) or first)
 

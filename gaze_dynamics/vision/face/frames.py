@@ -1,4 +1,4 @@
-"""How a picture was turned and mirrored, read back from the face that was found in it."""
+"""Coordinate frames of a face: the picture's orientation, and the head and gaze after REP-155."""
 
 from math import isfinite
 
@@ -19,8 +19,10 @@ _OPTICAL_AXES = np.array(((0.0, 0, 1), (-1, 0, 0), (0, -1, 0)))
 
 
 def orientation_of(face: Face) -> Orientation:
-    """For a face stage's record, whose landmarks are in the picture as it arrived, and whose angles
-    are in the upright one. Without landmarks the picture is taken to be upright.
+    """How the picture was turned and mirrored, recovered from a face stage's record.
+
+    The record's landmarks are in the picture as it arrived, and its angles in the upright one.
+    Without landmarks, the picture is taken to be upright.
     """
     if len(face.landmarks) <= max(_ENDS):
         return AS_IT_IS
@@ -30,9 +32,6 @@ def orientation_of(face: Face) -> Orientation:
     upright = head[1:, 1:] * ((1,), (-1,))  # the head's left and up axes, as steps right and down
     match = upright @ seen.T
     return Orientation.nearest(match) if np.isfinite(match).all() else AS_IT_IS
-
-
-# The head and the gaze as frames in a camera's optical frame, after REP-155.
 
 
 def optical_frame(face: Face) -> str:

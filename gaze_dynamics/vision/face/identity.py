@@ -1,4 +1,4 @@
-"""Whether another person has taken the seat. In doubt, it is the same one."""
+"""Who the tracked face is: a new driver (`Identity`), or a lone passenger (`PassengerCheck`)."""
 
 from collections import deque
 from math import dist, radians
@@ -37,7 +37,11 @@ class _Look(NamedTuple):
 
 
 class Identity:
-    """Numbers the drivers. Only after a break in the track can the number change."""
+    """Numbers the drivers by comparing their faces.
+
+    The number can change only after a break in the track. If the evidence is unclear, the driver is
+    taken to be the same.
+    """
 
     def __init__(self, common: CommonFace) -> None:
         self.number = 0
@@ -50,12 +54,12 @@ class Identity:
         self._broken: int | None = None
 
     def doubt(self, stamp: int) -> None:
-        """The picture has changed abruptly, with or without a face in it."""
+        """Note a break in the track or a cut in the picture, after which the driver may be new."""
         if self._looks:
             self._broken, self._unlike = stamp, []
 
     def changes(self, pixels: Pixels, face: Face, *, eyes_seen: bool) -> bool:
-        """Take a face with landmarks."""
+        """Take a face with landmarks, and return whether it shows that the driver has changed."""
         stamp, self.number = face.stamp, self.number or 1
         left, _, width, _ = face.box.tolist()
         if abs(stamp - self._seen) > _BREAK or abs(left - self._left) > width:
@@ -101,14 +105,13 @@ def _likeness(a: Floats, b: Floats) -> Floats:
     return likeness
 
 
-# Telling a passenger who is alone in the picture from a driver, by how they sit.
-#
-# Someone who looks at the road from the passenger's seat is in that half of the picture, turned
-# further that way. A camera on the driver's door side sees a driver so too, and cannot use this.
-
-
 class PassengerCheck:
-    """Once a face has sat as a driver does for long enough, no later one is questioned."""
+    """Tells a passenger who is alone in the picture from a driver, by position and head turn.
+
+    A passenger who watches the road is in the passenger's half of the picture, and turned further
+    that way. A camera on the driver's door side sees the driver like that too, so the check is off
+    there. It also ends for good once a face has sat like a driver for long enough.
+    """
 
     def __init__(self, drive_side: DriveSide, mount_azimuth_deg: float, *, needed: bool) -> None:
         self._to_driver = 1 if drive_side == "left" else -1
@@ -134,7 +137,7 @@ class PassengerCheck:
         else:
             self._lead_s = max(self._lead_s + (-step_s if as_passenger else step_s), -_MOST_LEAD_S)
             self._suspect = self._lead_s <= (_GLANCE_S if self._suspect else -_SUSPECT_LEAD_S)
-        # A driver who was first seen in a glance is given as soon as they look ahead.
+        # A driver who was first seen during a glance is accepted as soon as they look ahead.
         self._refused = self._suspect and (as_passenger or self._lead_s < -_GLANCE_S)
         self._place, self._stamp = face.place, stamp
         self._settled = self._lead_s >= _DRIVER_LEAD_S

@@ -43,14 +43,14 @@ class Life:
 
     def __init__(self, loops: LoopDetector) -> None:
         self._loops = loops
-        self._signed: int | None = None
-        self._moved: int | None = None  # as `_signed`, but also in a picture that is no new one
+        self._sign_at: int | None = None
+        self._moved: int | None = None  # as `_sign_at`, but also set during a suspected loop
         self._before: _Snapshot | None = None
         self._cues: list[tuple[float, float]] = []
 
     def since(self, stamp: int) -> float:
-        """Seconds since the last sign."""
-        return inf if self._signed is None else max(seconds(stamp - self._signed), 0.0)
+        """Seconds since the last sign of life; infinite before the first."""
+        return inf if self._sign_at is None else max(seconds(stamp - self._sign_at), 0.0)
 
     def look(self, pixels: Pixels, face: Face, eyes: Sequence[EyeReading]) -> None:
         if self._moved is not None and face.stamp - self._moved < _REST:
@@ -64,7 +64,7 @@ class Life:
             now = _snapshot(pixels, face)
             if _only_eyes_changed(before, now, face.head_azimuth):
                 if not self._loops.may_be_looping():
-                    self._signed = face.stamp
+                    self._sign_at = face.stamp
                 self._moved = face.stamp
         if age > _RENEWAL:
             self._before, self._cues = now or _snapshot(pixels, face), cues
@@ -75,7 +75,7 @@ def are_visible(eyes: Sequence[EyeReading]) -> bool:
 
 
 def eye_cues(eyes: Sequence[EyeReading], head_azimuth: float) -> tuple[float, float] | None:
-    """The lids' gap and the eyes' turn in the head, each in steps that count as a move."""
+    """The lids' gap and the eyes' azimuth in the head, scaled so that 1 counts as a movement."""
     if not (eyes and are_visible(eyes)):
         return None
     right, left = eyes

@@ -1,4 +1,4 @@
-"""What sets one face apart: the directions of its edges, less what all faces have in common."""
+"""A descriptor that tells faces apart: gradient directions, minus what all faces share."""
 
 import cv2
 import numpy as np
@@ -37,7 +37,7 @@ def edges(pixels: Pixels, landmarks: Floats) -> Floats:
 
 
 def own_part(halves: Floats, common: CommonFace) -> Floats:
-    """The ways in which faces vary most are those of pose and light, and say little of who."""
+    """Remove the mean face and its main variations, which come from pose and light."""
     off = (halves - common.mean)[:, None]
     return _unit((off - off @ common.variations.swapaxes(1, 2) @ common.variations)[:, 0])
 

@@ -1,8 +1,8 @@
-"""Noticing a camera that plays a short film over and over, forward or to and fro.
+"""Detects a camera that plays a short clip over and over, forward or back and forth.
 
-In a loop, a picture differs from that of a moment ago, yet is the same as an older one. In life,
-no older picture is so much closer. A still driver shows neither, and so is never taken for a loop.
-Where noise hides that likeness, the loop's period still shows, but takes longer to prove.
+In a loop, a frame differs from the one a moment ago, but matches an older one. In live video, no
+older frame is that much closer. A motionless driver shows no such contrast, and so is not mistaken
+for a loop. If noise hides the match, period.py still finds the loop's period, but needs longer.
 """
 
 from collections import deque
@@ -30,7 +30,7 @@ _MOMENT, _OLD, _OLDEST = SECOND // 11, SECOND // 4, 37 * SECOND // 10
 # The distance to the closest old picture, over the distance to that of a moment ago.
 _LOOP_STARTS, _LOOP_ENDS = 0.5, 0.7
 _NOVEL, _MOST_NOVEL = 1.25, 0.2  # such a ratio, and the share of pictures that may exceed it
-_ROUNDING = 200.0  # a squared distance that means nothing
+_ROUNDING = 200.0  # a squared distance this small is only rounding noise
 _LEAST_RATIOS = 8
 _CUT_LIKENESS = 0.6
 
@@ -52,7 +52,7 @@ class LoopDetector:
     def is_looping(
         self, pixels: Pixels, box: Floats, eyes: tuple[float, float] | None, stamp: int
     ) -> bool:
-        """`box` is the face's, or NaN. `eyes` is their gap and turn, in steps that are a move."""
+        """Take the next frame. `box` is the face's, or NaN; `eyes` comes from `life.eye_cues`."""
         self._aim(box, stamp)
         area = self._area or (0.0, 0.0, float(max(pixels.shape[:2])))
         row = self._count % _KEPT
@@ -66,7 +66,7 @@ class LoopDetector:
         old, recent = _compare(self._cells, self._eyes, self._stamps, self._count, table)
         if not self._ratios or stamp - self._ratios[-1][0] >= _INTERVAL:
             self._judge(stamp, old, recent)
-        return self._looping or self._period.proven
+        return self._looping or self._period.confirmed
 
     def may_be_looping(self) -> bool:
         return self._period.is_likely()

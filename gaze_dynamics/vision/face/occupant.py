@@ -1,4 +1,8 @@
-"""Small grey copies of a face or of the whole cabin, to compare with later images."""
+"""Tells a living driver from a picture of a face, by comparing small grey patches over time.
+
+`Patch` and `Scene` remember how a face and the cabin looked. `Watch` looks for signs of life in one
+face, and `Occupant` decides which faces may be tracked. A "likeness" is a correlation.
+"""
 
 from itertools import product
 from math import dist, sqrt
@@ -32,7 +36,7 @@ _EYE_ROWS = 10
 _SIGN_LASTS = 5 * SECOND
 _MAX_WATCHES = 8
 
-_FIRST_LOOKS, _LATER_LOOKS = SECOND // 10, SECOND // 2  # until a face has stirred, and after
+_FIRST_LOOKS, _LATER_LOOKS = SECOND // 10, SECOND // 2  # intervals before and after a face changes
 _SCENE_INTERVAL = 2 * SECOND
 _RESEMBLES, _IN_PLACE = 0.7, 0.2  # a likeness, and face sizes
 _BLANK = 0.2  # of the face's own contrast
@@ -142,9 +146,6 @@ def _summit(scores: Floats, best: int) -> float:
     return best + float((after - before) / (2 * (2 * top - before - after) or 1.0))
 
 
-# Telling a living face from a picture of one, which only shakes with the car.
-
-
 class Watch:
     """The signs of life of one face: it moves, changes all over, or blinks.
 
@@ -155,8 +156,8 @@ class Watch:
         self.patch = Patch(pixels, place)
         self.begun = self.still_since = self.looked = stamp
         self.stirred = False  # it has clearly changed, in whatever way
-        self.alive = False  # the last look brought a sign, and not the first
-        self._signed: int | None = None
+        self.alive = False  # the last look found a sign of life, soon after an earlier one
+        self._sign_at: int | None = None
         self._noise = _LEAST_CHANGE  # falls to the least change seen
 
     def look(self, pixels: Pixels, place: Place, stamp: int) -> None:
@@ -169,10 +170,10 @@ class Watch:
         self._noise = min(self._noise, change)
         least = max(_LEAST_CHANGE, _OVER_NOISE * self._noise)
         if match.likeness < _SAME_FACE:
-            self._signed = None
+            self._sign_at = None
         elif self._is_sign(match, least):
-            self.alive = self._signed is not None and stamp - self._signed < _SIGN_LASTS
-            self._signed = stamp
+            self.alive = self._sign_at is not None and stamp - self._sign_at < _SIGN_LASTS
+            self._sign_at = stamp
         else:
             self.stirred |= change > least
             if change > max(_LEAST_DRIFT, _OVER_NOISE * self._noise):
@@ -215,15 +216,15 @@ class Watches:
         return any(watch.alive and watch.looked == stamp for watch in there)
 
 
-# What is known of whoever is in the driver's seat: how they look, and that they are alive.
-
-
 class Occupant:
-    """Once the seat has held a living face, it admits only that face or another living one."""
+    """What is known of the face in the driver's seat: how it looks, and whether it is alive.
+
+    Once the seat has held a living face, only that face or another living one is admitted.
+    """
 
     def __init__(self) -> None:
-        self.has_lived = False  # any face that was followed
-        self._wary = False  # a picture was followed
+        self.has_lived = False  # some tracked face has shown life
+        self._wary = False  # a tracked face turned out to be a picture
         self._watch: Watch | None = None
         self._others = Watches()
         self._scene: Scene | None = None
@@ -255,16 +256,16 @@ class Occupant:
         return face is not None and Patch(pixels, place).contrast < _BLANK * face.contrast
 
     def seems_picture(self, stamp: int) -> bool:
-        """Enough to prefer a living face."""
+        """Whether the tracked face has shown no life for so long that a living one is preferred."""
         watched = stamp - self._watch.begun if self._watch else 0
         return not self.has_lived and watched >= _BESIDE_THE_LIVING
 
     def is_motionless(self, stamp: int) -> bool:
-        """Enough to prefer a better placed face, living or not."""
+        """Whether it has been still for so long that any better placed face is preferred."""
         return not self.has_lived and self._still_for(stamp) >= _BESIDE_THE_LIVING
 
     def is_picture(self, stamp: int) -> bool:
-        """Enough to prefer no face at all."""
+        """Whether it has been still for so long that it should be dropped."""
         stirred = self._watch is not None and self._watch.stirred
         still_for = min(self._still_for(stamp), stamp - self._frozen)
         return still_for > (_AFTER_LIFE if stirred else _FROM_THE_START)
@@ -279,7 +280,7 @@ class Occupant:
         return self._was_only_covered(pixels, place) or self.shows_life(pixels, place, stamp)
 
     def shows_life(self, pixels: Pixels, place: Place, stamp: int) -> bool:
-        """Look at another face than the one that is followed."""
+        """Whether a face other than the tracked one shows a sign of life."""
         return self._others.look(pixels, place, stamp).alive
 
     def is_worth_watching(self, pixels: Pixels, place: Place, stamp: int) -> bool:

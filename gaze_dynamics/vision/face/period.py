@@ -1,8 +1,9 @@
-"""Finding the period after which the picture and the eyes both do again what they did.
+"""Finds the period of a looping video, from both the picture and the eyes.
 
-Noise or a codec can hide a loop in any one pair of pictures, but not in the mean over many pairs.
-That mean rises with the time between two pictures, and dips again at a loop's period. Flickering
-light gives such a dip too, and so do two blinks in a row, but only a loop keeps up both.
+Noise or a codec can hide a loop in any one pair of frames, but not in the mean distance over many
+pairs. That mean rises with the lag between two frames, and dips at a loop's period. Flickering
+light also gives a dip in the picture, and two blinks in a row give one in the eyes, but only a loop
+sustains both.
 """
 
 import numpy as np
@@ -24,7 +25,8 @@ _PICTURE_DIP, _EYES_DIP = 0.9, 0.45
 _DEEP_DIP = 0.5
 _FAINT_EYES_DIP = 0.75  # enough where the picture's dip has lasted; a codec can swallow a blink
 _LEAST_EYE_MOVE = 0.3  # a mean distance that a blink exceeds, and the network's noise does not
-_PROOF = _TABLES + 3  # tables in a row: a chance likeness has left the sums before then
+# The number of tables in a row that confirm a loop. A chance match has left the sums by then.
+_CONFIRMING_RUN = _TABLES + 3
 
 
 class Period:
@@ -35,7 +37,7 @@ class Period:
         self._tick = 0
         # For each lag, how many tables in a row showed the picture's dip, and both dips.
         self._picture_runs = self._runs = np.zeros(LAGS, np.int64)
-        self.proven = False
+        self.confirmed = False
 
     def table(self, stamp: int) -> NDArray[np.float64]:
         """Where the distances from a frame with this stamp are to be added."""
@@ -45,15 +47,17 @@ class Period:
             repeats = picture < _PICTURE_DIP
             with_eyes = (eyes < _EYES_DIP) & (move > _LEAST_EYE_MOVE)
             self._picture_runs = (self._picture_runs + 1) * repeats
-            self._runs = (self._runs + 1) * (repeats & (with_eyes | (self._runs >= _PROOF)))
+            self._runs = (self._runs + 1) * (
+                repeats & (with_eyes | (self._runs >= _CONFIRMING_RUN))
+            )
             for stale in range(max(self._tick, tick - _TABLES), tick):
                 self._tables[(stale + 1) % _TABLES] = 0
-            self._tick, self.proven = tick, bool(self._runs.max() >= _PROOF)
+            self._tick, self.confirmed = tick, bool(self._runs.max() >= _CONFIRMING_RUN)
         table: NDArray[np.float64] = self._tables[self._tick % _TABLES]
         return table
 
     def is_likely(self) -> bool:
-        """Enough to doubt one blink, since a living driver will soon give another."""
+        """Whether a loop is likely enough to ignore one blink. A living driver soon blinks again."""
         picture, eyes, _ = _dips(self._tables)
         eyes_dip = np.where(self._picture_runs >= _TABLES, _FAINT_EYES_DIP, _EYES_DIP)
         return bool(((picture < _PICTURE_DIP) & (eyes < eyes_dip)).any())

@@ -93,9 +93,10 @@ class Seat:
     def candidates(
         self, places: Mapping[Place, bool], stamp: int, *, still: bool = False
     ) -> list[Place]:
-        """The places that could be the driver's, likeliest first. A still may show one anywhere.
+        """The places that could be the driver's, likeliest first.
 
-        `places` says of each whether it is surely a face.
+        `places` maps each place to whether it is surely a face. In a `still`, the driver may be
+        anywhere in the seat region.
         """
         self._others = [(place, seen) for place, seen in self._others if stamp - seen < _MEMORY]
         seated = [place for place in places if self.holds(place)]
@@ -146,7 +147,7 @@ class Seat:
                 self._note_other(place, stamp)
 
     def change_driver(self) -> None:
-        """Another face has won the track. It may be wrong, so a likely seat stays open."""
+        """Another face has won the track. In case that is wrong, remember a plausible old seat."""
         usual = self._usual
         likely = usual and self.in_driver_part(usual) and self._share(usual) >= _BACK_ROW_SIZE
         former = self._former or (usual if likely else None)

@@ -1,4 +1,14 @@
-"""The face stage: a frame in, the driver's head pose and eye cues out."""
+"""The face stage: finds the driver in a frame, and measures the head pose and the eyes.
+
+`FaceStage.step` takes each frame through these steps:
+
+1. upright.py turns the picture upright, and checks which way is up.
+2. tracker.py follows the driver's face, and identity.py rejects a lone passenger.
+3. eyes/reader.py reads the lids and the gaze.
+4. loops.py and core/freeze.py detect a looping or frozen camera.
+5. identity.py detects a change of driver, and life.py looks for signs of life.
+6. The results are mapped back into the picture as it arrived.
+"""
 
 import numpy as np
 
@@ -111,7 +121,7 @@ class FaceStage(Stage):
         return [face]
 
     def _is_frozen(self, frame: Frame) -> bool:
-        """A blank picture is a covered lens or darkness, in which the driver is merely unseen."""
+        """A blank picture does not count as frozen: it is a covered lens, or darkness."""
         return self._freeze.is_frozen(frame.pixels, frame.stamp) and not self._freeze.is_blank()
 
     def _watch(self, pixels: Pixels, face: Face, eyes: list[EyeReading]) -> None:
@@ -120,7 +130,7 @@ class FaceStage(Stage):
         self._life.look(pixels, face, eyes)
 
     def still(self, frame: Frame) -> Face:
-        """The face in a picture that has nothing to do with any other."""
+        """Measure the face in a single picture, without tracking."""
         lens, roll = self._lens(frame.pixels), RollCheck(self._finder, self._given.turns)
 
         def search() -> tuple[Upright, Pixels, Sighting | None]:
@@ -177,7 +187,7 @@ class FaceStage(Stage):
     def _describe(
         self, frame: Frame, pixels: Pixels, driver: Sighting | None, eyes: EyeReader
     ) -> tuple[Face, list[EyeReading]]:
-        """In the terms of `pixels`, the upright picture."""
+        """Build the `Face`, with pixel coordinates in `pixels`, the upright picture."""
         face = Face(stamp=frame.stamp, frame_id=frame.frame_id, camera=self._camera)
         readings: list[EyeReading] = []
         if driver is None:
@@ -196,7 +206,7 @@ class FaceStage(Stage):
     def _place(
         self, face: Face, upright: Upright, driver: Sighting | None, lens: Pinhole | None
     ) -> Face:
-        """Put the face in the picture that was sent, and before the camera."""
+        """Map the face back into the original picture, and add its line of sight and position."""
         if driver is None or face.tracking == Tracking.UNKNOWN:
             return face
         upright.restore(face)

@@ -1,4 +1,9 @@
-"""Following the driver's face from frame to frame."""
+"""Follows the driver's face from frame to frame.
+
+The face is followed from its last position, and searched for if that fails. seat.py ranks the faces
+found, occupant.py rejects pictures of faces, and turn.py handles wide head turns. A "rival" is
+another face that may be the real driver, and is watched for a while before it takes the track.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
@@ -28,16 +33,17 @@ _RIGHT_IRIS, _LEFT_IRIS_MIRRORED = (468, 469, 470, 471, 472), (473, 476, 475, 47
 
 _NEARBY_VIEW = 3.0  # face sizes: the view in which a face that was just lost is sought first
 _NEARBY_TIME = SECOND
-_DOUBT_TIME = 3 * SECOND  # a track this long in doubt may be a headrest, and must start afresh
-_SIZE_STEP = 0.7  # a face that shrinks more from one frame to the next is another's, behind it
+# A track that has had low confidence for this long may be on a headrest, so search again.
+_UNSURE_TIME = 3 * SECOND
+# A face that shrinks below this ratio between two frames is someone else's, further back.
+_SIZE_STEP = 0.7
 _BLANK_LOGIT = 12.0  # a blank oval stays below these log odds
 _CLOSE_VIEWS_PER_FRAME = 4
-_DRIVER_PART_PATIENCE = 3  # a living face in that part of the image is seldom a passenger's
+# The seat is checked this many times less often while a living face is on the driver's side of the
+# image, where it is seldom a passenger's.
+_DRIVER_PART_PATIENCE = 3
 _RIVAL_INTERVAL, _RIVAL_TIME = SECOND // 5, 3 * SECOND
 _NOTE_INTERVAL = SECOND // 10
-
-
-# Turning what was found in a mirrored picture back into the true picture's terms.
 
 
 def _twins() -> NDArray[np.int64]:
@@ -99,6 +105,7 @@ class DriverTracker:
         self._rival_found = self._rival_seen = 0
 
     def track(self, pixels: Pixels, stamp: int) -> Sighting | None:
+        """The driver in the next frame, or None. `stamp` is in nanoseconds."""
         pixels = self._as_left_hand(pixels)
         found = self._follow(pixels, stamp)
         if found is None:
@@ -116,6 +123,7 @@ class DriverTracker:
         return self._as_true(driver)
 
     def still(self, pixels: Pixels) -> Sighting | None:
+        """The driver in a single picture, or None."""
         pixels = self._as_left_hand(pixels)
         for faces in self._detections(pixels, self._close_views):
             places = {face.place: face.sure for face in faces.values()}
@@ -149,12 +157,12 @@ class DriverTracker:
 
     def _follow(self, pixels: Pixels, stamp: int) -> Sighting | None:
         last = self._last
-        if last is None or stamp - self._seen > _NEARBY_TIME or stamp - self._sure > _DOUBT_TIME:
+        if last is None or stamp - self._seen > _NEARBY_TIME or stamp - self._sure > _UNSURE_TIME:
             return None
         driver = None
         if self._unbroken and last.landmarks is not None:
             driver = self._follower.follow(pixels, last, stamp)
-        if driver is None or self._turn.doubts(driver):
+        if driver is None or self._turn.needs_detection(driver):
             driver = self._find_nearby(pixels, stamp, last.place)
         if driver is None or driver.place.size < _SIZE_STEP * last.place.size:
             return None
@@ -239,7 +247,7 @@ class DriverTracker:
     def _watch_rival(
         self, pixels: Pixels, stamp: int, tracked: Sighting, rival: Sighting
     ) -> Sighting:
-        """A rival takes the track if it is better placed, or if it lives and the other does not."""
+        """Switch to the rival if it is better placed, or is alive while the tracked face is not."""
         if stamp - self._rival_seen < _RIVAL_INTERVAL:
             return tracked
         seat, occupant = self._seat, self._occupant

@@ -1,4 +1,4 @@
-"""A head that turns so far from the camera that the networks cannot be taken at their word."""
+"""Handles a head that is turned so far from the camera that the networks are unreliable."""
 
 from math import copysign, exp, nan, radians
 
@@ -18,15 +18,16 @@ _BACK = radians(40)
 _LAG_S = 0.15  # a turn is projected about this far ahead
 _USUAL_S = 30.0
 _LEAST_LOGIT = 2.0
-_REACH, _SAME_HEAD = 0.3, 0.45  # face sizes, and a likeness
+_REACH, _SAME_HEAD = 0.3, 0.45  # a distance in face sizes, and a correlation
 _TURNS_IN, _SAME_HEAD_TURNING = SECOND // 4, 0.3  # a fast turn changes its looks in each frame
 _SETTLES_IN, _LONGEST = SECOND, 60 * SECOND
 
 
 def drop_saturated_gaze(face: Face) -> None:
-    """In a wide turn, believe no gaze that points back toward the camera.
+    """In a wide turn, set a gaze that points back toward the camera to NaN.
 
-    An eye seen from the side reads so wherever it looks, and from a mirror that way lies the road.
+    An eye seen from the side reads that way wherever it looks. For a camera at a mirror, the error
+    would point at the road.
     """
     side = copysign(1, face.head_azimuth)
     turn = side * face.head_azimuth
@@ -37,8 +38,8 @@ def drop_saturated_gaze(face: Face) -> None:
 class Turn:
     """Keeps a head that was lost in a wide turn on that side, for as long as it stays in place.
 
-    Past profile the landmarks settle on the ear or the cheek, and read as a face that has come
-    back. Their log odds, against what is usual for this driver, give them away.
+    Past profile, the landmarks settle on the ear or the cheek and read as a face that has turned
+    back. They are recognised by log odds that are low for this driver.
     """
 
     def __init__(self) -> None:
@@ -51,13 +52,13 @@ class Turn:
 
     @property
     def least_logit(self) -> float:
-        """The log odds that this driver's face reaches. Some faces never make the network sure."""
+        """The log odds required of this driver's face. It adapts, as some faces always score low."""
         if not self._observed_s:
             return SURE_LOGIT
         return min(max(self._usual_logit / 2, _LEAST_LOGIT), SURE_LOGIT)
 
-    def doubts(self, face: Sighting) -> bool:
-        """Whether landmarks that were followed out of a wide turn need the detector's word."""
+    def needs_detection(self, face: Sighting) -> bool:
+        """Whether these landmarks seem to leave a wide turn, which the detector must confirm."""
         return bool(self._side) and self._side * face.pose.azimuth < _BACK
 
     def judge(self, pixels: Pixels, face: Sighting | None, stamp: int) -> Sighting | None:
@@ -73,20 +74,20 @@ class Turn:
             self._side, self._last, self._head = copysign(1, face.pose.azimuth), face, None
             return face
         held = self._hold(pixels, stamp) if self._side else None
-        if held and (face is None or self.doubts(face)):
+        if held and (face is None or self.needs_detection(face)):
             return held._replace(pose=held.pose._replace(azimuth=self._side * _PAST_PROFILE))
         return held
 
     def _is_still_wide(self, face: Sighting) -> bool:
-        """Any face is less sure in a wide turn, so landmarks that never lost it may stay."""
+        """Confidence always drops in a wide turn, so keep landmarks that never lost the face."""
         never_lost = self._head is None and self._last and self._last.landmarks is not None
         return bool(never_lost) and self._side * face.pose.azimuth >= _PLAINLY_WIDE
 
     def _is_back(self, face: Sighting) -> bool:
-        return face.sure and self.doubts(face)
+        return face.sure and self.needs_detection(face)
 
     def _was_turning(self, profile: Sighting, stamp: int) -> bool:
-        """Whether the last landmarks were on their way to a profile that is itself in doubt."""
+        """Whether the head was already turning toward this low-confidence profile."""
         if self._last is None:
             return True
         side = copysign(1, profile.pose.azimuth)

@@ -1,4 +1,8 @@
-"""The picture that the networks need, and the way back to the one that the camera sent."""
+"""Turns a camera's pictures upright for the networks, and maps the results back.
+
+`Upright` applies a known orientation. `RollCheck` detects a camera that is on its side or upside
+down although its mount does not say so.
+"""
 
 from itertools import cycle
 from math import radians
@@ -18,15 +22,16 @@ from gaze_dynamics.vision.face.finder import FaceFinder, Sighting
 from gaze_dynamics.vision.face.seat import Place, SeatRegion
 
 # Scores are in the landmark network's log odds. Upright faces have about 24, and inverted ones 8.
-_BEYOND_DOUBT = 22.0  # no inverted face reached 20
-_CLEAR = 12.0  # the least score that speaks for the present turn
+_SURELY_UPRIGHT = 22.0  # no inverted face reached 20
+_CLEAR = 12.0  # the least score that counts as evidence for an orientation
 _PROFILE = 6.0  # for a face that only the detector sees
 _DETECTOR_WEIGHT, _INVERTED_DETECTION = 30.0, 0.75
 _DOUBT_LEAD, _TURN_LEAD = 5.0, 10.0
 _MEMORY = 0.7  # the share of the evidence that lasts from one look to the next
 _OWN_ROLL, _RIVAL_ROLL = radians(65), radians(50)  # a tilted head is no reason to turn
 _INTERVAL = SECOND // 4
-# A turn that nobody gave stays open for longer: the driver may have been lying across the seat.
+# A detected orientation is checked for longer than a configured one, because the driver may have
+# been lying across the seat.
 _LOOKS_IF_GIVEN, _LOOKS_IF_NOTICED = 5, 120
 _WAYS = ("upright", 0), ("on its side", 90), ("upside down", 180), ("on its side", -90)
 _SURROUND, _RESOLUTION = 2.5, 320  # the square that is compared, in face sizes and in pixels
@@ -53,7 +58,7 @@ class Upright:
         self._origin = np.subtract((width, height), 1) / 2 - self._back @ middle
 
     def pixels(self, sent: Pixels) -> Pixels:
-        """Upright, unmirrored and with square pixels. One that is so already is not copied."""
+        """The picture upright, unmirrored and with square pixels; not copied if it is so already."""
         width, height, square_width, orientation = self.form
         if square_width != width:
             sent = np.asarray(cv2.resize(sent, (square_width, height)), np.uint8)
@@ -85,16 +90,14 @@ class Upright:
         face.right_iris = self.sent_points(face.right_iris)
 
 
-# Noticing a camera that is on its side or upside down although its mount does not say so.
-#
-# The landmark network puts an upright mesh on many an inverted face, with its eyes on the cheeks.
-# So finding a face proves nothing: it has to look better this way up than the other three.
-
-
 class RollCheck:
-    """Watches one camera until its faces have shown which way is up, and then costs nothing.
+    """Finds which way is up from one camera's faces. Once that is settled, it costs nothing.
 
-    `turns` set the pictures upright. While it is `in_doubt`, no face should be believed.
+    The landmark network often fits an upright mesh to an inverted face, with the eyes on the
+    cheeks. So finding a face is not enough: it must score better this way up than the other three.
+
+    `turns` is the number of quarter turns that set the pictures upright. While `in_doubt` is set,
+    no face should be used.
     """
 
     def __init__(self, finder: FaceFinder, given_turns: int) -> None:
@@ -118,11 +121,11 @@ class RollCheck:
         return f"faces show that it is {way}, and are read so; its mount.roll_deg is near {roll}"
 
     def reopen(self) -> None:
-        """The pictures may be another camera's from here on."""
+        """Start checking again, because the pictures may now come from another camera."""
         self._evidence, self._agreeing, self._looked = np.zeros(4), 0, None
 
     def look(self, pixels: Pixels, driver: Sighting | None, stamp: int) -> bool:
-        """Judge a picture that has had `turns`, and the face found in it. True if they change."""
+        """Score a picture, already turned by `turns`, and its face. True if `turns` changes."""
         if self._agreeing >= (_LOOKS_IF_GIVEN if self.turns == self._given else _LOOKS_IF_NOTICED):
             return False
         first = self._looked is None
@@ -130,7 +133,7 @@ class RollCheck:
         if not (due or (driver and not self._saw_face)):
             return False
         self._looked, self._saw_face = stamp, driver is not None
-        if driver and driver.logit >= _BEYOND_DOUBT and abs(driver.pose.roll) < _RIVAL_ROLL:
+        if driver and driver.logit >= _SURELY_UPRIGHT and abs(driver.pose.roll) < _RIVAL_ROLL:
             return self._weigh(np.array((driver.logit, 0, 0, 0)))
         scores = self._scores(pixels, driver.place) if driver else np.zeros(4)
         for turns in (2, 1, 3) if first else (next(self._rivals),):

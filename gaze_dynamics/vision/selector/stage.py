@@ -40,8 +40,9 @@ class SelectorParameters(Parameters):
 class PerspectiveSelector(Stage):
     """Takes each camera's `Face` and gives one stream of them in the cabin frame.
 
-    `frame` is that frame's name; without mounts it is one camera's `camera_frame`. Any other camera
-    without a mount is aligned with those in use. Until then it only stands in when they see nobody.
+    `frame` is that frame's name; without mounts it is one camera's `camera_frame`. The mount of any
+    other camera that has none is learned from the cameras in use. Until then, that camera is only a
+    fallback for when they see nobody.
     """
 
     def __init__(
@@ -92,12 +93,12 @@ class PerspectiveSelector(Stage):
         return ()
 
     def mounts(self) -> dict[str, Mount]:
-        """Those given, and those learned so far."""
+        """The mounts that were configured, and those learned so far."""
         turns = {name: view.to_cabin for name, view in self._views.items()}
         return {name: Mount.of(turn) for name, turn in turns.items() if turn is not None}
 
     def _note_occupant(self, face: Face, *, in_use: bool) -> None:
-        """Each camera counts for itself. A new driver counts once, from the camera in use."""
+        """Each camera numbers drivers separately. Count a new one once, from the camera in use."""
         theirs, ours = self._occupants.get(face.camera, (0, 0))
         if face.occupant in (0, theirs):
             return
@@ -108,7 +109,7 @@ class PerspectiveSelector(Stage):
         self._occupants[face.camera] = face.occupant, self._occupant
 
     def _since_life(self, face: Face) -> float:
-        """A sign counts whichever camera saw it, as long as that one still sees the driver."""
+        """Seconds since the last sign of life in any camera that still sees the driver."""
         others = [view.face for view in self._views.values() if self._is_alive(view)]
         ages = [
             other.since_life + max(seconds(face.stamp - other.stamp), 0.0)
@@ -143,7 +144,7 @@ class PerspectiveSelector(Stage):
         return best
 
     def _hand_over(self, view: View) -> None:
-        """Carry the two cameras' disagreement over, so that the pose does not step."""
+        """Switch cameras. Their disagreement becomes a fading offset, so the pose does not jump."""
         self._selected, self._selected_at, self._offsets = view, self._now, {}
         same_moment = self._last and view.seen_at(self._last.stamp)
         if self._last and same_moment and same_moment.frame_id == self._last.frame_id:

@@ -59,7 +59,7 @@ class View:
 
     @property
     def grade(self) -> tuple[bool, bool, Tracking]:
-        """What outranks any score: a live picture, a pose in the common frame, and a mesh."""
+        """Ranks before the score: a live picture, a pose in the common frame, then a mesh."""
         return not self.face.frozen, self.is_placed, self.face.tracking
 
     @property
@@ -67,9 +67,10 @@ class View:
         return has_pose(self.face) and self.face.frame_id == self._frame
 
     def take(self, face: Face, may_stand_in: bool) -> bool:
-        """Add this camera's next face; False if it came late.
+        """Add this camera's next face. Return False if it came late.
 
-        Until its mount is known, it gives a pose only as a stand-in, in a frame of its own.
+        Until the mount is known, the pose is kept only if `may_stand_in`, and stays in the camera's
+        own frame.
         """
         order = self._order.check(face.stamp)
         if order is Order.LATE:
@@ -82,7 +83,7 @@ class View:
         return True
 
     def score(self, lookahead_s: float) -> float:
-        """The quality to expect shortly: a quarter turn away from the camera costs all of it."""
+        """The quality expected after `lookahead_s`. Turning 90 degrees from the camera costs 1."""
         return self._quality - lookahead_s * self._turn_rate / (pi / 2)
 
     def seen_at(self, stamp: int) -> Face | None:

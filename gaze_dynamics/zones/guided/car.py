@@ -1,4 +1,7 @@
-"""From looks at named zones to a calibrated car. Live sessions and recordings both end here."""
+"""Fits a car's mounts, Front, layout and forest to looks at named zones.
+
+`fit_car` is the entry point, for live sessions and recordings alike.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -40,9 +43,6 @@ _CONFUSED = 0.2  # of a zone's held-out frames
 _UNSAFE = 0.5
 
 
-# The cameras' mounts from looks at the road, and the looks in the cabin frame.
-
-
 def find_mounts(stares: Sequence[Stare], parameters: SelectorParameters) -> dict[str, Mount]:
     """The mounts under which a head that faces the road is upright and points straight ahead.
 
@@ -68,7 +68,7 @@ def find_mounts(stares: Sequence[Stare], parameters: SelectorParameters) -> dict
 
 
 def in_cabin(stare: Stare, mounts: Mapping[str, Mount], parameters: SelectorParameters) -> Stare:
-    """Its steady frames, from every camera that the selector might stay with for such a look."""
+    """The stare's steady frames in the cabin frame, from each camera the selector might use."""
     views = {camera: faces for camera, faces in stare.views().items() if camera in mounts}
     quality = {camera: median(face.quality for face in faces) for camera, faces in views.items()}
     placed = Stare(stare.zone)
@@ -79,11 +79,10 @@ def in_cabin(stare: Stare, mounts: Mapping[str, Mount], parameters: SelectorPara
     return placed
 
 
-# Front, the layout and the forest of one car, from looks in the cabin frame.
-
-
 @dataclass(frozen=True)
 class Cabin:
+    """The fitted Front, layout and forest of one car."""
+
     front: Front
     layout: CabinLayout
     forest: ZoneForest
@@ -100,13 +99,15 @@ class Cabin:
 
 @dataclass(frozen=True)
 class CabinFitter:
+    """Fits a `Cabin` to stares that are already in the cabin frame."""
+
     usual: Mapping[Zone, Region]  # the layout to start from, for this drive side
     drive_side: DriveSide
     parameters: ZoneParameters
     method: Method = "blend"
 
     def centre(self, faces: Iterable[Face], front: Front) -> Floats:
-        """Where they look, in degrees from Front."""
+        """The median azimuth and elevation of the faces' looks, in degrees from Front."""
         looks = (look_of(face, front, self.parameters) for face in faces)
         centre: Floats = np.degrees(np.median([look.angles for look in looks if look], axis=0))
         return centre
@@ -125,7 +126,7 @@ class CabinFitter:
         return Cabin(front, layout, forest)
 
     def held_out(self, stares: Sequence[Stare]) -> Confusion:
-        """Each look, read by a fit without it. A zone that was looked at once has no row."""
+        """Cross-validate by whole looks. A zone that was looked at only once has no row."""
         looks = Counter(stare.zone for stare in stares)
         earlier: Counter[Zone] = Counter()
         folds: list[int | None] = []
@@ -158,7 +159,7 @@ class Car:
     confusion: Confusion
 
     def confused(self) -> list[tuple[Zone, Zone, float]]:
-        """The zone looked at, another that it is often read as, and how often; worst first."""
+        """Zones that are often confused, as (zone looked at, zone answered, share); worst first."""
         shares = (
             (zone, answer, frames / answers.total())
             for zone, answers in self.confusion.items()
@@ -171,7 +172,11 @@ class Car:
 def fit_car(
     stares: Sequence[Stare], fitter: CabinFitter, selector: SelectorParameters, warn: Warn
 ) -> Car:
-    """`stares` hold the face stages' records. Raises `UnsafeCalibrationError`."""
+    """Calibrate a car from stares that hold the face stages' records, in the cameras' frames.
+
+    Looks that cannot be used are left out with a warning. Raises `UnsafeCalibrationError` if the
+    result could not be trusted.
+    """
     seen = usable(stares, warn)
     fronts = [stare for stare in seen if stare.zone == Zone.FRONT]
     mounts = find_mounts(fronts, selector)
@@ -179,7 +184,7 @@ def fit_car(
     seen = [*compress(fronts, agreeing), *(stare for stare in seen if stare.zone != Zone.FRONT)]
     mounts = find_mounts(seen, selector)
     placed = [in_cabin(stare, mounts, selector) for stare in seen]
-    # Only a camera that could not be given a mount may have seen a look.
+    # Check again: a look may have been seen only by a camera whose mount was not found.
     placed = usable(placed, warn)
     front = front_of(placed)
     centres = [fitter.centre(stare.faces, front) for stare in placed]

@@ -1,4 +1,4 @@
-"""Whether the driver looked where they were asked to. What is unsafe to fit is refused."""
+"""Checks that the driver looked where they were asked to, and refuses an unsafe calibration."""
 
 from collections.abc import Mapping, Sequence
 from math import cos, dist, radians
@@ -25,6 +25,7 @@ class UnsafeCalibrationError(InputError):
 
 
 def usable(stares: Sequence[Stare], warn: Warn) -> list[Stare]:
+    """The stares without a fault. Raises unless `front` and another zone remain."""
     faults = [(stare, stare.fault()) for stare in stares]
     kept = [stare for stare, fault in faults if not fault]
     zones = {stare.zone for stare in kept}
@@ -56,7 +57,7 @@ def agreeing_on_front(fronts: Sequence[Stare], warn: Warn) -> list[bool]:
 def as_prompted(
     stares: Sequence[Stare], centres: Sequence[Floats], usual: Mapping[Zone, Region], warn: Warn
 ) -> list[Stare]:
-    """Without the looks that did not leave Front toward their zone."""
+    """Keep the looks that went from Front toward their zone. Raises if too many did not."""
     kept, astray = [], []
     for stare, centre in zip(stares, centres, strict=True):
         if stare.zone == Zone.FRONT or _is_toward(centre, usual[stare.zone]):

@@ -36,11 +36,11 @@ _LONGEST_HOLDS = 2.5  # a slow camera gets this much longer to collect its frame
 
 class Pace(Parameters):
     reaction_s: float = parameter(
-        2.0, "Time to read a prompt and turn, which is not used", unit="s", low=0, high=30
+        2.0, "Time to read a prompt and turn; its frames are not used", unit="s", low=0, high=30
     )
     hold_s: float = parameter(2.0, "Time for which a look is held", unit="s", low=0.1, high=30)
     lead_s: float = parameter(
-        5.0, "From the first sight of a face to the first prompt", unit="s", low=0, high=600
+        5.0, "Time from the first sight of a face to the first prompt", unit="s", low=0, high=600
     )
     wait_s: float = parameter(60.0, "Longest wait for a face", unit="s", low=0.1, high=3600)
 

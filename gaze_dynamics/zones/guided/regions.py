@@ -22,12 +22,12 @@ _BEYOND = {
 
 
 def edges_of(region: Region) -> Floats:
-    """Azimuth and elevation, by lowest and highest."""
+    """A (2, 2) array in degrees: rows are azimuth and elevation, columns lowest and highest."""
     return np.array((region.azimuth_deg, region.elevation_deg), float)
 
 
 def fit_regions(usual: Mapping[Zone, Region], seen: Mapping[Zone, Floats]) -> dict[Zone, Region]:
-    """Zones that were not `seen` stay, and `front` never grows."""
+    """Move each region to where its zone was `seen`. The others stay, and `front` never grows."""
     edges = {zone: edges_of(region) for zone, region in usual.items()}
     moved = dict(seen)
     moved.pop(Zone.FRONT, None)
@@ -45,7 +45,10 @@ def fit_regions(usual: Mapping[Zone, Region], seen: Mapping[Zone, Floats]) -> di
 
 
 def _around(zone: Zone, usual: Floats, centre: Floats) -> Floats:
-    """It never retreats from Front: another day, the same glance may be a smaller turn."""
+    """Centre a region on `centre`, but never move its inner edges away from Front.
+
+    On another day, the same glance may be made with a smaller turn.
+    """
     middle = usual.mean(axis=1)
     edges: Floats = usual + (centre - middle)[:, None]
     if zone in _WITH_WINDOW:
@@ -66,7 +69,7 @@ def _part_from_front(front: Floats, other: Floats, centre: Floats) -> None:
 
 
 def _trim(span: Floats, edge: int, limit: float) -> None:
-    """Move that edge inward to `limit`; the other gives way if it must."""
+    """Move one edge inward to `limit`, and the other outward if the span gets too narrow."""
     if edge == _LOW:
         span[_LOW] = max(span[_LOW], limit)
         span[_HIGH] = max(span[_HIGH], span[_LOW] + _NARROWEST)

@@ -1,4 +1,4 @@
-"""One look at a named zone, and the frames of it that can be trusted."""
+"""A stare is one held look at a named zone. This picks the frames of it that can be used."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,7 @@ class Stare:
 
     zone: Zone
     faces: list[Face] = field(default_factory=list)
-    turns: dict[str, int] = field(default_factory=dict)  # that set each camera's pictures upright
+    turns: dict[str, int] = field(default_factory=dict)  # per camera: quarter turns to upright
 
     def add(self, face: Face) -> None:
         if len(face.landmarks):
@@ -46,7 +46,7 @@ class Stare:
         return {name: faces for name, faces in views.items() if faces}
 
     def fault(self) -> str:
-        """Why nothing can be learned from it; empty if something can."""
+        """Why the stare cannot be used, or an empty string if it can."""
         if self.views():
             return ""
         tracked = self.tracked().values()
@@ -67,7 +67,10 @@ def median_of(faces: Iterable[Face], measure: Measure) -> Angles:
 
 
 def steady(faces: Sequence[Face], measure: Measure) -> list[Face]:
-    """Without the way there and glances aside; none if those are the greater part."""
+    """The faces within 15 degrees of the median, or none if they are few or not the majority.
+
+    This drops the turn toward the target, and any glances aside.
+    """
     if len(faces) < MIN_FRAMES:
         return []
     offsets = np.array([measure(face) for face in faces]) - median_of(faces, measure)

@@ -16,12 +16,13 @@ from gaze_dynamics.vision.face.parameters import FaceParameters
 
 # Gaps are over the eye's width.
 _TYPICAL_GAP = 0.26
-_GAPS = np.arange(0.14, 0.5, 0.0025)  # narrower gaps teach nothing: they may be lashes
+_GAPS = np.arange(0.14, 0.5, 0.0025)  # narrower gaps are not learned: they may be lashes
 _USUAL_QUANTILE = 0.75  # above the median, so that hours of drooping or looking down barely count
 _PRIOR_S = 0.2
 _KNOWN_S = 0.6
 _NEW_S = 5.0
-# The usual evidence follows the light, but not lids that sink within a few seconds.
+# Time constants of the baseline evidence. It follows changes of light, but not lids that sink
+# within a few seconds.
 _STRENGTHENING_S, _WEAKENING_S = 1.5, 6.0
 _MEMORY_S = 900.0
 _LEARNING_STEP_S = 0.2
@@ -30,18 +31,18 @@ _LOWEST_FIRST_ELEVATION = radians(-25)
 _SLOWEST_POSTURE_RATE = radians(0.3)  # each second
 _RELEARNING_RATE = radians(5)
 _FIRST_POSTURE_STEP = radians(8)
-_SLIT = 0.35  # an opening that falls short whatever the evidence
-# After a closure, or more doubt than a blink's, the eyes must stay open a moment. A closure needs
-# longer, unless the evidence is plain.
+_SLIT = 0.35  # a smaller opening is never accepted as open, whatever the evidence
+# After a closure, or uncertain readings for longer than a blink, the eyes must stay open for a
+# moment to count as open. After a closure they need longer, unless the evidence is clear.
 _CLOSURE_S, _MOMENT_S, _STAY_OPEN_S = 0.25, 0.09, 0.3
 _PLAIN_EVIDENCE, _PLAIN_SHARE = -2.9, 0.8
-_LONG_CLOSURE_S = 1.0  # after this, any doubt counts as part of the closure
+_LONG_CLOSURE_S = 1.0  # after this, uncertain readings count as part of the closure
 
 _LONGEST_STEP_S = 0.2  # a frame that follows a gap stands for no more than this
 # Reflections on a lens now and then look like an eye. So an eye must be visible in this frame, and
 # must have been so over the last moments.
 _VISIBILITY_S = 0.4
-# More is asked of one eye alone, with the other hidden, until it has been seen plainly open.
+# If the other eye is hidden, one eye needs a higher visibility until it has been seen clearly open.
 _HIDDEN, _POWER_FOR_LONE_EYE = 0.1, 4.0
 
 _SURELY_SHUT = 3.0  # one frame with this much evidence is enough
@@ -65,13 +66,13 @@ _LONGEST_BLINK_S, _LONGEST_SHALLOW_BLINK_S = 0.4, 0.1
 # From the side, an open eye that looks away shows no iris, and its gap says little. Only the
 # network can then call it closed, and needs this much more evidence.
 _SIDE_ON = radians(50)
-_SIDE_ON_DOUBT = 2.0
-_LONGEST_DOUBT_S = 1.5  # eyes that seem shut for longer are timed as lowered ones are
+_SIDE_ON_MARGIN = 2.0
+_LONGEST_SIDE_ON_SHUT_S = 1.5  # eyes that seem shut for longer are reported as lowered
 
 # With the head this far below its usual pitch, a look down lowers the lids as a closure does.
 _STEEP = radians(20)
 _SHUT_FIRST_S = 0.5  # in a look down, the lids lead the head by less than this
-# A head that turns from side to side is no sleeper's, so it is the usual pitch that is wrong.
+# A head that turns from side to side is awake. If it seems bowed, the baseline pitch is wrong.
 _SCAN, _TURN_S = radians(12), 1.0
 
 
@@ -131,10 +132,11 @@ _FAINT = _Shortfall(0.72, 0.4, -2.2)  # more likely still shut than squinting
 
 
 class Reopening:
-    """Whether eyes that seem open can be believed, most of all after a closure.
+    """Decides whether eyes that seem open really are, above all after a closure.
 
-    Glints and shadows on shut lashes pass for a narrow eye. But they give less evidence than this
-    driver's open eyes do, and seldom give it for long. Evidence is the log odds of shut against open."""
+    Glints and shadows on shut lashes can look like a narrow eye. But they give weaker evidence than
+    this driver's open eyes do, and seldom for long.
+    """
 
     def __init__(self, usual: Baseline) -> None:
         self._usual = usual
@@ -180,7 +182,7 @@ class Eyelids:
         self._lately_visible = [0.0, 0.0]
         self._evidence = self._recent_opening = 0.0
         self._reopening = Reopening(self._usual)
-        self._blink_s = self._doubted_s = 0.0
+        self._blink_s = self._side_on_shut_s = 0.0
         self._turn = 0.0  # the head's, over the last moments
         self._asleep = False
 
@@ -200,23 +202,23 @@ class Eyelids:
             since_s = 0.0 if elapsed_s > _LONGEST_BLINK_S else step_s
             state = self._decide(shut, gap, side_on, since_s)
         if self._reopening.confirms(state is EyeState.OPEN, shut, opening, step_s):
-            self._doubted_s = 0.0
+            self._side_on_shut_s = 0.0
             if shut < _SURELY_OPEN:
                 self._usual.learn(head_elevation, step_s, gap)
             self._usual.learn_evidence(shut, step_s)
             return Lids(state, opening, visibility, False)
 
-        # One picture shows no usual pose, so its pitch can only count from the camera.
+        # A single picture has no baseline, so its pitch is measured from the camera's direction.
         steep = head_elevation < (self._usual.head_elevation if elapsed_s < inf else 0.0) - _STEEP
         if not visible and elapsed_s < inf:  # as behind sunglasses
             if self._usual.is_new or not steep:
                 self._usual.learn(head_elevation, step_s)
             elif scanning:
                 self._usual.relearn_pitch(head_elevation, step_s)
-        doubted = side_on and visible and (shut > 0 or opening < self._parameters.closed_below)
-        self._doubted_s = max(self._doubted_s + (step_s if doubted else -step_s), 0.0)
+        seems_shut = side_on and visible and (shut > 0 or opening < self._parameters.closed_below)
+        self._side_on_shut_s = max(self._side_on_shut_s + (step_s if seems_shut else -step_s), 0.0)
         if state is not EyeState.CLOSED:
-            lasting = doubted and self._doubted_s > _LONGEST_DOUBT_S
+            lasting = seems_shut and self._side_on_shut_s > _LONGEST_SIDE_ON_SHUT_S
             still_shut = visible and not side_on and self._reopening.still_shut
             return Lids(EyeState.UNKNOWN, opening, visibility, steep or lasting or still_shut)
         if steep and self._reopening.closed_s < _SHUT_FIRST_S:
@@ -242,7 +244,7 @@ class Eyelids:
         narrowing = max(_EVIDENCE_PER_OPENING * (_EVEN_OPENING - opening), -_MOST_OPENING_EVIDENCE)
         evidence = shut + max(known, _STRANGER_WEIGHT) * narrowing
         if side_on and evidence > 0:
-            evidence = max(shut - _SIDE_ON_DOUBT, 0.0)
+            evidence = max(shut - _SIDE_ON_MARGIN, 0.0)
         asleep, blinks = self._sleeps(evidence, step_s), self._blinks(shut, opening, step_s)
         narrow = opening < self._parameters.closed_below
         closed = asleep and evidence > 0 if side_on else asleep or blinks or (narrow and known == 1)
@@ -267,7 +269,7 @@ class Eyelids:
             if self._blink_s < longest:
                 self._blink_s += step_s
                 return True
-            self._recent_opening = opening  # lids that stay low are for the other decision
+            self._recent_opening = opening  # lids that stay low are left to `_sleeps`
         self._blink_s = 0.0
         recent = self._recent_opening or opening
         self._recent_opening = _toward(recent, opening, step_s / _RECENT_S)
