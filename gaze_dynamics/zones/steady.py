@@ -56,7 +56,7 @@ class _Look:
         self.lead_s = self.outvoted_s = 0.0
 
     def may_replace(self, frame: GazeZone) -> bool:
-        """Whether the held zone's evidence is recent and good enough to replace the frame's zone."""
+        """Whether the held zone's evidence is recent and good enough to overrule the frame."""
         if frame.reason == ZoneReason.EYES_LOWERED and self.zone in ROAD_ZONES:
             return False
         turned_away = frame.basis == GazeBasis.HEAD and abs(frame.azimuth) > _TURNED_AWAY

@@ -1,4 +1,4 @@
-"""Carrying a face's landmarks into frames that barely differ, which spares running the mesh."""
+"""Saves running the mesh, by shifting the last landmarks while the face barely changes."""
 
 from math import hypot, sqrt
 
@@ -18,8 +18,8 @@ _BLOCK = 4  # about the size of an iris with its lids
 _SPAN = 0.95  # of a thumbnail, in face sizes
 # A turn of the head first shows as a shift, of about half a pixel for each degree.
 _MOST_SHIFT = 2.5
-# Change is that of the worst block, over the face's contrast. Fresh landmarks may stay through a
-# move of the eyes or the mouth, since the eye network reads every frame anyway.
+# Limits on the change in the worst block, relative to the face's contrast. Fresh landmarks get the
+# looser one, which lets the eyes or the mouth move; the eye network reads every frame anyway.
 _MOST_CHANGE, _MOST_CHANGE_WHILE_FRESH = 0.5, 1.2
 _FRESH = nanoseconds(0.095)
 _MOST_DIMMING = 0.15
@@ -95,8 +95,10 @@ def compile_carry() -> None:
 
 @compiled
 def compare(before: Floats, now: Floats) -> tuple[float, float, float, float]:
-    """The shift between two thumbnails, by Lucas and Kanade's method; what it leaves unexplained
-    in the worst block, over the contrast; and the change in brightness. NaN if they are blank.
+    """Align two thumbnails by the Lucas-Kanade method.
+
+    Returns the shift across and down in thumbnail pixels, the residual of the worst block relative
+    to the contrast, and the ratio of brightness. They are NaN if the thumbnails are blank.
     """
     inner = before[_BORDER:-_BORDER, _BORDER:-_BORDER]
     side, gain = len(inner), now.sum() / before.sum()

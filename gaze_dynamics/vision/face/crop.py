@@ -1,4 +1,4 @@
-"""Turned squares of an image, as the networks see them."""
+"""Cuts rotated square crops from an image, as input for the networks."""
 
 from math import cos, sin
 from typing import NamedTuple
@@ -45,7 +45,7 @@ def warp(pixels: Pixels, to_image: Floats, size: tuple[int, int], border: int) -
 
 
 def solid(part: Pixels) -> Pixels:
-    """A part of an image as OpenCV takes it. It flips a mirrored view faster than NumPy copies."""
+    """Make a mirrored view usable by OpenCV. `cv2.flip` does that faster than a NumPy copy."""
     return np.asarray(cv2.flip(part[:, ::-1], 1), np.uint8) if is_mirrored(part) else part
 
 

@@ -42,8 +42,8 @@ _WEIGHTS = _TABLE[:, 3] / _TABLE[:, 3].sum()
 RIGID_FACE = (_TABLE[:, :3] - _WEIGHTS @ _TABLE[:, :3]) / 100  # metres from the weighted centre
 
 _PROFILE = radians(80)
-# Where the landmarks begin to fall short of a turn, and how much faster the head turns from there.
-# The network is not symmetric.
+# The angle from which the landmarks underestimate a turn, and the gain that corrects it. The sides
+# differ because the network is not symmetric.
 _SATURATION_LEFT, _SATURATION_RIGHT = (radians(40), 2.0), (radians(52), 2.0)
 _MAX_ROLL = radians(90)
 _COARSE_QUALITY = 0.05
@@ -75,7 +75,7 @@ def fit_pose(landmarks: Floats, max_error: float) -> HeadPose | None:
 
 
 def unsaturated(pose: HeadPose) -> HeadPose:
-    """The head's pose, given that of the network's landmarks, which fall short of a wide turn."""
+    """Correct the azimuth of a wide turn, which the network's landmarks underestimate."""
     turn = abs(pose.azimuth)
     onset, gain = _SATURATION_LEFT if pose.azimuth > 0 else _SATURATION_RIGHT
     if not onset < turn < _PROFILE:

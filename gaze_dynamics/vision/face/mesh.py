@@ -1,4 +1,8 @@
-"""478 landmarks from a crop, by MediaPipe's Attention Mesh cut into two plain networks."""
+"""Finds 478 face landmarks in a crop, with MediaPipe's Attention Mesh (Grishchenko et al., 2020).
+
+The model file contains custom operators that LiteRT lacks. So it is cut into two plain networks,
+and `sample_region` and `assemble_landmarks` do the work of those operators.
+"""
 
 from math import atan2, dist, floor, hypot, nan
 
@@ -11,8 +15,15 @@ from gaze_dynamics.core.compiled import compiled
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.vision.face.crop import Crop, as_bgr, channels, is_mirrored, prefetch, warp
-from gaze_dynamics.vision.litert import graph as rewrites
-from gaze_dynamics.vision.litert.graph import ModelGraph
+from gaze_dynamics.vision.litert.graph import (
+    ModelGraph,
+    append_zero_channels,
+    round_first_layer,
+    round_narrow_blocks,
+    round_wide_layers,
+    take_bgr_bytes,
+    widen_slopes,
+)
 from gaze_dynamics.vision.litert.network import Network, has_fast_8_bit
 
 _FEATURE_STRIDE = 4  # crop pixels per feature cell
@@ -30,11 +41,6 @@ _RESOLUTION = 192
 # Tensors in the pinned file; the regions are the right eye, the left eye and the lips.
 _IMAGE, _FEATURES, _MESH, _PRESENCE = 0, 35, 186, 710
 _MAPS, _WINDOWS, _OUTLINES, _IRISES = (197, 198, 196), (200, 201, 199), (687, 693, 684), (690, 696)
-
-
-# The steps of Attention Mesh (Grishchenko et al., 2020) that lie between its networks.
-#
-# The model file holds them as custom operators, which LiteRT lacks.
 
 
 @compiled
@@ -138,13 +144,13 @@ class FaceMesh:
 
     def __init__(self, model: bytes) -> None:
         graph = ModelGraph(model)
-        rewrites.take_bgr_bytes(graph)
-        rewrites.widen_slopes(graph)
-        rewrites.append_zero_channels(graph)
+        take_bgr_bytes(graph)
+        widen_slopes(graph)
+        append_zero_channels(graph)
         if has_fast_8_bit():
-            rewrites.round_first_layer(graph)
-            rewrites.round_narrow_blocks(graph)
-            rewrites.round_wide_layers(graph)
+            round_first_layer(graph)
+            round_narrow_blocks(graph)
+            round_wide_layers(graph)
         self._trunk = Network(graph, [_IMAGE], [_FEATURES, _MESH, _PRESENCE])
         self._heads = Network(graph, _WINDOWS, _OUTLINES + _IRISES)
         maps = [flexbuffers.Loads(bytes(graph.producer(t).customOptions)) for t in _MAPS]
@@ -154,7 +160,7 @@ class FaceMesh:
         self._to_features = np.empty((len(maps), 2, 3))
 
     def locate(self, pixels: Pixels, crop: Crop) -> tuple[Floats, float] | None:
-        """The landmarks of the face that fills the crop and its log odds; None if they are low."""
+        """The landmarks (478, 3) of the face in the crop, and its log odds; None if below 0."""
         trunk, to_image = self._trunk, crop.to_image(_RESOLUTION)
         if not is_mirrored(pixels):  # flipping reads the rows in order anyway
             prefetch(channels(pixels), crop.x, crop.y, crop.side * 0.55)

@@ -57,7 +57,7 @@ class Period:
         return table
 
     def is_likely(self) -> bool:
-        """Whether a loop is likely enough to ignore one blink. A living driver soon blinks again."""
+        """Whether a loop is likely enough to ignore a blink. A living driver soon blinks again."""
         picture, eyes, _ = _dips(self._tables)
         eyes_dip = np.where(self._picture_runs >= _TABLES, _FAINT_EYES_DIP, _EYES_DIP)
         return bool(((picture < _PICTURE_DIP) & (eyes < eyes_dip)).any())

@@ -52,7 +52,7 @@ class Turn:
 
     @property
     def least_logit(self) -> float:
-        """The log odds required of this driver's face. It adapts, as some faces always score low."""
+        """The log odds required of this driver's face. It adapts: some faces always score low."""
         if not self._observed_s:
             return SURE_LOGIT
         return min(max(self._usual_logit / 2, _LEAST_LOGIT), SURE_LOGIT)

@@ -58,7 +58,7 @@ class Upright:
         self._origin = np.subtract((width, height), 1) / 2 - self._back @ middle
 
     def pixels(self, sent: Pixels) -> Pixels:
-        """The picture upright, unmirrored and with square pixels; not copied if it is so already."""
+        """The picture upright, unmirrored and with square pixels; copied only if it changes."""
         width, height, square_width, orientation = self.form
         if square_width != width:
             sent = np.asarray(cv2.resize(sent, (square_width, height)), np.uint8)

@@ -1,4 +1,4 @@
-"""The same small window in two pictures, laid exactly over each other."""
+"""Aligns the same small window in two pictures, to a fraction of a pixel."""
 
 from math import floor
 
@@ -11,7 +11,11 @@ from gaze_dynamics.core.records.base import Floats
 def aligned_windows(
     before: Floats, then_at: Floats, now: Floats, near: Floats, size: tuple[int, int]
 ) -> tuple[Floats, Floats]:
-    """The window of `before` around a point, and its like in `now`, with the same contrast."""
+    """The window of `before` around `then_at`, and the matching one of `now` close to `near`.
+
+    Points are (x, y), and `size` is (width, height). The second window is scaled to the contrast of
+    the first.
+    """
     then, later = np.empty((2, size[1], size[0]), np.float32)
     _fill(before, float(then_at[0]), float(then_at[1]), then)
     _align(then, now, float(near[0]), float(near[1]), later)

@@ -1,4 +1,4 @@
-"""The shape of a chain of convolutions, which training, its model file and running share."""
+"""Describes a chain of convolutions. Training, the model file and inference all use it."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple

@@ -1,4 +1,9 @@
-"""Cutting a TensorFlow Lite model into parts, and editing its operators."""
+"""Cuts a TensorFlow Lite model into parts, and rewrites it to run faster in XNNPACK.
+
+The rewrites named `round_...` quantise layers to 8 bits, with inputs that XNNPACK scales at run
+time. Together they move the landmarks less than shifting the crop by half a pixel does. The other
+rewrites are exact.
+"""
 
 from collections.abc import Sequence
 from copy import copy
@@ -99,12 +104,6 @@ class ModelGraph:
         return bytes(builder.Output())
 
 
-# Rewrites that make XNNPACK run a network sooner.
-#
-# Those named `round_...` compute in 8 bits, with inputs that XNNPACK scales as it goes. Together they
-# move landmarks less than shifting the crop by half a pixel does. The others are exact.
-
-
 def take_bgr_bytes(graph: ModelGraph) -> None:
     """Let a network that expects RGB from 0 to 1 take BGR from 0 to 255."""
     first = graph.find(Op.CONV_2D)[0]
@@ -135,7 +134,7 @@ def append_zero_channels(graph: ModelGraph) -> None:
 
 
 def round_wide_layers(graph: ModelGraph) -> None:
-    """The 1x1 convolutions of many channels."""
+    """Quantise the 1x1 convolutions that have many input channels."""
     for convolution in graph.find(Op.CONV_2D):
         _, height, width, channels = graph.shape(convolution.inputs[1])
         if height == width == 1 and channels >= _WIDE:
@@ -143,6 +142,7 @@ def round_wide_layers(graph: ModelGraph) -> None:
 
 
 def round_first_layer(graph: ModelGraph) -> None:
+    """Quantise the first convolution."""
     first = graph.find(Op.CONV_2D)[0]
     _round(graph, first, *map(graph.constant, first.inputs[1:]))
 

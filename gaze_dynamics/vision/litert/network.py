@@ -39,7 +39,7 @@ def has_fast_8_bit() -> bool:
 
 
 class ConvNet:
-    """Running a chain of convolutions in LiteRT, from plain arrays."""
+    """Runs a chain of convolutions in LiteRT, given its `Design` and its weights as arrays."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class ConvNet:
         self._network = Network(graph, [0], [tensor])
 
     def __call__(self, pictures: NDArray[Any]) -> Floats:
-        """For each picture of the batch, the last layer's rows, columns and channels."""
+        """Map (batch, rows, columns) pictures to a (batch, rows, columns, channels) output."""
         self._network.inputs[0]()[..., 0] = pictures
         self._network.run()
         return np.array(self._network.outputs[0]())

@@ -33,24 +33,26 @@ _PRIOR = np.diag([0.5, 0.5, 0.5, 1.0, 1.0])
 _FAINT = 8.0  # grey levels; an edge of this contrast counts half
 _ROUNDS = 3
 
-_SURE = 0.98  # a confidence that needs no second opinion
+_SURE = 0.98  # from this confidence, a tracked pupil is accepted without a search
 _FRAMES_PER_SEARCH = 10  # so that a track on something else cannot last
 _CENTRED = 0.1  # of a crop's reach; a pupil further out is measured again
 _MOST_READS = 4
 _EYE_ODDS = 2.0  # of an eye over none, below which a picture is unknown
 _SURE_EYE_ODDS = 20.0  # without a pupil, less than this may be any dark line
-_DOUBTFUL_FRAMES = 5  # which a blink may have in a row
-_PALE = 0.5  # of the pupil's usual darkness; a doubtful one paler than this is a lid or its lashes
+_DOUBTFUL_FRAMES = 5  # a blink may have this many frames in a row without a certain eye
+# A low-confidence pupil that has lost this share of the usual darkness is a lid or its lashes.
+_PALE = 0.5
 _ADAPTATION = 0.03  # of that darkness, per frame
 _GLARE_LEVEL, _GLARE_SHARE = 245, 0.1  # a crop with so much so bright is blinded
 _REACH_RANGE = (0.03, 1.0)  # over the root of the picture's area
 
 
-# Fitting a nearly right ellipse to the edge of the pupil, which steadies it.
-
-
 def fit_outline(grey: Pixels, pupil: Ellipse) -> Ellipse:
-    """Rays count by degrees, never all or nothing, so that the result does not jump."""
+    """Refine a roughly right ellipse against the pupil's edge, which reduces jitter.
+
+    The edge is sought along rays. Their weights are continuous, with no threshold, so that the
+    result does not jump between frames.
+    """
     c, s = cos(pupil.angle), sin(pupil.angle)
     axes = np.array([[c, -s], [s, c]]) * (pupil.major / 2, pupil.minor / 2)
     centre = np.array([pupil.x, pupil.y], float)
@@ -117,7 +119,7 @@ class _Reading(NamedTuple):
 
 
 class NetworkDetector:
-    """The last frame only says where to look. Nothing is smoothed, so nothing lags."""
+    """Finds the pupil. The last frame guides the search, but nothing is smoothed or delayed."""
 
     def __init__(self, model: PupilModel, min_confidence: float) -> None:
         self._search = ConvNet(SEARCH, model.arrays, eight_bit=True)
@@ -189,7 +191,7 @@ class NetworkDetector:
         return exp(min(eye - logits[EyeState.UNKNOWN], 50)), self._read(grey, guess)
 
     def _read(self, grey: Pixels, crop: _Crop) -> _Reading:
-        """An off-centre pupil is measured less exactly, however sure the network is of it."""
+        """Measure, re-centring the crop if needed: an off-centre pupil is measured less exactly."""
         for attempt in range(_MOST_READS):
             reading = self._read_once(grey, crop)
             moved = hypot(reading.crop.x - crop.x, reading.crop.y - crop.y)
@@ -227,7 +229,7 @@ def _open(grey: Pixels, reading: _Reading) -> Sighting:
 
 
 def _hidden(grey: Pixels, crop: _Crop) -> Sighting:
-    """What hides an eye's pupil is a lid, unless it is glare."""
+    """An eye without a visible pupil is closed, or unknown if there is glare."""
     glare = np.mean(_around(grey, *crop) >= _GLARE_LEVEL)
     return Sighting() if glare > _GLARE_SHARE else Sighting(EyeState.CLOSED)
 

@@ -51,11 +51,8 @@ _SAME_VIEW = 0.08  # median change in level, as a share; a lid moves under half 
 _OUTLINE = np.linspace(0, 2 * pi, 24, endpoint=False)
 
 
-# The paper's edge filter: from Canny edges to the curved lines among them.
-
-
 def canny(grey: Pixels) -> Pixels:
-    """Its limits follow the picture's own gradients, so that contrast does not matter."""
+    """Canny edges, with thresholds relative to the picture's gradients so that contrast cancels."""
     smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), _BLUR)
     # Scaled, since Canny takes whole numbers and a faint edge has gradients near 1.
     across = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=16).astype(np.int16)
@@ -66,6 +63,7 @@ def canny(grey: Pixels) -> Pixels:
 
 
 def curved_lines(edges: Pixels) -> list[Line]:
+    """The paper's edge filter: thin the edges, split them at corners, and keep the curved ones."""
     framed = np.pad(edges > 0, 1)
     _thin(framed)
     _open_junctions(framed)
@@ -146,11 +144,11 @@ def _cut_corners(points: Line, ends: NDArray[np.bool_]) -> None:
                 ends[middle] = True
 
 
-# The paper's coarse position: where dark pixels pile up, seen from four angles.
-
-
 def coarse_position(dark: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """The mean of two crossings: of the peaks at 0 and 90 degrees, and at 45 and 135."""
+    """The paper's coarse pupil position (x, y), from projections of the dark pixels.
+
+    It is the mean of two intersections: of the peaks at 0 and 90 degrees, and at 45 and 135.
+    """
     middle = (np.array(dark.shape[::-1]) - 1) / 2
     offsets = np.argwhere(dark)[:, ::-1] - middle
     peaks = np.array([_central_peak(offsets @ axis) for axis in _AXES])
@@ -187,7 +185,7 @@ class PaperDetector:
         self._open_eye: Pixels | None = None
 
     def find(self, grey: Pixels) -> Sighting:
-        """One picture alone cannot tell this method a shut eye from no eye."""
+        """The pupil in one picture. Without one the eye is unknown, as it may be shut or absent."""
         grey = np.asarray(cv2.normalize(grey, grey.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
         edges = canny(grey)
         for path in (darkest_curve, around_dark_spot) if is_bright(grey) else (around_dark_spot,):
@@ -200,7 +198,10 @@ class PaperDetector:
         return Sighting()
 
     def follow(self, grey: Pixels) -> Sighting:
-        """The paper takes no pupil for a shut eye. We also ask that the view is still the same."""
+        """As `find`, but no pupil means a shut eye if the view is otherwise unchanged.
+
+        The paper takes any missing pupil for a shut eye. The condition on the view is ours.
+        """
         sighting = self.find(grey)
         small = np.asarray(cv2.resize(grey, _THUMBNAIL, interpolation=cv2.INTER_AREA), np.uint8)
         if sighting.pupil:

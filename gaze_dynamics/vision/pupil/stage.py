@@ -59,6 +59,8 @@ class Picture:
 
 
 class PupilStage(Stage):
+    """Gives a `Pupil` and a `GazeSample` for each `Frame` of an eye camera."""
+
     def __init__(self, parameters: PupilParameters, model: PupilModel) -> None:
         self._parameters = parameters
         self._detector = (

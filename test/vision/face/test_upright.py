@@ -152,7 +152,7 @@ def test_it_is_noticed_when_the_driver_gets_in_later(portrait, turns, face_width
 
 
 def test_while_another_way_up_is_likelier_no_face_is_believed(portrait, monkeypatch):
-    monkeypatch.setattr("gaze_dynamics.vision.face.upright._BEYOND_DOUBT", np.inf)
+    monkeypatch.setattr("gaze_dynamics.vision.face.upright._SURELY_UPRIGHT", np.inf)
     monkeypatch.setattr(RollCheck, "_scores", lambda *_: np.array((2.0, 0, 9, 0)))
     stage = new_stage()
     assert {face.tracking for face in play(stage, [portrait] * 8)} == {Tracking.UNKNOWN}

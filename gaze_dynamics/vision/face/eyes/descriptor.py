@@ -1,4 +1,4 @@
-"""Small pictures of the eyes, and the paper's appearance descriptor of them."""
+"""Measures the lids and irises from landmarks, and computes the paper's eye descriptor (HoG)."""
 
 from math import atan2, hypot, pi, sqrt
 from typing import NamedTuple
@@ -22,11 +22,8 @@ _SPAN = 1.5  # a patch's width in eye widths; its height is one eye width
 _ORIENTATIONS = 9
 
 
-# Where the lids and irises lie between the eye corners.
-
-
 class EyeShape(NamedTuple):
-    """Both eyes together, the nearer counting for more."""
+    """Where the irises and lids lie between the eye corners. The nearer eye weighs more."""
 
     iris_offset: float  # toward the person's left, over half the width in the image
     lid_height: float  # of the upper lid above the corners, over half the true width

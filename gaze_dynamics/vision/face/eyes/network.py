@@ -26,14 +26,12 @@ _LOG_LIMIT = 30.0  # keeps `exp` finite, and above zero, whatever a picture make
 _FACING_SCALE = radians(40)
 
 
-# The small grey picture of each eye that the eye network sees.
-#
-# Both views are level with the line between the outer corners. The left eye's is mirrored, so the
-# nose is on the right of each. Training cuts its views with this same code.
-
-
 class EyeView(NamedTuple):
-    """Where a view lies in the image."""
+    """Where a view, the small grey picture of an eye that the network sees, lies in the image.
+
+    Both eyes' views are level with the line between the outer corners. The left eye's is mirrored,
+    so the nose is on the right in each. Training cuts its views with this same code.
+    """
 
     x: float
     y: float
@@ -155,7 +153,7 @@ class EyeReading(NamedTuple):
 
     @property
     def weight(self) -> float:
-        """Against the other eye. The far eye of a turned head counts little, as it misleads."""
+        """This eye's weight against the other. The far eye of a turned head is unreliable."""
         return self.visible**3 * exp(self.facing / _FACING_SCALE)
 
 

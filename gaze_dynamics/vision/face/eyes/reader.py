@@ -35,11 +35,12 @@ _FULL_WEIGHT = 0.5  # an eye less visible than this counts for less than the oth
 _NEW_DRIVER_S = 60.0
 
 
-# One gaze, from the network's reading of each eye and from the landmarks' geometry.
-
-
 def fused_gaze(eyes: Sequence[EyeReading], face: Face) -> tuple[float, float, float]:
-    """Azimuth, elevation and their expected error. `face` has its head pose and surrogates."""
+    """Combine the network's reading of each eye with the landmarks' geometry into one gaze.
+
+    Returns the azimuth, the elevation and their expected error, in radians. `face` must already
+    have its head pose, `eye_azimuth` and `eye_elevation`.
+    """
     total = azimuth = elevation = error = 0.0
     for eye in eyes:
         weight = eye.open**2 / eye.gaze_error**2
