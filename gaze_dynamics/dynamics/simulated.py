@@ -32,7 +32,7 @@ _LANE_CHANGES = (Event("left", 22.5, 24.0, 25.5), Event("right", 44.5, 46.0, 47.
 
 
 def simulated_drive(seed: int = 0) -> Drive:
-    """A minute in a left-hand-drive car. The seed varies how long each glance lasts."""
+    """Return one minute in a left-hand-drive car. The seed varies how long each glance lasts."""
     rng = np.random.default_rng(seed)
     frames = np.arange(LENGTH_S * RATE_HZ)
     zones = np.full(len(frames), Zone.FRONT, np.uint8)

@@ -48,7 +48,7 @@ def fit_model(
     descriptor: Descriptor = "accumulation",
     false_per_hour: float = FALSE_ALARMS_PER_HOUR,
 ) -> ManeuverModel:
-    """The first label is ordinary driving; the others are labels of the drives' events."""
+    """Fit a model. The first label is ordinary driving; the others label the drives' events."""
     return fit_models(drives, labels, descriptor, [false_per_hour])[0]
 
 
@@ -58,10 +58,11 @@ def fit_models(
     descriptor: Descriptor,
     budgets: Sequence[float],
 ) -> list[ManeuverModel]:
-    """A model for each budget of false alarms an hour, at the cost of one.
+    """Fit one model for each budget of false alarms per hour. The trees are fitted only once.
 
-    Checks and speed share a threshold and a calibration, and each refinement has its own. All come
-    from out of fold. A refinement is kept only if it recalls more there than checks and speed do.
+    The forecasts from checks, with and without speed, share a threshold and a calibration, and each
+    refinement has its own. All of these are set on out-of-fold forecasts. A refinement is kept only
+    if its out-of-fold recall is higher than that of checks and speed.
     """
     trees, pieces = fit_trees(drives, labels), foldable(drives, labels)
     behaviours = fit_behaviours(drives, labels, descriptor, checked_only=True)
@@ -105,7 +106,11 @@ def fit_models(
 
 
 def scorer_of(model: ManeuverModel) -> Scorer:
-    """What the live stage gives as `probabilities`, with no signal, lane or surroundings."""
+    """Return a scorer that gives the live stage's `probabilities` for a whole drive at once.
+
+    It assumes default settings, and no turn signal, lane or surroundings. It repeats the chain of
+    `ManeuverPredictor.step` for many rows, so a change to one must be made in the other.
+    """
 
     def score(drive: WindowedDrive) -> Floats:
         own = model.suited_to(drive.from_camera)
@@ -123,7 +128,7 @@ def scorer_of(model: ManeuverModel) -> Scorer:
 
 
 def thresholds_of(model: ManeuverModel, drive: WindowedDrive) -> Floats:
-    """For each row, the probability at which the live stage alarms."""
+    """Return the probability at which the live stage would alarm, for each row."""
     own = model.suited_to(drive.from_camera)
     thresholds = np.full(len(drive.times), own.threshold)
     for refinement, rows, _ in _taking_over(own, drive):
@@ -134,7 +139,7 @@ def thresholds_of(model: ManeuverModel, drive: WindowedDrive) -> Floats:
 def _taking_over(
     model: ManeuverModel, drive: WindowedDrive
 ) -> Iterator[tuple[Refinement, Rows, Floats]]:
-    """Each refinement, the rows that it answers, and its input there."""
+    """Yield each refinement, the rows for which it is the first usable one, and its input."""
     waiting = np.arange(len(drive.times))
     for refinement in model.refinements:
         inputs = refinement.reader()(drive.flat[waiting], drive.trends[waiting])
@@ -144,7 +149,7 @@ def _taking_over(
 
 
 def tree_learner(labels: Sequence[str]) -> Learner:
-    """The trees on zones alone, as in `gaze_probabilities`."""
+    """Return a learner of the trees that use only zones, which underlie `gaze_probabilities`."""
 
     def learn(drives: Sequence[WindowedDrive]) -> Scorer:
         trees, features = fit_trees(drives, labels), Features(tree_features(labels))
@@ -164,9 +169,11 @@ def fit_behaviours(
     descriptor: Descriptor,
     checked_only: bool,
 ) -> Behaviours:
-    """With `checked_only`, a maneuver to one side learns from windows with a check of that side.
+    """Fit the Gaussian behaviour of each label.
 
-    Without it, where many maneuvers show no check, staring ahead fits them better than a check.
+    With `checked_only`, a maneuver to one side is fitted only to windows with a check of that side,
+    if there are any. Otherwise, in data where many maneuvers have no check, staring ahead would fit
+    the maneuver better than a check does.
     """
     windows = [np.concatenate([d.flat[quiet_rows(d)] for d in drives])]
     for label in labels[1:]:
@@ -183,7 +190,7 @@ def fit_behaviours(
 def _refinements(
     drives: Sequence[WindowedDrive], pieces: Sequence[WindowedDrive], labels: Sequence[str]
 ) -> Iterator[tuple[Refinement, list[Forecast]]]:
-    """Each that the drives have the inputs for, and its forecasts from out of fold."""
+    """Yield each refinement that the drives have inputs for, with its out-of-fold forecasts."""
     for cues in REFINEMENTS:
 
         def learn(seen: Sequence[WindowedDrive], cues: Sequence[str] = cues) -> Scorer:
@@ -198,7 +205,7 @@ def _refinements(
 
 
 def _refined(refinement: Refinement, drive: WindowedDrive) -> Floats:
-    """The answer of its trees alone; NaN where an input is missing."""
+    """Return the scores of the refinement's trees alone, with NaN where an input is missing."""
     inputs = refinement.reader()(drive.flat, drive.trends)
     complete = np.isfinite(inputs).all(axis=1)
     scores = np.full((len(inputs), refinement.trees.classes), np.nan)
@@ -213,9 +220,10 @@ def _floored(refined: Forecast, from_checks: Forecast) -> Forecast:
 def _within_budget(
     forecasts: Sequence[Forecast], labels: Sequence[str], budget: float
 ) -> tuple[float, float]:
-    """The threshold that meets the budget, and a recall.
+    """Return the threshold that meets the budget of false alarms, and a recall.
 
-    Recall at one threshold is too noisy to choose by, so it is the mean over some wider budgets.
+    Recall at one threshold is too noisy for choosing between models, so this is the mean recall at
+    one, two and three times the budget.
     """
     answered = float(np.concatenate([np.isfinite(f.scores[:, 0]) for f in forecasts]).mean())
     thresholds = [lowest_threshold(forecasts, labels, n * budget * answered) for n in (1, 2, 3)]

@@ -40,7 +40,7 @@ _SPEED_NOW = NAMES.index("speed_now")
 
 
 class Trends:
-    """Each mean is over the moments at which its signal was known."""
+    """Exponential moving averages of the signals. Each skips the moments when it is unknown."""
 
     def __init__(self) -> None:
         self._forget()
@@ -56,7 +56,10 @@ class Trends:
         return self._road_unseen_s < ROAD_UNSEEN_S
 
     def add(self, stamp: int, azimuth: float, speed: float, steering: float) -> Floats:
-        """The trends in the order of NAMES; NaN for those whose input is missing."""
+        """Take one moment, and return the trends in the order of NAMES; NaN if input is missing.
+
+        `stamp` is in nanoseconds, `speed` in m/s, and `azimuth` and `steering` in radians.
+        """
         if self._stamp is not None and stamp <= self._stamp:
             self._forget()
         elapsed = _FIRST_INTERVAL_S if self._stamp is None else seconds(stamp - self._stamp)
@@ -85,7 +88,7 @@ class Trends:
 def _run_means(
     totals: Floats, signals: Floats, rates: Floats, elapsed: float, road_seen: bool, means: Floats
 ) -> None:
-    """`totals` holds a weighted sum and its weight, for each rate and signal."""
+    """Update `totals`, a weighted sum and its weight per rate and signal, and fill `means`."""
     for row, rate in enumerate(rates):
         kept = exp(rate * elapsed)
         for column, signal in enumerate(signals):
@@ -114,7 +117,7 @@ class TrendFeatures:
 
 
 def mirror_image(trends: Floats) -> Floats:
-    """The trends of the same drive seen in a mirror."""
+    """Return the trends of the same drive with left and right swapped."""
     other_side = dict(zip(BANDS, reversed(BANDS), strict=True))
     parts = [name.rsplit("_", 1) if "_" in name else [name] for name in NAMES]
     sources = [NAMES.index("_".join([other_side.get(head, head), *tail])) for head, *tail in parts]

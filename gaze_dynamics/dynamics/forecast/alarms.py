@@ -1,4 +1,4 @@
-"""Counting a forecast's alarms against what the driver then did."""
+"""Scores a forecast's alarms against the maneuvers that the driver then made."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,13 +13,17 @@ from gaze_dynamics.dynamics.forecast.drives import Event
 
 HORIZON_S = 5.0  # an alarm may come this long before its maneuver
 REPEAT_S = 5.0  # an alarm that stays on counts again after this long
-FIRST_SCORED_S = 7.0  # a maneuver earlier in its drive leaves too little to forecast it from
+FIRST_SCORED_S = 7.0  # earlier maneuvers have too little history to count toward recall
 _BISECTIONS = 10
 _ROUNDING_S = 1e-6
 
 
 class Forecast(NamedTuple):
-    """Scores (times, labels) between 0 and 1, or NaN. The first label never alarms."""
+    """One drive's forecast, with the maneuvers that really happened.
+
+    `times` are in seconds. `scores` has the shape (times, labels), and is between 0 and 1, or NaN
+    where there is no forecast. The first label is ordinary driving, which never alarms.
+    """
 
     times: Floats
     scores: Floats
@@ -28,6 +32,8 @@ class Forecast(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
+    """The warnings and false alarms over some hours of driving. Tallies add up with `+`."""
+
     leads: tuple[float, ...] = ()  # per maneuver, seconds of warning; NaN if it was missed
     false_alarms: int = 0
     hours: float = 0.0
@@ -42,6 +48,7 @@ class Tally:
         )
 
     def recall(self, early_s: float = 0.0) -> float:
+        """Return the share of maneuvers that had at least `early_s` seconds of warning."""
         return float(np.mean(np.array(self.leads) >= early_s)) if self.leads else np.nan
 
     @property
@@ -50,7 +57,10 @@ class Tally:
 
 
 def alarming(scores: Floats, threshold: Floats | float) -> NDArray[np.intp]:
-    """The column of the label that alarms, or 0, for one row of scores or for each of many."""
+    """Return the column of the likeliest maneuver if it reaches the threshold, and otherwise 0.
+
+    `scores` has the shape (labels,) or (rows, labels).
+    """
     maneuvers = scores[..., 1:]
     raised = np.maximum.reduce(maneuvers, axis=-1) >= threshold
     columns: NDArray[np.intp] = (maneuvers.argmax(axis=-1) + 1) * raised
@@ -58,7 +68,11 @@ def alarming(scores: Floats, threshold: Floats | float) -> NDArray[np.intp]:
 
 
 def tally(forecasts: Iterable[Forecast], labels: Sequence[str], threshold: Floats | float) -> Tally:
-    """An alarm is true from HORIZON_S before a maneuver with its label until that one's end."""
+    """Count the true alarms, false alarms and warning times at a threshold.
+
+    An alarm is true if it comes between HORIZON_S before a maneuver of its label and that
+    maneuver's end.
+    """
     total = Tally()
     for times, scores, events in forecasts:
         total += Tally(hours=covered_s(times) / 3600)
@@ -72,6 +86,7 @@ def tally(forecasts: Iterable[Forecast], labels: Sequence[str], threshold: Float
 def lowest_threshold(
     forecasts: Sequence[Forecast], labels: Sequence[str], false_per_hour: float
 ) -> float:
+    """Find, by bisection, the lowest threshold that keeps within `false_per_hour` false alarms."""
     low, high = 0.0, 1.0
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2

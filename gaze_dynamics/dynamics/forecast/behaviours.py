@@ -29,31 +29,31 @@ class Behaviours:
 
     @classmethod
     def fit(cls, examples: Sequence[Floats]) -> "Behaviours":
-        """From one matrix (windows, features) per behaviour; a single window is enough."""
+        """Fit one matrix (windows, features) per behaviour. A single window is enough."""
         means = np.array([rows.mean(axis=0, dtype=np.float64) for rows in examples])
         centred = [rows - mean for rows, mean in zip(examples, means, strict=True)]
         return cls(means, np.array([c.T @ c / max(len(c) - 1, 1) for c in centred]))
 
     def squared_distances(self, features: Floats) -> Floats:
-        """The Mahalanobis distance to each behaviour, squared, for a vector or a matrix."""
+        """Return the squared Mahalanobis distance to each behaviour, as (..., labels)."""
         whitened = features @ self._whitening - self._centres
         distances: Floats = (whitened * whitened) @ self._per_behaviour
         return distances
 
     def margins(self, features: Floats) -> Floats:
-        """Between 0 and 1, and above a half for a behaviour that is nearer than the first."""
+        """Return scores in (0, 1), above 0.5 where a behaviour fits better than the first one."""
         distances = self.squared_distances(features)
         margins: Floats = 0.5 + np.arctan((distances[..., :1] - distances) / 20) / np.pi
         return margins
 
     def probabilities(self, features: Floats) -> Floats:
-        """Each behaviour's share of the fitness, even where all of them round to 0."""
+        """Return the fitness normalised to sum to 1, computed so that it cannot underflow."""
         distances = self.squared_distances(features)
         fitness = np.exp(0.5 * (distances.min(axis=-1, keepdims=True) - distances))
         shares: Floats = fitness / fitness.sum(axis=-1, keepdims=True)
         return shares
 
     def fitness(self, features: Floats) -> Floats:
-        """1 at a behaviour's mean, falling toward 0."""
+        """Return each behaviour's fitness, which is 1 at its mean and falls toward 0."""
         fitness: Floats = np.exp(-0.5 * self.squared_distances(features))
         return fitness

@@ -1,4 +1,8 @@
-"""Fitting the trees: one booster per maneuver, which also learns from its mirror image."""
+"""Fits the forecast's boosted trees and its speed effect.
+
+Each maneuver has its own booster, which may also learn from mirror images of the maneuver to the
+other side. A check is a short look at a mirror or over a shoulder; see `features.Checks`.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -17,8 +21,8 @@ from gaze_dynamics.dynamics.forecast.model import Refinement, SpeedEffect
 from gaze_dynamics.dynamics.forecast.sides import mirror_label, side_of
 from gaze_dynamics.dynamics.trends import BANDS, TrendFeatures, mirror_image
 
-WARNING_S = 3.0  # the trees learn to raise a maneuver this long before it
-REFINED_WARNING_S = 2.0  # gaze on the road and the steering tell later than a check does
+WARNING_S = 3.0  # moments up to this long before a maneuver are its positive examples
+REFINED_WARNING_S = 2.0  # gaze on the road and steering show a maneuver later than a check does
 
 # Where a driver on the left looks to check each side. Pooling lets a shoulder check count
 # although the training data has none.
@@ -35,11 +39,11 @@ ELSEWHERE = (
     (Zone.LAP, Zone.OTHER),
     (Zone.EYES_CLOSED,),
 )
-# Each history, and whether it rises (1) or falls (-1) with a check. A lane change's trees see
-# checks only, so no stare or other look can alarm.
+# Each glance history, and whether it rises (1) or falls (-1) with a check. The trees for a lane
+# change see only these, so that a stare or a look elsewhere cannot raise an alarm.
 _HISTORIES = dict.fromkeys(CHECKED, 1) | {"since_checked": -1}
 TREE_FEATURES = tuple(feature_name(h, zones) for zones in CHECKS.values() for h in _HISTORIES)
-# Before a turn, say, a long look aside does tell.
+# For other maneuvers, such as turns, long looks to the side are evidence too.
 _OTHER_LOOKS = tuple(
     feature_name(h, zones)
     for zones in (*CHECKS.values(), *ELSEWHERE)
@@ -72,7 +76,7 @@ _TRENDS = {
 # The cues of each refinement, in the order in which they are preferred.
 REFINEMENTS = (("azimuth", "steering"), ("azimuth",), ("steering",))
 _DEEPER = {"max_iter": 100, "max_depth": 4, "min_samples_leaf": 40, "max_bins": 63}
-# Noisy zones take more caution in each leaf, and more steps.
+# A camera's zones are noisy, so these use larger leaves, more regularisation and more trees.
 _FOR_CAMERA = _DEEPER | {
     "max_iter": 120,
     "max_depth": 5,
@@ -82,14 +86,14 @@ _FOR_CAMERA = _DEEPER | {
     "max_features": 0.2,
 }
 
-# The trees' input at some rows of a drive: as it was, or in the mirror.
+# Returns the trees' input at some rows of a drive, mirrored left to right if the flag is set.
 _Reader = Callable[[WindowedDrive, Rows, bool], Floats]
 
 SPEEDS = (0.0, 20 / 3.6, 40 / 3.6)  # m/s; where the effect of speed is fitted
 
 
 def booster(**changes: Any) -> HistGradientBoostingClassifier:
-    """The settings that all our boosted trees start from."""
+    """Return an unfitted booster with the project's default settings, overridden by `changes`."""
     settings = {
         "learning_rate": 0.06,
         "max_iter": 80,
@@ -104,12 +108,15 @@ def booster(**changes: Any) -> HistGradientBoostingClassifier:
 
 
 def tree_features(labels: Sequence[str]) -> tuple[str, ...]:
-    """The input of `fit_trees`. A turn, say, shows in other zones than a lane change does."""
+    """Name the inputs of `fit_trees`. Maneuvers other than lane changes need more zones."""
     return TREE_FEATURES if set(labels[1:]) <= set(CHECKS) else TREE_FEATURES + _OTHER_LOOKS
 
 
 def fit_trees(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> TreeEnsemble:
-    """On zones alone. More checking of a maneuver's side never lowers it."""
+    """Fit trees that use only the gaze zones.
+
+    They are monotonic: more checking of a maneuver's side never lowers its score.
+    """
     checks = Features(TREE_FEATURES)
     others = {mirrored: Features(_OTHER_LOOKS, mirrored) for mirrored in (False, True)}
 
@@ -130,13 +137,17 @@ def fit_trees(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> TreeEns
 
 
 def trends_of(cues: Sequence[str]) -> tuple[str, ...]:
+    """Name the trends that a refinement with these cues reads."""
     return (*_ALWAYS, *(name for cue in cues for name in _TRENDS[cue]))
 
 
 def fit_refinement(
     drives: Sequence[WindowedDrive], labels: Sequence[str], cues: Sequence[str]
 ) -> Refinement:
-    """On the moments at which speed and the cues are known. A check never lowers its own side."""
+    """Fit trees that also read trends, on the moments at which speed and all `cues` are known.
+
+    They are monotonic: more checking of a maneuver's side never lowers its score.
+    """
     from_camera = any(drive.from_camera for drive in drives)
     extra = _BESIDE_CHECKS if from_camera else ()
     checks, rearview, beside = map(Features, (TREE_FEATURES, _REARVIEW, extra))
@@ -188,7 +199,7 @@ def _examples(
 
 
 def _rises(label: str, inputs: Floats, other_side: int = -1) -> list[int]:
-    """How each input may move the label: up (1), down (-1) or either way (0)."""
+    """Return each input's monotonic constraint: increasing (1), decreasing (-1) or none (0)."""
     side = side_of(label)
     signs = [0 if not side else 1 if checked == side else other_side for checked in CHECKS]
     rises = [sign * rise for sign in signs for rise in _HISTORIES.values()]
@@ -196,15 +207,16 @@ def _rises(label: str, inputs: Floats, other_side: int = -1) -> list[int]:
 
 
 def _swap_sides(features: Floats, swap: bool) -> Floats:
-    """The first half of the columns is of the left side, and the second of the right."""
+    """If `swap` is set, exchange the first half of the columns (left) with the second (right)."""
     return np.roll(features, swap * features.shape[1] // 2, axis=1)
 
 
-# Fitting the effect of the vehicle's speed on the odds of a maneuver.
-
-
 def fit_speed_effect(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> SpeedEffect | None:
-    """How much commoner each speed is before a maneuver than otherwise. It never falls."""
+    """Fit how the vehicle's speed changes the odds of a maneuver; None without speed data.
+
+    The factor at each of SPEEDS is how much more common that speed is before a maneuver than in
+    ordinary driving. Isotonic regression keeps it from falling as the speed rises.
+    """
     ordinary = np.concatenate([d.speeds[ordinary_rows(d, labels)] for d in drives])
     before = np.concatenate(
         [d.speeds[warning_rows(d, label, WARNING_S)] for d in drives for label in labels[1:]]
@@ -217,7 +229,7 @@ def fit_speed_effect(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> 
 
 
 def _speed_shares(speeds: Floats) -> Floats:
-    """Each speed is shared between its neighbours in SPEEDS; one is added to every count."""
+    """Return a histogram over SPEEDS, with linear binning and add-one smoothing."""
     known = speeds[np.isfinite(speeds)]
     counts = np.array([np.interp(known, SPEEDS, only).sum() + 1 for only in np.eye(len(SPEEDS))])
     shares: Floats = counts / counts.sum()

@@ -21,7 +21,7 @@ _MAX_KEPT = 2000  # 2 s of the fastest vehicle bus, for gaze that arrives later 
 
 @dataclass(slots=True)
 class Cues:
-    """The context at one moment. A side is `left`, `right` or empty."""
+    """The vehicle's context at one moment. Each side is `left`, `right` or empty."""
 
     speed: float = nan
     steering: float = nan
@@ -29,14 +29,15 @@ class Cues:
     drift: str = ""
     solid: tuple[str, ...] = ()
     occupied: tuple[str, ...] = ()
-    free: tuple[str, ...] = ()  # a side that is neither free nor occupied is not seen
+    free: tuple[str, ...] = ()  # a side that is neither free nor occupied is unknown
 
     @property
     def sided(self) -> bool:
-        """Whether anything speaks for or against one side."""
+        """Whether any cue makes a maneuver to one side more or less likely."""
         return bool(self.signal or self.drift or self.solid or self.occupied)
 
     def names(self) -> tuple[str, ...]:
+        """Return the active cues as `Maneuver.cues` names them, such as `signal_left`."""
         speed = ("speed",) if isfinite(self.speed) else ()
         if not self.sided:
             return speed
@@ -51,7 +52,10 @@ class Cues:
 
 
 class Context:
-    """Answers for a moment with each input's latest record at or before it, unless it is stale."""
+    """Buffers the context inputs, and looks up each one's latest record at or before a stamp.
+
+    A record that is older than `timeout` nanoseconds is left out.
+    """
 
     def __init__(self, timeout: int, drift_horizon_s: float) -> None:
         self._vehicle = _Stream[VehicleState](timeout)

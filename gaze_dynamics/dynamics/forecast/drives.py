@@ -26,14 +26,16 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Drive:
+    """One driver's gaze zones, at stamps in nanoseconds, with the maneuvers that they made."""
+
     driver: str
     stamps: NDArray[np.int64]
     zones: NDArray[np.uint8]
     events: tuple[Event, ...]
     speeds: Floats | None = None  # m/s at each stamp, or NaN
-    azimuths: Floats | None = None  # likewise, as in GazeZone
-    steering: Floats | None = None  # likewise, as VehicleState's steering wheel angle
-    from_camera: bool = False  # or else the zones are taken as exact
+    azimuths: Floats | None = None  # at each stamp, as `GazeZone.azimuth`
+    steering: Floats | None = None  # at each stamp, as `VehicleState.steering_wheel_angle`
+    from_camera: bool = False  # if false, the zones are assumed to be exact
 
     def samples(self) -> Iterator[GazeZone]:
         zones, frame = list(Zone), "cabin" if self.from_camera else ""
@@ -42,12 +44,13 @@ class Drive:
             yield GazeZone(stamp=stamp, frame_id=frame, zone=zones[zone], azimuth=azimuth)
 
     def filled(self, signal: Floats | None) -> Floats:
+        """Return the signal, or NaN at every stamp if the drive lacks it."""
         return np.full(len(self.stamps), np.nan) if signal is None else signal
 
 
 @dataclass(frozen=True)
 class WindowedDrive:
-    """What the windower says of a drive, one row per GazeDynamics."""
+    """The windower's output for a drive, with one row per GazeDynamics. Times are in seconds."""
 
     driver: str
     times: Floats
@@ -64,12 +67,12 @@ class WindowedDrive:
 
 
 def latest_at(times: NDArray[Any], moments: NDArray[Any]) -> NDArray[np.intp]:
-    """The last of `times` at or before each moment; the first, for a moment before them all."""
+    """Return the index of the last of `times` at or before each moment, or 0 if there is none."""
     return np.maximum(np.searchsorted(times, moments, side="right") - 1, 0)
 
 
 def run_windower(drive: Drive, parameters: WindowerParameters) -> WindowedDrive:
-    """Through the live stage, so that a model learns from exactly what it will be given."""
+    """Run a drive through the live windower, so that training sees the same input as inference."""
     windower = Windower(parameters)
     records = (record for sample in drive.samples() for record in windower.step(sample))
     dynamics = [record for record in records if isinstance(record, GazeDynamics)]

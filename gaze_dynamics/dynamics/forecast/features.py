@@ -18,7 +18,7 @@ from gaze_dynamics.core.stamps import seconds
 
 STARE_S = 2.0  # in one zone; NHTSA's limit for a glance away from the road
 PAUSE_S = 0.5  # a look goes on through a blink or a misread zone that is no longer than this
-LONG_AGO_S = 30.0  # the time since a zone stops here, and starts here for a zone never seen
+LONG_AGO_S = 30.0  # caps the time since a zone was seen, and stands for a zone never seen
 
 _SIDE_ZONES = (Zone.LEFT, Zone.LEFT_SHOULDER, Zone.RIGHT, Zone.RIGHT_SHOULDER, Zone.REARVIEW)
 _ASIDE = tuple(map(int, _SIDE_ZONES))
@@ -28,7 +28,7 @@ _STARE_SHARE = 1 - exp(-STARE_S / TIME_CONSTANTS[-1])
 
 RECENT = tuple(f"recent_{constant:g}s" for constant in TIME_CONSTANTS)
 CHECKED = tuple(f"checked_{constant:g}s" for constant in TIME_CONSTANTS)
-_FIRST, _SUM, _LARGEST, _LEAST = range(4)  # how a zone's value joins its pool
+_FIRST, _SUM, _LARGEST, _LEAST = range(4)  # how a zone's value is combined with the pool's
 # In the order of `flatten`, each with the way that zones are pooled in it.
 _QUANTITIES: dict[str, int] = {
     "accumulation": _SUM,
@@ -43,14 +43,11 @@ _FLAT_SIZE = len(_QUANTITIES) * len(Zone)
 _ZONES = {zone.label: zone for zone in Zone}
 
 
-# Tells a check of the mirrors or over the shoulder from a stare to the side.
-
-
 class Checks:
-    """`recent` and `since_seen` over again, for the checks alone.
+    """Computes `recent` and `since_seen` for mirror and shoulder checks only, leaving out stares.
 
-    A look aside runs through any of the mirrors and shoulders. It counts from when the eyes come
-    back, since only then is it known to be no stare.
+    One look aside may pass through several mirror and shoulder zones. It is counted only once the
+    eyes come back, because until then it could still turn into a stare.
     """
 
     def __init__(self) -> None:
@@ -63,7 +60,11 @@ class Checks:
         self._staring = False
 
     def add(self, dynamics: GazeDynamics) -> Floats:
-        """A row of shares for each time constant, then a row of seconds since the last check."""
+        """Take the next record, and return an array (time constants + 1, zones).
+
+        Each row but the last holds the checks' share of recent time for one time constant. The last
+        row holds the seconds since each zone was last checked.
+        """
         if self._stamp is not None and dynamics.stamp < self._stamp:
             self._forget()
         elapsed = 0.0 if self._stamp is None else seconds(dynamics.stamp - self._stamp)
@@ -84,9 +85,10 @@ def _follow(
     elapsed: float,
     checks: Floats,
 ) -> bool:
-    """Fills `checks`, and returns whether the look under way is a stare.
+    """Fill `checks`, and return whether the current look is a stare.
 
-    `shares` holds the previous `recent`, and its parts from the open look and from past checks.
+    `shares` holds three arrays: the previous `recent`, the part of it that is due to the current
+    look, and the part that is due to past checks.
     """
     previous, look, past = shares[0], shares[1], shares[2]
     since += elapsed
@@ -117,7 +119,10 @@ def feature_name(quantity: str, zones: Sequence[Zone]) -> str:
 
 
 def flatten(dynamics: GazeDynamics, checks: Checks) -> Floats:
-    """Every quantity for every zone, in one vector. `checks` has followed the stream so far."""
+    """Return every quantity for every zone as one float32 vector.
+
+    `checks` is updated, so pass the same object for each record of a stream, in order.
+    """
     return np.concatenate(
         (
             dynamics.accumulation,
@@ -132,7 +137,7 @@ def flatten(dynamics: GazeDynamics, checks: Checks) -> Floats:
 
 
 def eyes_ahead() -> Floats:
-    """What `flatten` gives for a driver who has long looked nowhere but at the road."""
+    """Return the `flatten` vector of a driver who has looked only at the road for a long time."""
     front = np.eye(len(Zone))[Zone.FRONT]
     dynamics = GazeDynamics(
         stamp=0,
@@ -146,7 +151,7 @@ def eyes_ahead() -> Floats:
 
 
 def known_share(dynamics: GazeDynamics) -> float:
-    """How much of the window shows where the driver looked."""
+    """Return the share of the window, from 0 to 1, in which the gaze's zone is known."""
     shares = dynamics.accumulation.tolist()
     return float(dynamics.coverage * (1 - shares[Zone.UNKNOWN] - shares[Zone.EYES_CLOSED]))
 
@@ -165,7 +170,7 @@ class Features:
         self._count = len(names)
 
     def __call__(self, flat: Floats) -> Floats:
-        """For one vector from `flatten`, or a matrix of them."""
+        """Return the features (..., names) of one `flatten` vector or a matrix of them."""
         if flat.shape[-1] != _FLAT_SIZE:
             raise ValueError(f"flattened dynamics hold {_FLAT_SIZE} values, not {flat.shape[-1]}")
         return _pooled(flat, self._steps, self._count)

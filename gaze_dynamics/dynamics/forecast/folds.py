@@ -1,4 +1,4 @@
-"""Forecasts of whole drives, and by models that have not seen them."""
+"""Forecasts of whole drives, and cross-validation by driver."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,19 +14,19 @@ from gaze_dynamics.dynamics.forecast.examples import forecastable
 FOLDS = 3
 LONGEST_PIECE_S = 60.0
 
-# Scores (rows, labels) for a drive, and a way to learn such scores from drives.
+# A Scorer gives a drive's scores as (rows, labels). A Learner fits a Scorer to drives.
 Scorer = Callable[[WindowedDrive], Floats]
 Learner = Callable[[Sequence[WindowedDrive]], Scorer]
 
 
 def forecast(drive: WindowedDrive, scorer: Scorer) -> Forecast:
-    """At every GazeDynamics, and withheld where the live stage withholds it."""
+    """Score every row. Rows with too little known gaze get NaN, as in the live stage."""
     scores = np.where(forecastable(drive)[:, None], scorer(drive), np.nan)
     return Forecast(drive.times, scores, drive.events)
 
 
 def out_of_fold(drives: Sequence[WindowedDrive], learn: Learner) -> list[Forecast]:
-    """Each drive's forecast by a model that has not seen its driver."""
+    """Forecast each drive with a model that was fitted without its driver."""
     scorers: dict[str, Scorer] = {}
     for held_out in driver_folds(drives):
         rest = [drive for drive in drives if drive.driver not in held_out]
@@ -37,9 +37,10 @@ def out_of_fold(drives: Sequence[WindowedDrive], learn: Learner) -> list[Forecas
 
 
 def foldable(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> Sequence[WindowedDrive]:
-    """The drives, if every fold of drivers leaves each maneuver to learn from.
+    """Return the drives in a form that can be cross-validated.
 
-    Otherwise, as with one driver, pieces of them, dealt in turn to stand-in drivers.
+    They are unchanged if every fold's training set holds each maneuver. Otherwise, as with a single
+    driver, they are cut into pieces, which are assigned in turn to FOLDS made-up drivers.
     """
     left_over = (
         {event.label for d in drives if d.driver not in held_out for event in d.events}
@@ -57,7 +58,7 @@ def driver_folds(drives: Sequence[WindowedDrive]) -> list[list[str]]:
 
 
 def _pieces(drive: WindowedDrive) -> list[WindowedDrive]:
-    # One more than FOLDS, so that drives which follow one script are not all dealt alike.
+    # One more than FOLDS, so that drives which follow the same script get different assignments.
     count = max(FOLDS + 1, int((drive.times[-1] - drive.times[0]) / LONGEST_PIECE_S))
     pieces = []
     for rows in np.array_split(np.arange(len(drive.times)), min(count, len(drive.times))):

@@ -1,4 +1,9 @@
-"""A trained maneuver model: the paper's behaviours for fitness, and trees for the alarm."""
+"""A trained maneuver model, and the `Forecaster` that applies it to one moment.
+
+Boosted trees score the maneuvers from the driver's checks. The speed effect reweights those scores,
+a refinement may add trends, and a calibration turns the result into probabilities. The Gaussian
+behaviours of Martin et al. give the fitness.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,19 +23,20 @@ from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
 from gaze_dynamics.dynamics.forecast.sides import mirror_label
 from gaze_dynamics.dynamics.trends import TrendFeatures, Trends
 
-_MOST = 0.999  # all maneuvers together, so that ordinary driving keeps some odds
-_RANKING = 0.01  # the score's own share in a chance, which keeps a level stretch rising
+_MOST = 0.999  # caps the maneuvers' total probability, so that ordinary driving keeps some
+_RANKING = 0.01  # the raw score's weight in the result; it breaks ties where the curve is flat
 
-# Steady gaze on the road speaks against a maneuver, but must not outweigh a thorough check.
+# A refinement keeps at least this share of the odds from checks. Steady gaze on the road is
+# evidence against a maneuver, but must not outweigh a thorough check.
 CHECKS_FLOOR = 0.7
-
-
-# From the trees' scores to the chance that a maneuver follows within the horizon.
 
 
 @dataclass(frozen=True)
 class Polyline:
-    """Chances at rising scores, joined by straight lines. They stay level beyond the ends."""
+    """A piecewise linear calibration, from a score to the probability that a maneuver follows.
+
+    It is constant beyond its first and last points.
+    """
 
     scores: tuple[float, ...]
     chances: tuple[float, ...]
@@ -52,7 +58,7 @@ class Polyline:
 
 @dataclass(frozen=True)
 class Sigmoid:
-    """A straight line between log odds, scaled to end at `ceiling`. Older models hold one."""
+    """A calibration that is linear in log odds and scaled to `ceiling`. Older models use it."""
 
     slope: float
     shift: float
@@ -72,7 +78,7 @@ Calibration = Polyline | Sigmoid
 
 
 def calibrated(scores: Floats, calibration: Calibration | None) -> Floats:
-    """For one row of scores or many. The first label gets what the maneuvers leave."""
+    """Turn scores (..., labels) into probabilities. The first label gets the remainder."""
     if calibration is None:
         return scores
     chances = calibration.chance(scores)
@@ -82,14 +88,14 @@ def calibrated(scores: Floats, calibration: Calibration | None) -> Floats:
     return chances
 
 
-# Trees that see trends as well as glances, and take over when those trends are known.
-
-
 @dataclass(frozen=True)
 class Refinement:
-    """Parts that do not fit together raise ValueError."""
+    """Trees that read trends as well as glances, and are used when those trends are known.
 
-    cues: tuple[str, ...]  # what it needs beside speed, as `Maneuver.cues` names it
+    The constructor raises ValueError if the parts are inconsistent.
+    """
+
+    cues: tuple[str, ...]  # the inputs that it needs besides speed, as `Maneuver.cues` names them
     features: tuple[str, ...]
     trends: tuple[str, ...]  # the trees' input is the features, then these
     trees: TreeEnsemble
@@ -105,14 +111,21 @@ class Refinement:
         self.reader()  # refuses a name that it does not know
 
     def reader(self, mirrored: bool = False) -> Callable[[Floats, Floats], Floats]:
-        """Gives the trees' input from flattened dynamics and trends; it must hold no NaN."""
+        """Return a function from flattened dynamics and trends to the trees' input.
+
+        The caller must check that input for NaN before it uses the trees.
+        """
         features, picked = Features(self.features, mirrored), TrendFeatures(self.trends)
         return lambda flat, trends: np.concatenate((features(flat), picked(trends)), axis=-1)
 
 
 @compiled
 def combined(refined: Floats, from_checks: Floats, odds: float) -> Floats:
-    """Each maneuver's odds are the refined ones, or most of those from checks if that is more."""
+    """Merge a refinement's scores with those from checks; both are (..., labels).
+
+    Each maneuver's odds are the larger of its refined odds and CHECKS_FLOOR times its odds from
+    checks, multiplied by `odds`.
+    """
     if refined.shape != from_checks.shape:
         raise ValueError("the two forecasts differ in shape")
     shares, shape = refined.copy(), (-1, refined.shape[-1])
@@ -126,14 +139,12 @@ def combined(refined: Floats, from_checks: Floats, odds: float) -> Floats:
     return shares
 
 
-# How the vehicle's speed changes the odds of a maneuver.
-
-
 @dataclass(frozen=True)
 class SpeedEffect:
-    """Factors on the odds of every maneuver against ordinary driving, at rising speeds in m/s.
+    """How the vehicle's speed changes the odds of every maneuver against ordinary driving.
 
-    They are joined by straight lines, and stay level beyond the ends.
+    The factors are given at increasing speeds in m/s. They are interpolated linearly, and are
+    constant beyond the ends.
     """
 
     speeds: tuple[float, ...]
@@ -148,10 +159,11 @@ class SpeedEffect:
             raise ValueError("a factor of the speed effect is out of range")
 
     def times(self, odds: float) -> "SpeedEffect":
+        """Return a copy with every factor multiplied by `odds`."""
         return SpeedEffect(self.speeds, tuple(odds * factor for factor in self.factors))
 
     def apply(self, probabilities: Floats, speed: Floats | float) -> Floats:
-        """For one row of probabilities and its speed, or many. An unknown speed changes nothing."""
+        """Reweight probabilities (..., labels) by speed in m/s. A NaN speed changes nothing."""
         weights = np.empty(probabilities.shape)
         weights.T[0] = 1.0
         weights.T[1:] = np.where(np.isfinite(speed), np.interp(speed, *self._line), 1.0)
@@ -171,7 +183,7 @@ def reweighted(probabilities: Floats, weights: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class ManeuverModel:
-    """Parts that do not fit together raise ValueError."""
+    """Everything that a maneuver forecast needs. Inconsistent parts raise ValueError."""
 
     labels: tuple[str, ...]  # the first is ordinary driving, which never alarms
     features: tuple[str, ...]  # the trees' input
@@ -183,7 +195,7 @@ class ManeuverModel:
     speed_effect: SpeedEffect | None = None  # scaled so that the same threshold serves
     refinements: tuple[Refinement, ...] = ()  # the first whose inputs are known is used
     calibration: Calibration | None = None  # without it, the scores only rank moments
-    for_camera: "ManeuverModel | None" = None  # takes over for zones that a camera estimated
+    for_camera: "ManeuverModel | None" = None  # used instead when a camera estimated the zones
     card: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -200,24 +212,29 @@ class ManeuverModel:
                 raise ValueError("the camera's trees do not match the listed features and labels")
 
     def suited_to(self, from_camera: bool) -> "ManeuverModel":
+        """Return the variant for a camera's zones if that is wanted and exists, else this model."""
         return self.for_camera if from_camera and self.for_camera else self
 
 
-# One model's trees, speed effect and calibrations, applied to one moment.
-
-
 class Answer(NamedTuple):
+    """The calibrated probabilities of the labels at one moment."""
+
     probabilities: Floats
     threshold: float  # at which a label alarms
-    cues: tuple[str, ...] = ()  # those of the refinement that gave it
+    cues: tuple[str, ...] = ()  # the cues of the refinement that was used, if any
 
 
 def is_whole(features: Floats) -> bool:
+    """Return whether every value in a vector is finite."""
     return isfinite(sum(features.tolist()))
 
 
 class Forecaster:
-    """A `mirrored` model sees the cabin in a mirror, and its answer is mirrored back."""
+    """Applies one model's trees, refinements and calibrations to one moment.
+
+    With `mirrored`, for a car of the other drive side, left and right are swapped in the model's
+    input and swapped back in its answer.
+    """
 
     def __init__(
         self, model: ManeuverModel, parameters: PredictorParameters, mirrored: bool
@@ -239,7 +256,7 @@ class Forecaster:
         self.refined(self.without_checks, eyes_ahead(), Trends().add(0, 0.0, 0.0, 0.0))
 
     def score(self, features: Floats) -> tuple[Floats, Floats]:
-        """The scores from checks, and the fitness, in the order of `labels`."""
+        """Return the scores from checks, and the fitness, both in the order of `labels`."""
         split = len(self._model.features)
         behaviours, window = self._model.behaviours, features[split:]
         if self._trees:
@@ -249,10 +266,11 @@ class Forecaster:
         return scores[self._columns], behaviours.fitness(window)[self._columns]
 
     def plain(self, from_checks: Floats) -> Answer:
+        """Calibrate the scores from checks, without any refinement."""
         return Answer(calibrated(from_checks, self._calibration), self._threshold)
 
     def refined(self, from_checks: Floats, flat: Floats, trends: Floats) -> Answer:
-        """By the first refinement whose inputs are known, if there is one."""
+        """Apply the first refinement whose inputs are all known, or else fall back to `plain`."""
         for refinement, read in self._refinements:
             if is_whole(inputs := read(flat, trends)):
                 own = refinement.trees.probabilities(inputs)[self._columns]

@@ -1,4 +1,4 @@
-"""Whether maneuvers follow as often as a forecast says, and the calibration that makes them."""
+"""Measures how often maneuvers follow a forecast of each size, and fits the calibration."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,16 @@ from gaze_dynamics.dynamics.forecast.alarms import HORIZON_S, Forecast
 from gaze_dynamics.dynamics.forecast.examples import within
 from gaze_dynamics.dynamics.forecast.model import Polyline
 
-EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)  # between the bins; most forecasts are small
-# Groups of scores halve in size toward each end. The highest still holds many maneuvers, and sets
-# the greatest chance: the few scores at the very top are no evidence of more.
+EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8)  # bin edges; most forecasts are small
+# The groups of scores halve in size toward each end. The top group is still large enough to hold
+# many maneuvers, and it sets the highest probability, because the few scores at the very top are
+# too little evidence for a higher one.
 _TOP_SHARES = np.array([7 / 8, 3 / 4, *0.5 ** np.arange(1, 8)])
 _LEAST = 0.005  # no maneuver is ruled out, so that a turn signal can still raise it
 
 
 def outcomes(forecasts: Sequence[Forecast], labels: Sequence[str]) -> tuple[Floats, Floats]:
-    """Each score given to a maneuver, and 1 where that maneuver followed within HORIZON_S."""
+    """Return two flat arrays: every maneuver score, and 1 where it came true within HORIZON_S."""
     scores = np.concatenate([forecast.scores[:, 1:].T.ravel() for forecast in forecasts])
     followed = np.concatenate(
         [
@@ -32,7 +33,7 @@ def outcomes(forecasts: Sequence[Forecast], labels: Sequence[str]) -> tuple[Floa
 
 
 def reliability(forecasts: Sequence[Forecast], labels: Sequence[str]) -> dict[str, list[float]]:
-    """For each bin that holds any: how many forecasts, their mean, and the share that came true."""
+    """Return a reliability diagram: each bin's count, mean forecast and share that came true."""
     scores, followed = outcomes(forecasts, labels)
     bins = np.digitize(scores, EDGES)
     members = [bins == each for each in np.unique(bins)]
@@ -44,7 +45,10 @@ def reliability(forecasts: Sequence[Forecast], labels: Sequence[str]) -> dict[st
 
 
 def fit_calibration(forecasts: Sequence[Forecast], labels: Sequence[str]) -> Polyline:
-    """A point for each group of scores. The forecasts must come from out of fold."""
+    """Fit an isotonic calibration with one point per group of scores.
+
+    The forecasts must be out of fold: made by models that were not fitted to those drives.
+    """
     scores, followed = outcomes(forecasts, labels)
     groups = np.digitize(scores, np.quantile(scores, 1 - _TOP_SHARES))
     _, members, counts = np.unique(groups, return_inverse=True, return_counts=True)

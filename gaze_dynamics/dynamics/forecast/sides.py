@@ -7,7 +7,7 @@ _OTHER_SIDE = {"left": "right", "right": "left"}
 
 
 def side_of(label: str) -> str:
-    """`left`, `right` or empty."""
+    """Return the side that a label names: `left`, `right` or empty."""
     word = _SIDE_WORD.search(label)
     return word[0] if word else ""
 

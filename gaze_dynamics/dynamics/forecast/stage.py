@@ -1,4 +1,4 @@
-"""The stage that forecasts maneuvers from gaze dynamics, sharpened by the vehicle's context."""
+"""The stage that forecasts maneuvers from gaze dynamics and the vehicle's context."""
 
 from math import isfinite, nan
 
@@ -30,10 +30,10 @@ _SHOWS_SIDE = {"left": (Zone.LEFT, Zone.LEFT_SHOULDER), "right": (Zone.RIGHT, Zo
 
 
 class ManeuverPredictor(Stage):
-    """Gives one Maneuver per GazeDynamics. The other inputs are kept for it, and answer nothing.
+    """Gives one Maneuver per GazeDynamics. Other inputs are stored as context and give no output.
 
-    In a car of the other drive side the model sees the cabin in a mirror, and its answer is
-    mirrored back, so left and right stay the vehicle's.
+    In a car whose drive side differs from the model's, the input is mirrored and the answer is
+    mirrored back, so left and right are always the vehicle's.
     """
 
     def __init__(
@@ -70,7 +70,8 @@ class ManeuverPredictor(Stage):
             checks = fitness = np.full(len(self.labels), np.nan)
         trends = self._follow(record, cues)
         gaze = forecaster.plain(checks)
-        # The factors for a signal and a drift are chosen for the forecast from checks.
+        # A turn signal or a drift bypasses the refinements, because their odds factors were chosen
+        # for the forecast from checks.
         declared = cues.signal or cues.drift
         start = forecaster.without_checks if declared and not known else checks
         if forecaster.speed_effect and isfinite(cues.speed):
@@ -111,13 +112,17 @@ class ManeuverPredictor(Stage):
         return self._trends.add(dynamics.stamp, azimuth, cues.speed, steering)
 
     def _alarm(self, probabilities: Floats, threshold: float) -> str:
-        if max(probabilities.tolist()[1:]) < threshold:  # nearly always, and far quicker
+        if max(probabilities.tolist()[1:]) < threshold:  # the usual case, and faster than NumPy
             return ""
         column = alarming(probabilities, threshold)
         return self.labels[column] if column else ""
 
     def _sharpen(self, probabilities: Floats, cues: Cues) -> tuple[Floats, Floats]:
-        """What the driver means to do, and what is likely given what stands in the way."""
+        """Return two sets of probabilities: what the driver intends, and what is likely.
+
+        The first applies the turn signal and the drift. The second also applies solid markings and
+        occupied lanes.
+        """
         if not cues.sided:
             return probabilities, probabilities
         intent, obstacles = np.array([self._factors(side, cues) for side in self._sides]).T
@@ -137,7 +142,11 @@ class ManeuverPredictor(Stage):
         return intent, obstacles
 
     def _unchecked(self, dynamics: GazeDynamics, cues: Cues, alarms: tuple[str, ...]) -> Side:
-        """Goes by intent, since an occupied side lowers the very forecast that should flag it."""
+        """Return the occupied side that the driver is heading for without having checked it.
+
+        `alarms` includes the alarm on intent alone, because an occupied side lowers the final
+        forecast and could otherwise suppress its own warning.
+        """
         if not (cues.occupied or cues.free):
             return Side.UNKNOWN
         forecast = map(side_of, alarms)

@@ -27,7 +27,7 @@ class Span(NamedTuple):
 
 
 class ZoneTime:
-    """Time per zone in the latest `length` of an unbroken scanpath: gaze accumulation."""
+    """Gaze accumulation: the time per zone in the last `length` nanoseconds of a scanpath."""
 
     def __init__(self, length: int) -> None:
         self._length = length
@@ -75,12 +75,12 @@ class GlanceWindow:
         self._inside: deque[Span] = deque()
         self._counts = [0] * len(Zone)
         self._longest = [0] * len(Zone)
-        # Per zone, the glances that no later one outlasts; the first is the longest.
+        # Per zone, a monotonic queue for the sliding maximum: its first glance is the longest.
         self._candidates: list[deque[Span]] = [deque() for _ in Zone]
 
     def add(self, glance: Span) -> None:
         """Take a finished glance."""
-        if self._straddling is None:  # the very first glance was entered from nowhere
+        if self._straddling is None:  # the first glance has no transition into it to count
             self._straddling = glance
             return
         self._inside.append(glance)
@@ -92,7 +92,7 @@ class GlanceWindow:
         self._longest[glance.zone] = _length(candidates[0])
 
     def describe(self, current: Span) -> tuple[list[int], list[int]]:
-        """Counts and longest times in the window that ends with the unfinished glance."""
+        """Return each zone's glance count and longest glance, in the window up to `current`."""
         opening = current.end - self._length
         while self._inside and self._inside[0].begin <= opening:
             self._drop_oldest()
@@ -116,14 +116,12 @@ def _length(span: Span) -> int:
     return span.end - span.begin
 
 
-# Glances from noisy zones: Algorithm 1 of Martin et al., as a stream.
-
-
 class GlanceDetector:
-    """A new zone becomes a glance once it held most of the `majority` time before a sample.
+    """Debounces noisy zones into glances: Algorithm 1 of Martin et al., on a stream.
 
-    The glance is dated from the start of the unbroken run in which that happens, so the wait
-    shifts neither of its ends. `zone` and `begin` describe the glance under way.
+    A new zone becomes a glance once it fills more than half of the `majority` nanoseconds before a
+    sample. The glance is backdated to the start of the current run of that zone, so the debounce
+    delays neither of its ends. `zone` and `begin` describe the current glance.
     """
 
     def __init__(self, majority: int, zone: Zone, begin: int) -> None:
@@ -133,7 +131,10 @@ class GlanceDetector:
         self.begin = self._run_begin = begin
 
     def add(self, zone: Zone, begin: int, end: int, certain: bool) -> Span | None:
-        """Take the next sample's time; return the glance that it shows to be over, if any."""
+        """Take the next sample's time span, and return the glance that it ends, if any.
+
+        A `certain` sample changes the zone without waiting for a majority.
+        """
         if zone != self._run_zone:
             self._run_zone, self._run_begin = zone, begin
         finished = None
@@ -144,11 +145,12 @@ class GlanceDetector:
         return finished
 
 
-# Glance histories that need no window: exponential shares, and the time since each zone.
-
-
 class GlanceHistory:
-    """Holds the state at the last finished glance; any later moment follows in closed form."""
+    """Each zone's exponentially weighted share of time, and the time since it was last seen.
+
+    These need no window. The state is stored at the end of the last finished glance, and any later
+    moment is computed from it in closed form.
+    """
 
     def __init__(self) -> None:
         self._shares: Floats = np.tile(_ONLY[Zone.UNKNOWN], (len(TIME_CONSTANTS), 1))

@@ -1,4 +1,7 @@
-"""The glance measures of ISO 15007 over any stretch of driving, in constant memory."""
+"""The glance measures of ISO 15007 over any stretch of driving, in constant memory.
+
+They include NHTSA's visual-manual test of the glances away from the road (78 FR 24818, 2013).
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -16,12 +19,9 @@ PASS, FAIL, UNKNOWN = "pass", "fail", "unknown"
 BRIEF = SECOND // 2  # a blink or a loss up to this long does not end a glance
 
 
-# Glances away from the road, and the NHTSA visual-manual test of them (78 FR 24818, 2013).
-
-
 @dataclass
 class Durations:
-    """Of any number of glances, in nanoseconds."""
+    """Running statistics of glance durations, in nanoseconds."""
 
     count: int = 0
     total: int = 0
@@ -46,7 +46,11 @@ class Durations:
 
 
 def nhtsa_test(seen: Durations, possible: Durations, any_known: bool) -> dict[str, str]:
-    """`possible` adds the unknown time to what was `seen` off the road; a pass holds for both."""
+    """Return `pass`, `fail` or `unknown` for each NHTSA criterion, and the worst as `verdict`.
+
+    `seen` holds the glances known to be off the road, and `possible` also counts unknown time as
+    off the road. A criterion fails if `seen` fails it, and passes only if both pass.
+    """
     verdicts = {}
     for (name, met), surely in zip(_met(seen).items(), _met(possible).values(), strict=True):
         verdicts[name] = FAIL if not met else PASS if surely and any_known else UNKNOWN
@@ -67,7 +71,7 @@ def _met(glances: Durations) -> dict[str, bool]:
 
 
 class GlanceMeasures:
-    """Give it consecutive glances, unknown ones too, then call `summary` once."""
+    """Accumulates the measures. Add every glance in order, unknown ones too, then call `summary`."""
 
     def __init__(self) -> None:
         self.length = 0
@@ -99,7 +103,7 @@ class GlanceMeasures:
         self._away_seen += 0 if zone in ROAD_ZONES else duration
 
     def interrupt(self) -> None:
-        """What follows does not continue what came before."""
+        """Mark a break in the recording, so that no glance or transition spans it."""
         self._end_away()
         self._begin(Zone.UNKNOWN)
         self._latest = Zone.UNKNOWN

@@ -27,14 +27,18 @@ class WindowerParameters(Parameters):
     )
     majority_s: float = parameter(
         0.15,
-        "A new zone is a glance once it fills most of this time",
+        "Debounce time: a new zone becomes a glance once it fills more than half of this time",
         unit="s",
         low=0.001,
         high=5,
         source="Our value for W in Algorithm 1 of Martin et al.",
     )
     rate_hz: float = parameter(
-        10.0, "Most GazeDynamics per second; at most one per sample", unit="Hz", low=0.1, high=1000
+        10.0,
+        "Highest rate of GazeDynamics; there is at most one per sample",
+        unit="Hz",
+        low=0.1,
+        high=1000,
     )
     bridge_s: float = parameter(
         0.25,
@@ -51,7 +55,7 @@ class Windower(Stage):
     def __init__(self, parameters: WindowerParameters) -> None:
         self._parameters = parameters
         self._order = StampOrder()
-        self._first: GazeZone | None = None  # waits for the second, which tells the sample rate
+        self._first: GazeZone | None = None  # held until a second sample gives the sample rate
         self._scanpath: _Scanpath | None = None
 
     def step(self, record: GazeZone) -> list[Record]:
@@ -74,10 +78,11 @@ class Windower(Stage):
 
 
 class _Scanpath:
-    """Samples whose stamps only rise.
+    """The windower's state over a run of samples with increasing stamps.
 
-    In the window a sample stands for the time since the one before, which is known at once. A
-    published Glance runs from its first sample to the next glance's first, as people time them.
+    In the window, a sample covers the time since the previous sample, because that is known at
+    once. A published Glance instead runs from its first sample to the next glance's first sample,
+    which is how people time glances.
     """
 
     def __init__(self, parameters: WindowerParameters, first: GazeZone, interval: int) -> None:
@@ -96,7 +101,8 @@ class _Scanpath:
     def add(self, sample: GazeZone) -> list[Record]:
         records: list[Record] = []
         stamp = sample.stamp
-        # The frame tells the forecast that a camera made the zones. A stand-in for one has none.
+        # A frame_id tells the forecast that a camera made the zones. A sample without one keeps the
+        # previous frame_id.
         self._frame_id = sample.frame_id or self._frame_id
         if missing := self._cadence.missing(stamp - self._now):
             self._extend(Zone.UNKNOWN, stamp - missing, self._now + missing, records, gap=True)
