@@ -71,7 +71,7 @@ def _met(glances: Durations) -> dict[str, bool]:
 
 
 class GlanceMeasures:
-    """Accumulates the measures. Add every glance in order, unknown ones too, then call `summary`."""
+    """Accumulates the measures. Add every glance in order, even unknown ones, then summarise."""
 
     def __init__(self) -> None:
         self.length = 0
