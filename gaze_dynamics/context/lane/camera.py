@@ -1,4 +1,4 @@
-"""The road camera: from its pixels to the working image, and from a fitted lane to metres."""
+"""The road camera's lens and mount: from pixels to the working image, and from a lane to metres."""
 
 from functools import lru_cache
 from math import atan, copysign, cos, isfinite, nan, radians, sin, sqrt, tan
@@ -17,17 +17,17 @@ from gaze_dynamics.core.records.image import Pixels
 
 _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280
-_ANY_PITCH = radians(25)  # of an unconfigured camera
-_PITCH_PLAY = radians(4)  # braking, load, slopes and a rough measurement
-_YAW_PLAY = radians(12)  # the heading, and all of an unconfigured camera's yaw
+_ANY_PITCH = radians(25)  # the pitch allowed when none is configured
+_PITCH_PLAY = radians(4)  # tolerance for braking, load, slopes and a rough measurement
+_YAW_PLAY = radians(12)  # tolerance for the vehicle's heading, and for an unconfigured yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _TWO_LANES_M = 5.8
 _LEARNED_S = 2.0
 _MEMORY_S = 60.0
 _PLACE_MEMORY_S = 600.0  # longer than most road works, where a driver keeps to one side
-_PLACE_DOUBT_S = 20.0  # an offset that has lasted this long is half believed
-_HABIT_M = 0.25  # a driver may well keep this far from the lane's middle
+_PLACE_DOUBT_S = 20.0  # an offset that has lasted this long is applied at half weight
+_HABIT_M = 0.25  # a driver may normally keep this far from the lane's middle
 _MOST_DOUBT_M = 0.2
 # Sharp bends are widened for a lorry's rear wheels: by its length squared over twice the radius.
 _GENTLE_BEND = 1 / 200  # 1/m
@@ -37,7 +37,11 @@ _MIN_SPEED = 5.0  # m/s; a slower vehicle may stand at any angle to the lane
 
 
 class Lens(NamedTuple):
-    """The working image's size, and its pinhole model with square pixels."""
+    """The size of the working image, and its pinhole model with square pixels.
+
+    Every frame is resized to about 640 x 360 pixels and undistorted, so that the lane code can use
+    fixed lengths in pixels.
+    """
 
     size: tuple[int, int]
     focal: float
@@ -47,6 +51,7 @@ class Lens(NamedTuple):
 
     @classmethod
     def of(cls, pixels: Pixels, calibrated: Intrinsics | None, field_of_view_deg: float) -> "Lens":
+        """Build the lens of a frame from its calibration, or else from the field of view."""
         height, width = pixels.shape[:2]
         distortion: tuple[float, ...] = ()
         if calibrated:
@@ -71,7 +76,7 @@ class Lens(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _straightening(lens: Lens) -> tuple[Floats, Floats]:
-    """The column and the row at which the lens shows each pixel of a straight picture."""
+    """Return the `cv2.remap` maps that undistort the working image."""
     centre = lens.cx, lens.cy
     rays = (np.dstack(np.meshgrid(*map(np.arange, lens.size))) - centre) / lens.focal
     places = np.nan_to_num(bent_rays(rays, lens.distortion) * lens.focal + centre)
@@ -90,7 +95,7 @@ class Pose(NamedTuple):
 
 
 class RoadCamera:
-    """Whatever is not configured of the mount is the average of what the lanes imply."""
+    """The camera's mount. Each part that is not configured is estimated from the lanes seen."""
 
     def __init__(self, parameters: LaneParameters, lens: Lens) -> None:
         self.lens = lens
@@ -98,7 +103,7 @@ class RoadCamera:
         self._height = _Average()
         self._yaw = _Average()
         self._offset = _Average(_PLACE_MEMORY_S)  # of the camera, while the lane is kept
-        self._was_centred = False  # a camera that sits well to one side seldom is
+        self._was_centred = False  # rarely true of a camera that is mounted well to one side
 
     def lane_widths(self) -> tuple[float, float]:
         """The narrowest and the widest lane, in camera heights."""
@@ -108,6 +113,7 @@ class RoadCamera:
         return _LANE_WIDTHS_M[0] / height, _LANE_WIDTHS_M[1] / height
 
     def could_vanish_at(self, column: Any, horizon: Any) -> NDArray[np.bool_]:
+        """Return whether the mount allows a vanishing point at each of these pixel positions."""
         lens, mount = self.lens, self._parameters
         pitch = np.arctan((lens.cy - horizon) / lens.focal)
         yaw = np.arctan((column - lens.cx) / lens.focal)
@@ -116,14 +122,17 @@ class RoadCamera:
         return np.asarray(level & (np.abs(yaw - radians(mount.camera_yaw_deg or 0)) < _YAW_PLAY))
 
     def could_see(self, lane: LaneModel) -> bool:
+        """Return whether a lane's vanishing point and width are plausible for this mount."""
         narrowest, widest = self.lane_widths()
         ahead = self.could_vanish_at(lane.state[COLUMN], lane.state[HORIZON])
         return bool(ahead) and narrowest < lane.width < widest
 
     def accepts(self, found: LaneModel, searched_s: float) -> bool:
-        """A lane far too wide for the learned mount is two, until that has outlasted the learning.
+        """Decide whether to follow a newly found lane.
 
-        Otherwise a mount by which the lane would be absurdly narrow or wide is forgotten.
+        A lane that is far too wide for the learned camera height is taken to be two lanes, and is
+        rejected. Each rejection uses up `searched_s` of the learning time, so a wrong height cannot
+        reject lanes forever. An accepted lane of implausible width resets the learned mount.
         """
         width = self.pose(found).width
         if width > _TWO_LANES_M and self._height.span_s > _LEARNED_S:
@@ -136,13 +145,13 @@ class RoadCamera:
 
     @property
     def doubt_m(self) -> float:
-        """How much more of the usual offset may yet be put down to the camera's place."""
+        """How much more of the mean offset may yet be attributed to the camera's position."""
         if self._parameters.camera_left_m is not None or self._was_centred:
             return 0.0
         return min(max(self._beyond_habit() - self._left(), -_MOST_DOUBT_M), _MOST_DOUBT_M)
 
     def learn(self, lane: LaneModel, elapsed_s: float, speed: float) -> None:
-        """From a lane with both markings in view. `speed` is NaN if unknown."""
+        """Update the mount from a lane with both markings in view. `speed` is in m/s, or NaN."""
         pose = self.pose(lane)
         _, turn, _ = self._view(lane)
         self._height.add(self._implied_height(lane), elapsed_s)
@@ -156,6 +165,7 @@ class RoadCamera:
             self._yaw.add(turn, elapsed_s)
 
     def pose(self, lane: LaneModel) -> Pose:
+        """Convert a lane in image coordinates to the vehicle's pose in that lane."""
         mount = self._parameters
         pitch, turn, stretch = self._view(lane)
         height = mount.camera_height_m or self._height.value
@@ -178,7 +188,11 @@ class RoadCamera:
         )
 
     def _left(self) -> float:
-        """The camera's place: unless configured, whatever lasting offset no habit explains."""
+        """Return how far the camera is left of the vehicle's middle, in metres.
+
+        Unless it is configured, this is the part of the long-term offset that is too large to be
+        the driver's preference.
+        """
         if self._parameters.camera_left_m is not None:
             return self._parameters.camera_left_m
         span_s = self._offset.span_s
@@ -189,7 +203,7 @@ class RoadCamera:
         return usual - copysign(_HABIT_M, usual) if abs(usual) > _HABIT_M else 0.0
 
     def _implied_height(self, lane: LaneModel) -> float:
-        """That at which the lane is as wide as such lanes are built."""
+        """Return the camera height at which this lane would have its nominal width."""
         nominal, heights = self._parameters.nominal_lane_width_m, lane.width * self._view(lane)[2]
         sharpness = max(abs(self._bend(lane)) * heights / nominal - _GENTLE_BEND, 0.0)
         return (nominal + min(_WIDENING_M2 * sharpness, _MAX_WIDENING_M)) / heights
@@ -200,7 +214,7 @@ class RoadCamera:
         return float(-2 * lane.state[BEND] * (cos(pitch) * cos(turn)) ** 3 / self.lens.focal**2)
 
     def _view(self, lane: LaneModel) -> tuple[float, float, float]:
-        """The camera's pitch and its turn against the lane, and what they do to a place."""
+        """Return the camera's pitch, its yaw against the lane, and the scale that they cause."""
         lens = self.lens
         pitch = atan((lens.cy - lane.state[HORIZON]) / lens.focal)
         turn = atan((lane.state[COLUMN] - lens.cx) * cos(pitch) / lens.focal)
@@ -208,7 +222,7 @@ class RoadCamera:
 
 
 class _Average:
-    """Over time, forgetting what is older than about `memory_s`. NaN at first."""
+    """A moving average that forgets values older than about `memory_s`. It starts as NaN."""
 
     def __init__(self, memory_s: float = _MEMORY_S) -> None:
         self._memory_s = memory_s

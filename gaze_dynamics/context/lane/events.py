@@ -21,7 +21,10 @@ _SIDES = Side.LEFT, Side.RIGHT
 
 
 class LaneEvent(NamedTuple):
-    """`side` is NEITHER for lane keeping, and UNKNOWN where a person must decide."""
+    """A lane change or a stretch of lane keeping, with stamps in nanoseconds.
+
+    `side` is NEITHER for lane keeping, and UNKNOWN where a person must decide.
+    """
 
     side: Side
     start: int
@@ -37,7 +40,7 @@ class _Touch:
     moment: int
     seen_begin: bool
     end: int
-    lanes: int = 0  # moved, positive to the left
+    lanes: int = 0  # lanes crossed so far, positive to the left
 
     def event(self, ended: bool) -> LaneEvent | None:
         times = self.start, self.moment, self.end
@@ -51,7 +54,10 @@ class _Touch:
 
 
 def find_lane_events(states: Iterable[LaneState]) -> list[LaneEvent]:
-    """A change runs from the start of the drift until the vehicle is clear of the marking."""
+    """Return the lane changes and the stretches of lane keeping, in order of their start.
+
+    A change runs from the start of the drift until the vehicle is clear of the marking.
+    """
     changes: list[LaneEvent | None] = []
     clear: list[list[int]] = []  # stretches within one lane
     touch: _Touch | None = None
@@ -88,7 +94,7 @@ def find_lane_events(states: Iterable[LaneState]) -> list[LaneEvent]:
 
 
 def _lanes_moved(before: LaneState, state: LaneState) -> int:
-    """The offset leaps by a lane's width as the vehicle's middle passes the marking."""
+    """Return 1 or -1 if the offset jumped by a lane's width, as it does on crossing, else 0."""
     leap = before.offset - state.offset
     return (1 if leap > 0 else -1) if abs(leap) > state.width / 2 else 0
 

@@ -26,6 +26,8 @@ _PAINT_WIDTHS = 0.02, 0.33  # camera heights
 
 
 class LaneModel:
+    """The Kalman filter's state, indexed by LEFT, RIGHT, COLUMN, HORIZON, BEND and RATE."""
+
     def __init__(self, column: float, horizon: float, left: float, right: float) -> None:
         self.state = np.array((left, right, column, horizon, 0.0, 0.0))
         self._covariance = np.diag(_FIRST_DEVIATION**2)
@@ -50,25 +52,25 @@ class LaneModel:
         self._covariance = motion @ (self._covariance + wander) @ motion.T
 
     def move(self, side: int, place: float) -> None:
-        """Take another marking for one side, about which nothing more is known."""
+        """Switch one side to another marking, and reset that side's uncertainty."""
         self.state[side] = place
         self._covariance[side] = self._covariance[:, side] = 0.0
         self._covariance[side, side] = _FIRST_DEVIATION[side] ** 2
 
     def cross(self, side: int) -> None:
-        """Become the next lane on that side, assumed to be as wide."""
+        """Shift to the neighbouring lane on that side, which is assumed to be equally wide."""
         beyond = 2 * self.state[side] - self.state[1 - side]
         order = [RIGHT, LEFT, COLUMN, HORIZON, BEND, RATE]
         self.state, self._covariance = self.state[order], self._covariance[order][:, order]
         self.move(side, beyond)
 
     def places(self, stripes: Stripes) -> tuple[Floats, Floats]:
-        """Each stripe's place and depth."""
+        """Return each stripe's place in camera heights, and its depth in rows below the horizon."""
         depth = np.maximum(stripes.y - self.state[HORIZON], 1.0)
         return (stripes.x - self.state[COLUMN] - self.state[BEND] / depth) / depth, depth
 
     def along_road(self, stripes: Stripes, slack: float = 1.0) -> Stripes:
-        """Those that point along the road and are as wide as paint would be where they lie."""
+        """Keep the stripes that point along the road and have a plausible width for paint."""
         place, depth = self.places(stripes)
         turn = np.abs(stripes.slope - place + self.state[BEND] / depth**2)
         aligned = turn < slack * (0.08 + 0.08 * np.abs(place) + 1.2 / stripes.rows)
@@ -81,7 +83,7 @@ class LaneModel:
         return np.asarray(np.abs(place - self.state[side]) * depth < _gate(depth))
 
     def evidence(self, stripes: Stripes) -> tuple[list[float], float]:
-        """The rows of paint on each marking, and those of all other strokes on the lane."""
+        """Return the weighted rows of paint on each marking, and of the clutter on the lane."""
         along = self.along_road(stripes)
         paint = [self.on_marking(along, side) for side in (LEFT, RIGHT)]
         rows = [float(along.worth[marking].sum()) for marking in paint]
@@ -94,7 +96,7 @@ class LaneModel:
         return rows, float(stripes.worth[on_lane & np.isfinite(stripes.slope)].sum()) - sum(rows)
 
     def correct(self, stripes: Stripes, gates: Sequence[float]) -> None:
-        """Fit the stripes, once for each of the narrowing `gates` around the markings."""
+        """Run the Kalman update once per entry of `gates`, each a factor on the gate's width."""
         prior, prior_information = self.state, np.linalg.inv(self._covariance)
         information = prior_information
         for gate in gates:
@@ -102,7 +104,8 @@ class LaneModel:
             right = place > (self.state[LEFT] + self.state[RIGHT]) / 2
             marking = np.where(right, self.state[RIGHT], self.state[LEFT])
             miss = (place - marking) * depth
-            # Tukey's weights. Neighbouring rows err together, hence the generous deviation.
+            # Tukey's biweight. The deviation is large because the errors of neighbouring rows are
+            # correlated.
             weight = np.maximum(1 - (miss / (gate * _gate(depth))) ** 2, 0) ** 2
             weight *= stripes.worth / (1.5 + 0.015 * depth) ** 2
             slopes = np.zeros((6, len(depth)))

@@ -1,4 +1,4 @@
-"""Stripes that could be paint: narrow, brighter or yellower than both sides, row by row."""
+"""Finds, row by row, stripes that could be paint: narrow, and brighter or yellower than the road."""
 
 from functools import reduce
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ _STROKE_ROWS = 24  # a bend is straight over this many
 _MIN_STROKE_ROWS = 3
 _MAX_WOBBLE = 0.6
 _CELL = 8
-_CROWD = 25.0  # stripes nearby, besides one marking's own, that halve a stripe's worth
+_CROWD = 25.0  # this many nearby stripes, besides one marking's own, halve a stripe's weight
 
 Indices = NDArray[np.intp]
 
@@ -36,14 +36,14 @@ class Stripes(NamedTuple):
     stroke: Indices
     slope: Floats  # the stroke's, in columns per row; NaN if it is too short or crooked
     rows: Indices  # the stroke's length
-    worth: Floats  # 1 if clear and on bare road; less if faint, or one of a crowd as in foliage
+    worth: Floats  # weight: 1 if clear and on bare road; less if faint or in clutter like foliage
 
     def where(self, chosen: NDArray[Any]) -> "Stripes":
         return Stripes._make(column[chosen] for column in self)
 
 
 def find_stripes(image: Pixels, top: int = 0) -> Stripes:
-    """Those from row `top` down."""
+    """Return the stripes in the working image from row `top` down."""
     channels = _channels(image[top:])
     grounds, reliefs = zip(*map(_relief, channels), strict=True)
     road, relief = grounds[0], reduce(cv2.max, reliefs)
@@ -86,13 +86,14 @@ def _above_road(channel: NDArray[Any], y: Indices, x: Indices) -> NDArray[Any]:
 
 
 def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The channel without its narrow peaks, and those peaks."""
+    """Split a channel into its background and its narrow peaks (a top-hat transform)."""
     smooth = cv2.GaussianBlur(channel, (3, 1), 0)
     ground = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _WIDEST)
     return ground, cv2.subtract(smooth, ground)
 
 
 def _alone(x: Floats, y: Indices, shape: tuple[int, ...]) -> Floats:
+    """Return a weight for each stripe, which falls from 1 as more stripes surround it."""
     rows, columns = (size // _CELL + 1 for size in shape)
     cell = y // _CELL * columns + x.astype(np.intp) // _CELL
     counts = np.bincount(cell, minlength=rows * columns).reshape(rows, columns).astype(np.float32)
@@ -101,7 +102,10 @@ def _alone(x: Floats, y: Indices, shape: tuple[int, ...]) -> Floats:
 
 
 def _strokes(x: Floats, y: Indices, width: Floats, columns: int) -> Indices:
-    """Chains stripes that are each other's nearest in adjacent rows; names each by its first."""
+    """Link mutually nearest stripes in adjacent rows, and return each one's stroke.
+
+    A stroke is identified by the index of its first stripe.
+    """
     own = np.arange(len(x))
     row = 2.0 * columns
     place = y * row + x

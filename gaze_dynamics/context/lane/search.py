@@ -1,4 +1,4 @@
-"""Finding a lane in one image, with no earlier one to go by."""
+"""Finds a lane in a single image, without help from earlier frames."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -27,7 +27,7 @@ _APART = 0.35  # nearer lines are one marking
 _BLUR = 0.5, 0.9, 1.0, 0.9, 0.5
 _SPECK = 0.05  # of its depth; a shorter stroke is a glint, as on a bonnet
 _PAINT_SHARES = 0.10 / 3.6, 0.15 / 3.6  # of a lane's width, as in America and in Europe
-_SURELY_ONE_LANE = 3.2  # camera heights; beyond it, thin paint is likelier to bound two lanes
+_SURELY_ONE_LANE = 3.2  # camera heights; in a wider lane, thin paint suggests two lanes
 
 
 class Line(NamedTuple):
@@ -37,6 +37,7 @@ class Line(NamedTuple):
 
 
 def find_lane(stripes: Stripes, camera: RoadCamera) -> LaneModel | None:
+    """Try a few vanishing points, and return the lane with the most support, or None."""
     strokes = stripes.where(np.isfinite(stripes.slope))
     if len(strokes.x) > _MAX_STRIPES:
         return None
@@ -50,7 +51,7 @@ def find_lane(stripes: Stripes, camera: RoadCamera) -> LaneModel | None:
 
 
 def find_lines(lane: LaneModel, along: Stripes) -> list[Line]:
-    """Those parallel to the lane, from the left."""
+    """Return the painted lines that are parallel to the lane, from left to right."""
     place, depth = lane.places(along)
     near = (np.abs(place) < _REACH) & (along.rows > _SPECK * depth)
     bins = np.rint((place[near] + _REACH) / _BIN).astype(np.intp)
@@ -66,7 +67,7 @@ def find_lines(lane: LaneModel, along: Stripes) -> list[Line]:
 
 
 def _is_divided(left: Line, right: Line, lines: list[Line]) -> bool:
-    """Whether two lanes lie between these two. An arrow is too bold to pass for a divider."""
+    """Whether a divider lies between these lines. A painted arrow is too wide to count as one."""
     width = right.place - left.place
     thinnest = min(0.3 * _PAINT_SHARES[1] * width, 0.6 * min(left.width, right.width))
     return any(
@@ -77,12 +78,12 @@ def _is_divided(left: Line, right: Line, lines: list[Line]) -> bool:
 
 
 def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[float, float]]:
-    """Where two long strokes meet, first those that most others point to."""
+    """Yield candidate (column, row) points where two long strokes meet, best supported first."""
     _, first, member = np.unique(strokes.stroke, return_index=True, return_inverse=True)
     rows, slope = strokes.rows[first], strokes.slope[first]
     x, y, width = (np.bincount(member, v) / rows for v in (strokes.x, strokes.y, strokes.width))
     worth = np.bincount(member, strokes.worth)
-    # Trunks and poles are many and upright; at most one marking is.
+    # Favour slanted strokes: trunks and poles are upright, but at most one marking is.
     seeds = np.argsort(-worth * np.minimum(0.3 + np.abs(slope), 1.5), kind="stable")[:_SEEDS]
     pairs = [pair for pair in combinations(seeds, 2) if abs(slope[pair[0]] - slope[pair[1]]) > 0.7]
     a, b = np.array(pairs, np.intp).reshape(-1, 2).T
@@ -98,7 +99,8 @@ def _vanishing_points(strokes: Stripes, camera: RoadCamera) -> Iterator[tuple[fl
     # One long line agrees with every point along it, so both sides must vote.
     split = (slope[a] + slope[b])[possible, None] / 2
     score = (votes * (place < split)).sum(axis=1) * (votes * (place >= split)).sum(axis=1)
-    # Foliage agrees with any point above it now and then, but the road ahead is bare.
+    # Penalise clutter. Foliage gives chance votes to any point above it, whereas a real road ahead
+    # is bare.
     clutter = (rows * (~agree & (depth > 12) & (np.abs(place) < 1.5))).sum(axis=1)
     score = score / (_SOME_CLUTTER + clutter) ** 2
     for _ in range(_TRIES):
@@ -146,8 +148,9 @@ def _proportion(left: Line, right: Line) -> float:
 def _support(lane: LaneModel, strokes: Stripes) -> float:
     """The product of its markings' rows of paint, or 0 if this does not look like a lane."""
     rows, clutter = lane.evidence(strokes)
-    # A marking right ahead stands upright in the image, as any pole does, so it needs more.
-    # So does one under a tyre, as one of a chance pair of lines often is, and then its lane too.
+    # A marking straight ahead is upright in the image, like a pole, so it needs more rows. So does
+    # a marking under a tyre, which is common in chance pairs of lines. In both cases the lane as a
+    # whole needs more rows too.
     aside = np.abs(lane.state[[LEFT, RIGHT]])
     least = _MIN_ROWS * np.maximum(4 - 6 * aside, 7 - 15 * aside / lane.width).clip(1, 4)
     enough = (least <= rows).all() and sum(rows) >= max(_MIN_LANE_ROWS, 2 * least.max()) + clutter

@@ -16,11 +16,11 @@ from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, seconds
 from gaze_dynamics.core.timing import fresh
 
-_MAX_GAP_S = 0.6  # in a longer one the vehicle could have gone anywhere
+_MAX_GAP_S = 0.6  # after a longer gap between frames, the lane is searched for afresh
 _SEARCH_INTERVAL = SECOND // 10  # a search costs several times as much as following
 _CHECK_INTERVAL = SECOND
-_SETTLING_S = 0.3  # before the lateral speed means anything
-_PAST_MARKING_M = 0.05  # driving astride a marking must not swap lanes in every frame
+_SETTLING_S = 0.3  # a new track's lateral speed is unreliable until it is this old
+_PAST_MARKING_M = 0.05  # hysteresis, so that driving astride a marking does not keep swapping lanes
 _SPEED_TIMEOUT = SECOND
 _FROZEN_AFTER_S = 0.5
 _STANDING = 0.5  # m/s
@@ -51,7 +51,7 @@ class LaneStage(Stage):
         return []
 
     def still(self, frame: Frame) -> LaneState:
-        """The lane in a picture that has nothing to do with any other."""
+        """Return the lane in a single picture, without using or changing the tracking state."""
         alone = LaneStage(self._parameters)
         alone._calibration = self._calibration
         return alone._read(frame)
@@ -67,7 +67,7 @@ class LaneStage(Stage):
         order = self._order.check(stamp)
         if order is Order.JUMP:
             self._freeze = FreezeDetector(_FROZEN_AFTER_S)
-        # A standing car's picture may well be still.
+        # An unchanging picture means a frozen camera, unless the car is standing still.
         if self._freeze.is_frozen(frame.pixels, stamp) and not abs(self._speed(stamp)) < _STANDING:
             self._track = None
             return LaneState(stamp=stamp, frame_id=frame.frame_id)
@@ -94,7 +94,7 @@ class LaneStage(Stage):
         )
 
     def _camera_of(self, pixels: Pixels) -> RoadCamera:
-        """Another size or calibration is another camera, of which nothing has been learned."""
+        """Return the camera model. A new image size or calibration discards the learned mount."""
         lens = Lens.of(pixels, self._calibration.of(pixels), self._parameters.field_of_view_deg)
         if self._camera is None or (self._camera.lens, self._shape) != (lens, pixels.shape[:2]):
             self._camera, self._shape = RoadCamera(self._parameters, lens), pixels.shape[:2]

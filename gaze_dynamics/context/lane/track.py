@@ -1,4 +1,4 @@
-"""Following one lane from frame to frame, and into the next lane."""
+"""Tracks a lane from frame to frame, classifies its markings, and detects tyres touching them."""
 
 from copy import deepcopy
 from math import exp, inf, isnan, nan
@@ -19,16 +19,16 @@ from gaze_dynamics.core.records.lane import NEVER
 # Between these, long dashes and a worn solid line look alike.
 _DASHED_BELOW, _SOLID_ABOVE = 0.7, 0.8
 _HYSTERESIS = 0.03
-_FAINT = 0.6  # the stripes' mean worth
+_FAINT = 0.6  # paint whose stripes have a lower mean weight is too faint to call dashed
 _SMOOTHING_S = 0.4
 _NARROWEST_LANE = 70.0  # columns; about 30 m ahead, beyond which paint fades
 _MIN_SPAN = 1.5  # the farthest distance judged, over the nearest
-_LEAST_GAP = 1.05  # its far end's distance over its near end's; a shorter one is wear
+_LEAST_GAP = 1.05  # a gap's far distance over its near distance; a shorter gap is only wear
 _DASH_MEMORY_S = 1.5
 _MIN_REACH = 3.0  # times the nearest paint's distance, so that one dash is not a solid line
 
 _GATE, _GATE_PER_S = 2.5, 10.0  # the first gate widens with the time since paint was seen
-_ONE_SIDED_S = 5.0  # one line carries a lane this long, if both were seen for half as long
+_ONE_SIDED_S = 5.0  # the longest that a lane is tracked on one marking; less for a young track
 _MISSED_S = 0.2  # after this a marking is looked for elsewhere
 _WIDTH_CHANGE = 0.3  # between neighbouring lanes
 _MIN_ROWS = 4  # fewer than a search needs, because the marking's place is known
@@ -37,21 +37,21 @@ _CLUTTER_COST = 0.2
 _SAME_HORIZON = 5.0  # rows
 _TWO_LANES = 0.65
 
-_CLEAR_M = 0.1  # a tyre that runs along a marking touches it once
+_CLEAR_M = 0.1  # hysteresis, so that a tyre which runs along a marking counts as one touch
 _SIGNS = {Side.LEFT: 1, Side.RIGHT: -1}
 
 
-# Telling a solid marking from a dashed one by how much of its length is painted.
-
-
 class Paint(NamedTuple):
+    """How much of a marking is painted, which tells a solid marking from a dashed one."""
+
     share: float  # of the marking's length
-    worth: float  # its stripes' mean
-    has_dash: bool  # with a gap at each end; a solid line may have one stretch that does not show
+    worth: float  # the mean weight of its stripes
+    # Paint with a gap at each end; one gap alone may be a hidden part of a solid line.
+    has_dash: bool
 
 
 def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint | None]:
-    """For each side; None if too little of it is in view."""
+    """Measure the left and the right marking. Each is None if too little of it is in view."""
     along = lane.along_road(stripes)
     markings = [lane.on_marking(along, side) for side in (LEFT, RIGHT)]
     paint = along.y[markings[LEFT] | markings[RIGHT]]
@@ -70,7 +70,7 @@ def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint
         painted = np.zeros(len(rows) + 1, bool)
         found = stripes.y[lane.on_marking(stripes, side)] - farthest
         painted[found[(found >= 0) & (found < len(rows))].astype(np.intp)] = True
-        # A row's length of road goes with the inverse square; far rows are trusted less than that.
+        # The road length per row goes with 1 / depth**2. A smaller power trusts far rows less.
         weight = in_view * depth**-1.5
         enough = in_view.any() and depth[in_view].max() >= _MIN_SPAN * depth[in_view].min()
         if enough and markings[side].any():
@@ -111,7 +111,7 @@ class MarkingHistory:
         lean = {Marking.SOLID: _HYSTERESIS, Marking.DASHED: -_HYSTERESIS}.get(self.kind, 0.0)
         if self._share + lean > _SOLID_ABOVE:
             self.kind = Marking.SOLID
-        # Faint paint has gaps wherever it is fainter still.
+        # Faint paint shows false gaps, so it is never called dashed.
         elif self._share + lean < _DASHED_BELOW and self._worth - lean > _FAINT:
             self.kind = Marking.DASHED if self._since_dash_s < _DASH_MEMORY_S else Marking.UNKNOWN
         else:
@@ -119,6 +119,8 @@ class MarkingHistory:
 
 
 class LaneTrack:
+    """One tracked lane: its Kalman filter, and the history of its two markings."""
+
     def __init__(self, model: LaneModel, stripes: Stripes, columns: int, coast_s: float) -> None:
         self.model = model
         self.age_s = 0.0
@@ -160,7 +162,7 @@ class LaneTrack:
         self._both_seen_s += elapsed_s * self.sees_both
 
     def is_bettered_by(self, found: LaneModel) -> bool:
-        """Whether what is being followed is two lanes, whose dividing line was hidden at first."""
+        """Whether `found` shows that this track spans two lanes, whose divider was hidden."""
         share = found.width / self.model.width
         same_road = abs(found.state[HORIZON] - self.model.state[HORIZON]) < _SAME_HORIZON
         return bool(same_road) and share < _TWO_LANES
@@ -178,7 +180,7 @@ class LaneTrack:
             self.model.move(side, max(near)[1])
 
     def _accept(self, fitted: LaneModel, stripes: Stripes) -> None:
-        """Unless it rests on a few chance strokes, which must not steer a coasting lane."""
+        """Adopt a fit, unless it rests on so few strokes that they may be there by chance."""
         rows, clutter = fitted.evidence(stripes)
         if sum(rows) < _MIN_LANE_ROWS + _CLUTTER_COST * clutter:
             return
@@ -189,11 +191,11 @@ class LaneTrack:
                 marking.see(paint)
 
 
-# When a tyre will touch a marking, and when it did.
-
-
 class Touch:
-    """One touch lasts from a tyre reaching a marking until the whole vehicle is clear of it."""
+    """Detects when a tyre touches a marking, and forecasts when one will.
+
+    One touch lasts from a tyre reaching the marking until the whole vehicle is clear of it.
+    """
 
     def __init__(self, parameters: LaneParameters) -> None:
         self.side = Side.NEITHER
@@ -205,7 +207,7 @@ class Touch:
         self._before: tuple[int, Pose] | None = None
 
     def update(self, stamp: int, pose: Pose, doubt_m: float) -> None:
-        """A touch begins only once it holds with `doubt_m` taken off the offset too."""
+        """Take the next pose. A touch begins only if it also holds with the uncertainty removed."""
         if self.side != Side.NEITHER and self._gap(pose, self._marking) > _CLEAR_M:
             self.side, self.began = Side.NEITHER, NEVER
         nearer = Side.LEFT if pose.offset > 0 else Side.RIGHT
@@ -219,7 +221,7 @@ class Touch:
         self._before = stamp, pose
 
     def cross(self) -> None:
-        """The vehicle's middle has passed the marking, which now bounds the lane's other side."""
+        """Note that the vehicle's middle has passed the marking, which is now on the other side."""
         self._marking = Side.RIGHT if self._marking == Side.LEFT else Side.LEFT
 
     def forecast(self, pose: Pose) -> tuple[Side, float]:

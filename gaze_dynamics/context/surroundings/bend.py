@@ -1,7 +1,7 @@
-"""How the road bends, from how things move past the vehicle.
+"""Estimates the road's curvature from how objects move past the vehicle.
 
-Whatever keeps its lane, or stands beside the road, circles the bend's centre as the vehicle sees
-it. Curvatures are in 1/m, positive to the left.
+Seen from the vehicle, anything that keeps its lane or stands beside the road moves on a circle
+around the bend's centre. Curvatures are in 1/m, positive to the left.
 """
 
 from collections.abc import Sequence
@@ -22,16 +22,19 @@ _TIGHTEST = 1 / 40  # beyond this it is a corner, not a bend
 
 
 class Bend(NamedTuple):
+    """A curvature and its standard deviation, in 1/m. The default stands for no knowledge."""
+
     curvature: float = 0.0
     deviation: float = inf
 
     @classmethod
     def driven(cls, speed: float, yaw_rate: float) -> "Bend":
+        """Estimate the bend from the vehicle's own speed in m/s and yaw rate in rad/s."""
         return cls(yaw_rate / speed, _YAW_RATE_NOISE / speed) if speed >= _SLOWEST else cls()
 
     @classmethod
     def through(cls, first: Sequence[float], last: Sequence[float], elapsed_s: float) -> "Bend":
-        """The one on which a thing stayed in its lane between two places (x, y)."""
+        """Estimate the bend from two places (x, y) of an object that is assumed to keep its lane."""
         spread = (last[0] ** 2 + last[1] ** 2 - first[0] ** 2 - first[1] ** 2) / 2
         if not spread:
             return cls()
@@ -39,7 +42,7 @@ class Bend(NamedTuple):
 
     @classmethod
     def agreed(cls, bends: Sequence["Bend"]) -> "Bend":
-        """Their weighted median, so that one vehicle changing lanes does not bend the road."""
+        """Combine estimates by weighted median, so that one vehicle's lane change has no effect."""
         ordered = sorted(b for b in bends if b.deviation < inf and abs(b.curvature) < _TIGHTEST)
         if not ordered:
             return cls()
@@ -49,26 +52,29 @@ class Bend(NamedTuple):
 
     @property
     def likeliest(self) -> float:
-        """Straight, unless the bend is beyond doubt."""
+        """The curvature if it differs significantly from zero, and otherwise 0."""
         return self.curvature if abs(self.curvature) > _SIGNIFICANT * self.deviation else 0.0
 
     def differs(self, other: "Bend") -> bool:
         return abs(self.curvature - other.curvature) > self.deviation + other.deviation
 
     def bounds(self, usual: float) -> tuple[float, float]:
-        """The curvatures that remain possible. Only evidence leads beyond the `usual` limit."""
+        """Return the least and greatest plausible curvature, two deviations either way.
+
+        They are clipped to `usual`, unless a significant estimate lies near or beyond it.
+        """
         limit = max(usual, abs(self.likeliest) + 2 * self.deviation if self.likeliest else 0)
         least, most = self.curvature - 2 * self.deviation, self.curvature + 2 * self.deviation
         return min(max(least, -limit), limit), min(max(most, -limit), limit)
 
 
 def wander_m(elapsed_s: float) -> float:
-    """How far something that keeps its lane may seem to move across it."""
+    """Return how far an object that keeps its lane may seem to move sideways in this time."""
     return _PLACE_NOISE_M + _SIDEWAYS * elapsed_s
 
 
 def across(x: Any, y: Any, curvature: Any) -> Floats:
-    """How far a place lies to the left of the vehicle's path."""
+    """Return how many metres the point (x, y) lies to the left of the vehicle's curved path."""
     root = np.hypot(curvature * x, 1 - curvature * y)
     return np.asarray((2 * y - curvature * (x * x + y * y)) / (1 + root))
 

@@ -15,7 +15,7 @@ from gaze_dynamics.core.records.surroundings import Link
 from gaze_dynamics.core.stamps import JUMP, SECOND, nanoseconds
 
 MAX_FRAMES = 1000  # of each kind
-_HISTORY = 256  # poses of a moving frame; objects arrive a few tenths of a second after theirs
+_HISTORY = 256  # poses kept per moving frame, since objects arrive later than their poses
 _SAME_MOMENT = SECOND // 50
 _LEVER = 25  # extrapolating over more spacings than this would mostly amplify noise
 
@@ -24,10 +24,12 @@ _UPRIGHT = 0.9
 
 
 class UnrelatedFrames(Exception):
-    """The text says which link is missing or stale."""
+    """Two frames cannot be related. The message says which link is missing or stale."""
 
 
 class FrameTree:
+    """A small tf buffer: the static links, and a short history of each moving link."""
+
     def __init__(self, timeout_s: float) -> None:
         self._timeout = nanoseconds(timeout_s)
         self._fixed: dict[str, Link] = {}
@@ -97,7 +99,7 @@ class FrameTree:
         return pose
 
     def _pose_at(self, history: deque[Link], stamp: int) -> Floats:
-        """On the line through the two poses around `stamp`, or through the nearest two."""
+        """Interpolate between the poses around `stamp`, or extrapolate from the nearest two."""
         if not stamp:
             return history[-1].pose
         index = min(max(bisect_left(history, stamp, key=attrgetter("stamp")), 1), len(history) - 1)
@@ -118,11 +120,12 @@ def _name(frame: str) -> str:
     return frame.removeprefix("/")  # ROS 1 allowed a leading slash
 
 
-# A LIDAR's mount from the settings, turned the way that `/tf_static` says its frame faces.
-
-
 def turned(mount: Floats, cloud: Cloud, frames: FrameTree, base: str) -> Floats:
-    """For a mount without a yaw, which describes the housing and not the frame of the points."""
+    """Return a LIDAR's configured 4x4 mount, rotated as `/tf_static` says that its frame faces.
+
+    This is for a mount without a yaw. Such a mount describes the sensor's housing, whereas the
+    points may be in a frame that is rotated against the housing.
+    """
     pose, root = mount.copy(), frames.root(cloud.frame_id)
     if root == frames.root(base):
         pose[:3, :3] = frames.pose(cloud.frame_id, base, cloud.tf_stamp)[:3, :3]

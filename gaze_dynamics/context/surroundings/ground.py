@@ -24,11 +24,15 @@ _WIDEST_VEHICLE_M = 3.0
 
 @compiled
 def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
-    """Height at the origin, grade and cross slope; NaN if the road is not where it should be."""
+    """Fit the road near the vehicle, and return (height at the origin, grade, cross slope).
+
+    `low` and `high` have the shape (xs, ys), in metres. The result is NaN if no road lies near the
+    height that the mount implies.
+    """
     cells = _nearest_cells(low, _flat(low, high), xs, ys)
     plane = _likeliest_plane(cells)
     for _ in range(2):
-        # The sums start from a weak belief in a level road, for when one ring is all there is.
+        # A weak prior for a level road keeps the fit stable when there is only one LIDAR ring.
         n = sx = sy = sz = sxy = sxz = syz = 0.0
         sxx = syy = 5.0
         below = 0
@@ -40,7 +44,7 @@ def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
                 n, sx, sy, sz = n + 1, sx + x, sy + y, sz + z
                 sxx, sxy, syy = sxx + x * x, sxy + x * y, syy + y * y
                 sxz, syz = sxz + x * z, syz + y * z
-        # With more beneath it than on it, the plane runs through roofs.
+        # If more cells lie beneath the plane than on it, it runs through the roofs of cars.
         if n < max(_FEWEST_CELLS, below):
             return plane + np.nan
         sxx, sxy, syy = sxx - sx * sx / n, sxy - sx * sy / n, syy - sy * sy / n
@@ -71,7 +75,7 @@ def follow_road(
             count = 0
             for column in range(len(ys)):
                 error = low[row, column] - height - offsets[column]
-                # The road may fall away faster than it rises: no obstacle is below it.
+                # The gate is wider downward, because no obstacle lies below the road.
                 if flat[row, column] and -_KERB_M - 1.5 * spread < error < _KERB_M + spread:
                     errors[count] = error
                     count += 1

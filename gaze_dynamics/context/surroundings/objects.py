@@ -13,10 +13,10 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.surroundings import Body
 from gaze_dynamics.core.stamps import SECOND, nanoseconds
 
-_STEEPEST_GRADE = 0.15  # an object farther above or below than a road could lead is on another
+_STEEPEST_GRADE = 0.15  # an object farther above or below than this allows is on another road
 
-# A tracker carries an object on for a moment after it has left the sensors' view, so a place
-# counts only once the object that was there has outlived that moment.
+# A tracker extrapolates an object briefly after it has left the sensors' view. So a place counts as
+# covered only if the object that was there still exists this much later.
 _CONFIRMATION = 3 * SECOND // 2
 _MOST_WAITING = 512
 
@@ -38,7 +38,7 @@ class Outlines:
         self._middles = np.add.reduceat(corners, firsts) / counts[:, None]
 
     def patches(self, borders: Floats, curvature: float) -> Floats:
-        """One for each object and each strip between `borders` that its outline touches."""
+        """Return a patch for each object in each strip between `borders` that it touches."""
         x, y, following = self._x, across(self._x, self._y, curvature), self._following
         # Cut every edge to every strip: (strips, edges).
         right, left = borders[:-1, None], borders[1:, None]
@@ -55,7 +55,10 @@ class Outlines:
         return np.column_stack((least[strip, body], greatest[strip, body], centre, centre))
 
     def faces(self, sectors: Sectors, change: Floats) -> Floats:
-        """As `Tracks` takes them. `change` is the pose's own per second, or NaN if not known."""
+        """Return each object's end that faces the vehicle, in the form that `Tracks` takes.
+
+        `change` is the rate of change of the 4x4 pose per second, or NaN if that is unknown.
+        """
         back, front = self._least(self._x), -self._least(-self._x)
         x = np.where(back > 0, back, front)
         velocities = np.array([body.velocity for body in self._bodies]).reshape(-1, 3)
@@ -67,7 +70,10 @@ class Outlines:
         return np.asarray(faces[(gaps > 0) & (gaps <= sectors.ends[1:].max())])
 
     def places(self, curvature: float) -> dict[bytes, list[float]]:
-        """Each middle's x and its distance left of the path. Equal identities are numbered."""
+        """Return each object's x and its distance left of the path, keyed by its identity.
+
+        Objects that share an identity are numbered.
+        """
         x, y = self._pose[:2, :3] @ self._middles.T + self._pose[:2, 3:]
         seen: Counter[bytes] = Counter()
         places = {}
@@ -78,7 +84,7 @@ class Outlines:
         return places
 
     def _least(self, values: Floats) -> Floats:
-        """Over each body's corners, which lie along the last axis."""
+        """Return the minimum over each body's corners, which lie along the last axis."""
         return np.asarray(np.minimum.reduceat(values, self._firsts, -1))
 
 
@@ -92,12 +98,15 @@ def _is_near(body: Body, pose: Floats, parameters: SurroundingsParameters) -> bo
 
 
 class Coverage:
-    """Where a source of objects has shown that it sees. Its messages do not say."""
+    """Infers which sectors a source of objects covers, from where it has reported objects.
+
+    The messages themselves do not say what the sensors can see.
+    """
 
     def __init__(self, parameters: SurroundingsParameters, sectors: Sectors) -> None:
         self._sectors = sectors
         self._memory = nanoseconds(parameters.coverage_memory_s)
-        self._side = 2 * sectors.borders[-1]  # what passes one lane farther out shows it too
+        self._side = 2 * sectors.borders[-1]  # an object one lane farther out also shows coverage
         self._edge = parameters.lane_width_m / 2
         self._middle = (parameters.front_m - parameters.rear_m) / 2
         # A vehicle that drives itself sees at least the lane that it drives in.
@@ -107,7 +116,7 @@ class Coverage:
         self._shown: dict[tuple[Sector, int], int] = {}  # the last stamp, by sector and whole gap
 
     def views(self, stamp: int, places: dict[bytes, list[float]]) -> Floats:
-        """Takes each object's x and its distance left of the path, by its identity."""
+        """Take the result of `Outlines.places`, and return how far each sector is covered."""
         if self._waiting and not 0 < stamp - self._waiting[-1][0] < _CONFIRMATION:
             self._waiting.clear()
         self._waiting.append((stamp, places))

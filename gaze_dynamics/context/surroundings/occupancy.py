@@ -1,4 +1,7 @@
-"""Whether a neighbouring lane is free. That takes evidence against everything that could hinder."""
+"""Decides whether a neighbouring lane is free, occupied or unknown.
+
+A lane is free only if it is seen far enough and no obstacle could be in the way of a lane change.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ from gaze_dynamics.core.records import Occupancy, Sector
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 
-_SETTLING = 3 * SECOND  # a lane change has moments that look like steady driving
+_SETTLING = 3 * SECOND  # the path stays uncertain this long, since mid-change driving looks steady
 _HEADING = 0.065  # rad; the most in a lane change of 4.5 s at 90 km/h
 _OFF_CENTRE_M = 0.9  # beyond what the lane's own width allows for
 _TRANSITION_M = 25.0  # a bend builds up over at least a second of driving
@@ -26,10 +29,11 @@ _SHORT_OF_CAR_M = 5.0  # sparse beams show the road only this near to a car that
 
 
 class Course:
-    """How far from its likeliest place across the lanes an obstacle could be.
+    """Bounds how far to the side of its likeliest place an obstacle could be.
 
-    The lanes are drawn around the vehicle's present path. They lie elsewhere while it changes lane, and
-    beyond the place where a bend begins or ends."""
+    The lanes are assumed to follow the vehicle's present path. That is wrong while the vehicle
+    changes lane, and beyond the place where a bend begins or ends.
+    """
 
     def __init__(self, parameters: SurroundingsParameters) -> None:
         self._tightest = 1 / parameters.min_bend_radius_m
@@ -52,8 +56,8 @@ class Course:
     def places(self, track: Track) -> tuple[float, float, float]:
         """The likeliest, the least and the greatest distance of its middle left of the path."""
         bend = self._bend
-        # The road may run straight again where the other is. One behind may also be in a bend that
-        # the vehicle has left, which only its own path shows.
+        # The road may be straight again where the obstacle is. An obstacle behind may also be in a
+        # bend that the vehicle has left, which only the obstacle's own path shows.
         own = track.bend.likeliest if track.x < 0 else 0.0
         bends = [bend.likeliest, 0.0, own, *bend.bounds(self._tightest)]
         if isfinite(track.measured) and track not in self._steady:
@@ -65,8 +69,12 @@ class Course:
         return places[0], min(places) - slack, max(places) + slack
 
     def _unseen_bend_m(self, track: Track) -> float:
-        """What stands still shows nothing of the road ahead. Only moving traffic does."""
-        # Of two things at different paces one moves, and the roadside's pace is known at times.
+        """Return how far sideways an undetected bend ahead could displace this obstacle.
+
+        Only moving traffic shows how the road ahead runs, and so narrows this margin.
+        """
+        # If two tracks have different speeds, at least one of them moves. A track can also be
+        # compared with the roadside, when the vehicle's own speed is known.
         witnesses = [(other, abs(other.pace - track.pace)) for other in self._steady]
         if track in self._steady:
             witnesses.append((track, abs(track.pace + self._speed)))
@@ -78,7 +86,7 @@ class Course:
         return slack
 
     def _bent_m(self, length: float) -> float:
-        """How far the tightest bend leads aside over this length from its beginning."""
+        """Return the sideways displacement over the first `length` metres of the tightest bend."""
         in_full = max(length - _TRANSITION_M, 0.0)
         return self._tightest * (length**3 - in_full**3) / (6 * _TRANSITION_M)
 
@@ -90,24 +98,28 @@ class Scene(NamedTuple):
     gaps: Floats
     speeds: Floats
     views: Floats
-    dark: frozenset[Sector]  # these hold something that returns no light
+    dark: frozenset[Sector]  # sectors that hold something which returns no light
     tracks: Sequence[Track]
     bend: Bend
     course: Course
 
 
 def blind_spot(gap: float) -> Occupancy:
+    """Convert a blind spot's gap, which is NaN if it is unseen and infinite if it is empty."""
     if np.isnan(gap):
         return Occupancy.UNKNOWN
     return Occupancy.FREE if np.isinf(gap) else Occupancy.OCCUPIED
 
 
 class Lanes:
+    """Combines the gaps, views and tracks on one side into that lane's occupancy."""
+
     def __init__(self, parameters: SurroundingsParameters, sectors: Sectors) -> None:
         self._parameters = parameters
         self._sectors = sectors
 
     def occupancy(self, side: Sequence[Sector], scene: Scene) -> Occupancy:
+        """`side` is `sectors.LEFT` or `RIGHT`. Occupied outranks unknown, which outranks free."""
         beside, *ends = side
         answers = {
             blind_spot(scene.gaps[beside]),

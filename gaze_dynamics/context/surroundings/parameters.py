@@ -30,11 +30,15 @@ class SurroundingsParameters(Parameters):
         1.85, "The vehicle's width without mirrors", unit="m", low=0.3, high=4, source=_CAR
     )
     bumper_margin_m: float = parameter(
-        0.25, "Returns this near a bumper are the vehicle's own", unit="m", low=0, high=2
+        0.25,
+        "Returns this near a bumper are ignored as the vehicle's own body",
+        unit="m",
+        low=0,
+        high=2,
     )
     side_margin_m: float = parameter(
         0.7,
-        "Returns this near a side are the vehicle's own",
+        "Returns this near a side are ignored as the vehicle's own body",
         unit="m",
         low=0,
         high=2,
@@ -46,14 +50,24 @@ class SurroundingsParameters(Parameters):
         None, "LIDAR above the road; unset takes the mount from /tf_static", unit="m", low=0, high=6
     )
     mount_roll_deg: float = parameter(
-        0.0, "LIDAR's turn about x, left side up", unit="deg", low=-180, high=180, source="REP-103"
+        0.0,
+        "LIDAR's rotation about x, positive with its left side up",
+        unit="deg",
+        low=-180,
+        high=180,
+        source="REP-103",
     )
     mount_pitch_deg: float = parameter(
-        0.0, "LIDAR's turn about y, nose down", unit="deg", low=-180, high=180, source="REP-103"
+        0.0,
+        "LIDAR's rotation about y, positive with its nose down",
+        unit="deg",
+        low=-180,
+        high=180,
+        source="REP-103",
     )
     mount_yaw_deg: float = parameter(
         0.0,
-        "LIDAR's turn about z, to the left; 0 takes it from /tf_static, if that has the frame",
+        "LIDAR's rotation about z, positive left; 0 takes it from /tf_static, if that has the frame",
         unit="deg",
         low=-360,
         high=360,
@@ -73,11 +87,15 @@ class SurroundingsParameters(Parameters):
         15.0, "An obstacle this near, ahead or behind, occupies a lane", unit="m", low=0, high=250
     )
     lane_change_time_s: float = parameter(
-        3.5, "So does one whose gap would close within this time", unit="s", low=0, high=20
+        3.5,
+        "An obstacle whose gap would close within this time occupies a lane",
+        unit="s",
+        low=0,
+        high=20,
     )
     lane_view_m: float = parameter(
         30.0,
-        "A lane that something hides within this gap is not free",
+        "A lane is not reported as free if something blocks the view of it within this distance",
         unit="m",
         low=0,
         high=250,
@@ -85,26 +103,39 @@ class SurroundingsParameters(Parameters):
     )
     min_bend_radius_m: float = parameter(
         200.0,
-        "The tightest bend allowed for while nothing shows how the road runs",
+        "Radius of the tightest bend that is assumed possible while the road's course is unknown",
         unit="m",
         low=50,
         high=100_000,
         source="about 3 m/s^2 sideways at 90 km/h",
     )
     objects_all_round: bool = parameter(
-        False, "Autoware's sensors cover every sector; otherwise its objects must show which"
+        False,
+        "Whether Autoware's sensors cover every sector; if not, its objects show what is covered",
     )
     coverage_memory_s: float = parameter(
-        300.0, "How long an object shows that its sector is covered", unit="s", low=1, high=86_400
+        300.0,
+        "How long a sector counts as covered after an object was seen in it",
+        unit="s",
+        low=1,
+        high=86_400,
     )
     min_height_m: float = parameter(
-        0.3, "Anything lower is road or kerb", unit="m", low=0.1, high=1
+        0.3,
+        "Returns lower than this above the road are treated as road or kerb",
+        unit="m",
+        low=0.1,
+        high=1,
     )
     clearance_m: float = parameter(
-        2.1, "The vehicle passes under anything higher", unit="m", low=1.2, high=6
+        2.1,
+        "Anything higher than this above the road is ignored, as the vehicle passes under it",
+        unit="m",
+        low=1.2,
+        high=6,
     )
     min_returns: int = parameter(
-        3, "Fewer returns close together are dust or rain", low=1, high=100
+        3, "Clusters with fewer returns than this are ignored as dust or rain", low=1, high=100
     )
     min_existence: float = parameter(
         0.0,
@@ -113,7 +144,11 @@ class SurroundingsParameters(Parameters):
         high=1,
     )
     closing_window_s: float = parameter(
-        0.5, "Closing speed is fitted to the gaps of this time", unit="s", low=0.2, high=3
+        0.5,
+        "Length of the window of gaps to which a closing speed is fitted",
+        unit="s",
+        low=0.2,
+        high=3,
     )
     timeout_s: float = parameter(
         0.6, "A longer pause in the input restarts the closing speeds", unit="s", low=0.05, high=5

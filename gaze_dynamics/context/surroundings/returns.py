@@ -1,4 +1,4 @@
-"""The loops over a sweep's returns. Points are (3, n) float32; a dropped one has a NaN x."""
+"""Compiled loops over a sweep's returns. Points are (3, n) float32; a dropped one has a NaN x."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,10 @@ class Grid(NamedTuple):
 
 @compiled
 def move_to_base(points: Floats, pose: Floats, back: float, front: float, side: float) -> None:
-    """In place. Drops returns that are missing, at the sensor's origin, or on the own body."""
+    """Transform the points to the base frame, in place.
+
+    Returns are dropped if they are missing, at the sensor's origin, or on the vehicle's own body.
+    """
     (xx, xy, xz, x0), (yx, yy, yz, y0), (zx, zy, zz, z0) = pose[0], pose[1], pose[2]
     xs, ys, zs = points[0], points[1], points[2]
     for i in range(len(xs)):
@@ -57,7 +60,7 @@ def cell_heights(points: Floats, grid: Grid) -> tuple[Floats, Floats]:
 def obstacle_cells(
     points: Floats, grid: Grid, floor: Floats, ceiling: Floats
 ) -> tuple[Floats, Floats]:
-    """Each cell's count and patch of the returns between its floor and its ceiling."""
+    """Return each cell's count and bounding patch of the returns between its floor and ceiling."""
     counts = np.zeros((grid.rows, grid.columns))
     patches = np.empty((grid.rows, grid.columns, 4), np.float32)
     for i in range(points.shape[1]):
@@ -80,7 +83,7 @@ def obstacle_cells(
 
 @compiled
 def supported(counts: Floats, patches: Floats, fewest: int) -> NDArray[np.bool_]:
-    """The cells with enough returns in and around them. Far away, half are enough."""
+    """Mark the cells with `fewest` returns in and around them. Far cells need half as many."""
     kept = np.zeros(counts.shape, np.bool_)
     for row in range(counts.shape[0]):
         for column in range(counts.shape[1]):
@@ -94,10 +97,11 @@ def supported(counts: Floats, patches: Floats, fewest: int) -> NDArray[np.bool_]
 
 @compiled
 def faces(kept: NDArray[np.bool_], patches: Floats, start: int, step: int) -> Floats:
-    """Rows of (x, least y, greatest y): what faces the vehicle, from the row `start` outward.
+    """Return the surfaces that face the vehicle, as rows of (x, least y, greatest y).
 
-    A cell with another shortly before it is a side or a roof. A wall along the road has only such
-    cells, and faces too narrow to be a vehicle's.
+    The search runs outward from the row `start`. A cell is skipped if another lies shortly before
+    it, because it is then a side or a roof. A wall along the road therefore gives only faces that
+    are too narrow to be a vehicle's.
     """
     rows, columns = kept.shape
     found = np.empty((kept.size, 3))
@@ -105,7 +109,7 @@ def faces(kept: NDArray[np.bool_], patches: Floats, start: int, step: int) -> Fl
     face_of = np.full(columns + 2, -1)  # by column + 1, so that each has two neighbours
     began = np.empty(kept.size, np.int64)
     total = 0
-    # What is alongside shelters its own continuation, so the walk starts before the bumper.
+    # Start before the bumper, so that the continuation of an obstacle alongside is not a face.
     for count, row in enumerate(range(start - 2 * step, rows if step > 0 else -1, step)):
         for column in range(columns):
             if not (0 <= row < rows and kept[row, column]):

@@ -21,12 +21,14 @@ class Reading(NamedTuple):
     """What one sweep, or one list of objects, shows."""
 
     patches: Floats
-    faces: Floats  # as `Tracks` takes them
-    views: Floats
-    dark: frozenset[Sector] = frozenset()  # these hold something that returns no light
+    faces: Floats  # rows as `Tracks.update` takes them
+    views: Floats  # how far each sector is seen, in metres
+    dark: frozenset[Sector] = frozenset()  # sectors that hold something which returns no light
 
 
 class Sectors:
+    """The geometry of the sectors. `areas` holds (back, front, right, left) in the base frame."""
+
     def __init__(self, parameters: SurroundingsParameters) -> None:
         self._front = front = parameters.front_m
         self._rear = rear = -parameters.rear_m
@@ -56,6 +58,7 @@ class Sectors:
         self.ends[Sector.UNKNOWN] = np.nan
 
     def gap(self, least_x: Floats | float, greatest_x: Floats | float) -> Floats:
+        """Return the distance along x from the nearer bumper, or 0 for something alongside."""
         return np.asarray(np.maximum(np.maximum(least_x - self._front, self._rear - greatest_x), 0))
 
     def nearest(self, patches: Floats) -> Floats:

@@ -1,6 +1,7 @@
-"""Which places a sweep's beams passed through at the height of a car's body.
+"""Finds the places that a sweep's beams passed through at the height of a car's body.
 
-A beam that passes over a place, or under, shows nothing: a car that returns no light may be there.
+A beam that passes over or under that height does not show that a place is empty, because a car that
+returns no light may be there.
 """
 
 import numpy as np
@@ -32,9 +33,10 @@ def beam_ranges(points: Floats, origin: Floats) -> Floats:
 
 @compiled
 def look(ranges: Floats, xs: Floats, ys: Floats, road: Floats) -> NDArray[np.int8]:
-    """What is known of places on the road, relative to the sensor; `ys` has a row for each x.
+    """Classify places on the road as HIDDEN, SEEN or DARK.
 
-    A place is DARK if no beam toward it came back, though those on both sides went on beyond it.
+    Coordinates are relative to the sensor, and `ys` and `road` have a row for each x. A place is
+    DARK if no beam toward it came back, although the beams on both sides reached beyond it.
     """
     known = np.full(ys.shape, HIDDEN, np.int8)
     for row, x in enumerate(xs):

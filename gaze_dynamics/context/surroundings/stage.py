@@ -25,11 +25,14 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TICK, Order, StampOrder, seconds
 
-# An obstacle this near a sector's start reaches out of it, so its gap there cannot change.
+# An obstacle this near a sector's start extends beyond the sector, so its gap there is constant and
+# gives no closing speed.
 _CUT_OFF_M = 0.25
 
 
 class SurroundingsStage(Stage):
+    """Gives one Surroundings for each sweep or list of objects, unless its stamp is late."""
+
     def __init__(self, parameters: SurroundingsParameters) -> None:
         self._parameters = parameters
         self._mount = parameters.mount()
@@ -93,7 +96,7 @@ class SurroundingsStage(Stage):
         return self._observed(objects.stamp, reading, speed, driven)
 
     def _change(self, objects: Objects, pose: Floats) -> Floats:
-        """Of the pose, per second; NaN for objects in a frame that moves with the vehicle."""
+        """Return the pose's change per second; NaN if the objects' frame moves with the vehicle."""
         frames = objects.frame_id, self._parameters.base_frame
         if objects.tf_stamp > TICK and self._frames.moves(*frames):
             with suppress(UnrelatedFrames):
@@ -157,7 +160,7 @@ class SurroundingsStage(Stage):
         return np.array([closing.update(stamp, gap) for closing, gap in pairs])
 
     def _add_tracked_speeds(self, scene: Scene) -> None:
-        """An obstacle that has just become its sector's nearest may have a speed already."""
+        """Fill in missing closing speeds from tracks, for obstacles that just became the nearest."""
         for sector, (back, front, right, left) in self._sectors.areas.items():
             gap = scene.gaps[sector]
             if np.isfinite(scene.speeds[sector]) or not gap > self._sectors.starts[sector]:

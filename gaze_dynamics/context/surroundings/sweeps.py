@@ -1,4 +1,4 @@
-"""A LIDAR sweep as patches and faces of obstacles, and how far it sees each sector."""
+"""Reduces a LIDAR sweep to patches and faces of obstacles, and how far each sector is seen."""
 
 from math import ceil
 
@@ -53,7 +53,11 @@ class SweepReader:
         self._compile()
 
     def read(self, cloud: Cloud, pose: Floats, curvature: float) -> Reading | None:
-        """None if the sweep does not show the road."""
+        """Return what a sweep shows, or None if no road is found in it.
+
+        `pose` is the 4x4 matrix from the cloud's frame to the base frame, and `curvature` is in
+        1/m.
+        """
         points = np.empty((3, *cloud.x.shape), np.float32)
         with np.errstate(over="ignore", invalid="ignore"):
             points[0], points[1], points[2] = cloud.x, cloud.y, cloud.z
@@ -88,7 +92,7 @@ class SweepReader:
     def _look(
         self, points: Floats, pose: Floats, road: Floats, curvature: float
     ) -> NDArray[np.int8]:
-        """What is known of each row's probes: (rows, lanes from the right, probes)."""
+        """Return `sight.look`'s result, with the shape (rows, lanes from the right, probes)."""
         back, front, side = self._body
         origin = np.clip(pose[:3, 3].astype(np.float64), (back, -side, 0), (front, side, np.inf))
         if origin[2] < _LOWEST_SENSOR_M:  # a cloud in the base frame does not say where it began
@@ -110,11 +114,16 @@ class SweepReader:
         return rows, lane, self._sectors.gap(self._xs[rows], self._xs[rows])
 
     def _views(self, known: NDArray[np.int8]) -> tuple[Floats, frozenset[Sector]]:
-        """Up to the first stretch that could hide a car; NaN if that is where the sector starts."""
+        """Return how far each sector is seen, and the sectors that hold something dark.
+
+        A view ends at the first unseen stretch that could hide a car, and is NaN if the sector
+        starts with one.
+        """
         missed = known != sight.SEEN
         unseen = missed.mean(axis=2) > 0.5
         hiding = _long_runs(unseen)
-        # A car at a lane's outer edge shades only that probe. Far off, too much else does.
+        # A car at a lane's outer edge blocks only the outer probe. That probe counts alone only
+        # nearby, because far away too many other things block it.
         unseen[self._near, 0] |= missed[self._near, 0, 0]
         unseen[self._near, -1] |= missed[self._near, -1, -1]
         shadows = _long_runs((known == sight.DARK).mean(axis=2) > 0.5)
@@ -130,7 +139,7 @@ class SweepReader:
         return views, frozenset(dark)
 
     def _compile(self) -> None:
-        """On a level road, so that the first real sweep does not wait."""
+        """Read a synthetic level road, so that the first real sweep does not wait for numba."""
         x, y = np.meshgrid(self._xs, self._ys)
         self.read(Cloud(stamp=0, x=x, y=y, z=np.zeros_like(x)), np.eye(4), 0.0)
 

@@ -1,4 +1,4 @@
-"""Following everything that could be a vehicle, so that each has a closing speed of its own."""
+"""Tracks everything that could be a vehicle, so that each has its own closing speed."""
 
 from collections import deque
 from math import copysign, isfinite, isnan, nan
@@ -19,16 +19,17 @@ _FEWEST = 3  # two gaps fit any line, so they cannot show that the target is the
 _SHORTEST_S = 0.15
 _MOST = 512
 
-_ALONG_M, _ACROSS_M = 1.5, 1.2  # how far from its expected place a thing is still the same
+_ALONG_M, _ACROSS_M = 1.5, 1.2  # the association gate: how far a face may be from its prediction
 _STEEPEST = 0.5  # sideways motion over that along the road, in a tight bend
 _PATH = SECOND
 
 
-# Closing speed from the gaps to one obstacle, or to a sector's nearest.
-
-
 class ClosingSpeed:
-    """Fits a line to the recent gaps. A gap that no vehicle could reach starts a new target."""
+    """Estimates a closing speed by fitting a line to the recent gaps.
+
+    The gaps are those to one obstacle, or to a sector's nearest. A jump that no vehicle could make
+    is taken as a new target, and restarts the fit.
+    """
 
     def __init__(self, window_s: float, timeout_s: float) -> None:
         self._window_s = window_s
@@ -70,14 +71,14 @@ class ClosingSpeed:
 
 
 class Track:
-    """The end that an obstacle, ahead or behind, turns toward the vehicle."""
+    """One obstacle ahead or behind, tracked by the end that faces the vehicle."""
 
     def __init__(self, parameters: SurroundingsParameters) -> None:
         self.stamp = 0
         self.x = self.right = self.left = self.gap = nan
         self.measured = nan  # the closing speed from its gaps
-        self.stated = nan  # the one that its source gave
-        self.pace = nan  # the rate of x, also while that is a guess from two places
+        self.stated = nan  # the closing speed that its source reported
+        self.pace = nan  # dx/dt; estimated from two positions until `measured` is known
         self._closing = ClosingSpeed(parameters.closing_window_s, parameters.timeout_s)
         self._path: deque[tuple[int, float, float]] = deque()
 
@@ -95,12 +96,12 @@ class Track:
 
     @property
     def unnoticed_sideways(self) -> float:
-        """The speed across the lanes up to which it does not count as straying."""
+        """The highest sideways speed, in m/s, that `strays` would not detect."""
         elapsed_s = seconds(self._path[-1][0] - self._path[0][0])
         return wander_m(elapsed_s) / elapsed_s
 
     def strays(self, curvature: float) -> bool:
-        """Whether it has just moved across the lanes of such a bend."""
+        """Whether it has recently moved across the lanes of a road with this curvature."""
         (began, *first), (ended, *last) = self._path[0], self._path[-1]
         moved = across(last[0], last[1], curvature) - across(first[0], first[1], curvature)
         return bool(abs(moved) > wander_m(seconds(ended - began)))
@@ -126,9 +127,10 @@ class Tracks:
         self._stamp = 0
 
     def update(self, stamp: int, faces: Floats) -> list[Track]:
-        """Faces are rows of (x, least y, greatest y, stated closing speed).
+        """Match faces to tracks, and return all the tracks that are still alive.
 
-        A track that finds no face keeps its old stamp, and is dropped after the timeout.
+        Faces are rows of (x, least y, greatest y, stated closing speed). A track that finds no face
+        keeps its old stamp, and is dropped after the timeout.
         """
         timeout_s, step_s = self._parameters.timeout_s, seconds(stamp - self._stamp)
         tracks = [t for t in self._tracks if step_s > 0 and seconds(stamp - t.stamp) <= timeout_s]
@@ -144,7 +146,7 @@ class Tracks:
 
 
 def _match(tracks: list[Track], faces: Floats, stamp: int, step_s: float) -> dict[int, Track]:
-    """Each face's track: the nearest pairs first, and known speeds before guesses."""
+    """Match greedily, nearest pairs first, and prefer tracks with a measured speed."""
     if not (tracks and len(faces)):
         return {}
     rows = [(t.x, t.right, t.left, t.pace, t.measured, seconds(stamp - t.stamp)) for t in tracks]

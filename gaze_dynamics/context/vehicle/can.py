@@ -1,4 +1,7 @@
-"""Picks a vehicle's signals out of CAN frames."""
+"""Decodes CAN frames, and defines the rules that turn readings into VehicleState's fields.
+
+A reading is one signal of a DBC file, or one of Autoware's reports.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,12 +13,14 @@ from cantools.database import DecodeError, Message
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import CanFrame
 
-# How a field of VehicleState follows from readings: a DBC's signals, or Autoware's reports.
-
 
 @dataclass(frozen=True)
 class Sum:
-    """A number. A reading beyond `limit`, of either sign, is a fault code."""
+    """A rule for a numeric field: the sum of its readings, times `scale`, plus `offset`.
+
+    A reading whose magnitude exceeds `limit` is a fault code, and gives NaN. `timeout` is in
+    nanoseconds.
+    """
 
     readings: tuple[str, ...]
     timeout: int
@@ -30,14 +35,14 @@ class Sum:
 
 @dataclass(frozen=True)
 class Cases:
-    """A choice's number. Each case lists, for some readings, the values that it requires."""
+    """A rule for an enum field. `cases` maps each member to the readings that it requires."""
 
     readings: tuple[str, ...]
     timeout: int
     cases: Mapping[int, Mapping[str, Collection[float]]]
 
     def value(self, values: Sequence[float]) -> float:
-        """Unknown unless exactly one case holds."""
+        """Return the member whose case holds, or NaN unless exactly one does."""
         read = dict(zip(self.readings, values, strict=True))
         holding = [
             choice
@@ -51,9 +56,10 @@ Rule = Sum | Cases
 
 
 class CanDecoder:
-    """`rules` give VehicleState's fields from readings named MESSAGE.SIGNAL.
+    """Decodes the frames of some DBC messages into readings named MESSAGE.SIGNAL.
 
-    `origin` names the vehicle file in errors. The `summed` messages end in Toyota's checksum.
+    `rules` give VehicleState's fields from those readings. `origin` names the vehicle file in
+    errors. The messages in `summed` end in Toyota's checksum.
     """
 
     def __init__(
@@ -73,7 +79,10 @@ class CanDecoder:
         self._heard_on: dict[str, str] = {}
 
     def read(self, frame: CanFrame) -> dict[str, float]:
-        """Nothing for a frame of no interest, a short or corrupt one, or one of an unknown page."""
+        """Return a frame's readings, or none if it is irrelevant, short or corrupt.
+
+        A frame with a multiplexer value that the DBC lacks counts as corrupt.
+        """
         message = self._messages.get((frame.identifier, frame.extended))
         if message is None or not self._is_our_bus(frame.bus, message.name):
             return {}
@@ -88,7 +97,7 @@ class CanDecoder:
         return {f"{message.name}.{name}": value for name, value in values.items()}
 
     def _is_our_bus(self, bus: str, message: str) -> bool:
-        """An identifier means something else on each bus, and only the user knows which is ours."""
+        """Filter by bus. Identifiers differ between buses, so an ambiguous one raises InputError."""
         if self._bus is not None:
             return bus in ("", self._bus)
         first = self._heard_on.setdefault(message, bus)
@@ -101,7 +110,7 @@ class CanDecoder:
 
 
 def _has_toyota_sum(message: Message, data: bytes) -> bool:
-    """Its last byte is the sum of the others, the identifier's bytes and the length."""
+    """Check that the last byte is the sum of the others, the identifier's bytes and the length."""
     *content, last = data[: message.length]
     total = sum(message.frame_id.to_bytes(4, "big")) + message.length + sum(content)
     return bool(total % 256 == last)

@@ -28,7 +28,7 @@ class VehicleParameters(Parameters):
     control_mode_timeout_s: float = _timeout(2.0, "control mode")
     max_rate_hz: float | None = parameter(
         None,
-        "Most states per second that only update a number; unset gives one for each reading of "
+        "Highest rate of states that only update a number; unset gives one for each reading of "
         f"speed or steering offline, and {LIVE_RATE_HZ:g} in a node",
         unit="Hz",
         low=10,

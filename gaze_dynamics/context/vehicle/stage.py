@@ -25,10 +25,12 @@ _REVERSE = "reverse"  # it has a value only while its condition holds
 
 
 class VehicleStage(Stage):
-    """Gives a VehicleState for each new speed or steering, on a change of choice, and in silence.
+    """Keeps the latest value of each signal, and publishes them as a VehicleState.
 
-    A field that the decoder has no rule for is taken from Autoware's reports. Signals share
-    stamps and overtake one another, so a repeated or late stamp is used and not dropped.
+    A state is given for each new speed or steering angle (up to `max_rate_hz`), when the turn
+    signal or control mode changes, and on ticks while the input is silent. A field that the decoder
+    has no rule for is taken from Autoware's reports. Different signals share stamps and arrive out
+    of order, so a repeated or late stamp is used and not dropped.
     """
 
     def __init__(self, parameters: VehicleParameters, decoder: "CanDecoder | None" = None) -> None:
@@ -44,10 +46,10 @@ class VehicleStage(Stage):
         self._period = nanoseconds(1 / parameters.max_rate_hz) if parameters.max_rate_hz else 0
         self._order = StampOrder()
         self._readings: dict[str, tuple[float, int]] = {}  # value and stamp
-        self._fields: dict[str, tuple[float, int]] = {}  # value and the end of its life
+        self._fields: dict[str, tuple[float, int]] = {}  # value and the stamp at which it expires
         self._last: VehicleState | None = None
         self._can_rules = decoder.rules if decoder else {}
-        self._bus_dies: float = inf  # unless another frame comes
+        self._bus_dies: float = inf  # when the bus times out, unless another frame comes
 
     def step(self, record: CanFrame | VehicleReport) -> list[VehicleState]:
         readings = self._read(record)
@@ -102,7 +104,7 @@ class VehicleStage(Stage):
         return self._decoder.read(record) if self._decoder else {}
 
     def _advance(self, stamp: int) -> int:
-        """The present, which goes back only by a jump."""
+        """Advance the clock and return it. It runs backward only on a jump, which resets all."""
         if self._order.check(stamp) is Order.JUMP:
             self._readings, self._fields, self._last = {}, {}, None
         now = stamp if self._order.newest is None else self._order.newest
@@ -111,7 +113,7 @@ class VehicleStage(Stage):
         return now
 
     def _forget_bus(self) -> None:
-        """Even the quickest signal is overdue, so a slow one may have changed unheard."""
+        """Drop all CAN values. The fastest has timed out, so slower ones may be stale too."""
         self._bus_dies = inf
         for field, rule in self._can_rules.items():
             self._fields.pop(field, None)
@@ -119,7 +121,10 @@ class VehicleStage(Stage):
                 self._readings.pop(name, None)
 
     def _store(self, readings: Mapping[str, float], stamp: int) -> set[str]:
-        """Returns the fields that the readings bear on. A field is as old as its oldest part."""
+        """Store readings, and return the fields that they affect.
+
+        A field expires a timeout after its oldest reading.
+        """
         held, updated = self._readings, set()
         for name, value in readings.items():
             if name in self._fields_of and (name not in held or held[name][1] <= stamp):
