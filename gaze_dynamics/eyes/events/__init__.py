@@ -1,1 +1,1 @@
-"""Gaze samples to fixations, saccades, pursuits, blinks, closures and loss."""
+"""Classifies gaze samples into fixations, saccades, pursuits, blinks, closures and loss."""

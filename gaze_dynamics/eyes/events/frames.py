@@ -1,7 +1,8 @@
-"""Samples to frames: what the network reads, at most 73 times a second whatever the rate.
+"""Groups gaze samples into frames, and computes the features that the network reads.
 
-Every length is measured against the signal's own noise, and every direction against another, so
-the features are the same after scaling, shifting, turning or mirroring. Points are complex numbers.
+There are at most 73 frames a second, whatever the tracker's rate. Every length is measured in units
+of the signal's own noise, and every direction relative to another, so the features do not change
+when the gaze is scaled, shifted, rotated or mirrored. Points are complex numbers.
 """
 
 from math import exp, log, sqrt
@@ -16,7 +17,7 @@ from gaze_dynamics.eyes.events.samples import HIDDEN, LONGEST_STEP, SEEN, SILENT
 
 Features = NDArray[np.float32]
 
-SHORTEST_FRAME = 13_700_000  # one sample at 60 Hz, and a whole number at no common rate
+SHORTEST_FRAME = 13_700_000  # ns; holds one sample at 60 Hz, and is no multiple of a common period
 SLOTS = 4  # parts of a frame, which place a saccade's edges more finely
 LOOK_AHEAD = 170_000_000  # leaves room for one late frame within 200 ms
 FRAME = np.dtype(
@@ -24,17 +25,19 @@ FRAME = np.dtype(
         ("count", "i8"),  # of samples
         ("first", "i8"),  # the first one's stamp
         ("start", "i8"),  # the stamp of the sample before that
-        ("end", "i8"),  # the last one's
-        ("due", "i8"),  # frames whose first sample is no later cannot wait for another frame
+        ("end", "i8"),  # the last sample's stamp
+        # Waiting frames whose first sample is at or before this must be labelled now.
+        ("due", "i8"),
         ("speed", "f8"),
-        ("oddness", "f8"),  # how little the steps before explain its step, in units of the noise
-        ("stride", "f8"),  # its step, over how far the gaze has lately ranged
+        ("oddness", "f8"),  # how poorly earlier steps predict this one, in units of the noise
+        ("stride", "f8"),  # its step, as a share of the gaze's recent range
     ]
 )
 
-# Lines are fitted to the recent path with its jumps cut out; the last starts anew at each jump.
+# Time constants of the lines fitted to the recent path, with its jumps removed. The last fit
+# restarts at each jump.
 _FIT_S = (0.08, 0.25, 0.8, 2.0)
-_TRAIL_S = (0.06, 0.25, 1.0)  # means of the recent path, jumps and all
+_TRAIL_S = (0.06, 0.25, 1.0)  # time constants of the path's moving averages, jumps included
 _NOISE_S, _HABIT_S = 3.0, 4.0
 _JUMP, _JUMP_AFTER_JUMP, _LARGEST_STEP = 3.5, 2.0, 3000.0  # in units of the noise
 FEATURES = (
@@ -60,8 +63,10 @@ _STATE = np.dtype(
 
 
 class Framer:
+    """Turns a stream of samples into frames, each with a row of FEATURES."""
+
     def __init__(self, capacity: int) -> None:
-        """`capacity` is the most samples that one call brings."""
+        """`capacity` is the largest number of samples in one call to `extend`."""
         self._state = new_state(_STATE)
         self._fits = np.zeros(len(_FIT_S), _FIT)
         self._trails = np.zeros(len(_TRAIL_S), np.complex128)
@@ -69,9 +74,10 @@ class Framer:
         self._features = np.empty((capacity, len(FEATURES)), np.float32)
 
     def extend(self, samples: Table, fresh: int) -> tuple[Table, Features]:
-        """The frames that `samples[fresh:]` complete, valid until the next call.
+        """Return the frames that `samples[fresh:]` complete, and their features.
 
-        The samples of the unfinished frame must still precede them.
+        The results are views that are valid until the next call. `samples[:fresh]` must still hold
+        the samples of the unfinished frame.
         """
         frames, features = self._frames, self._features
         count = _extend(self._state, self._fits, self._trails, samples, fresh, frames, features)
@@ -80,7 +86,7 @@ class Framer:
 
 @compiled
 def slot_of(stamp: Any, start: Any, end: Any) -> Any:
-    """The part of a frame in which a sample lies; for numbers or arrays."""
+    """Return which of a frame's SLOTS a stamp lies in. It takes numbers or arrays."""
     return (SLOTS * (stamp - start) - 1) // (end - start)
 
 
@@ -107,7 +113,10 @@ def _along(a: complex, b: complex) -> float:
 
 @compiled
 def _learn_noise(state: Table, step: complex, elapsed: float) -> float:
-    """Follow a low quantile of the changes of step that are not zero; returns the log change."""
+    """Update the noise estimate, and return the logarithm of its change.
+
+    The estimate tracks a low quantile of the nonzero differences between consecutive steps.
+    """
     s = state[0]
     bend = _length(step - s.last_step)
     if bend <= 1e-3 * _length(step) + 1e-100:
@@ -149,7 +158,7 @@ def _describe_motion(
     whole: bool,
     row: Features,
 ) -> None:
-    """Fills the features from `step` to `still_share`, but for `detour`."""
+    """Fill the features from `step` to `still_share`, except `detour`."""
     s = state[0]
     change = _learn_noise(state, step, elapsed) if whole and s.joined else 0.0
     unit = 1 / s.noise if s.noise else 0.0

@@ -1,7 +1,7 @@
-"""The paper's detector: a Bayesian online mixture finds saccades, then PCA finds pursuits.
+"""The detector of Braunagel et al.: an online Bayesian mixture for saccades, PCA for pursuits.
 
-After Braunagel et al. and Tafaj et al. (ETRA 2012, ICANN 2013). Speeds stand in for the distances
-between samples, since stamps may be uneven.
+It also follows Tafaj et al. (ETRA 2012, ICANN 2013). Speeds stand in for the distances between
+samples, since stamps may be uneven.
 """
 
 from math import exp, hypot, lgamma, log, sqrt
@@ -16,7 +16,7 @@ from gaze_dynamics.eyes.events.samples import FIXATION, PURSUIT, SACCADE, SEEN, 
 
 _Array = NDArray[np.float64]
 
-# Labels cannot wait for a first batch, so the prior is refitted each time that it has grown.
+# Labelling cannot wait for a full first batch, so the prior is refitted as the batch grows.
 _BATCH_S, _BATCH_GROWTH, _LEAST_BATCH, _LARGEST_BATCH = 8.0, 1.3, 8, 4096
 _EM_ROUNDS = 15
 _LEAST_CLOUD, _LARGEST_CLOUD = 5, 512
@@ -29,7 +29,7 @@ _STATE = np.dtype(
 
 
 class MixtureLabeller:
-    """Looks at no later sample."""
+    """A `Labeller` that uses the paper's method. It needs no look-ahead."""
 
     def __init__(self, parameters: EventParameters) -> None:
         self._state = new_state(

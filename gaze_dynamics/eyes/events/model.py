@@ -14,18 +14,18 @@ _CACHE_LINE = 64
 
 
 class Layers(NamedTuple):
-    """Each has a row per input, then one for the bias."""
+    """The network's weight matrices. Each has a row per input, then one for the bias."""
 
-    embed: Matrix  # a frame's features; rectified
+    embed: Matrix  # ReLU layer on a frame's features
     from_input: Matrix  # a GRU's reset gate, update gate and candidate
-    from_memory: Matrix
-    judge: Matrix  # the memory at a frame, soon after it and now, then the wait; rectified
-    verdict: Matrix  # log odds
+    from_memory: Matrix  # the same three, from the GRU's hidden state
+    judge: Matrix  # ReLU layer on the hidden state at a frame, soon after it and now, and the delay
+    verdict: Matrix  # output layer, in log odds
 
 
 @dataclass(frozen=True)
 class EventModel:
-    """Layers that do not fit together raise ValueError."""
+    """The network with its inputs' and outputs' names. Inconsistent layers raise ValueError."""
 
     features: tuple[str, ...]
     outputs: tuple[str, ...]
@@ -35,7 +35,7 @@ class EventModel:
     def __post_init__(self) -> None:
         for name, layer in self.layers._asdict().items():
             if layer.dtype != np.float32 or layer.ndim != 2 or not (abs(layer) < 1e4).all():
-                raise ValueError(f"the layer `{name}` is no matrix of moderate float32 numbers")
+                raise ValueError(f"the layer `{name}` is not a matrix of moderate float32 numbers")
         embedded, judged = self.layers.embed.shape[1], self.layers.judge.shape[1]
         memory = len(self.layers.from_memory) - 1
         shapes = [

@@ -1,4 +1,4 @@
-"""Our detector: a small recurrent network, which labels each frame once it can wait no more."""
+"""The default detector: a small recurrent network that labels frames after a short look-ahead."""
 
 import numpy as np
 
@@ -26,17 +26,21 @@ from gaze_dynamics.eyes.events.samples import (
 OUTPUTS = (*(f"saccade_{slot}" for slot in range(SLOTS)), "pursuit", "artefact")
 SOON = 2  # frames after the one judged, by when a saccade has shown its shape
 _RING = LOOK_AHEAD // SHORTEST_FRAME + 4  # more than the frames that can be waiting
-# Log odds from which a saccade begins, and a pursuit; the second makes up for slow pursuits,
-# which people label more readily than the network.
+# The thresholds, in log odds, for a saccade and for a pursuit. The second is low because people
+# label slow pursuits more readily than the network does.
 _SACCADE_ODDS, _PURSUIT_ODDS = 0.5, -0.55
-# And an artefact. Less will do for a leap, above all soon after a tracker that gives no confidence
-# has lost the eye.
+# The thresholds for an artefact: in general, for a sample that looks like a saccade, and for such a
+# sample within _WARY of a tracker without confidence values losing the eye.
 _ARTEFACT_ODDS, _LEAP_ODDS, _WARY_ODDS, _WARY = 0.5, -1.0, -3.0, 3 * SECOND
-_PLAIN_JUMP = 100.0  # times the noise; far cleaner signals than its training mislead the network
-_ONSET = 2.0  # no faster than this times nearly all that follows, a step starts a pursuit
-# At high rates a saccade is not broken up by a moment's doubt, nor followed by its own wobble.
+# A step this many times the noise is a saccade whatever the network says, because signals that are
+# far cleaner than its training data mislead it.
+_PLAIN_JUMP = 100.0
+_ONSET = 2.0  # a step under this many times the speed of nearly all later ones is a pursuit's onset
+# Hysteresis for high sample rates, applied for _REST after a saccade sample. It keeps a brief dip
+# in the odds from splitting a saccade, and the wobble after one from starting another.
 _HYSTERESIS, _REST = 1.0, SECOND // 50
-# Between saccades, fixation and pursuit change places only when the network has been sure of both.
+# Between saccades, the label switches between fixation and pursuit only if the evidence has
+# exceeded this for the one and then for the other.
 _SURE = 0.4
 _LEAST_RUN = SECOND // 10
 _LONG_AGO = -(2**62)  # stamps may be negative
@@ -47,6 +51,8 @@ _STATE = np.dtype(
 
 
 class NetworkLabeller:
+    """A `Labeller` that runs the network, looking at most LOOK_AHEAD into the future."""
+
     def __init__(self, model: EventModel, least_stride: float, capacity: int) -> None:
         self._layers = model.aligned_layers
         self._framer = Framer(capacity)
@@ -64,7 +70,7 @@ class NetworkLabeller:
 
 @compiled
 def _dense(layer: Matrix, values: Matrix, out: Matrix) -> None:
-    """Four inputs a pass: the inner loop becomes vector code, and its sums keep their order."""
+    """Compute a dense layer, four inputs per pass, so that it vectorises without reordering sums."""
     inputs = len(values)
     for j in range(len(out)):
         out[j] = layer[inputs, j]
@@ -87,7 +93,7 @@ def _rectify(values: Matrix) -> None:
 
 @compiled
 def _tanh(value: np.float32) -> np.float32:
-    """Lambert's continued fraction, good to 1e-4. Unlike the library's, it becomes vector code."""
+    """Approximate tanh to 1e-4 by Lambert's continued fraction, which the compiler can vectorise."""
     f = np.float32
     x = min(max(value, f(-4.97)), f(4.97))
     q = x * x
@@ -109,7 +115,7 @@ def _remember(given: Matrix, recalled: Matrix, before: Matrix, after: Matrix) ->
 
 @compiled
 def _least_saccade_odds(state: Table, frames: Table, index: int) -> float:
-    """Overrules the network where the answer is plain."""
+    """Return the frame's saccade threshold. It is infinite where a rule overrides the network."""
     s, frame = state[0], frames[index]
     following, alike = s.read - s.judged - 1, 0
     for later in range(s.judged + 1, s.read):

@@ -11,13 +11,24 @@ _PAPER = "Braunagel et al."
 
 class EventParameters(Parameters):
     method: Literal["network", "mixture"] = parameter(
-        "network", "Our recurrent network, or the paper's Bayesian mixture and PCA test"
+        "network",
+        "The detector: our recurrent network, or the Bayesian mixture and PCA of Braunagel et al.",
     )
     shortest_blink_s: float = parameter(
-        0.1, "Shorter gaps are loss", unit="s", low=0, high=1, source=_PAPER
+        0.1,
+        "Shortest blink; a shorter gap in the gaze is reported as loss",
+        unit="s",
+        low=0,
+        high=1,
+        source=_PAPER,
     )
     longest_blink_s: float = parameter(
-        0.4, "Longer gaps are closure or loss", unit="s", low=0.05, high=2, source=_PAPER
+        0.4,
+        "Longest blink; a longer gap is reported as a closure or as loss",
+        unit="s",
+        low=0.05,
+        high=2,
+        source=_PAPER,
     )
     shut_below: float = parameter(0.2, "Eye opening below which the eye is shut", low=0, high=1)
     least_confidence: float = parameter(
@@ -25,7 +36,7 @@ class EventParameters(Parameters):
     )
     eye_camera_least_saccade: float = parameter(
         0.35,
-        "Network: an eye camera's steps below this share of how far the gaze has lately ranged "
+        "Network: an eye camera's steps that are below this share of the gaze's recent range "
         "stay inside their fixation or pursuit; 0 reports even microsaccades",
         low=0,
         high=2,
@@ -33,7 +44,8 @@ class EventParameters(Parameters):
     field_width: float = parameter(
         0.0,
         "Width of the tracker's field of view in the gaze's own unit, or 0 if unknown. "
-        "Movements too large for it are loss. Unset, it is 1 for a file of normalised gaze",
+        "Movements too large for it are reported as loss. If unset, it is 1 for a file of "
+        "normalised gaze",
         low=0,
     )
     mixture_memory_s: float = parameter(
@@ -46,7 +58,10 @@ class EventParameters(Parameters):
         4.0, "Mixture: ratio of the two variances above which gaze is a pursuit", low=1, high=1000
     )
     pca_speed: float = parameter(
-        0.03, "Mixture: least speed of a pursuit, over the mean of saccades", low=0, high=1
+        0.03,
+        "Mixture: lowest speed of a pursuit, as a share of the mean speed of saccades",
+        low=0,
+        high=1,
     )
 
     @model_validator(mode="after")

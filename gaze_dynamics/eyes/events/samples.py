@@ -1,4 +1,7 @@
-"""Samples as the kernels hold them, and their way in: put in order and sorted by what is seen."""
+"""The sample table that the kernels share, and the intake that fills it.
+
+The intake skips late samples, detects pauses, and marks whether each sample has a usable position.
+"""
 
 from typing import Any, Protocol
 
@@ -14,10 +17,10 @@ Table = NDArray[Any]  # a structured array; a kernel's state is one with a singl
 
 # Kinds of sample. Those with a position come first; a labeller turns SEEN into another kind.
 SEEN, FIXATION, SACCADE, PURSUIT = 0, 1, 2, 3
-HIDDEN = 4  # no usable position, which may be the lid's doing
+HIDDEN = 4  # no usable position, perhaps because of the eyelid
 SHUT = 5
 UNSEEN = 6  # a camera saw no eye
-SILENT = 7  # stands where a sample was due and none came
+SILENT = 7  # a placeholder for a sample that was due and did not come
 
 SAMPLE = np.dtype(
     [
@@ -62,13 +65,15 @@ _STATE = np.dtype(
 
 class Labeller(Protocol):
     def label(self, samples: Table, fresh: int) -> int:
-        """Label in place, and return how many leading samples are settled: all, after a SILENT one.
+        """Label in place, and return how many leading samples now have their final label.
 
-        Those before `fresh` are the ones that the last call left unsettled.
+        After a SILENT sample, all of them do. The samples before `fresh` are those that the
+        previous call left without a final label.
         """
 
 
 def new_state(dtype: np.dtype[Any], **values: float) -> Table:
+    """Return a structured array of one row, in which a compiled kernel can keep its state."""
     state = np.zeros(1, dtype)
     for name, value in values.items():
         state[name] = value
@@ -76,7 +81,11 @@ def new_state(dtype: np.dtype[Any], **values: float) -> Table:
 
 
 def columns_of(block: GazeSample) -> NDArray[np.float64]:
-    """One type and layout, so that the kernel is compiled once. Ragged arrays raise ValueError."""
+    """Return a block as a (5, n) float64 array, so that the kernel is compiled for one type only.
+
+    The rows are offset, azimuth, elevation, eye opening and confidence. Arrays of unequal length
+    raise ValueError.
+    """
     arrays = block.offsets, block.azimuth, block.elevation, block.eye_opening, block.confidence
     return np.array(arrays, np.float64).reshape(5, len(block.offsets))
 
@@ -100,14 +109,17 @@ class Intake:
     def take(
         self, block: GazeSample, columns: NDArray[np.float64], first: int, out: Table
     ) -> tuple[int, int, int]:
-        """Copy from column `first` on. Returns the next column, the count, and why it stopped."""
+        """Copy samples into `out`, starting at column `first`.
+
+        Return the next column, the number of samples written, and the reason for stopping.
+        """
         return _take(self._state, block.stamp, int(block.source), columns, first, out)
 
     def is_silent(self, now: int) -> bool:
         return now - int(self._row["newest"]) > _pause(self._row["period"])
 
     def pause(self, out: Table) -> int:
-        """Mark where the next sample was due, unless that is done. Returns the count written."""
+        """Write one SILENT sample per pause, where the next was due. Return the count written."""
         row = self._row
         if row["paused"] or not row["started"]:
             return 0

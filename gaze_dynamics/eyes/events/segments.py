@@ -1,4 +1,4 @@
-"""Labelled samples to events. An event gets its name when it ends, from all of its samples."""
+"""Joins labelled samples into events. Each is classified when it ends, from all its samples."""
 
 from math import hypot, radians
 
@@ -18,8 +18,8 @@ from gaze_dynamics.eyes.events.samples import (
     new_state,
 )
 
-MOST_POINTS = 1024  # in one event; beyond that, every other one goes
-LONGEST_SACCADE = SECOND // 4  # plus a sample at either end; longer is the tracker flailing
+MOST_POINTS = 1024  # in one event; beyond that, every other point is dropped
+LONGEST_SACCADE = SECOND // 4  # plus a sample at either end; longer is a tracking failure
 _DIAGONAL = 1.5  # of a field of view, over its width
 _FIXATION_REACH = radians(10)  # noise can hide a slow turn of the head
 _MOVEMENTS = tuple(Movement)
@@ -48,7 +48,7 @@ class Segmenter:
     def __init__(
         self, parameters: EventParameters, source: GazeSource, unit: GazeUnit, capacity: int
     ) -> None:
-        """`capacity` is the most samples that one call brings."""
+        """`capacity` is the largest number of samples in one call to `extend`."""
         self._source, self._unit = source, unit
         self._state = new_state(
             _STATE,
@@ -62,7 +62,7 @@ class Segmenter:
         self._points = np.empty((3, capacity + MOST_POINTS), np.float32)
 
     def extend(self, samples: Table, frame_id: str) -> list[EyeEvent]:
-        """The events that these samples end."""
+        """Take labelled samples, and return the events that they end."""
         count, used = _extend(self._state, samples, self._events, self._points)
         if not count:
             return []

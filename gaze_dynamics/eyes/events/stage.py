@@ -28,7 +28,7 @@ _LATEST_STAMP = 2**62
 
 
 class EyeEventStage(Stage):
-    """Follows one stream: another source or unit, or a jump back in time, starts afresh."""
+    """Gives the EyeEvents of one gaze stream. A new source or unit, or a time jump, resets it."""
 
     def __init__(self, parameters: EventParameters, model: EventModel) -> None:
         self._parameters, self._model = parameters, model
@@ -64,7 +64,7 @@ class EyeEventStage(Stage):
         return events
 
     def tick(self, now: int) -> list[EyeEvent]:
-        # A source that sends blocks is silent for as long as a block lasts, up to a second.
+        # A source that sends blocks is silent between them, so allow one block's length, up to 1 s.
         patience = int(min(self._block_s, 1) * SECOND) if self._block_s > 0 else 0
         return self._pause() if self._intake.is_silent(now - patience) else []
 

@@ -1,1 +1,1 @@
-"""Models that tell the secondary task from a window of eye events."""
+"""Classifies the driver's secondary task from gaze zones and a window of eye events."""

@@ -1,4 +1,8 @@
-"""What the two kinds of classifier share: their fields are the arrays of a model file."""
+"""The task model's two classifiers: a small neural network, and the paper's SVM.
+
+Both are fitted with scikit-learn and run with NumPy alone. Their fields are the arrays of a model
+file.
+"""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -14,9 +18,9 @@ from gaze_dynamics.core.records.base import Floats
 Kind = TypeVar("Kind", bound="Classifier")
 
 _HIDDEN, _PASSES, _DECAY = 64, 12, 0.2
-_DROPPED = 0.4  # of the features in each draw, since a new tracker may spoil any of them
+_DROPPED = 0.4  # input dropout, since a new tracker may spoil any of the features
 _FEWEST_DRAWS = 2000  # in a pass, so that a small study gets enough steps
-_FARTHEST = 4  # standard deviations that a feature may count for
+_FARTHEST = 4  # features are clipped to this many standard deviations
 # For each mirror image, the sign of features that are even, odd in x and odd in y.
 _SIGNS = np.array([[1, 1, 1], [1, -1, 1], [1, 1, -1], [1, -1, -1]], np.float32)
 
@@ -38,14 +42,13 @@ class Classifier:
                 raise ValueError(f"`{name}` has the wrong type or shape, or is not finite")
 
 
-# A network of one hidden layer that gives the same answer when either axis is mirrored.
-#
-# A mirror only negates some features, so it judges all four mirror images and takes their mean.
-
-
 @dataclass(frozen=True, eq=False)
 class Perceptron(Classifier):
-    """Arrays that do not fit together raise ValueError."""
+    """A network with one hidden layer, whose answer does not change when an axis is mirrored.
+
+    Mirroring only negates some features, so it averages over all four mirror images. Inconsistent
+    arrays raise ValueError.
+    """
 
     PREFIX = "perceptron."
 
@@ -56,7 +59,7 @@ class Perceptron(Classifier):
     hidden_bias: Floats  # (units,)
     output: Floats  # (units, classes)
     output_bias: Floats  # (classes,)
-    sharpness: Floats  # (1,), a factor on the scores
+    sharpness: Floats  # (1,), a factor on the logits: the inverse of the temperature
 
     def __post_init__(self) -> None:
         row, units, classes = (self.features,), (self.hidden_bias.size,), (self.classes,)
@@ -69,7 +72,11 @@ class Perceptron(Classifier):
     def fit(
         cls, rows: Floats, classes: NDArray[np.intp], parities: NDArray[np.int8]
     ) -> "Perceptron":
-        """Classes count from 0, all occur, and weigh equally."""
+        """Fit to `rows` (examples, features), with every class weighted equally.
+
+        Classes are numbered from 0, and each must occur. `parities` says which features change sign
+        in a mirror; see `trace.Feature`.
+        """
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
@@ -100,7 +107,7 @@ class Perceptron(Classifier):
         return self.output_bias.size
 
     def scores(self, rows: Floats) -> Floats:
-        """Logits, of one row or of many."""
+        """Return the logits (..., classes) of one row or of many."""
         images = _scaled(rows, self.centre, self.spread)[..., None, :] * self.mirrors
         units = np.maximum(images @ self.hidden + self.hidden_bias, 0).mean(axis=-2)
         return np.asarray(units @ self.output + self.output_bias, float)
@@ -115,14 +122,12 @@ def _scaled(rows: Floats, centre: Floats, spread: Floats) -> Floats:
     return np.asarray(np.clip((rows - centre) / spread, -_FARTHEST, _FARTHEST), np.float32)
 
 
-# A one-against-one RBF support vector machine as arrays, with its features' scaling to 0-1.
-
-
 @dataclass(frozen=True, eq=False)
 class Svm(Classifier):
-    """Pairs of classes run (0, 1), (0, 2) ... (1, 2) ...; a positive margin favours the first.
+    """A one-against-one RBF support vector machine, whose features are scaled from 0 to 1.
 
-    Arrays that do not fit together raise ValueError.
+    The pairs of classes run (0, 1), (0, 2) ... (1, 2) ..., and a positive margin favours the first
+    of a pair. Inconsistent arrays raise ValueError.
     """
 
     PREFIX = "svm."
@@ -144,7 +149,7 @@ class Svm(Classifier):
 
     @classmethod
     def fit(cls, rows: Floats, classes: NDArray[np.intp]) -> "Svm":
-        """With C = 1 and the usual gamma; the paper gives neither. Classes weigh equally."""
+        """Fit with balanced classes, C = 1 and the usual gamma. The paper gives neither value."""
         from sklearn.svm import SVC
 
         low, span = rows.min(axis=0), np.ptp(rows, axis=0)
@@ -158,7 +163,7 @@ class Svm(Classifier):
             dual[second - 1] * (owner == first) + dual[first] * (owner == second)
             for first, second in combinations(range(len(fitted.classes_)), 2)
         ]
-        sign = -1 if len(weights) == 1 else 1  # scikit-learn turns a single pair round
+        sign = -1 if len(weights) == 1 else 1  # scikit-learn flips the sign for two classes
         return cls(
             low,
             span,
@@ -177,7 +182,7 @@ class Svm(Classifier):
         return int(np.sqrt(2 * self.intercepts.size)) + 1
 
     def probabilities(self, row: Floats) -> Floats:
-        """The softmax of the votes, whose ties the margins break. They are not calibrated."""
+        """Return the softmax of the votes, with ties broken by margin. It is not calibrated."""
         distances = np.square(self.vectors - (row - self.low) / self.span).sum(axis=1)
         margins = np.zeros((self.classes, self.classes))
         margins[np.triu_indices(self.classes, 1)] = (

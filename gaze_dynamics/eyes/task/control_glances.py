@@ -1,7 +1,8 @@
 """Control glances: looks from a display to the road and back, after Braunagel et al., 4.3.
 
-Two clusters of opposite saccades are common in any task. So they must also lie along the cabin's
-way from display to road, and follow each other in time, the look at the road being the short one.
+They show as two clusters of opposite saccades, but such clusters are common in any task. So the
+saccades must also point along the line from the display to the road, and must alternate in time,
+with the look at the road being the shorter one.
 """
 
 from collections.abc import Sequence
@@ -20,8 +21,8 @@ from gaze_dynamics.zones.layout import ZoneMap
 
 OUTWARD, RETURN = 1, 2  # in `ControlGlances.clusters`; 0 is any other saccade
 MAX_CLUSTERED = 1000  # the latest large saccades; DBSCAN compares every pair
-_SHORTEST = 0.4  # of the way to the road, since the head covers part of it
-_STANDS_OUT = 3.0  # in unknown units, the way is at least this many usual saccades
+_SHORTEST = 0.4  # shortest saccade, as a share of the way to the road; the head covers the rest
+_STANDS_OUT = 3.0  # if the unit is unknown, the way must be this many times the median saccade
 _LENGTH_RATIO = 1.5
 _PAIRED_SHARE = 0.5
 
@@ -33,7 +34,10 @@ class ControlGlances(NamedTuple):
 
 
 def way_to_road(zones: ZoneMap, parameters: TaskParameters) -> Angles | None:
-    """From the display's centre to the road's; None if the layout has no such zone."""
+    """Return the (azimuth, elevation) step from the display's centre to the road's, in radians.
+
+    Return None if the layout has no such display.
+    """
     display = Zone[parameters.display.upper()]
     if display not in zones.placed:
         return None
@@ -44,7 +48,10 @@ def way_to_road(zones: ZoneMap, parameters: TaskParameters) -> Angles | None:
 def find_control_glances(
     events: Sequence[EyeEvent], way: Angles | None, parameters: TaskParameters
 ) -> ControlGlances:
-    """`events` are in order of time, and in one unit."""
+    """Find the control glances in `events`, which must be in time order and in one unit.
+
+    `way` is the result of `way_to_road`.
+    """
     saccade = Movement.SACCADE
     moves = [
         e
@@ -68,9 +75,10 @@ def find_control_glances(
 
 
 def dbscan(points: Floats, radius: float, least: int) -> NDArray[np.intp]:
-    """Each point's cluster, named by its first core point, or -1 for noise (Ester et al. 1996).
+    """Return each point's cluster, named by its first core point, or -1 for noise.
 
-    For these few points, importing scikit-learn's would cost more than hours of use.
+    This is DBSCAN (Ester et al. 1996). With so few points, importing scikit-learn would take longer
+    than hours of calls to this version.
     """
     place = points[:, 0] + 1j * points[:, 1]
     near = np.abs(place[:, None] - place) <= radius

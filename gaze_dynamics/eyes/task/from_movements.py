@@ -1,4 +1,4 @@
-"""What eye movements tell of a task: the model's answer, corrected by control glances."""
+"""Estimates the task from eye movements: the model's answer, corrected by control glances."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -21,16 +21,17 @@ WATCHING = "watching"
 MAX_EVENTS = 20_000  # held at once; eyes make about ten a second
 
 
-# From a model's probabilities to the most exact answer that they support.
-
-
 def chance_of_a_task(labels: Sequence[str], probabilities: Floats) -> float:
-    """Of any kind."""
+    """Return the probability that the driver has a task of any kind."""
     return 1 - float(probabilities[labels.index(NO_TASK)]) if NO_TASK in labels else 1.0
 
 
 def name_task(labels: Sequence[str], probabilities: Floats, sure: float) -> str:
-    """A task of doubtful kind is not `unknown`, which would not count against readiness."""
+    """Return the most specific label whose probability reaches `sure`.
+
+    If some task is likely but its kind is unclear, this is `visual_task`. It is not `unknown`,
+    because that would not count against take-over readiness.
+    """
     if probabilities.max() >= sure:
         return labels[int(probabilities.argmax())]
     return VISUAL_TASK if chance_of_a_task(labels, probabilities) >= sure else UNKNOWN_TASK
@@ -44,6 +45,8 @@ class Estimate(NamedTuple):
 
 
 class MovementTask:
+    """Keeps a window of eye events, and classifies it with the task model."""
+
     def __init__(
         self, parameters: TaskParameters, model: "TaskModel | None", way: Angles | None
     ) -> None:
@@ -85,7 +88,7 @@ class MovementTask:
         self._second = None
 
     def estimate(self, now: int) -> Estimate | None:
-        """Renewed once a second. None if the model refuses the events."""
+        """Return the estimate, which is renewed once a second, or None without usable events."""
         if now // SECOND != self._second:
             self._second, self._estimate = now // SECOND, self._classify(now)
         return self._estimate

@@ -32,7 +32,7 @@ def check_windows(shortest_s: float, longest_s: float) -> None:
 
 @dataclass(frozen=True, eq=False)
 class TaskModel:
-    """Parts that do not fit together raise ValueError."""
+    """A classifier with its labels and window lengths. Inconsistent parts raise ValueError."""
 
     labels: tuple[str, ...]  # `none` is the class without a visual task
     classifier: Perceptron | Svm
@@ -57,7 +57,7 @@ class TaskModel:
         pattern_features(to_trace(*samples_in([event], 2)))
 
     def probabilities(self, events: Sequence[EyeEvent]) -> Floats | None:
-        """Of each label, or None where these events cannot support one."""
+        """Return each label's probability, or None if the events fail `quality.usable_trace`."""
         trace = usable_trace(events, self.shortest_window_s, self.window_s)
         if trace is None:
             return None

@@ -1,4 +1,4 @@
-"""Every number in the secondary task that is not in its model."""
+"""The secondary task stage's settings."""
 
 from typing import Literal
 
@@ -11,29 +11,41 @@ class TaskParameters(Parameters):
     # Eye movements
     sure_probability: float = parameter(
         0.8,
-        "Probability that a label needs, or all tasks together for visual_task; else it is unknown",
+        "Probability that a label needs to be reported. If only all tasks together reach it, the "
+        "task is visual_task, and otherwise it is unknown",
         low=0,
         high=1,
         source=_OURS,
     )
     contrary_probability: float = parameter(
         0.9,
-        "Probability of any task that starts one while the zones show the eyes on the road",
+        "Probability of any task that is needed to start one while the zones show the eyes on the road",
         low=0,
         high=1,
         source=_OURS,
     )
     timeout_s: float = parameter(
-        5.0, "Time without an eye event that ends their use", unit="s", low=1, high=60, source=_OURS
+        5.0,
+        "Eye movements are no longer used after this long without an eye event",
+        unit="s",
+        low=1,
+        high=60,
+        source=_OURS,
     )
 
     # Zones
     zone_window_s: float = parameter(
-        10.0, "Window of the zones' estimate", unit="s", low=2, high=600, source=_OURS
+        10.0,
+        "Window over which the task is estimated from zones",
+        unit="s",
+        low=2,
+        high=600,
+        source=_OURS,
     )
     visual_share: float = parameter(
         0.5,
-        "Share of it on the centre stack, the lap or elsewhere inside that is a visual task",
+        "Share of the zone window spent on the centre stack, the lap or elsewhere inside the cabin "
+        "at which a visual task starts",
         low=0.05,
         high=1,
         source=_OURS,
@@ -41,7 +53,9 @@ class TaskParameters(Parameters):
 
     # Control glances
     correct_by_control_glances: bool = parameter(
-        True, "Whether control glances turn none into watching", source="Braunagel et al., 4.3"
+        True,
+        "Whether control glances change the task from none or unknown to watching",
+        source="Braunagel et al., 4.3",
     )
     display: Literal["center_stack", "lap", "speedometer"] = parameter(
         "center_stack", "The zone where films are shown", source="Braunagel et al., 4.1"
@@ -64,13 +78,19 @@ class TaskParameters(Parameters):
     )
     direction_tolerance_deg: float = parameter(
         25.0,
-        "How far a control glance may turn from the cabin's direction",
+        "How far a control glance may deviate from the direction from display to road",
         unit="deg",
         low=1,
         high=90,
         source=_OURS,
     )
     cluster_radius: float = parameter(
-        0.2, "DBSCAN's eps, over the way from display to road", low=0.01, high=1, source=_OURS
+        0.2,
+        "DBSCAN's eps, as a share of the distance from display to road",
+        low=0.01,
+        high=1,
+        source=_OURS,
     )
-    cluster_saccades: int = parameter(3, "DBSCAN's least points", low=2, high=100, source=_OURS)
+    cluster_saccades: int = parameter(
+        3, "DBSCAN's minimum number of points in a cluster", low=2, high=100, source=_OURS
+    )

@@ -1,4 +1,8 @@
-"""Our features: scanpath patterns, in no unit and at no rate."""
+"""The features of the `patterns` method, which depend on neither the tracker's unit nor its rate.
+
+The motion features are computed here, and need no saccades to be detected. The features of saccades
+and fixations are in `scanpath`. Pairs of values are for x and y.
+"""
 
 from functools import cache
 from math import copysign, sqrt
@@ -48,11 +52,8 @@ MOTION = (
 _LEAST_ASPECT = 0.05  # of the axes' reaches, so that a dead axis does not blow up the other
 
 
-# Features of a clean trace that need no saccade to be found. Pairs of values are for x and y.
-
-
 def motion_features(trace: Floats) -> Floats:
-    """In the order of `MOTION`."""
+    """Return the MOTION features of a trace (2, samples) without gaps or spikes."""
     return np.concatenate([_displacements(trace), *_layout(trace), _rhythm(trace)], axis=None)
 
 
@@ -73,9 +74,9 @@ def _displacements(trace: Floats) -> Floats:
 
 @compiled
 def _moves(trace: Floats, lags: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
-    """By lag and axis: the moves' sizes, their deviations over the mean size, and that mean.
+    """Return, by lag and axis, the moves' sizes, their normalised deviations, and the mean size.
 
-    Rows are filled up with values that sort last, and that add nothing.
+    Rows are padded: the sizes with infinity, which sorts last, and the deviations with 0.
     """
     length = trace.shape[1]
     sizes = np.full((len(lags), 2, length), np.inf, np.float32)
@@ -98,7 +99,7 @@ def _moves(trace: Floats, lags: NDArray[np.int64]) -> tuple[Floats, Floats, Floa
 
 @compiled
 def _correlations(trace: Floats, lags: NDArray[np.int64]) -> Floats:
-    """Of unsigned and signed moves: x with y, and each with itself a lag later."""
+    """Correlate unsigned and signed moves: x with y, and each with itself one lag later."""
     found, roots = np.empty((len(lags), 6)), np.empty((4, trace.shape[1]))
     for row, lag in enumerate(lags):
         count = trace.shape[1] - lag
@@ -106,7 +107,7 @@ def _correlations(trace: Floats, lags: NDArray[np.int64]) -> Floats:
             late, early = trace[axis, lag:], trace[axis]
             for n in range(count):
                 move = late[n] - early[n]
-                roots[axis, n] = sqrt(abs(move))  # or the few largest moves would decide
+                roots[axis, n] = sqrt(abs(move))  # the root keeps a few large moves from dominating
                 roots[axis + 2, n] = copysign(roots[axis, n], move)
         for kind in range(4):
             _standardise(roots[kind, :count])
@@ -135,7 +136,10 @@ def _dot(a: Floats, b: Floats) -> float:
 
 
 def _layout(trace: Floats) -> tuple[Floats, Floats, Floats]:
-    """A driver keeps to one point and leaves it briefly; a reader covers a line evenly."""
+    """Return the width, tails and asymmetry of the gaze's distribution along each axis.
+
+    A driver keeps to one point and leaves it briefly, whereas a reader covers a line evenly.
+    """
     edges = np.sort(trace).take((_EDGE_SHARES * (trace.shape[1] - 1)).round().astype(int), axis=1)
     width = edges[:, 4:5] - edges[:, 1:2] + 1e-3
     edges = np.arcsinh(2 * edges / width)
@@ -144,7 +148,7 @@ def _layout(trace: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _rhythm(trace: Floats) -> Floats:
-    """How the power of the velocity is shared among octaves. Lines of text come at a beat."""
+    """Return each octave's log share of the velocity's power. Reading lines of text is periodic."""
     power = np.abs(np.fft.rfft(np.diff(trace))) ** 2
     hertz = np.fft.rfftfreq(trace.shape[1] - 1, 1 / RATE)
     bands = np.diff(power.cumsum(axis=1)[:, np.searchsorted(hertz, _BANDS_HZ)])
@@ -154,11 +158,12 @@ def _rhythm(trace: Floats) -> Floats:
 class Layout(NamedTuple):
     names: tuple[str, ...]
     parities: NDArray[np.int8]
-    kept: NDArray[np.bool_]  # values that are odd in both axes tell only of the tracker's roll
+    # Drops values that are odd in both axes, which show only the tracker's roll.
+    kept: NDArray[np.bool_]
 
 
 def pattern_features(trace: Floats) -> Floats:
-    """In the order of `layout()`. At least a second of the trace must have been seen."""
+    """Return a trace's features in the order of `layout()`. It needs at least a second of gaze."""
     clean = despiked(bridged(trace))
     clean -= median(clean)[:, None]
     least, most = sorted(reach(clean).ravel().tolist())
@@ -168,6 +173,7 @@ def pattern_features(trace: Floats) -> Floats:
 
 @cache
 def layout() -> Layout:
+    """Return the names and the mirror parities of the values that `pattern_features` gives."""
     names, parities = [], []
     for name, size, parity in (*MOTION, *SCANPATH):
         names += [f"{name}:{index}" for index in range(size)]

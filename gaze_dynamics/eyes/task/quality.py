@@ -1,4 +1,4 @@
-"""Whether a window of events can support a fine label."""
+"""Checks that a window of eye events is good enough for the task model."""
 
 from collections.abc import Sequence
 from math import radians

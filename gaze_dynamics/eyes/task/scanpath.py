@@ -1,7 +1,7 @@
 """Features of the sequence of saccades and fixations in a clean trace.
 
-Saccades are found here, as steps, so that a model outlives a change of the event detector.
-Each group's kernel appends the values that the table above it names.
+Saccades are detected here, as steps in the trace, so that a task model stays valid when the event
+detector changes. Each group's kernel appends the values that the table above it names.
 """
 
 from math import atan2, cos, hypot, log, sin, sqrt, tanh
@@ -44,7 +44,7 @@ class _Scanpath(NamedTuple):
 
 
 def scanpath_features(trace: Floats) -> Floats:
-    """In the order of `SCANPATH`: for each step that stands out from the noise, then large ones."""
+    """Return the SCANPATH features: for all saccades above the noise, then for large ones only."""
     sums = np.concatenate([np.zeros((2, 1)), trace.cumsum(axis=1)], axis=1)
     steps = np.hypot(*(sums[:, 4:] - 2 * sums[:, 2:-2] + sums[:, :-4])) / 2
     steps = steps.round(5)  # equal steps stay equal in any unit
@@ -56,7 +56,7 @@ def scanpath_features(trace: Floats) -> Floats:
 @compiled
 def _describe(trace: Floats, sums: Floats, steps: Floats, least: float, unit: float) -> Floats:
     path, values = _scanpath(trace, sums, steps, least, unit), [0.0]
-    values.clear()  # numba has now seen its type
+    values.clear()  # the first element only told numba the list's type
     _pace(path, values)
     _turns(path, values)
     large = _largeness(path.sizes)
@@ -160,7 +160,10 @@ _WORDS = (
 
 @compiled
 def _words(path: _Scanpath, large: Floats, values: list[float]) -> None:
-    """A saccade is shared among the letters, so that no answer hangs on a sector's edge."""
+    """Append features of saccades coded as letters by their direction and size.
+
+    Each saccade is shared among the letters, so that no feature jumps at a sector's edge.
+    """
     count, letters = len(path.durations), np.empty((len(_LETTERS), len(large)))
     for n in range(len(large)):
         x, y = path.directions[0, n], path.directions[1, n]
@@ -273,14 +276,14 @@ def _largeness(sizes: Floats) -> Floats:
 
 @compiled
 def _dwell(durations: Floats) -> Floats:
-    """The durations' logarithms, from their mean."""
+    """Return the logarithms of the durations, minus their mean."""
     dwell = np.log(durations)
     return dwell - dwell.sum() / len(dwell)  # type: ignore[no-any-return]
 
 
 @compiled
 def _pairs(rows: Floats, count: int, values: list[float]) -> None:
-    """How strongly each row is followed by each."""
+    """Append the mean product of each row with each row one step later."""
     for first in range(len(rows)):
         for second in range(len(rows)):
             values.append(_sum_of_products(rows[first], rows[second], 1) / count)
@@ -296,5 +299,5 @@ def _sum_of_products(early: Floats, late: Floats, lag: int) -> float:
 
 @compiled
 def _quantile(ordered: Floats, share: float) -> float:
-    """By nearest rank; 0 of no values."""
+    """Return a quantile of sorted values by nearest rank, or 0 if there are none."""
     return ordered[round(share * (len(ordered) - 1))] if len(ordered) else 0.0

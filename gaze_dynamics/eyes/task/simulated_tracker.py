@@ -1,6 +1,7 @@
-"""A trace as a tracker of random make might have given it, for training.
+"""Data augmentation for the task model: a trace as another tracker or person might give it.
 
-The gaze has no unit, so sizes are in reaches: how far it moves in 0.2 s. The ranges are our choice.
+The gaze has no unit, so sizes are in reaches: how far it moves in 0.2 s (see `trace.reach`). The
+ranges of the random faults are our choice.
 """
 
 import numpy as np
@@ -11,7 +12,7 @@ from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, median, reach
 
 
 def through_a_tracker(trace: Floats, random: np.random.Generator) -> Floats:
-    """Each fault strikes every other trace, in the order in which a tracker adds them."""
+    """Apply each simulated fault with probability 0.5, in the order in which a tracker adds them."""
     gaze = bridged(trace)
     gaze = (gaze - median(gaze)[:, None]) / np.sqrt(reach(despiked(gaze)).prod())
     for fault in (_head_moves, _lens_bends, _field_ends, _noise, _smoothing, _slower, _gaps):
@@ -45,7 +46,7 @@ def _field_ends(gaze: Floats, random: np.random.Generator) -> Floats:
 
 
 def _noise(gaze: Floats, random: np.random.Generator) -> Floats:
-    """From white to slow, and larger along one axis."""
+    """Add noise with a random correlation time, and a different size on each axis."""
     size = _between(0.03, 0.35, random) * np.exp(random.normal(0, 0.3, (2, 1)))
     return np.asarray(gaze + size * _wander(gaze, _between(0.005, 0.2, random), random))
 
@@ -55,7 +56,7 @@ def _smoothing(gaze: Floats, random: np.random.Generator) -> Floats:
 
 
 def _slower(gaze: Floats, random: np.random.Generator) -> Floats:
-    """At a lower and uneven rate. A higher one is averaged down to the trace's."""
+    """Resample at a lower and uneven rate. Higher rates are averaged down to RATE anyway."""
     known, rate = np.arange(gaze.shape[1]) / RATE, random.uniform(SLOWEST_HZ, RATE)
     times = np.arange(0, known[-1], 1 / rate)
     times += random.uniform(0, 0.4 / rate, len(times))
@@ -71,7 +72,7 @@ def _gaps(gaze: Floats, random: np.random.Generator) -> Floats:
 
 
 def _between(low: float, high: float, random: np.random.Generator) -> float:
-    """Each factor of two is as likely as any other."""
+    """Draw a number from a log-uniform distribution."""
     return float(low * (high / low) ** random.random())
 
 
@@ -84,12 +85,9 @@ def _lagging(values: Floats, lag_s: float) -> Floats:
 
 
 def _wander(like: Floats, memory_s: float, random: np.random.Generator) -> Floats:
-    """Noise with a deviation of 1."""
+    """Return low-pass filtered noise with a standard deviation of 1."""
     noise = _lagging(np.pad(random.normal(size=like.shape), ((0, 0), (1, 0))), memory_s)[:, 1:]
     return np.asarray(noise / noise.std())
-
-
-# A trace as another tracker, or a quicker or slower person, might have given it.
 
 
 def with_faults_of(donor: Floats, trace: Floats) -> Floats:
@@ -103,7 +101,7 @@ def with_faults_of(donor: Floats, trace: Floats) -> Floats:
 
 
 def varied(trace: Floats, random: np.random.Generator) -> Floats:
-    """At up to a fifth more or less speed, and with the tracker rolled by a few degrees."""
+    """Return the trace up to a fifth faster or slower, and rolled by a few degrees."""
     index = np.arange(trace.shape[1])
     moments = np.arange(0, index[-1], np.exp(random.uniform(-0.2, 0.2)))
     units = reach(despiked(bridged(trace)))
@@ -113,5 +111,5 @@ def varied(trace: Floats, random: np.random.Generator) -> Floats:
 
 
 def stretched(trace: Floats, random: np.random.Generator) -> Floats:
-    """With y in up to 1.8 times the unit of x, or the reverse, as in a picture normalised to 1."""
+    """Scale y by up to 1.8 either way, as when a tracker normalises both axes of its picture."""
     return np.asarray(trace * np.array([[1], [np.exp(random.uniform(-0.6, 0.6))]]))

@@ -39,15 +39,15 @@ if TYPE_CHECKING:
 
 _INSIDE = frozenset({Zone.CENTER_STACK, Zone.LAP, Zone.OTHER})
 _UNSEEN = frozenset({Zone.UNKNOWN, Zone.EYES_CLOSED})
-_FLICKER = nanoseconds(0.25)
+_FLICKER = nanoseconds(0.25)  # debounce: a shorter look inside does not interrupt a look outside
 _LONGEST_UNSEEN = nanoseconds(1.0)
 
-_IN_FLIGHT = SECOND // 2  # an event that ended this long ago has arrived
+_IN_FLIGHT = SECOND // 2  # an event that ended this long ago is assumed to have arrived
 _OTHER_CLOCK = 2 * SECOND
 
 
 class ZoneTask:
-    """What zones alone tell of a task: whether something in the cabin holds the eyes."""
+    """Detects a visual task from zones alone, by the share of time spent looking inside."""
 
     def __init__(self, parameters: TaskParameters) -> None:
         self._window = nanoseconds(parameters.zone_window_s)
@@ -61,7 +61,7 @@ class ZoneTask:
         self.control_glances: deque[tuple[int, int]] = deque()
 
     def add(self, zone: Zone, elapsed: int) -> bool:
-        """Take the next sample's time. True if it shows that a visual task has been put down."""
+        """Take a sample and its duration in ns. Return True if it ends a visual task."""
         if elapsed > SLOWEST:
             zone = Zone.UNKNOWN
         self._time.add(zone, elapsed)
@@ -100,7 +100,7 @@ class ZoneTask:
         inside = sum(totals[zone] for zone in _INSIDE)
         unseen = sum(totals[zone] for zone in _UNSEEN)
         seen = sum(totals) - unseen
-        # Half as much keeps a task going, so that it does not flicker at the limit.
+        # Hysteresis: half the share keeps a task going, so that it does not flicker at the limit.
         self._engaged = inside >= self._share * self._window / (2 if self._engaged else 1)
         if self._engaged:
             return VISUAL_TASK
@@ -109,10 +109,10 @@ class ZoneTask:
 
 
 class TaskClassifier(Stage):
-    """Answers ten times a second while zones arrive, and otherwise at each whole second.
+    """Gives a SecondaryTask ten times a second while zones arrive, and otherwise once a second.
 
-    Zones set the time while they come; without them, events and ticks do. Where no eye events
-    can come, it needs no model.
+    The zones' stamps drive its clock, or events and ticks do when there are no zones. `model` may
+    be None if no eye events can come.
     """
 
     def __init__(
@@ -166,7 +166,7 @@ class TaskClassifier(Stage):
             self._restart()
             self._zone_order.check(stamp)
         elif previous is not None and self._zones.add(zone.zone, stamp - previous):
-            self._movements.forget()  # or the task would last for as long as the window
+            self._movements.forget()  # otherwise old events would keep the task going
         self._zones_flow = True
         if self._sent is not None and stamp // TICK <= self._sent // TICK:
             return ()
@@ -225,7 +225,11 @@ class TaskClassifier(Stage):
         return answer
 
     def _opinion(self, now: int) -> Estimate | None:
-        """An unsure model gives none, or the state would take it to vouch for a task's end."""
+        """Return the estimate from eye movements, or None if the model is unsure.
+
+        An unsure answer is withheld, because the driver state would read it as evidence that a task
+        has ended.
+        """
         estimate = self._movements.estimate(now)
         if estimate is None or estimate.task != UNKNOWN_TASK:
             return estimate
@@ -233,13 +237,13 @@ class TaskClassifier(Stage):
         return estimate._replace(task=VISUAL_TASK) if goes_on else None
 
     def _prevails(self, fine: Estimate, coarse: str) -> bool:
-        """Whether the eye movements know better than the zones."""
+        """Whether the estimate from eye movements overrides the one from zones."""
         if fine.task == NO_TASK:
             self._overruling = False
             return coarse != VISUAL_TASK
         if coarse != NO_TASK:
             return True
-        # A calm look at the road is much like watching a film, so only control glances prove one.
+        # A calm look at the road resembles watching a film, so `watching` needs control glances.
         if fine.task == WATCHING:
             return bool(fine.control_glances)
         self._overruling |= fine.chance >= self._parameters.contrary_probability

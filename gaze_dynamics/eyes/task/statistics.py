@@ -14,7 +14,7 @@ from gaze_dynamics.core.records import EyeEvent, Movement
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import seconds
 
-_DWELLS = Movement.FIXATION, Movement.PURSUIT  # Bulling et al. know no pursuit
+_DWELLS = Movement.FIXATION, Movement.PURSUIT  # Bulling et al. have no class for pursuit
 _SMALL_LETTERS, _LARGE_LETTERS = 8, 16
 _WORD_LENGTHS = (1, 2, 3, 4)
 _AXES, _SIGNS, _SIZES = ("x", "y"), ("any", "positive", "negative"), ("any", "small", "large")
@@ -35,7 +35,7 @@ NAMES = (
 
 
 def event_statistics(events: Sequence[EyeEvent]) -> Floats:
-    """In the order of NAMES. A statistic of nothing is 0."""
+    """Return the features in the order of NAMES. A statistic of an empty set is 0."""
     span = seconds(events[-1].stamp - events[0].start)
     saccades = np.array(
         [(-e.azimuth_change, e.elevation_change) for e in events if e.event == Movement.SACCADE]

@@ -1,6 +1,7 @@
-"""The gaze inside a window of events, at one rate whatever the tracker's.
+"""Turns a window of eye events into a trace: the gaze resampled at 30 Hz, whatever the tracker.
 
-A trace has the shape (2, samples): x to the right and y up, NaN where gaze was lost.
+A trace has the shape (2, samples): x to the right and y up, NaN where gaze was lost. This module
+also holds what the feature modules share.
 """
 
 from collections.abc import Sequence
@@ -71,7 +72,7 @@ def _running_means(points: Floats, together: int) -> Floats:
 
 
 def to_trace(times: Floats, points: Floats) -> Floats:
-    """From two or more samples, all finite."""
+    """Return the trace of two or more finite samples: `times` (n,) in s, and `points` (2, n)."""
     return resampled(_plain(times), averaged(times, points)[0])
 
 
@@ -93,7 +94,7 @@ def resampled(times: Floats, means: Floats) -> Floats:
 
 
 def bridged(trace: Floats) -> Floats:
-    """Without gaps: each is shortened, and filled from its nearer side."""
+    """Return the trace without gaps: each is shortened, and filled from its nearer side."""
     index = np.arange(trace.shape[1])
     seen = np.flatnonzero(np.isfinite(trace[0]))
     nearest = seen[np.interp(index, seen, np.arange(len(seen))).round().astype(int)]
@@ -137,15 +138,12 @@ def median(values: Floats) -> Floats:
 
 
 def _plain(values: Floats) -> Floats:
-    """As the one type of array that the kernels are compiled for."""
+    """Convert to the one array type that the kernels are compiled for."""
     return np.require(values, float, ("C", "W"))
 
 
-# What the modules that describe a trace have in common.
-
-
 class Feature(NamedTuple):
-    """Names the next values that a function gives."""
+    """The name and number of some consecutive feature values, and how mirroring affects them."""
 
     name: str
     size: int = 1
@@ -153,4 +151,5 @@ class Feature(NamedTuple):
 
 
 def under(prefix: str, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
+    """Return the features with `prefix` and a dot before each name."""
     return tuple(feature._replace(name=f"{prefix}.{feature.name}") for feature in features)

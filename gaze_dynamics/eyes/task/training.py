@@ -46,9 +46,10 @@ class Examples:
     labels: NDArray[np.str_]
     people: NDArray[np.str_]  # (rows, 2): whose eye movements, and whose noise and gaps
     simulated: NDArray[np.bool_]  # seen through a simulated tracker
-    refused: int  # windows that the model would not have answered
+    refused: int  # the number of windows that failed the quality check
 
     def without(self, people: Collection[str]) -> "Examples":
+        """Return the rows that use neither the eye movements nor the noise of these people."""
         return self.pick(~np.isin(self.people, list(people)).any(axis=1))
 
     def of(self, people: Collection[str]) -> "Examples":
@@ -65,10 +66,11 @@ def describe(
     shortest_window_s: float = 10,
     window_s: float = 30,
 ) -> Examples:
-    """Give windows of both lengths. For `patterns`, each also yields five disturbed copies.
+    """Compute the features of labelled windows, which should include both window lengths.
 
-    One copy has the faults of a window drawn from all labels alike, so that a label which was
-    recorded with another tracker cannot be told by them. Three go through simulated trackers.
+    For `patterns`, each window also yields five augmented copies. One has the noise and gaps of a
+    random window of any label, so that the model cannot recognise a label by the tracker that
+    recorded it. One is only varied in speed and roll, and three go through simulated trackers.
     """
     try:
         check_windows(shortest_window_s, window_s)
@@ -104,9 +106,10 @@ def describe(
 
 
 def fit_task_model(examples: Examples, labels: Sequence[str]) -> TaskModel:
-    """Examples of other labels are left out, but for `visual_task`: a task of no known kind.
+    """Fit a model of `labels`. Examples with other labels are left out.
 
-    Those are dealt out among the tasks, so that the network learns to favour none of them.
+    The exception is `visual_task`, a task of unknown kind. The `patterns` method assigns those
+    examples to the tasks at random, so that the network learns to favour none of them.
     """
     if len(labels) < 2 or len(set(labels)) != len(labels) or not all(labels):
         raise InputError("task model: two or more different labels are needed")
@@ -139,7 +142,7 @@ def _network(examples: Examples, labels: Sequence[str]) -> Perceptron:
 
 
 def _sharpness(examples: Examples, labels: Sequence[str]) -> float:
-    """The factor that makes the probabilities truest for new people on new trackers."""
+    """Return the factor on the logits with the least log loss on held-out people and trackers."""
     people = np.unique(examples.people[:, 0]).tolist()
     scores, truths = [], []
     for held_out in (people[fold::_FOLDS] for fold in range(_FOLDS)):
