@@ -1,4 +1,4 @@
-"""Finds, row by row, stripes that could be paint: narrow, and brighter or yellower than the road."""
+"""Finds stripes that could be paint: narrow, and brighter or yellower than the road beside them."""
 
 from functools import reduce
 from typing import Any, NamedTuple

@@ -32,7 +32,7 @@ class LaneParameters(Parameters):
     )
     camera_left_m: float | None = parameter(
         None,
-        "The camera's distance left of the vehicle's middle; if unset, it is estimated from the lane",
+        "How far the camera is left of the vehicle's middle; if unset, estimated from the lane",
         unit="m",
         low=-1.5,
         high=1.5,

@@ -34,7 +34,7 @@ class Bend(NamedTuple):
 
     @classmethod
     def through(cls, first: Sequence[float], last: Sequence[float], elapsed_s: float) -> "Bend":
-        """Estimate the bend from two places (x, y) of an object that is assumed to keep its lane."""
+        """Estimate the bend from two places (x, y) of an object that keeps its lane."""
         spread = (last[0] ** 2 + last[1] ** 2 - first[0] ** 2 - first[1] ** 2) / 2
         if not spread:
             return cls()

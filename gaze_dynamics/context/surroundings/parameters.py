@@ -67,7 +67,7 @@ class SurroundingsParameters(Parameters):
     )
     mount_yaw_deg: float = parameter(
         0.0,
-        "LIDAR's rotation about z, positive left; 0 takes it from /tf_static, if that has the frame",
+        "LIDAR's rotation about z, to the left; 0 takes it from /tf_static, if that has the frame",
         unit="deg",
         low=-360,
         high=360,

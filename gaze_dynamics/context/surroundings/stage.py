@@ -160,7 +160,7 @@ class SurroundingsStage(Stage):
         return np.array([closing.update(stamp, gap) for closing, gap in pairs])
 
     def _add_tracked_speeds(self, scene: Scene) -> None:
-        """Fill in missing closing speeds from tracks, for obstacles that just became the nearest."""
+        """Fill in missing closing speeds from tracks, as when an obstacle becomes the nearest."""
         for sector, (back, front, right, left) in self._sectors.areas.items():
             gap = scene.gaps[sector]
             if np.isfinite(scene.speeds[sector]) or not gap > self._sectors.starts[sector]:

@@ -97,7 +97,7 @@ class CanDecoder:
         return {f"{message.name}.{name}": value for name, value in values.items()}
 
     def _is_our_bus(self, bus: str, message: str) -> bool:
-        """Filter by bus. Identifiers differ between buses, so an ambiguous one raises InputError."""
+        """Filter by bus. Identifiers differ between buses, so ambiguity raises InputError."""
         if self._bus is not None:
             return bus in ("", self._bus)
         first = self._heard_on.setdefault(message, bus)
