@@ -70,7 +70,7 @@ class NetworkLabeller:
 
 @compiled
 def _dense(layer: Matrix, values: Matrix, out: Matrix) -> None:
-    """Compute a dense layer, four inputs per pass, so that it vectorises without reordering sums."""
+    """Compute a dense layer. Four inputs per pass let it vectorise without reordering sums."""
     inputs = len(values)
     for j in range(len(out)):
         out[j] = layer[inputs, j]
@@ -93,7 +93,7 @@ def _rectify(values: Matrix) -> None:
 
 @compiled
 def _tanh(value: np.float32) -> np.float32:
-    """Approximate tanh to 1e-4 by Lambert's continued fraction, which the compiler can vectorise."""
+    """Approximate tanh to 1e-4 by Lambert's continued fraction, which vectorises."""
     f = np.float32
     x = min(max(value, f(-4.97)), f(4.97))
     q = x * x

@@ -19,7 +19,7 @@ class TaskParameters(Parameters):
     )
     contrary_probability: float = parameter(
         0.9,
-        "Probability of any task that is needed to start one while the zones show the eyes on the road",
+        "Task probability that is needed to start a task while the zones show the eyes on the road",
         low=0,
         high=1,
         source=_OURS,

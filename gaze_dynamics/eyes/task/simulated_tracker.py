@@ -12,7 +12,7 @@ from gaze_dynamics.eyes.task.trace import RATE, bridged, despiked, median, reach
 
 
 def through_a_tracker(trace: Floats, random: np.random.Generator) -> Floats:
-    """Apply each simulated fault with probability 0.5, in the order in which a tracker adds them."""
+    """Apply each fault with probability 0.5, in the order in which a tracker adds them."""
     gaze = bridged(trace)
     gaze = (gaze - median(gaze)[:, None]) / np.sqrt(reach(despiked(gaze)).prod())
     for fault in (_head_moves, _lens_bends, _field_ends, _noise, _smoothing, _slower, _gaps):
