@@ -1,4 +1,4 @@
-"""Where a face's head and gaze point, if that is known, and by which method."""
+"""A face's head and gaze angles where they are known, and the methods that measure gaze."""
 
 from dataclasses import replace
 from math import isfinite, nan
@@ -14,11 +14,13 @@ _NAMES: dict[GazeMethod, MethodName] = {GEOMETRY: "geometry", GazeMethod.NETWORK
 
 
 def head_angles(face: Face) -> Angles | None:
+    """Return the head's azimuth and elevation, or None if no head is tracked."""
     known = face.tracking != Tracking.UNKNOWN and isfinite(face.head_azimuth + face.head_elevation)
     return (face.head_azimuth, face.head_elevation) if known else None
 
 
 def gaze_angles(face: Face) -> Angles | None:
+    """Return the gaze's azimuth and elevation, or None unless the eyes are open and measured."""
     known = face.eyes == EyeState.OPEN and isfinite(face.gaze_azimuth + face.gaze_elevation)
     return (face.gaze_azimuth, face.gaze_elevation) if known else None
 
@@ -35,10 +37,11 @@ def method_name(method: GazeMethod | None) -> MethodName | None:
 
 
 def measured_by(face: Face, method: GazeMethod | None) -> Face:
-    """The face with the gaze that `method` gives, or none if that cannot be known.
+    """Return the face with its gaze as `method` would have measured it, or NaN if impossible.
 
-    Stored angles hold only for the method that measured them; None stands for true directions.
-    The geometry's gaze follows from any face's surrogates, but the network's needs the picture.
+    Stored angles, such as a calibration's, are valid only for the method that measured them. A
+    `method` of None stands for true directions, and leaves the face unchanged. The geometric gaze
+    can be recomputed from a face's eye angles, but the network's needs the picture.
     """
     if method is None or method == face.gaze_method or gaze_angles(face) is None:
         return face

@@ -1,4 +1,7 @@
-"""Our cache folder. Loading a compiled kernel runs it, so only this user may write there."""
+"""Finds a private cache folder for compiled kernels.
+
+Loading a cached kernel runs its code, so no other user may be able to write there.
+"""
 
 import os
 import stat
@@ -18,7 +21,7 @@ _PLACES: tuple[Callable[[], Path], ...] = (
 
 
 def cache_folder() -> Path | None:
-    """None if no place is both writable and safe."""
+    """Create and return the folder, or return None if no place is both writable and safe."""
     for place in _PLACES if os.name == "posix" else ():
         with suppress(KeyError, OSError, RuntimeError):  # unset, read-only, or no home
             folder = _own_folder(place())
@@ -44,7 +47,10 @@ def _own_folder(place: Path) -> Path:
 
 
 def _others_may_write(folder: Path, status: os.stat_result) -> bool:
-    """Many systems give each user a group of their own, and let it write to all that they make."""
+    """Whether other users can write to a folder.
+
+    Group write access is allowed if the group is the user's private one, as on many systems.
+    """
     import grp
     import pwd
 

@@ -1,10 +1,10 @@
-"""The one error that users are meant to read."""
+"""InputError, the exception for problems that the user can fix, and the type of a warner."""
 
 from collections.abc import Callable
 
 from gaze_dynamics.core.text import without_passwords
 
-Warn = Callable[[str], object]  # hears of a problem that the work goes on despite
+Warn = Callable[[str], object]  # called with each problem that does not stop the work
 
 
 class InputError(Exception):

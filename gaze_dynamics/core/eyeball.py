@@ -14,11 +14,11 @@ _REACH = radians(45)  # how far an eye turns; that far down, its lid has sunk to
 
 
 def horizontal_surrogate(iris_offset: float, head_azimuth: float) -> float:
-    """The eyes' azimuth within the head, by the model of Tawari et al. that the paper uses.
+    """Return the eyes' azimuth within the head, in radians, by the model of Tawari et al.
 
-    The eye is a ball that turns behind fixed corners.
-    `iris_offset` is the iris's distance from the midpoint of the corners over half their distance,
-    in the image, positive to the person's left. `head_azimuth` is from the line to the camera.
+    The eye is modelled as a ball that turns behind fixed corners. `iris_offset` is the iris's
+    distance in the image from the midpoint of the corners, divided by half their distance, and is
+    positive to the person's left. `head_azimuth` is measured from the line to the camera.
     """
     seen = iris_offset * _HALF_WIDTH * cos(head_azimuth) + _CORNER_DEPTH * sin(head_azimuth)
     sine = seen / _IRIS_RADIUS
@@ -29,10 +29,12 @@ def horizontal_surrogate(iris_offset: float, head_azimuth: float) -> float:
 
 
 def vertical_surrogate(lid_height: float, head_elevation: float) -> float:
-    """The eyes' elevation within the head, from the upper lid: it hides the iris's own motion.
+    """Return the eyes' elevation within the head, in radians.
 
-    `lid_height` is the lid's height in the image above the line between the corners, over half
-    the eye's true width. People's lids rest at different heights; calibrating Front removes that.
+    It is estimated from the upper lid, because the lid hides the iris's vertical motion.
+    `lid_height` is the lid's height in the image above the line between the corners, divided by
+    half the eye's true width. People's lids rest at different heights; calibrating Front removes
+    that offset.
     """
     height = lid_height * _HALF_WIDTH - _LID_LEAD * sin(head_elevation)
     return min(max(_REACH * (height / _LID_REST - 1), -_REACH), _REACH)

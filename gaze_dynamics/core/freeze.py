@@ -1,4 +1,4 @@
-"""Noticing a camera that repeats one picture under fresh stamps."""
+"""Detects a frozen camera: one that repeats the same picture with new stamps."""
 
 import cv2
 import numpy as np
@@ -10,8 +10,9 @@ from gaze_dynamics.core.stamps import nanoseconds
 
 _GRID = (128, 48)  # samples across and down
 _LEAST_REPEATS = 5  # a slow stream may be padded with a few repeats of each frame
-# A lossy codec keeps retouching a frozen picture, but seldom and slightly. A live picture either
-# moves somewhere, or has noise that changes much of it in every frame.
+# A lossy codec keeps changing a frozen picture, but rarely and slightly. A live picture either
+# moves somewhere, or has noise that changes much of it in every frame. So a picture that is only
+# nearly constant also counts as frozen, after this many times as long.
 _LOSSY_PATIENCE = 4
 _MOVED_LEVELS = 16
 _MOVED_SHARE = 0.0005
@@ -21,7 +22,7 @@ _CAPTION_ROWS = _GRID[1] // 6  # a clock or a counter that is burned into the pi
 
 
 class FreezeDetector:
-    """Watches frames whose stamps go forward."""
+    """Compares a coarse grid of pixels between frames, whose stamps must increase."""
 
     def __init__(self, frozen_after_s: float) -> None:
         self._patience = nanoseconds(frozen_after_s)
@@ -37,10 +38,11 @@ class FreezeDetector:
         self._caption: NDArray[np.bool_] | bool = False  # the rows in which it has changed
 
     def note_face(self, box: Floats) -> None:
-        """Once a face's place is known, a few rows beside it may change, as a caption does."""
+        """Set the face's box. A few rows away from it may then change, as a burnt-in clock does."""
         self._face = box
 
     def is_frozen(self, pixels: Pixels, stamp: int) -> bool:
+        """Take the next frame, and return whether the picture is frozen."""
         samples = np.asarray(cv2.resize(pixels, _GRID, interpolation=cv2.INTER_NEAREST), np.uint8)
         if samples.shape != self._first.shape or self._has_moved(samples, pixels.shape):
             self._start(samples, stamp)

@@ -13,11 +13,13 @@ from gaze_dynamics.core.records.base import Floats
 
 
 def direction(azimuth: float, elevation: float) -> Floats:
+    """Return the unit vector (3,) that points in this direction."""
     level = cos(elevation)
     return np.array((level * cos(azimuth), level * sin(azimuth), sin(elevation)))
 
 
 def direction_angles(vector: Floats) -> tuple[float, float]:
+    """Return the azimuth and elevation of a vector (3,) of any length."""
     x, y, z = vector.tolist()
     return atan2(y, x), atan2(z, hypot(x, y))
 
@@ -37,4 +39,5 @@ def rotation(azimuth: float, elevation: float, roll: float = 0.0) -> Floats:
 
 
 def rotation_angles(matrix: Floats) -> tuple[float, float, float]:
+    """Return the azimuth, elevation and roll of a 3x3 matrix: the inverse of `rotation`."""
     return *direction_angles(matrix[:, 0]), atan2(matrix[2, 1], matrix[2, 2])

@@ -1,4 +1,7 @@
-"""Lens distortion, with OpenCV's coefficients. A ray is x and y over depth."""
+"""Camera models: lens distortion, the pinhole, and checking a calibration against the pictures.
+
+Distortion coefficients are OpenCV's. A ray is (x / z, y / z) in the camera's optical frame.
+"""
 
 from math import atan, atan2, hypot, isfinite, radians, sin, sqrt, tan
 from typing import NamedTuple
@@ -22,7 +25,7 @@ def is_fisheye(distortion: tuple[float, ...]) -> bool:
 
 
 def true_ray(across: float, down: float, distortion: tuple[float, ...]) -> tuple[float, float]:
-    """The ray that the lens bends onto this one; the same if its model does not reach so far."""
+    """Undistort one ray. It is returned unchanged if it lies outside the model's valid range."""
     if not distortion:
         return across, down
     undistort = cv2.fisheye.undistortPoints if is_fisheye(distortion) else cv2.undistortPoints
@@ -33,7 +36,7 @@ def true_ray(across: float, down: float, distortion: tuple[float, ...]) -> tuple
 
 
 def bent_rays(rays: Floats, distortion: tuple[float, ...]) -> Floats:
-    """Where the lens puts each of a grid of rays, in the same units."""
+    """Distort rays of the shape (..., 2), and return them in the same shape and units."""
     flat, coefficients = rays.reshape(-1, 1, 2).astype(float), np.array(distortion, float)
     if is_fisheye(distortion):
         bent = cv2.fisheye.distortPoints(flat, _UNIT, coefficients)
@@ -41,9 +44,6 @@ def bent_rays(rays: Floats, distortion: tuple[float, ...]) -> Floats:
         points = np.dstack((flat, np.ones((len(flat), 1))))
         bent = cv2.projectPoints(points, _NO_TURN, _NO_TURN, _UNIT, coefficients)[0]
     return np.asarray(bent, float).reshape(rays.shape)
-
-
-# Where a point of the image lies before the camera.
 
 
 class Pinhole(NamedTuple):
@@ -60,7 +60,10 @@ class Pinhole(NamedTuple):
         return self.fy / self.fx
 
     def position(self, landmark: Floats, pixels_per_metre: float) -> Floats:
-        """Metres in the optical frame, for a landmark on a face at this vertical scale."""
+        """Return a face landmark's position (3,) in the optical frame, in metres.
+
+        `landmark` is in pixels, and `pixels_per_metre` is the face's vertical scale in the image.
+        """
         x, y, _ = landmark.tolist()
         across, down = self.ray(x, y)
         depth = self.fy / pixels_per_metre
@@ -71,11 +74,15 @@ class Pinhole(NamedTuple):
         return np.array((across * depth, down * depth, depth), np.float32)
 
     def ray(self, x: float, y: float) -> tuple[float, float]:
+        """Return the undistorted ray through a pixel."""
         return true_ray((x - self.cx) / self.fx, (y - self.cy) / self.fy, self.distortion)
 
 
 def line_of_sight(across: float, down: float) -> tuple[float, float]:
-    """From a face on this ray to the camera: one on the right has the camera to its right."""
+    """Return the azimuth and elevation, in radians, from a face on this ray to the camera.
+
+    A face on the right of the image has the camera to its own right.
+    """
     return -atan(across), atan2(down, hypot(1, across))
 
 
@@ -92,10 +99,10 @@ def is_usable(camera: Intrinsics) -> bool:
 
 
 def misfit(camera: Intrinsics, width: int, height: int) -> str:
-    """Why the calibration cannot serve a picture of this size; empty if it can.
+    """Return why the calibration does not fit a picture of this size, or "" if it fits.
 
-    A picture of another shape was cropped or stretched, and nothing says which or where. The
-    exception is a stretch that makes the pixels square, as a player's does.
+    A picture with another aspect ratio was cropped or stretched, and there is no way to tell how.
+    The exception is a stretch that makes the pixels square, as video players apply.
     """
     if not is_usable(camera):
         return "no real lens has the calibration's focal length and centre"
@@ -109,7 +116,7 @@ def misfit(camera: Intrinsics, width: int, height: int) -> str:
 
 
 def calibrated_pinhole(camera: Intrinsics, width: int, height: int) -> Pinhole:
-    """Binning or resizing may have changed the size since the calibration."""
+    """Scale a calibration to this image size, which binning or resizing may have changed."""
     across, down = width / camera.width, height / camera.height
     return Pinhole(
         camera.fx * across,
@@ -121,17 +128,17 @@ def calibrated_pinhole(camera: Intrinsics, width: int, height: int) -> Pinhole:
 
 
 def assumed_pinhole(field_of_view_deg: float, width: int, height: int) -> Pinhole:
+    """Return a centred pinhole whose longer image side spans this field of view."""
     focal = max(width, height) / 2 / tan(radians(field_of_view_deg) / 2)
     return Pinhole(focal, focal, (width - 1) / 2, (height - 1) / 2)
 
 
-# A stage's calibration of its camera, checked against the pictures that arrive.
-
-
 class LensCalibration:
-    """A calibration that does not suit a picture is left out, and `problem` says why.
+    """Holds a stage's camera calibration, and checks it against the pictures that arrive.
 
-    The mount of a `mounted` camera may rest on its calibration file, so there it is an error.
+    A calibration that does not fit a picture is not used, and `problem` says why. For a `mounted`
+    camera, a calibration file that does not fit raises InputError instead, because the mount may
+    have been measured with that file.
     """
 
     def __init__(self, mounted: bool = False) -> None:
@@ -144,6 +151,7 @@ class LensCalibration:
         self._camera = camera
 
     def of(self, pixels: Pixels) -> Intrinsics | None:
+        """Return the calibration if there is one and it fits this picture, and otherwise None."""
         camera = self._camera
         if camera is None:
             return None

@@ -1,4 +1,7 @@
-"""Where a camera looks from: configured, or learned from another camera."""
+"""A camera's mount: the direction from the driver's head to the camera.
+
+It is either configured, or learned from another camera.
+"""
 
 from math import asin, atan2, degrees, hypot, radians, remainder
 
@@ -12,7 +15,7 @@ CABIN_FRAME = "cabin"
 
 
 def camera_frame(camera: str) -> str:
-    """The frame in which an unmounted camera is taken to be straight ahead."""
+    """Name the frame of a camera without a mount, which is assumed to be straight ahead."""
     return f"toward_{camera}"
 
 
@@ -23,9 +26,15 @@ class Mount(Parameters):
     """
 
     azimuth_deg: float = parameter(
-        ..., "From the direction of travel, positive to the left", unit="deg", low=-180, high=180
+        ...,
+        "Angle from the direction of travel, positive to the left",
+        unit="deg",
+        low=-180,
+        high=180,
     )
-    elevation_deg: float = parameter(..., "Positive above the eyes", unit="deg", low=-89, high=89)
+    elevation_deg: float = parameter(
+        ..., "Positive if the camera is above the eyes", unit="deg", low=-89, high=89
+    )
     roll_deg: float = parameter(
         0.0,
         "Positive when the camera's top leans to the driver's right; 90 or -90 on its side, "
@@ -37,6 +46,7 @@ class Mount(Parameters):
 
     @classmethod
     def of(cls, to_cabin: Floats) -> "Mount":
+        """Return the mount of a 3x3 camera-to-cabin rotation, rounded to 0.1 degrees."""
         azimuth, elevation, roll = (round(degrees(a), 1) for a in rotation_angles(to_cabin))
         return cls(azimuth_deg=azimuth, elevation_deg=min(max(elevation, -89), 89), roll_deg=roll)
 
@@ -55,7 +65,7 @@ class Mount(Parameters):
         return self.turned(-self.turns)
 
     def aimed(self, seen: tuple[float, float], ahead: tuple[float, float]) -> "Mount":
-        """The mount of the same roll that takes a face stage's angles `seen` to `ahead`."""
+        """Return the mount, with this roll, that maps a face stage's angles `seen` to `ahead`."""
         level = rotation(0, 0, radians(self.upright().roll_deg)) @ direction(*seen)
         x, _, z = level.tolist()
         elevation = asin(np.clip(direction(*ahead)[2] / hypot(x, z), -1, 1)) - atan2(z, x)
@@ -63,13 +73,14 @@ class Mount(Parameters):
         return Mount.of(rotation(azimuth, elevation)).model_copy(update={"roll_deg": self.roll_deg})
 
     def as_setting(self) -> str:
-        """As a camera's block in the settings file has it."""
+        """Return the mount as a line of YAML for a camera's block in the settings file."""
         roll = f", roll_deg: {self.roll_deg:g}" if self.roll_deg else ""
         azimuth, elevation = self.azimuth_deg + 0.0, self.elevation_deg + 0.0  # never -0
         angles = f"azimuth_deg: {azimuth:g}, elevation_deg: {elevation:g}"
         return f"mount: {{{angles}{roll}}}"
 
     def to_cabin(self) -> Floats:
+        """Return the 3x3 rotation from the camera's frame to the cabin frame."""
         return rotation(*map(radians, (self.azimuth_deg, self.elevation_deg, self.roll_deg)))
 
 
@@ -77,7 +88,7 @@ STRAIGHT_AHEAD = Mount(azimuth_deg=0, elevation_deg=0)
 
 
 class LearnedMount:
-    """The mean rotation from one camera's head poses to simultaneous ones in the cabin frame."""
+    """Learns a camera's rotation to the cabin frame from pairs of simultaneous head poses."""
 
     PAIRS_NEEDED = 10
 
@@ -90,6 +101,7 @@ class LearnedMount:
         self._pairs += 1
 
     def to_cabin(self) -> Floats | None:
+        """Return the weighted mean rotation (3x3), or None until there are enough pairs."""
         if self._pairs < self.PAIRS_NEEDED:
             return None
         left, _, right = np.linalg.svd(self._sum)

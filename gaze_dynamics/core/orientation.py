@@ -13,7 +13,7 @@ _ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTAT
 
 
 class Orientation(NamedTuple):
-    """What sets a picture right: a flip from left to right, then anticlockwise quarter turns."""
+    """The correction for a picture: a left-right flip, then anticlockwise quarter turns."""
 
     turns: int = 0
     mirrored: bool = False
@@ -26,7 +26,7 @@ class Orientation(NamedTuple):
 
     @property
     def matrix(self) -> Floats:
-        """From a step right and down in the picture to that step once it is set right."""
+        """The 2x2 matrix that maps a step (right, down) in the picture to the corrected one."""
         return _matrix(*self)
 
     def apply(self, pixels: Pixels) -> Pixels:

@@ -1,4 +1,4 @@
-"""One definition per parameter, which drives checking, ROS parameters and the docs' tables."""
+"""One definition per parameter, which drives validation, ROS parameters and the docs' tables."""
 
 from typing import Annotated, Any, Literal
 

@@ -10,15 +10,15 @@ class Stage:
     """One step of the pipeline. It has no clock and does no I/O: time comes from stamps."""
 
     def step(self, record: Any) -> Sequence[Record]:
-        """Take one record of a type that the graph routes here; return what follows from it."""
+        """Take one record of a type that the graph routes here, and return the results."""
         raise NotImplementedError
 
     def tick(self, now: int) -> Sequence[Record]:
-        """Learn that the input's clock reads `now`, whether or not anything arrived."""
+        """Advance the input's clock to `now`, even if nothing arrived, and return the results."""
         return ()
 
     def finish(self) -> Sequence[Record]:
-        """Learn that the input has ended; return what was still open."""
+        """Handle the end of the input, and return the records that were still open."""
         return ()
 
     def status(self) -> Mapping[str, object]:
@@ -26,5 +26,5 @@ class Stage:
         return {}
 
     def problems(self) -> Sequence[str]:
-        """What has gone wrong with its input so far, a line each."""
+        """Return what has gone wrong with the input so far, one line per problem."""
         return ()

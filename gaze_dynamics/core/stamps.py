@@ -1,4 +1,4 @@
-"""Stamps in nanoseconds, and what to do when they misbehave."""
+"""Stamps in nanoseconds, and the handling of late, missing and jumping ones."""
 
 from enum import Enum, auto
 
@@ -6,7 +6,8 @@ from gaze_dynamics.core.errors import Warn
 
 SECOND = 1_000_000_000
 TICK = SECOND // 10
-# Drivers reorder frames by tens of milliseconds; a looping bag goes back by many seconds.
+# A stamp that goes back by more than this is a jump, and not just late. Camera drivers reorder
+# frames by tens of milliseconds, whereas a looping bag goes back by many seconds.
 JUMP = SECOND
 _STRAY = SECOND // 2
 
@@ -21,12 +22,12 @@ def seconds(stamp: int) -> float:
 
 class Order(Enum):
     NEXT = auto()
-    LATE = auto()  # repeated or slightly early: drop the record and keep all state
+    LATE = auto()  # repeated or slightly older: drop the record and keep all state
     JUMP = auto()  # far back: forget all history, then take the record
 
 
 class StampOrder:
-    """Tells how each stamp of one stream stands to the newest one taken."""
+    """Classifies each stamp of one stream against the newest one accepted so far."""
 
     def __init__(self) -> None:
         self.newest: int | None = None
@@ -42,7 +43,8 @@ class StampOrder:
 class TickGrid:
     """The ticks of a recording: multiples of TICK, between its stamps."""
 
-    # A clock that leaps by years must not cost years of ticks; by now every stage has timed out.
+    # At most this much of a gap gets ticks, so that a clock which leaps by years does not cost
+    # years of ticks. Every stage has timed out by then.
     LONGEST_GAP = 60 * SECOND
 
     def __init__(self) -> None:
@@ -67,7 +69,10 @@ class InputClock:
         offset_s: float = 0.0,
         keep_late: bool = False,
     ) -> None:
-        """`keep_late` is for a bus, whose frames share stamps: a late one takes the newest."""
+        """With `keep_late`, a late record gets the newest stamp instead of being dropped.
+
+        That is for a bus, whose frames share stamps.
+        """
         self._keep_late = keep_late
         self._name = name
         self._warn = warn
@@ -81,7 +86,7 @@ class InputClock:
         self.jumps = 0
 
     def admit(self, stamp: int, arrival: int) -> int | None:
-        """The stamp to use, or None to drop the record. `arrival` stands in for a zero stamp."""
+        """Return the stamp to use, or None to drop the record. `arrival` replaces a zero stamp."""
         if stamp == 0 and arrival != 0:
             if not self.unstamped:
                 self._warn(f"{self._name}: stamps are zero; using the time of arrival")
@@ -105,7 +110,10 @@ class InputClock:
         return stamp
 
     def _is_stray(self, stamp: int, arrival: int) -> bool:
-        """A leap ahead that the time of arrival does not share needs a second stamp like it."""
+        """Whether a stamp leaps further ahead than the time of arrival did.
+
+        Such a stamp is dropped as an outlier. The leap is accepted once the next stamp confirms it.
+        """
         leap, self._leap = self._leap, None
         if not arrival or self._step is None or self._order.newest is None:
             return False

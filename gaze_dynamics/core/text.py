@@ -1,17 +1,18 @@
-"""Users' text on its way to a terminal, where control codes would be commands."""
+"""Makes users' text safe to print: escapes control codes, and removes passwords from URLs."""
 
 import re
 
-# Also the codes that reverse the text, and what stands for a file name's undecodable bytes.
+# This includes the bidirectional overrides, and the surrogates that stand for undecodable bytes in
+# a file name.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-# A URL that was made a Path has one slash left, so there the scheme must tell it from a folder.
+# A URL that went through Path has only one slash left, so it is recognised by its scheme.
 _START = r"(?:[a-z][a-z0-9+]{0,15}://|(?<![a-z0-9])(?:rt[sm]?p|http|ftp|tcp|udp|srt)s?:/)"
 _URL = re.compile(rf"({_START})((?:[^\s:@/]{{0,99}}:[^@\n]{{0,99}}@)?\S*)", re.IGNORECASE)
 
 
 def printable(line: str) -> str:
-    """With control codes written as escapes, so that it also stays one line."""
+    """Return the text with its control codes escaped, which also keeps it on one line."""
     return _CONTROL.sub(lambda code: ascii(code[0])[1:-1], line)
 
 
@@ -19,15 +20,15 @@ def is_printable(text: str) -> bool:
     return not _CONTROL.search(text)
 
 
-# A stream's address as it may be shown, without the password that it may hold.
-
-
 def is_url(text: str) -> bool:
     return bool(_URL.match(text))
 
 
 def public_name(source: str) -> str:
-    """Of a URL only the host: passwords turn up in the path and the query too."""
+    """Return a URL's scheme and host only, since the path and query can hold passwords too.
+
+    Anything that is not a URL is returned unchanged.
+    """
     scheme, has_scheme, rest = source.partition("://")
     if not has_scheme:
         return source
@@ -40,7 +41,7 @@ def public_name(source: str) -> str:
 
 
 def without_passwords(text: str) -> str:
-    """With each URL in it cut to its public name."""
+    """Return the text with each URL in it cut to its `public_name`."""
     return _URL.sub(_public, text)
 
 

@@ -1,4 +1,4 @@
-"""The compiled walk of `TreeEnsemble`, apart so that holding no trees needs no numba."""
+"""The compiled inference of `TreeEnsemble`, kept apart so that importing `trees` needs no numba."""
 
 from math import exp, isnan
 from typing import Any
@@ -14,14 +14,14 @@ from gaze_dynamics.core.records.base import Floats
 def walk(
     rows: Floats, splits: NDArray[Any], values: Floats, roots: NDArray[np.uint32], boosted: bool
 ) -> Floats:
-    """Each row's probabilities. No index is checked here."""
+    """Return probabilities (rows, classes). The caller must have checked every index."""
     shares = np.zeros((len(rows), values.shape[1]))
     reached = np.empty_like(roots)
     for row in range(len(rows)):
         features, total = rows[row], shares[row]
         reached[:] = roots
         moved = True
-        while moved:  # a level of all trees at a time, so that no branch hangs on the data
+        while moved:  # one level of all trees at a time, to avoid unpredictable branches
             moved = False
             for tree, node in enumerate(reached):
                 split = splits[node]

@@ -63,7 +63,7 @@ class TreeEnsemble:
 
     @classmethod
     def from_boosters(cls, boosters: Sequence[Any]) -> "TreeEnsemble":
-        """From two-class boosters, the first telling class 1 from class 0, the next class 2..."""
+        """Join binary boosters. The first separates class 1 from class 0, the next class 2, etc."""
         trees = [
             tree
             for column, booster in enumerate(boosters, 1)
@@ -91,7 +91,7 @@ class TreeEnsemble:
         return shares if given.ndim == 2 else shares[0]
 
     def warm_up(self) -> None:
-        """So that no live answer waits for the compiler."""
+        """Run the kernel once, so that no live answer waits for the compiler."""
         self.probabilities(np.zeros(self.features_needed))
 
 

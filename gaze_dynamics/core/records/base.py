@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
-Stamp = NewType("Stamp", int)  # a field that is a moment; it travels as a ROS time
+Stamp = NewType("Stamp", int)  # a field that holds a time in ns; its message has a ROS time
 
 
 class Choice(IntEnum):
@@ -22,10 +22,11 @@ class Choice(IntEnum):
 
 
 def floats(*shape: int) -> Any:
-    """An array field, all NaN by default. A -1 in `shape` is a length that varies, at first 0.
+    """Declare an array field, which is all NaN by default.
 
-    Messages hold arrays flat; the converter restores `shape`. Records share their arrays, so a
-    stage never writes to one that it received.
+    A -1 in `shape` is a variable length, which is 0 by default. Messages hold arrays flat, and the
+    converter restores `shape`. Records share their arrays, so a stage must never write to one that
+    it received.
     """
     missing = np.full([max(size, 0) for size in shape], np.nan, np.float32)
     missing.flags.writeable = False
@@ -37,15 +38,15 @@ class Trait(Flag):
 
     NONE = 0
     PRIVATE = auto()  # it shows a face, so it stays on this computer
-    SPORADIC = auto()  # one is sent only when something has happened, so silence is no fault
+    SPORADIC = auto()  # sent only when something happens, so silence is normal
     NEWEST_ONLY = auto()  # a reader that falls behind skips to the newest
     BUSY = auto()  # it can come faster than a node's other inputs, so it is read in batches
-    REPEATS_STAMPS = auto()  # several may rightly have the same stamp
+    REPEATS_STAMPS = auto()  # several may legitimately have the same stamp
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Record:
-    """`stamp` is the capture time in whole nanoseconds, so that it passes through unrounded."""
+    """The base of all records. `stamp` is the capture time, as an integer of nanoseconds."""
 
     stamp: int
     frame_id: str = ""
@@ -53,5 +54,5 @@ class Record:
 
     @property
     def is_timeout(self) -> bool:
-        """Whether it only says that the input of its stage has been silent."""
+        """Whether this record only reports that its stage's input has been silent."""
         return False

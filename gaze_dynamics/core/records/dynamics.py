@@ -25,10 +25,10 @@ class GazeDynamics(Record):
     """Descriptors of the window that ends at `stamp`, and histories, indexed by zone."""
 
     window: float = 0.0
-    coverage: float = 0.0  # share of the window since the input began; gaps are `unknown`
+    coverage: float = 0.0  # share of the window since the input began; gaps count as `unknown`
     accumulation: Floats = floats(len(Zone))  # share of the covered time
-    frequency: Floats = floats(len(Zone))
-    duration: Floats = floats(len(Zone))
+    frequency: Floats = floats(len(Zone))  # glances per second
+    duration: Floats = floats(len(Zone))  # of the longest glance, in seconds
     recent: Floats = floats(len(TIME_CONSTANTS), len(Zone))  # exponentially weighted shares
     since_seen: Floats = floats(len(Zone))  # NaN before the first glance there
     road_azimuth: float = nan  # the newest sample's, if it is through the windshield
@@ -36,7 +36,7 @@ class GazeDynamics(Record):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Maneuver(Record):
-    """The arrays follow `labels`, and are NaN when nothing can be said."""
+    """A maneuver forecast. The arrays follow `labels`, and are NaN if there is no forecast."""
 
     labels: tuple[str, ...] = ()
     probabilities: Floats = floats(-1)
@@ -45,4 +45,5 @@ class Maneuver(Record):
     gaze_probabilities: Floats = floats(-1)  # these two leave the context out
     gaze_alarm: str = ""
     cues: tuple[str, ...] = ()  # the context that went into `probabilities`
-    unchecked_side: Side = Side.UNKNOWN  # of a lane change toward an occupied side not looked at
+    # An occupied side that the driver heads for without having looked.
+    unchecked_side: Side = Side.UNKNOWN

@@ -56,9 +56,9 @@ class TaskBasis(Choice):
     EYE_MOVEMENTS = 2
 
 
-# Every other label is a task that takes the eyes, whatever a model calls it.
+# Any other label stands for a visual task, whatever a model calls it.
 UNKNOWN_TASK, NO_TASK = "unknown", "none"
-VISUAL_TASK = "visual_task"  # all that zones can tell
+VISUAL_TASK = "visual_task"  # a task of unknown kind; zones cannot be more specific
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

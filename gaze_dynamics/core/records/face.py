@@ -65,13 +65,14 @@ class Face(Record):
     eye_descriptor: Floats = floats(EYE_DESCRIPTOR_SIZE)
     gaze_error: float = nan  # the expected error of the gaze, in radians
     gaze_method: GazeMethod = GazeMethod.UNKNOWN
-    # The person's right eye, then the left; NaN without landmarks. The rest of 1 is for hidden.
+    # The person's right eye, then the left; NaN without landmarks. What the two probabilities leave
+    # of 1 is the probability that the eye is hidden.
     open_probability: Floats = floats(2)
     closed_probability: Floats = floats(2)
     # The lids are down or hidden while the head is far down or aside, so a look cannot be told
     # from a closure. `eyes` is then unknown.
     eyes_lowered: bool = False
     # Seconds since a blink, or since the eyes or the face moved within the head. It is infinite
-    # before the first such sign, and NaN where nobody looked for one, as in a still.
+    # before the first such sign of life, and NaN where that is not measured, as in a still picture.
     since_life: float = nan
     occupant: int = 0  # changes when someone else takes the seat; 0 if unknown

@@ -37,7 +37,7 @@ class Zone(Choice):
 
 
 ROAD_ZONES = frozenset({Zone.FRONT, Zone.LEFT_WINDSHIELD, Zone.RIGHT_WINDSHIELD})
-# Row `zone` holds the probabilities of a zone that is beyond doubt. Records share the rows.
+# Row `zone` holds the one-hot probabilities of that zone. Records share these rows.
 CERTAIN = np.eye(len(Zone), dtype=np.float32)
 CERTAIN.flags.writeable = False
 
@@ -56,7 +56,7 @@ class FrontStatus(Choice):
 
 
 class ZoneReason(Choice):
-    """Why the zone is what it is; above all, why it is unknown."""
+    """Why the zone has its value, and in particular why it is unknown."""
 
     UNKNOWN = 0
     OBSERVED = 1
@@ -115,11 +115,12 @@ class GazeSample(Record):
     confidence: Floats = floats(-1)  # the tracker's own, 0 to 1
 
     def stamps(self) -> NDArray[np.int64]:
+        """Return each sample's stamp in nanoseconds."""
         offsets: NDArray[np.int64] = np.rint(self.offsets.astype(float) * SECOND).astype(np.int64)
         return self.stamp + offsets
 
     def pick(self, index: slice | NDArray[np.intp]) -> "GazeSample":
-        """A block of some of the samples, at least one."""
+        """Return a block of the samples at `index`, which must select at least one."""
         offsets = np.rint(self.offsets[index].astype(float) * SECOND)
         return replace(
             self,

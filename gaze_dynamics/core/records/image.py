@@ -45,5 +45,5 @@ class Intrinsics(Record):
     cy: float
     distortion: tuple[float, ...] = ()  # OpenCV's: four for a fisheye, else five or more
     unknown_lens: str = ""  # the name of a distortion model that could not be applied
-    file: str = ""  # where the user's settings have it; empty if a driver sent it
+    file: str = ""  # the calibration file in the settings; empty if it came from a topic
     rectified: "Intrinsics | None" = None  # the model of this camera's rectified images

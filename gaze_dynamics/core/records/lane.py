@@ -23,7 +23,7 @@ class Side(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class LaneState(Record):
-    """The lane that holds the middle of the front axle. All is unknown when no lane is seen."""
+    """The vehicle's pose in its lane, at the middle of the front axle; unknown without a lane."""
 
     offset: float = nan  # of the vehicle from the lane's middle, positive to the left
     heading: float = nan  # against the lane, positive to the left
@@ -35,4 +35,4 @@ class LaneState(Record):
     drift: Side = Side.UNKNOWN
     time_to_crossing: float = nan  # until a tyre touches the marking; infinite with no drift
     touching: Side = Side.UNKNOWN  # keeps its side until the vehicle is clear of that marking
-    touched_at: Stamp = NEVER  # the paper's SyncF, for as long as that touch lasts
+    touched_at: Stamp = NEVER  # when the current touch began: SyncF in Martin et al.

@@ -1,4 +1,4 @@
-"""How the driver is, and whether they can take over."""
+"""The driver's state, and whether they can take over."""
 
 from dataclasses import dataclass
 from math import nan
@@ -49,7 +49,7 @@ class DriverState(Record):
     missing_inputs: tuple[str, ...] = ()
     attention_buffer: float = nan  # AttenD
     off_road_time: float = nan  # in the present look away
-    time_sharing: float = nan  # off the road lately, with no proper look back
+    time_sharing: float = nan  # recent time off the road without a proper look back
     eyes_closed_time: float = nan  # in the present closure
     perclos: float = nan
     blink_duration: float = nan  # the recent mean
@@ -59,7 +59,7 @@ class DriverState(Record):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class TakeoverReadiness(Record):
-    """Past `valid_until` it means unknown, whatever it says."""
+    """Whether the driver can take over. After `valid_until`, treat it as unknown."""
 
     readiness: Readiness = Readiness.UNKNOWN
     reasons: tuple[str, ...] = ()

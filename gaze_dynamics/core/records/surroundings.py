@@ -38,7 +38,7 @@ class SurroundingsReason(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Surroundings(Record):
-    """Gaps run from the nearer bumper: infinite on an open road, NaN where the sensor is blind."""
+    """Gaps in metres from the nearer bumper: infinite on an open road, and NaN where unseen."""
 
     lead_gap: float = nan
     lead_closing_speed: float = nan  # positive while the gap shrinks
@@ -69,6 +69,8 @@ class Cloud(Record):
 
 
 class Body(NamedTuple):
+    """One of Autoware's tracked objects, in metres in the frame of its `Objects` record."""
+
     outline: Floats  # (corners, 3), at half its height
     height: float
     existence: float  # a probability; NaN if not given

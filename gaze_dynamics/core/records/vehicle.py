@@ -38,7 +38,7 @@ class CanFrame(Record):
     identifier: int
     extended: bool
     data: bytes
-    bus: str = ""  # its name in a log; a topic carries one bus, and names none
+    bus: str = ""  # its name in a log; empty on a topic, which carries only one bus
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
