@@ -108,7 +108,7 @@ def read_features(results: Path | str) -> Iterator[Face]:
 
 
 def has_outdated_faces(results: Path) -> bool:
-    """Whether the folder holds faces from before the eye network. Reading them finds any damage."""
+    """Whether the folder's faces predate the eye network. Damage is left for reading to report."""
     with suppress(OSError, *_DAMAGE), (results / FEATURES_FILE).open("rb") as file:
         first = np.lib.format.read_array(file, allow_pickle=False)
         return bool(first.dtype != _HEADER or first["format_version"][0] == 1)
@@ -116,7 +116,7 @@ def has_outdated_faces(results: Path) -> bool:
 
 
 def read_stored_gaze(results: Path | str) -> GazeSample:
-    """All the gaze in which that run looked for eye events, as one block."""
+    """Return all the gaze that a run of `analyze` searched for eye events, as one block."""
     path = Path(results) / GAZE_FILE
     try:
         rows = np.concatenate(list(_blocks(path, "images or gaze")))

@@ -1,4 +1,4 @@
-"""Opening users' files: whole, up to a size, or line by line."""
+"""Reads users' files within size limits, and writes small files atomically."""
 
 import gzip
 import os
@@ -20,7 +20,11 @@ _CHUNK_BYTES = 2**16
 
 
 def read_whole(path: Path, max_bytes: int, kind: str) -> bytes:
-    """A pipe or a device has no size to ask for, so it is the reading that is bounded."""
+    """Return a file's bytes, or raise InputError if it has more than `max_bytes`.
+
+    The read itself is bounded, because a pipe or a device reports no size. `kind` names the sort of
+    file in the error.
+    """
     try:
         if path.stat().st_size <= max_bytes:
             with path.open("rb") as file:
@@ -32,7 +36,7 @@ def read_whole(path: Path, max_bytes: int, kind: str) -> bytes:
 
 
 def read_lines(path: Path) -> Generator[str, None, None]:
-    """`raw_lines`, of a file that must be text throughout."""
+    """Like `raw_lines`, but raise InputError if the file is unreadable or is not text."""
     number = 0
     try:
         for number, line in enumerate(raw_lines(path), 1):
@@ -49,7 +53,7 @@ def read_lines(path: Path) -> Generator[str, None, None]:
 
 
 def raw_lines(path: Path) -> Generator[str, None, None]:
-    """With their ends; an endless one comes in pieces. The file is gzipped if its name says so."""
+    """Yield lines with their endings, and very long ones in pieces. `.gz` files are unpacked."""
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         texts, _ = webencodings.iter_decode(iter(partial(file.read1, _CHUNK_BYTES), b""), "utf-8")
         rest = ""
@@ -63,11 +67,8 @@ def raw_lines(path: Path) -> Generator[str, None, None]:
             yield rest
 
 
-# Writing a small file in one step.
-
-
 def write_atomically(path: Path, content: bytes) -> None:
-    """A reader, or a power cut, finds the old file or the new one, never half of it."""
+    """Write a file so that, even after a power cut, it is either the old one or the whole new one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with uninterrupted(), tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and a closed terminal, kept out of work that must not be cut short."""
+"""Handles Ctrl-C, SIGTERM and a closed terminal, and defers them during critical work."""
 
 import errno
 import os
@@ -11,14 +11,14 @@ from typing import Any, TextIO, cast
 
 
 def stop_signals() -> list[signal.Signals]:
-    """SIGHUP too, unless it is ignored, as under `nohup`."""
+    """Return SIGINT, SIGTERM and, unless it is ignored as under `nohup`, SIGHUP."""
     hangup = getattr(signal, "SIGHUP", None)  # Windows has none
     heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []
     return [signal.SIGINT, signal.SIGTERM, *heeded]
 
 
 def unwind_on_stop_signals() -> None:
-    """From now on the others act as Ctrl-C does, and so leave no draft or download behind."""
+    """Make SIGTERM and SIGHUP raise KeyboardInterrupt, so that temporary files are cleaned up."""
     for number in set(stop_signals()) - {signal.SIGINT}:
         signal.signal(number, _interrupt)
 
@@ -31,7 +31,7 @@ def _interrupt(number: int, _: object) -> None:
 
 @contextmanager
 def on_stop_signal(handle: Callable[[int], object]) -> Iterator[None]:
-    """Only the main thread can take signals, so in another this does nothing."""
+    """Call `handle` on a stop signal within the block. Off the main thread this does nothing."""
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
             for number in stop_signals():
@@ -42,7 +42,7 @@ def on_stop_signal(handle: Callable[[int], object]) -> Iterator[None]:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """A signal that comes meanwhile takes effect at the end."""
+    """Defer any stop signal until the end of the block."""
     held: list[int] = []
     try:
         with on_stop_signal(held.append):
@@ -54,7 +54,7 @@ def uninterrupted() -> Iterator[None]:
 
 @contextmanager
 def outliving_the_terminal() -> Iterator[None]:
-    """What is printed after a terminal or a pipe has closed is dropped."""
+    """Within the block, drop output instead of failing once the terminal or pipe has closed."""
     out, err = (stream and cast(TextIO, _Output(stream)) for stream in (sys.stdout, sys.stderr))
     with redirect_stdout(out), redirect_stderr(err):
         try:

@@ -26,11 +26,11 @@ Model = TypeVar("Model", bound=BaseModel)
 OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
-# YAML as plain values, within limits that are checked before any is built.
-
-
 class _Values(SafeConstructor):
-    """Names such as 007, 1.10 or 2024-05-01 stay as typed. A field for a number converts them."""
+    """Builds plain values from YAML, after checking the document's depth and expanded size.
+
+    Names such as 007, 1.10 or 2024-05-01 stay as typed. A numeric field converts them later.
+    """
 
     def construct_document(self, node: Node) -> Any:
         _expanded_size(node, MAX_DEPTH, {})
@@ -48,7 +48,7 @@ _Values.add_constructor("tag:yaml.org,2002:timestamp", _Values.construct_scalar)
 
 
 def read_yaml(path: Path, max_bytes: int, repair: Callable[[str], str] = str) -> Any:
-    """`repair` turns the text of another program's dialect into YAML."""
+    """Read a YAML file, or raise InputError. `repair` first converts a dialect's text to YAML."""
     content, yaml = read_whole(path, max_bytes, "this YAML file"), YAML(typ="safe", pure=True)
     yaml.Constructor = _Values
     yaml.composer.warn_double_anchors = False  # YAML allows them
@@ -64,7 +64,7 @@ def read_yaml(path: Path, max_bytes: int, repair: Callable[[str], str] = str) ->
 
 
 def _expanded_size(node: Node, depth: int, sizes: dict[tuple[int, int], int]) -> int:
-    """An alias is its anchor's node again, so a few lines can stand for billions of values."""
+    """Return a node's size with aliases expanded, since a few can stand for billions of values."""
     if not depth:
         raise ValueError(_TOO_DEEP)
     if isinstance(node, ScalarNode):
@@ -87,6 +87,7 @@ def _problem(error: Exception) -> str:
 
 
 def beside_file(path: Path, info: ValidationInfo) -> Path:
+    """Resolve a path in a settings file against that file's folder."""
     if b"\0" in os.fsencode(path):
         raise ValueError("no file name holds a zero byte")
     folder: Path = (info.context or {}).get("folder", Path())
@@ -114,6 +115,10 @@ def read_settings(model: type[Model], path: Path) -> Model:
 
 
 def check_settings(model: type[Model], content: Any, origin: str, folder: Path = Path()) -> Model:
+    """Validate `content` as `model`, or raise an InputError that starts with `origin`.
+
+    Relative paths in it are resolved against `folder`.
+    """
     try:
         return model.model_validate(content, context={"folder": folder})
     except ValidationError as error:

@@ -52,12 +52,14 @@ class Study:
 
 class Defaults(Parameters):
     driver: str | None = parameter(None, "Who drove; evaluation leaves one driver out at a time")
-    settings: Any = parameter(None, "A settings file, or settings that go over the default file")
+    settings: Any = parameter(None, "A settings file, or settings that override the default file")
     calibration: SettingsPath | None = parameter(None, "Replaces the one in the settings")
     role: Role = parameter("cabin", "What the pictures show")
     annotations: Annotated[tuple[AnnotationFile, ...], OneOrMany] = parameter((), "Label files")
     clock: Clock = parameter("auto", "What the labels' times count from")
-    time_offset_s: float = parameter(0.0, "Added to those times", unit="s", low=-4e9, high=4e9)
+    time_offset_s: float = parameter(
+        0.0, "Added to the labels' times", unit="s", low=-4e9, high=4e9
+    )
     labels: LabelMap = LabelMap()
 
     @field_validator("driver")
@@ -77,7 +79,9 @@ class Defaults(Parameters):
 
 class Entry(Defaults):
     inputs: Annotated[tuple[SettingsPath, ...], OneOrMany, Field(min_length=1)]
-    name: str | None = parameter(None, "Names its results; unset means after its first input")
+    name: str | None = parameter(
+        None, "Name of its results; if unset, it is named after its first input"
+    )
     results: SettingsPath | None = parameter(None, "A folder that `analyze` has already written")
 
     @field_validator("name")
@@ -95,7 +99,7 @@ class Manifest(Parameters):
 
 
 def read_study(path: Path | str) -> Study:
-    """Checks the manifest alone: a file that is missing fails only the job that needs it."""
+    """Read a study's manifest. The files that it names are checked only when a job needs them."""
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path}: a folder; give the study's manifest, a YAML file")
@@ -141,7 +145,7 @@ def read_study(path: Path | str) -> Study:
 def study_of(
     paths: Iterable[Path | str], results: Path | str, settings: Path | None = None
 ) -> Study:
-    """A recording for each path, with no labels."""
+    """Return a study with one recording for each path, and no labels."""
     folder, taken = Path(results).absolute(), set[str]()
     recordings = []
     files = [Path(path).absolute() for path in paths]

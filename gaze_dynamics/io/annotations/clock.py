@@ -1,4 +1,4 @@
-"""Whether labels' times are a recording's stamps, or count from its start."""
+"""Decides whether labels' times are a recording's stamps, or count from its start."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from gaze_dynamics.core.errors import Warn
 from gaze_dynamics.core.stamps import SECOND, seconds
 
 CLOCKS = {"": "", "start": "start", "stamps": "stamps"}  # what a `clock` column may hold
-FRAME = SECOND // 25  # about
+FRAME = SECOND // 25  # roughly one video frame
 
 
 class Extent(NamedTuple):
@@ -23,7 +23,11 @@ class Extent(NamedTuple):
 def likely_clock(
     spans: Sequence[tuple[int, int]], extent: Extent, warn: Warn, from_video: bool = False
 ) -> str:
-    """A player counts from the start and a table in stamps, unless few labels then fit."""
+    """Guess the labels' clock, `start` or `stamps`, and warn if both would fit.
+
+    Labels made in a video player are assumed to count from the start, and others to be stamps. The
+    other clock is chosen if over twice as many labels then fall within the recording.
+    """
     fitting = {
         clock: sum(extent.touches(start + zero, end + zero) for start, end in spans)
         for clock, zero in (("start", extent.start), ("stamps", 0))

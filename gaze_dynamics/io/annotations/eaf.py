@@ -20,7 +20,7 @@ class _WithoutEntities(ElementTree.TreeBuilder):
 
 
 def read_eaf(path: Path, warn: Warn) -> list[Annotation]:
-    """Times count from the start of the first media file, wherever ELAN puts its zero."""
+    """Read an EAF file. Times count from the start of its first media file, not ELAN's zero."""
     content = BytesIO(read_whole(path, MAX_BYTES, "an ELAN file"))
     try:
         parser = ElementTree.XMLParser(target=_WithoutEntities())
@@ -60,7 +60,7 @@ def _eaf_spans(document: ElementTree.Element) -> dict[str, tuple[int, int]]:
         for item in tier.iter("REF_ANNOTATION"):
             children[item.attrib["ANNOTATION_REF"]][number].append(item.attrib["ANNOTATION_ID"])
     parents = list(spans)
-    for parent in parents:  # it grows meanwhile
+    for parent in parents:  # children are appended during the loop
         start, end = spans[parent]
         for siblings in children.pop(parent, {}).values():  # they share its time equally
             step = (end - start) // len(siblings)

@@ -18,7 +18,8 @@ from gaze_dynamics.io.tables.reader import read_rows
 _MS = TIME_UNITS["ms"]
 _HEADED_UNITS = {"ss.msec": "s", "hh:mm:ss.ms": "s", "msec": "ms"}
 _NO_TIERS = re.compile(r"(begin_time|end_time|duration)_.*|file|file_path|participant|annotator|")
-# The ways in which a time may be written; frame codes, the last, need a rate that is not given.
+# The ways in which a time may be written. The last, frame codes, cannot be read because the file
+# does not give the frame rate.
 _FORMATS = [
     re.compile(pattern)
     for pattern in (r"\d+:\d\d:\d\d\.\d+", r"\d+\.\d+", r"\d+", r"\d+:\d\d:\d\d[:;]\d\d")
@@ -35,7 +36,7 @@ def headed_format(header: Sequence[str]) -> str | None:
 
 
 def read_headed(path: Path, header: Sequence[str]) -> Iterator[Annotation]:
-    """A column for each tier, or one named Tier and one named Annotation."""
+    """Read an export with a header: a column per tier, or the columns Tier and Annotation."""
     time_format = headed_format(header) or ""
     times, unit = (
         (f"begin_time_{time_format}", f"end_time_{time_format}"),
@@ -61,7 +62,11 @@ class Layout(NamedTuple):
 
 
 def bare_layout(line: str) -> Layout | None:
-    """Tier, perhaps participant, then begin, end and perhaps duration in one to four formats."""
+    """Infer the layout of an export without a header from one line, or return None.
+
+    A line holds the tier, perhaps the participant, then begin, end and perhaps duration, each in
+    one to four time formats, and then the label.
+    """
     cells = _cells(line)
     formats = list(map(_format_of, cells))
     found = []
@@ -94,12 +99,12 @@ def read_bare(path: Path, layout: Layout) -> Iterator[Annotation]:
 
 
 def is_remark(line: str) -> bool:
-    """An export may open with the name of its source."""
+    """Whether a line is blank or a comment, such as the source's name at the top of an export."""
     return not line.strip() or line.lstrip('"').startswith("#")
 
 
 def _document(cell: str) -> str:
-    """An export of several files names each row's."""
+    """Return the name of the row's ELAN file, which an export of several files includes."""
     return PureWindowsPath(cell).stem if cell.endswith(".eaf") else ""
 
 

@@ -1,4 +1,4 @@
-"""From an annotator's words to zones, maneuvers, tasks and eye events."""
+"""Maps an annotator's labels to our zones, maneuvers, tasks and eye events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,10 +43,10 @@ Key = Annotated[str, AfterValidator(key_of)]
 
 class LabelMap(Parameters):
     tiers: dict[Key, Kind | Literal["ignore"]] = parameter({}, "What each tier holds")
-    zones: dict[Key, Key] = parameter({}, "Your word: a zone")
-    maneuvers: dict[Key, Key] = parameter({}, "Your word: any name")
-    tasks: dict[Key, Key] = parameter({}, "Your word: any name")
-    events: dict[Key, Key] = parameter({}, "Your word: an eye event")
+    zones: dict[Key, Key] = parameter({}, "Maps your labels to zones")
+    maneuvers: dict[Key, Key] = parameter({}, "Maps your labels to maneuvers of any name")
+    tasks: dict[Key, Key] = parameter({}, "Maps your labels to tasks of any name")
+    events: dict[Key, Key] = parameter({}, "Maps your labels to eye events")
     ignore: tuple[Key, ...] = parameter((), "Labels to leave out without a warning")
 
     @model_validator(mode="after")
@@ -63,14 +63,17 @@ class LabelMap(Parameters):
         return words
 
     def under(self, other: "LabelMap") -> "LabelMap":
-        """Both maps; where they differ, `other` holds."""
+        """Return the two maps merged. Where they differ, `other` wins."""
         merged = {name: words | getattr(other, name) for name, words in self if name != "ignore"}
         return LabelMap(**merged, ignore=self.ignore + other.ignore)
 
     def apply(
         self, rows: Iterable[Annotation], kind: Kind | None, warn: Warn
     ) -> Iterator[tuple[Kind, Annotation]]:
-        """Each row under our name for it. `kind` is that of tiers that do not say theirs."""
+        """Yield each row's kind, and the row with our label.
+
+        Warn of labels that map to nothing. `kind` is used for tiers whose own kind is not known.
+        """
         tiers: dict[str, list[Annotation]] = defaultdict(list)
         for row in rows:
             if row.modifier and self._kind_of(row.label):  # BORIS: `zone`, modified by `front`
@@ -101,7 +104,7 @@ class LabelMap(Parameters):
     def _meanings(
         self, labels: set[tuple[str, str]], kind: Kind | None
     ) -> dict[tuple[str, str], tuple[Kind, str] | None]:
-        """Those of one tier. Its other labels tell what `left` and `right` are."""
+        """Map one tier's labels. The others decide if `left` and `right` are zones or maneuvers."""
         meanings = {label: self._meaning(label, kind) for label in labels}
         company = {meaning[0] for meaning in meanings.values() if meaning} & {"zone", "maneuver"}
         for label, meaning in meanings.items():

@@ -23,18 +23,24 @@ class LabelColumns(Parameters):
 
 
 class AnnotationFile(Parameters):
-    """A bare path stands for `file`."""
+    """An annotation file and how to read it. A plain path is short for `{file: PATH}`."""
 
-    file: SettingsPath = parameter(..., "{name} and {driver} stand for the recording's")
+    file: SettingsPath = parameter(
+        ..., "Path; {name} and {driver} stand for the recording's name and driver"
+    )
     kind: Kind | None = parameter(None, "What its labels are, where their tier does not say")
-    columns: LabelColumns | None = parameter(None, "What a table of no known format holds where")
-    time_unit: Literal["s", "ms", "us", "ns"] = parameter("s", "Of such a table's times")
-    clock: Clock | None = parameter(None, "Replaces the recording's")
+    columns: LabelColumns | None = parameter(
+        None, "Column names, for a table that is in no known format"
+    )
+    time_unit: Literal["s", "ms", "us", "ns"] = parameter("s", "Unit of such a table's times")
+    clock: Clock | None = parameter(None, "Overrides the recording's clock")
     time_offset_s: float | None = parameter(
-        None, "Replaces the recording's", unit="s", low=-4e9, high=4e9
+        None, "Overrides the recording's time offset", unit="s", low=-4e9, high=4e9
     )
     points: Literal["moment", "until_next"] = parameter("moment", "How long a point event lasts")
-    observation: str | None = parameter(None, "Which one of several; unset means the recording's")
+    observation: str | None = parameter(
+        None, "Which observation of several; unset means the recording's name"
+    )
     subject: str | None = parameter(None, "Which BORIS subject of several; unset means the driver")
 
     @model_validator(mode="before")
@@ -44,7 +50,7 @@ class AnnotationFile(Parameters):
 
 
 class Annotation(NamedTuple):
-    """As the file has it. Times are nanoseconds; a point event ends where it starts."""
+    """One label as the file has it. Times are nanoseconds; a point event ends where it starts."""
 
     start: int
     end: int

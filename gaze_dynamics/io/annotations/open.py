@@ -1,4 +1,4 @@
-"""Tells an annotation file's format by its content, and reads its rows."""
+"""Detects an annotation file's format from its content, and reads its rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice

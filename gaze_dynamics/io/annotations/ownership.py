@@ -1,4 +1,4 @@
-"""Which rows of an annotation file are one recording's, where the file holds several."""
+"""Selects one recording's rows from an annotation file that holds several recordings."""
 
 from collections import Counter
 from pathlib import Path
@@ -14,9 +14,9 @@ _LISTED = 10
 def own_rows(
     found: Annotations, source: AnnotationFile, recording: StudyRecording, warn: Warn
 ) -> Annotations:
-    """Of several observations or subjects, those named after the recording and its driver."""
+    """Keep the rows of this recording's observation and of its driver."""
     path, (rows, from_video) = source.file, found
-    shared = path in recording.shared_files  # then a lone observation is not everyone's
+    shared = path in recording.shared_files  # if so, even a single observation must match by name
     if from_video and (source.observation or not shared):
         rows = _only(rows, "observation", source.observation, recording.name, path)
     elif any(row.observation for row in rows):
@@ -31,7 +31,7 @@ def own_rows(
 
 
 def warn_of_strays(found: Annotations, path: Path, study: Study, warn: Warn) -> None:
-    """Rows that no recording takes, as when its name is mistyped."""
+    """Warn of rows that belong to no recording, as when a name is mistyped."""
     counts = Counter(row.observation for row in found.rows)
     taken = {
         _key(source.observation or recording.name)
@@ -40,7 +40,7 @@ def warn_of_strays(found: Annotations, path: Path, study: Study, warn: Warn) -> 
         if source.file == path
     }
     strays = Counter({name: count for name, count in counts.items() if _key(name) not in taken})
-    if strays and len(set(map(_key, counts))) > 1:  # `own_rows` takes a lone name, or tells of it
+    if strays and len(set(map(_key, counts))) > 1:  # `own_rows` accepts or reports a single name
         warn(f"{path}: rows of no recording that lists this file: {_counted(strays)}")
 
 

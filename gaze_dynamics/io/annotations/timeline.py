@@ -1,4 +1,4 @@
-"""One recording's labels on its own clock, with overlaps and strays reported."""
+"""Puts one recording's labels on its own clock, and reports those that overlap or lie outside."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -37,7 +37,10 @@ def read_labels(
     warn: Warn,
     read: Callable[[AnnotationFile, Warn], Annotations] = read_annotations,
 ) -> list[Span]:
-    """Those of one kind, in order. Only maneuvers may overlap. `read` may remember files."""
+    """Return a recording's labels of one kind, in order.
+
+    Only maneuvers may overlap. `read` can be replaced by a reader that caches files.
+    """
     rows: list[Annotation] = []
     for source in recording.annotations:
         found = own_rows(read(source, warn), source, recording, warn)
@@ -156,7 +159,11 @@ def _disjoint(spans: Iterable[Span]) -> tuple[list[Span], list[int]]:
 def _maneuvers(
     rows: Sequence[Annotation], report: Callable[[str, Sequence[int]], None]
 ) -> list[Span]:
-    """A point within a maneuver of its label is that one's moment; else the middle is."""
+    """Return the maneuvers, each with the moment that is to be forecast.
+
+    A point event inside a maneuver of the same label sets its moment. Without that or a stated
+    moment, it is the middle.
+    """
     doubtful = [row.start for row in rows if row.label == UNSURE]
     report(f"maneuvers still marked `{UNSURE}`, left out", doubtful)
     found: list[Span] = []

@@ -13,7 +13,7 @@ from gaze_dynamics.io.bags.storage import Channel
 from gaze_dynamics.io.resources import shipped
 
 _MAX_DEFINITION = 200_000  # characters
-_MAX_ITEMS = 10_000  # in its fixed arrays of other than numbers: rosbags writes code for each
+_MAX_ITEMS = 10_000  # in fixed arrays of strings or messages; rosbags generates code per item
 _LISTS = Nodetype.ARRAY, Nodetype.SEQUENCE
 _INCLUDE = re.compile(r"^#.*", re.MULTILINE)  # rosbag2 keeps them, and rosbags refuses them
 _IDL_PART = re.compile(r"^=+\nIDL: .*\n", re.MULTILINE)
@@ -22,7 +22,11 @@ _ADDITIONS = {"gaze_dynamics/msg/Face": ("gaze_error",)}
 
 
 def store_for(channel: Channel) -> Typestore:
-    """Each foreign type has a store of its own, so an odd type on another topic does no harm."""
+    """Return the type store for a channel.
+
+    Each foreign type gets its own store, so that a broken definition on one topic cannot affect
+    another.
+    """
     if channel.encoding not in ("cdr", "ros1"):
         raise ValueError(f"messages are encoded as {channel.encoding[:20]!r}, not as CDR")
     standard = _standard(channel.encoding)
@@ -34,13 +38,13 @@ def store_for(channel: Channel) -> Typestore:
 
 
 def earlier_stores(channel: Channel) -> list[Typestore]:
-    """What earlier releases may have meant by a type that the bag does not define."""
+    """Return our earlier releases' definitions of a type that the bag does not define."""
     added = () if channel.definition.strip() else _ADDITIONS.get(channel.type, ())
     return [_store_before(channel.type, field) for field in added]
 
 
 def is_current(channel: Channel) -> bool:
-    """Whether the bag defines this type of ours with today's fields."""
+    """Whether the bag defines this type of ours with the current release's fields."""
     kind = channel.type
     return bool(channel.definition.strip()) and (
         store_for(channel).fielddefs[kind][1] == known_store(kind).fielddefs[kind][1]
@@ -53,7 +57,7 @@ def ros2_name(kind: str) -> str:
 
 @cache
 def known_store(kind: str) -> Typestore:
-    """The standard types, with this one of ours or of `resource/interfaces`."""
+    """Return a store of the standard types plus `kind`, from `msg` or `resource/interfaces`."""
     store = _shipped_types()
     if kind not in store.fielddefs:
         package, _, name = kind.split("/")

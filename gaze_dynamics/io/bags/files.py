@@ -32,6 +32,7 @@ def is_bag(path: Path) -> bool:
 
 
 def list_files(path: Path) -> Listing:
+    """List a bag's storage files. `notes` says where its metadata and its folder disagree."""
     folder = path.parent if path.name == METADATA else path
     if not folder.is_dir():
         return Listing([path], Counter(), [])
@@ -52,7 +53,7 @@ def list_files(path: Path) -> Listing:
 
 
 def open_storage(file: Path, scratch: Callable[[], Path]) -> Storage:
-    """`scratch` gives a new temporary folder."""
+    """Open one file of a bag. `scratch` makes a temporary folder, if the file needs one."""
     if not file.stat().st_size:
         raise ValueError("the file is empty")
     kind = _format(file)

@@ -34,7 +34,7 @@ _Record = tuple[int, memoryview]
 
 
 class McapFile(Storage):
-    """The library's readers give up a whole file at a damaged chunk, so chunks are walked here."""
+    """Walks the chunks itself, because the library's readers stop at the first damaged one."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -93,7 +93,7 @@ class McapFile(Storage):
         raise EOFError(CUT_SHORT)
 
     def _records(self, start: int, stop: int) -> Iterator[tuple[int, int, _Record]]:
-        """Each with its start and stop. Of a record that is cut, only a chunk is of any use."""
+        """Yield records with their offsets. A truncated record is yielded only if it is a chunk."""
         with self.path.open("rb") as file:
             while start + _RECORD.size <= min(stop, self._size):
                 file.seek(start)
@@ -112,7 +112,7 @@ class McapFile(Storage):
 
 
 def _is_whole(summary: Any) -> bool:
-    """Each part of a summary is optional."""
+    """Whether a summary has all that reading needs; each of its parts is optional in MCAP."""
     if not (summary.statistics and summary.chunk_indexes):
         return False
     counts = summary.statistics.channel_message_counts
@@ -141,7 +141,7 @@ def _inner(content: memoryview) -> Iterator[_Record]:
 
 
 def _content(chunk: Any) -> bytes:
-    """As much of it as there is."""
+    """Decompress a chunk, or as much of it as survives if it is truncated."""
     size = check_size(chunk.uncompressed_size)
     content: bytes
     if chunk.compression == "zstd":

@@ -1,4 +1,4 @@
-"""A bag of any kind as a stream of messages. It is never changed."""
+"""Reads a bag of any format as a stream of messages, without ever modifying it."""
 
 import heapq
 import re
@@ -45,9 +45,10 @@ class BagMessage(NamedTuple):
 
 
 class BagReader(AbstractContextManager["BagReader"]):
-    """`topics` are those that hold messages, named with a leading slash.
+    """Reads a ROS 2 or ROS 1 bag, recovering what it can from a damaged one.
 
-    `warn` hears of everything that cannot be read, and `partial` is then true.
+    `topics` lists those that hold messages, named with a leading slash. `warn` is called for
+    everything that cannot be read, and `partial` is then true.
     """
 
     def __init__(self, path: Path, warn: Warn) -> None:
@@ -77,7 +78,7 @@ class BagReader(AbstractContextManager["BagReader"]):
         )
 
     def _refuse_separate_drives(self) -> None:
-        """Without metadata, only numbered names or adjoining times make one bag of many files."""
+        """Raise unless files without metadata are one bag: numbered parts, or adjoining times."""
         spans: dict[Storage, tuple[int, int]] = {}
         for storage, block in self._blocks:
             start, end = spans.get(storage, (block.earliest, block.latest))
@@ -127,7 +128,7 @@ class BagReader(AbstractContextManager["BagReader"]):
             raise InputError(f"malformed message: {first_line(error)}") from None
 
     def as_cdr(self, message: BagMessage) -> bytes:
-        """The bytes that a ROS 2 publisher sends. Our own messages get today's fields."""
+        """Return the bytes that a ROS 2 publisher would send. Our old messages are upgraded."""
         channel = message.channel
         try:
             if (record := record_named(channel.type)) and not is_current(channel):
@@ -176,7 +177,7 @@ class BagReader(AbstractContextManager["BagReader"]):
         return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="gaze_dynamics_")))
 
     def _merged(self, topics: Collection[str]) -> Iterator[BagMessage]:
-        """Blocks may overlap in time, so each is read once the others have reached its start."""
+        """Merge blocks by arrival. They may overlap, so each is read when its start is reached."""
         heads: list[tuple[int, int, BagMessage, Iterator[BagMessage]]] = []
 
         def drain(until: float) -> Iterator[BagMessage]:
@@ -204,7 +205,8 @@ class BagReader(AbstractContextManager["BagReader"]):
                 index, {t for t in held if t in self._streams and (index, t) not in self._waiting}
             )
         messages = [message for topic in mine for message in self._remove((index, topic))]
-        while self._waiting_bytes > _WAITING_BYTES:  # a stream that lags so far reads them again
+        # A stream that lags this far will read them again.
+        while self._waiting_bytes > _WAITING_BYTES:
             self._remove(next(iter(self._waiting)))
         return sorted(messages, key=attrgetter("arrival"))
 
@@ -241,11 +243,11 @@ class BagReader(AbstractContextManager["BagReader"]):
 
 
 def _size(messages: list[BagMessage]) -> int:
-    return sum(len(message.data) + 200 for message in messages) + 200  # with Python's own
+    return sum(len(message.data) + 200 for message in messages) + 200  # 200 for Python's overhead
 
 
 def _plain(data: bytes) -> bytes:
-    """Only the metadata says that messages are compressed, and it may be lost."""
+    """Decompress a message if it starts like zstd. The metadata that would say so may be lost."""
     if not data.startswith(_ZSTD_MAGIC):
         return data
     reader, parts, size = zstandard.ZstdDecompressor().stream_reader(data), [], 0

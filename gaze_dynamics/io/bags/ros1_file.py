@@ -29,7 +29,7 @@ _Record = tuple[Header, bytes]
 
 
 class Ros1File(Storage):
-    """rosbags' reader needs the index, and holds an entry for every message in memory."""
+    """Used instead of rosbags' reader, which needs the index and keeps all of it in memory."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -45,7 +45,7 @@ class Ros1File(Storage):
         except Exception:
             self.blocks, self.counts = [], Counter()
             self._index(self._scan())
-            # Its recorder never closed it, or the end is gone: either way, more may have come.
+            # The recorder never closed it, or its end is lost. Either way, messages may be missing.
             self.damage = self.damage or CUT_SHORT
 
     def read(self, block: Block, channels: Collection[int]) -> Iterator[Stored]:
@@ -99,7 +99,7 @@ class Ros1File(Storage):
 
 
 def _record(file: BinaryIO, size: int) -> _Record | None:
-    """None at the end, and for a record that is cut, unless it is a chunk."""
+    """Read the next record. Return None at the end, or if it is truncated and not a chunk."""
     start = file.tell()
     if start + 8 > size or start + 8 + check_size(read_uint32(file)) > size:
         return None

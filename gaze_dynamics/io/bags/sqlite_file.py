@@ -46,7 +46,7 @@ class SqliteFile(Storage):
         )
 
     def _select(self, query: str, *values: int) -> Iterator[Any]:
-        """No connection is kept, as a split bag may have hundreds of files."""
+        """Run a query on a new connection. None is kept, as a bag may have hundreds of files."""
         with closing(sqlite3.connect(self._address, uri=True)) as database:
             # Without this, SQLite refuses a file that is shorter than its header says.
             database.execute("PRAGMA writable_schema = ON")
@@ -65,7 +65,9 @@ class SqliteFile(Storage):
 
 
 def _without_views(*request: object) -> int:
-    """rosbag2 makes none, and one could be a query that never ends. SQLite names it last."""
+    """An SQLite authorizer that denies access through views. rosbag2 makes no views, and one could
+    be a query that never ends. The last argument is the view's name.
+    """
     return sqlite3.SQLITE_DENY if request[-1] else sqlite3.SQLITE_OK
 
 

@@ -1,4 +1,4 @@
-"""What every storage format comes down to: channels, and blocks of their messages."""
+"""The model shared by all bag formats: channels, and blocks of their messages."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -24,7 +24,7 @@ class Channel(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Messages that are read together. `start` and `stop` mean something only to their storage."""
+    """Messages that are read together. `start` and `stop` are positions in their storage."""
 
     earliest: int
     latest: int
@@ -46,7 +46,7 @@ class Storage:
         self._channel_sets: dict[frozenset[int], frozenset[int]] = {}
 
     def read(self, block: Block, channels: Collection[int]) -> Iterator[Stored]:
-        """Damage raises whatever the storage or compression library does."""
+        """Yield a block's messages on these channels. Damage raises the library's own errors."""
         raise NotImplementedError
 
     def _add_channel(self, number: int, channel: Channel) -> None:
@@ -61,7 +61,7 @@ class Storage:
         self.blocks.append(Block(earliest, latest, held, start, stop))
 
     def _skip_damage(self, damage: str) -> None:
-        """While indexing. Reading a block stops at damage, so none may go on past it."""
+        """Record damage while indexing, and start a new block, since reading stops at damage."""
         self.damage, self._after_damage = damage, True
 
     def _index(self, messages: Iterator[tuple[int, int, int, int, int]]) -> None:
@@ -82,7 +82,7 @@ class Storage:
                 arrivals.append(int(arrival))
                 channels.add(channel)
                 self.counts[channel] += 1
-                last, size = stop, size + length + 100  # what Python adds to each
+                last, size = stop, size + length + 100  # 100 for Python's overhead per message
         except Exception as error:
             self.damage = self.damage or first_line(error)
         if arrivals:
@@ -96,7 +96,7 @@ def check_size(size: int) -> int:
 
 
 def check_count(records: Iterable[_Record]) -> Iterator[_Record]:
-    """Those of one chunk. Millions of tiny ones compress to nothing."""
+    """Pass on a chunk's records, up to a limit: millions of tiny ones fit in a small file."""
     for count, record in enumerate(records):
         if count == MAX_CHUNK_RECORDS:
             raise ValueError(f"a chunk holds over {MAX_CHUNK_RECORDS:,} records")

@@ -52,7 +52,11 @@ class _Channel:
 
 
 class BagWriter:
-    """What was added over `FLUSH_S` before the latest record outlives a kill."""
+    """Writes records to an MCAP file.
+
+    If the process is killed, everything that was added more than `FLUSH_S` before the latest record
+    is still in the file.
+    """
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
@@ -66,7 +70,7 @@ class BagWriter:
         self._flush_at = 0.0
 
     def add(self, topic: str, record: Record, latched: bool = False) -> None:
-        """Its log time is its stamp, but never goes back: players sort by it."""
+        """Add a record. Its log time is its stamp, kept from going back as players sort by it."""
         if (channel := self._channels.get(topic)) is None:
             channel = self._channels[topic] = _Channel(topic, message_name(type(record)), latched)
         data = serialized(record)

@@ -133,7 +133,7 @@ def _stated_size(content: Any) -> tuple[int, int]:
 
 
 def to_eight_bits(pixels: NDArray[Any]) -> Pixels:
-    """Scale 16-bit pixels to the range in use: sensors differ in bits and in black level."""
+    """Scale 16-bit pixels to 8 bits by the range in use, as sensors' depth and black level vary."""
     if pixels.dtype == np.uint8:
         return pixels
     stride = max(1, min(pixels.shape[:2]) // _RANGE_SAMPLES)
@@ -148,7 +148,7 @@ def to_eight_bits(pixels: NDArray[Any]) -> Pixels:
 
 
 def _lifted(pixels: NDArray[Any], low: int, dim: float, span: int) -> Pixels:
-    """Through the power curve that brings `dim` to its share of the levels."""
+    """Convert to 8 bits with the gamma curve that brings the level `dim` up to _DIM_SHARE."""
     power = log(_DIM_SHARE) / log(dim / span)
     levels = np.full(0x10000, 255, np.uint8)
     levels[:low] = 0
@@ -158,7 +158,7 @@ def _lifted(pixels: NDArray[Any], low: int, dim: float, span: int) -> Pixels:
 
 
 def _range_in_use(pixels: NDArray[Any], stride: int) -> tuple[int, int]:
-    """The darkest and brightest levels, but for spots that lie far outside those of broad areas."""
+    """Return the darkest and brightest levels, ignoring small spots far outside the rest."""
     coarse = max(stride, _SPOT_STRIDE)
     # Wrapped, since a repeated border would make a broad area of a spot in a corner.
     padded = cv2.copyMakeBorder(pixels[::coarse, ::coarse], 2, 2, 2, 2, cv2.BORDER_WRAP)
@@ -228,9 +228,6 @@ def picture_of(array: Any) -> Pixels:
     if array.shape[0] * array.shape[1] > MAX_PIXELS:
         raise InputError(_TOO_LARGE)
     return to_eight_bits(np.ascontiguousarray(array))
-
-
-# Unrelated pictures, one to a file.
 
 
 def is_still(path: Path) -> bool:

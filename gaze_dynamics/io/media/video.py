@@ -24,11 +24,13 @@ LIVE_TIMEOUT_S = 5.0
 _SHORTFALL_S = 0.25  # containers round their length by a frame or two
 _GAP_FRAMES = 10  # at a variable rate, only a longer pause stands out
 _JITTER_FRAMES = 0.1
-# Cameras write tags that are not UTF-8. PyAV 19, which needs Python 3.12, takes them unasked.
+# Some cameras write tags that are not UTF-8. PyAV 19, which needs Python 3.12, accepts them without
+# this option.
 _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
 )
-# Rows of pictures with no times, which FFmpeg does not flag as such. It plays them at 25 Hz.
+# Formats that are sequences of pictures without times. FFmpeg does not flag them as such, and plays
+# them at 25 Hz.
 _PICTURE_ROWS = ("_pipe", "image2", "image2pipe", "mpjpeg")
 
 _TICKS_PER_SECOND = 90_000
@@ -42,13 +44,14 @@ def is_live(source: Path | str) -> bool:
 
 
 class VideoReader(AbstractContextManager["VideoReader"]):
-    """Iterates once over frames as a player shows them, stamped from 0 by the container's times.
+    """Iterates once over a video's frames, oriented and stretched as a player would show them.
 
-    Damage is skipped, and `warn` hears of it when the video ends. `options` go to FFmpeg's
-    demuxer, such as a device's `video_size`. `rate` (Hz) is 0 if unknown, and `duration_s` None.
+    Stamps start at 0 and follow the container's times. Damaged frames are skipped, and reported to
+    `warn` when the video ends. `options` go to FFmpeg's demuxer, such as a device's `video_size`.
+    If they are unknown, `rate` (Hz) is 0 and `duration_s` is None.
 
     A raw stream has no times. It is stamped by `raw_rate_hz`, or else by the rate that its codec
-    states. With neither, a live one is stamped on arrival, and a file is refused.
+    states. With neither, a live stream is stamped on arrival, and a file is refused.
     """
 
     def __init__(
@@ -143,7 +146,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         if not self._has_times:
             return None
         if self._is_avi and stream.frames and stream.time_base:
-            # FFmpeg shortens an AVI's duration to what is left of the file; the header remembers.
+            # FFmpeg shortens a truncated AVI's duration, but the header has the original length.
             return float(stream.frames * stream.time_base)
         return duration / av.time_base if duration and not self.live else None
 
@@ -190,7 +193,7 @@ class VideoReader(AbstractContextManager["VideoReader"]):
         return self._orientation.apply(to_eight_bits(plain.to_ndarray()))
 
     def _pixel_aspect(self) -> float:
-        """The container's, as in a player. A live stream's codec may know it only once decoding."""
+        """Prefer the container's, as players do. A live codec may know its own only later."""
         stream = self._stream
         aspect = float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
         if not 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT:
@@ -244,11 +247,11 @@ def _device(source: Path | str) -> str | None:
     return name if name.startswith(("/dev/video", "/dev/v4l/")) else None
 
 
-# An H.264 video that keeps its frames' uneven timing.
-
-
 class VideoWriter:
-    """Takes BGR frames. The first sets the size; a jump of the clock becomes a cut."""
+    """Writes BGR frames as an H.264 video that keeps their uneven timing.
+
+    The first frame sets the size. A jump of the clock becomes a cut.
+    """
 
     def __init__(self, path: Path, first: Frame) -> None:
         self._container = av.open(str(path.absolute()), "w")

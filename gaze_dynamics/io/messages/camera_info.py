@@ -1,4 +1,4 @@
-"""A camera's calibration, from a file or from a `CameraInfo` message."""
+"""Reads a camera's calibration from a ROS, Kalibr or OpenCV file, or a `CameraInfo` message."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -30,15 +30,13 @@ _SYNONYMS = {
 }
 
 
-# Kalibr's and OpenCV's camera calibration files, under the keys of the standard ROS file.
-
-
 def without_opencv_tags(text: str) -> str:
-    """OpenCV opens with `%YAML:1.0`, which is no YAML, and tags its matrices."""
+    """Turn OpenCV's dialect into YAML by removing its `%YAML:1.0` line and its matrix tags."""
     return re.sub(r"\A%YAML[: ]1\.\d(?=\s)|!!opencv-matrix", "", text)
 
 
 def in_ros_terms(content: dict[Any, Any], path: Path, topic: str | None) -> dict[Any, Any]:
+    """Return a Kalibr or OpenCV file's content under the keys of the standard ROS file."""
     cameras = {
         name: camera
         for name, camera in content.items()
@@ -139,7 +137,7 @@ class CameraInfo(BaseModel):
 
 
 def read_camera_info(path: Path, topic: str | None = None) -> CameraInfo:
-    """A ROS, Kalibr or OpenCV file. The camera's `topic` picks one of a Kalibr file's several."""
+    """Read a ROS, Kalibr or OpenCV file. `topic` picks one of a Kalibr file's cameras."""
     content = read_yaml(path, MAX_BYTES, without_opencv_tags) or {}
     if isinstance(content, dict):
         content = in_ros_terms(content, path, topic) | {"file": str(path)}
@@ -169,7 +167,7 @@ def intrinsics_from(message: Any) -> Intrinsics | None:
 
 
 def model_on(image_topic: str, camera: Intrinsics) -> Intrinsics:
-    """One `CameraInfo` serves a camera's raw and rectified images, which ROS tells by name."""
+    """Return the raw or the rectified model, whichever the image topic's name implies."""
     return camera.rectified if camera.rectified and is_rectified(image_topic) else camera
 
 

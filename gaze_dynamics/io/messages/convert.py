@@ -50,7 +50,7 @@ class MessageMaker:
     ) -> None:
         self.lookup = cache(lookup)
         self.sequence = sequence
-        # The records that follow from one input share its header, and nothing changes a message.
+        # Records from one input can share a header, because messages are never modified.
         self._shared_header = lru_cache(maxsize=4)(self.header)
         self._plans: dict[type[Record], tuple[Any, list[tuple[str, _Cast]]]] = {}
 

@@ -38,5 +38,5 @@ SENSOR_TYPES: dict[type[records.Record], Mapping[str, Decoder]] = {
 
 
 def decoders_for(record: type[records.Record]) -> Mapping[str, Decoder]:
-    """By the name of each message type that gives this record, be it another package's or ours."""
+    """Return the decoders that give this record, by the name of their message type."""
     return SENSOR_TYPES.get(record) or {message_name(record): partial(record_from, record=record)}

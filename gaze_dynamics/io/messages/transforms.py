@@ -49,7 +49,7 @@ def _decode(message: Any, record: type[Transforms]) -> Transforms | None:
     for stamped in message.transforms:
         try:
             links.append(_link(stamped))
-        except InputError as fault:  # as in tf2, it costs only its own frame
+        except InputError as fault:  # as in tf2, a bad transform affects only its own frame
             faults.append(fault)
     if faults and not links:
         raise faults[0]

@@ -30,9 +30,6 @@ FACE_WEIGHTS = Wheel(
 )
 
 
-# The eye network in a model file.
-
-
 def write_eye_model(path: Path, model: EyeModel) -> None:
     arrays = {name: array.astype(np.float16) for name, array in model.arrays.items()}
     write_model(path, ModelFile(_EYES_KIND, (), (), model.card, arrays))
@@ -46,10 +43,8 @@ def load_eye_model(path: Path | None = None) -> EyeModel:
     return EyeModel(model.arrays, model.card)
 
 
-# What faces have in common, in a model file.
-
-
 def write_common_face(path: Path, common: CommonFace, card: Mapping[str, Any]) -> None:
+    """Write what faces have in common to a model file, as float16."""
     arrays = {name: array.astype(np.float16) for name, array in vars(common).items()}
     write_model(path, ModelFile(_COMMON_KIND, (), (), card, arrays))
 

@@ -34,7 +34,7 @@ class ModelFile:
     card: Mapping[str, Any]  # for people: data, credit, method, figures, limits
     arrays: Mapping[str, NDArray[Any]]
     settings: Mapping[str, Any] = field(default_factory=dict)  # for the code that runs the model
-    version: int = 1  # each kind counts its own, so that older releases open all that they can
+    version: int = 1  # counted per kind, so that older releases can open as many files as possible
 
     def trees(self) -> TreeEnsemble:
         """The stored trees, checked against the features and labels. Call it under `checking`."""
@@ -72,6 +72,7 @@ def write_model(path: Path, model: ModelFile) -> None:
 
 
 def read_model(path: Path, kind: str, newest: int = 1) -> ModelFile:
+    """Read a model of this kind with a format version up to `newest`, or raise InputError."""
     with checking(path):
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"larger than the {MAX_BYTES:,} bytes allowed")
@@ -88,7 +89,7 @@ def read_model(path: Path, kind: str, newest: int = 1) -> ModelFile:
 
 @contextmanager
 def checking(path: Path) -> Iterator[None]:
-    """Turns what goes wrong while a model is put together into an error that names its file."""
+    """Turn errors from loading or building a model into an InputError that names its file."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""A folder of results that replaces nothing unasked and says when it is unfinished."""
+"""A folder of results that overwrites nothing without consent, and marks unfinished runs."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -29,7 +29,7 @@ def not_ours(file: Path) -> InputError:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
-    """Words a failure to write in `folder` for the user."""
+    """Turn an OSError from writing in `folder` into an InputError."""
     try:
         yield
     except OSError as error:
@@ -37,7 +37,7 @@ def writing(folder: Path) -> Iterator[None]:
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
-    """Empty where there is none that can be read."""
+    """Return the folder's summary.json, or an empty dict if it is missing or unreadable."""
     try:
         return dict(json.loads((folder / SUMMARY_FILE).read_bytes()))
     except (OSError, ValueError, TypeError, RecursionError):
@@ -45,13 +45,13 @@ def read_summary(folder: Path) -> dict[str, Any]:
 
 
 class Author(NamedTuple):
-    """How one command's results are told from those of other commands and other tools."""
+    """Recognises one command's results among those of other commands and tools."""
 
-    keys: Collection[str]  # every summary that it concludes has these, in every release
+    keys: Collection[str]  # every finished summary of that command has these, in every release
     patterns: Collection[str]  # of all the other files that it ever writes
 
     def files_in(self, folder: Path) -> set[str]:
-        """Those that its summary there lists; none if the summary is not its own."""
+        """Return the files that the folder's summary lists, if this command wrote that summary."""
         summary = read_summary(folder)
         listed = summary.get("files")
         if not isinstance(listed, list) or SUMMARY_FILE not in listed:
@@ -66,10 +66,11 @@ class Author(NamedTuple):
 
 
 class ResultFolder:
-    """`names` are the files that the job may write. Making one checks, and changes nothing.
+    """The folder that a job writes to. The constructor only checks it, and changes nothing.
 
-    summary.json lists the files written so far, which is how a later `overwrite` knows the
-    author's from the user's. It replaces no others, and never one of the `inputs`.
+    `names` are the files that the job may write. summary.json lists those written so far, so that a
+    later run with `overwrite` can tell them from the user's own files. No other file is ever
+    replaced, nor any of the `inputs`.
     """
 
     def __init__(
@@ -90,7 +91,7 @@ class ResultFolder:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Make the folder and keep other runs out. One may have filled it since the first check."""
+        """Create and lock the folder, then check it again, as another run may have filled it."""
         self.path.mkdir(parents=True, exist_ok=True)
         file = self.path / _LOCK_FILE
         lock = FileLock(file, timeout=0, thread_local=False)
@@ -115,7 +116,7 @@ class ResultFolder:
         self.write_summary({"complete": False})
 
     def claim(self, name: str) -> Path:
-        """The path at which to write one of `names`."""
+        """List one of `names` in the summary, and return the path at which to write it."""
         self._files.append(name)
         self.write_summary({"complete": False})
         (self.path / name).unlink(missing_ok=True)  # never write through a link

@@ -17,7 +17,7 @@ class Spool(AbstractContextManager["Spool[Item]"], Generic[Item]):
     """
 
     def __init__(self, folder: Path | None = None, block: int = 256) -> None:
-        """Up to `block` items wait in memory. Without a `folder`, it takes the temporary one."""
+        """Keep up to `block` items in memory, and the rest in `folder` or the temporary one."""
         self._block = block
         self._file = TemporaryFile(dir=folder)  # noqa: SIM115 - closed on exit
         self._pending: list[Item] = []
@@ -54,7 +54,7 @@ class Spool(AbstractContextManager["Spool[Item]"], Generic[Item]):
 
 
 def spooled(blocks: Iterable[Item]) -> Spool[Item]:
-    """All of these large items. The caller closes it."""
+    """Return a Spool that holds these large items on disk. The caller must close it."""
     with ExitStack() as stack:
         spool = stack.enter_context(Spool[Item](block=1))
         for block in blocks:

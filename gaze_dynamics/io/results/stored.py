@@ -19,7 +19,7 @@ _SIDES = {side.label: side for side in Side} | {"": Side.UNKNOWN}
 
 
 def read_zones(path: Path, skip_holes: bool = False) -> NDArray[Any]:
-    """zones.csv, as rows of ZONE_ROW. Its holes are the rows for which no frame came."""
+    """Read zones.csv as rows of ZONE_ROW. `skip_holes` drops those for which no frame came."""
     parts = [np.empty(0, ZONE_ROW)]
     for whole in read_blocks(path, ("t", "zone", "azimuth_deg", "elevation_deg"), ("reason",)):
         fed = np.not_equal(whole.keys("reason"), ZoneReason.NO_INPUT.label)
@@ -34,7 +34,7 @@ def read_zones(path: Path, skip_holes: bool = False) -> NDArray[Any]:
 
 
 def read_vehicle(path: Path) -> Iterator[VehicleState]:
-    """vehicle.csv, but for the turn signal."""
+    """Read vehicle.csv, except for the turn signal."""
     for block in read_blocks(path, ("t", "speed_mps", "steering_wheel_deg", "control_mode")):
         angles = np.radians(block.numbers("steering_wheel_deg")).tolist()
         columns = block.stamps("t").tolist(), block.numbers("speed_mps").tolist(), angles
@@ -46,7 +46,7 @@ def read_vehicle(path: Path) -> Iterator[VehicleState]:
 
 
 def read_lanes(path: Path) -> Iterator[LaneState]:
-    """What lanes.csv says of crossing a marking."""
+    """Read the columns of lanes.csv that are needed to find lane changes."""
     for row in read_rows(path, ("t", "offset_m", "width_m", "touching"), ("touched_at", "drift")):
         yield LaneState(
             stamp=row.stamp("t"),

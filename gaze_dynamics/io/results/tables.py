@@ -20,7 +20,7 @@ _FORMULA_START = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])"
 
 @lru_cache(maxsize=4)  # a moment's rows in the several tables follow one another
 def time_cell(stamp: int) -> str:
-    """Every digit: a float would round a bag's stamps to a quarter of a microsecond."""
+    """Format a stamp as seconds with every digit; a float would round a bag's stamps."""
     whole, fraction = divmod(abs(stamp), SECOND)
     return f"{'-' * (stamp < 0)}{whole}.{f'{fraction:09d}'.rstrip('0') or 0}"
 
@@ -34,7 +34,7 @@ def flag_cell(value: object) -> str:
 
 
 def unbounded_cell(value: float) -> str:
-    """For a gap or a time in which infinity is an answer."""
+    """Format a number for which infinity is a valid value, such as a gap on an open road."""
     return "inf" if value == inf else number_cell(value)
 
 
@@ -48,7 +48,7 @@ def choice_cell(choice: Choice) -> str:
 
 @lru_cache(maxsize=256)
 def text_cell(text: str) -> str:
-    """An apostrophe before a formula keeps a spreadsheet from running it."""
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA_START.sub("'", text)
 
 
@@ -66,7 +66,7 @@ class Column(Generic[AnyRecord]):
 
 
 class TextColumn(Column[AnyRecord]):
-    """One that is read back as text, even where it looks like a number or is empty."""
+    """A column that is read back as text, even where it looks like a number or is empty."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def key_of(text: str) -> str:
 
 
 class Numerals:
-    """Reads one table's numbers. What they have shown of its decimal mark settles 1,250."""
+    """Reads one table's numbers, and learns its decimal mark to resolve cases such as 1,250."""
 
     def __init__(self, comma_is_usual: bool) -> None:
         self._comma_is_usual = comma_is_usual
@@ -60,7 +60,7 @@ class Numerals:
         return round(Decimal(plain) * TIME_UNITS[unit])
 
     def column(self, cells: Sequence[str]) -> NDArray[np.float64] | None:
-        """The quick way to many numbers; None if they need reading one by one."""
+        """Convert a whole column quickly, or return None if its cells need reading one by one."""
         joined = "".join(cells)
         if "," in joined:
             self.notice(cells)
@@ -75,7 +75,7 @@ class Numerals:
         return None if np.isinf(values).any() else values
 
     def _plain(self, written: str) -> str:
-        """As Python writes it."""
+        """Return the number without thousands separators, and with a decimal point."""
         if not self._comma_was_seen and _is_digits(written):
             return written
         text = written.replace("\N{MINUS SIGN}", "-")
@@ -96,7 +96,7 @@ class Numerals:
 
 
 def _is_digits(text: str) -> bool:
-    """Nearly every cell is, so this is asked first."""
+    """Whether a cell is a simple decimal. Nearly all are, so this is the fast path."""
     digits = text.removeprefix("-").replace(".", "", 1)
     return digits.isdigit() and digits.isascii() and len(digits) < 100
 

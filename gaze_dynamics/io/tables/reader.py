@@ -146,7 +146,7 @@ def read_blocks(
 
 
 def opening_lines(path: Path) -> list[str]:
-    """Those among which the header may be."""
+    """Return the first lines of a file, among which the header may be."""
     with closing(read_lines(path)) as lines:
         return list(islice(lines, MAX_TITLE_LINES))
 

@@ -13,7 +13,7 @@ from gaze_dynamics.io.tables.zone_log import ZONES
 
 
 class ZoneLabels:
-    """Its times are stamps, until `place` finds that they count from the recording's start."""
+    """Times are read as stamps, unless `place` finds that they count from the recording's start."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -37,7 +37,7 @@ class ZoneLabels:
         clock = self._clock or likely_clock(
             [span[:2] for span in self._spans],
             extent,
-            lambda doubt: warn(f"{self.path}: {doubt} in a `clock` column"),
+            lambda problem: warn(f"{self.path}: {problem} in a `clock` column"),
         )
         self._zero = extent.start if clock == "start" else 0
 

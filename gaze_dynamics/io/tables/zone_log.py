@@ -1,4 +1,4 @@
-"""Zone logs: tables of `t,zone`, optionally with the car's signals and how far each zone holds."""
+"""Reads zone logs: tables of `t,zone`, with optional vehicle signals and zones.csv's columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
@@ -23,7 +23,7 @@ from gaze_dynamics.io.tables.reader import Block, read_blocks
 
 COLUMN = "eye_opening"
 _SHUT_BELOW = 0.2  # PERCLOS's 80% closure
-_OPEN_FROM = 0.4  # a sleeper's lids waver, so they must rise further to end a closure
+_OPEN_FROM = 0.4  # hysteresis: a sleeper's lids waver, so ending a closure takes a wider opening
 _WIDEST = 4.0  # beyond it the column holds percent, pixels or millimetres
 _NO_LOOK_AWAY = ROAD_ZONES | {Zone.UNKNOWN, Zone.EYES_CLOSED}
 
@@ -54,11 +54,11 @@ Trust = tuple[ZoneReason | None, GazeBasis | None, FrontStatus | None]  # None i
 Value = TypeVar("Value")
 
 
-# Closures, read from the `eye_opening` of a zone log.
-
-
 class LoggedLids:
-    """Reads the rows of one log in order, since a closure may span two blocks."""
+    """Derives eye closures from a zone log's `eye_opening`.
+
+    It keeps state between blocks, since a closure may span two of them.
+    """
 
     def __init__(self) -> None:
         self._shut = False
@@ -141,7 +141,7 @@ def read_zone_log(path: Path) -> Iterator[ZoneRows]:
 
 
 def logged_zone(stamp: int, zone: Zone) -> GazeZone:
-    """A zone taken on trust: it counts as calibrated, and as seen from the eyes."""
+    """Return a logged zone as a GazeZone that is certain, calibrated and based on the eyes."""
     reason, basis, probabilities, front = _ON_TRUST[zone]
     return GazeZone(
         stamp=stamp,
@@ -181,5 +181,5 @@ def _angles(block: Block) -> list[list[float]]:
 def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:
     try:
         return [options[key] for key in block.keys(column).tolist()]
-    except KeyError:  # the row words the fault
+    except KeyError:  # go row by row, so that the error names the line
         return [row.choice(column, options) for row in block.rows]

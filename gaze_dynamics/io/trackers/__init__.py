@@ -1,1 +1,1 @@
-"""Gaze from eye trackers' exports and from plain tables. `open` is the way in."""
+"""Gaze from eye trackers' exports and from plain tables. Start at the `open` module."""

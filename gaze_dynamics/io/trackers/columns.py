@@ -36,10 +36,12 @@ class Columns(Parameters):
         False, "Rows with empty x and y are other sensors' rows, not samples without gaze"
     )
     valid: Name | None = parameter(None, "Column that says whether a sample has gaze")
-    valid_values: Values = parameter(("1", "true", "valid", "yes"), "What it holds if so")
+    valid_values: Values = parameter(
+        ("1", "true", "valid", "yes"), "Values of that column that mean valid gaze"
+    )
     blink: Name | None = parameter(None, "Column that marks blinks")
     blink_values: Values = parameter(
-        (), "What it holds in a blink; by default anything but nothing, 0, false or no"
+        (), "Values that mark a blink; by default anything but an empty cell, 0, false or no"
     )
     confidence: Name | None = parameter(None, "Column of the tracker's confidence, 0 to 1")
     min_confidence: float = parameter(

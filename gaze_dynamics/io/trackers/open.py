@@ -1,4 +1,4 @@
-"""A gaze log or an eye tracker's export, told by its content, as blocks of GazeSample."""
+"""Detects the format of a gaze log or an eye tracker's export, and reads it as GazeSamples."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -36,9 +36,6 @@ _EXPORT_PLACES = ("", "*/", "exports/*/", "segments/*/")
 
 _LEAST_SHARE = 0.25  # dirty gaze lies mostly outside the field
 _STANDS_OUT = 2
-
-
-# The known formats, and which of them the first lines of a file are in.
 
 
 class Format(NamedTuple):
@@ -89,7 +86,11 @@ _JSON_FORMATS = {
 
 
 def recognise(path: Path, head: Sequence[str], columns: Columns | None) -> Format:
-    """A mapping overrides whatever a table looks like. Raises, naming what the file lacks."""
+    """Return the format of a file that starts with the lines `head`.
+
+    `columns`, if given, overrides the format of any table. If no format fits, InputError names the
+    columns that are missing.
+    """
     first = next((line.strip() for line in head if line.strip()), "")
     for mark, known in _JSON_FORMATS.items():
         if first.startswith("{") and mark in first:
@@ -117,7 +118,11 @@ def recognise(path: Path, head: Sequence[str], columns: Columns | None) -> Forma
 
 
 def is_gaze_file(path: Path, columns: Columns | None) -> bool:
-    """Also true of a table that is no zone log or CAN log: `read_gaze` says what it lacks."""
+    """Whether to read a path as gaze.
+
+    This includes any table that is not a zone log or a CAN log, so that `read_gaze` can say which
+    columns it lacks.
+    """
     if path.is_dir():
         return bool(_exports_in(path))
     if not path.is_file() or is_can_log(path):
@@ -151,10 +156,10 @@ def format_of(path: Path, columns: Columns | None) -> str:
 def read_gaze(
     path: Path, columns: Columns | None, warn: Warn, notes: Notes | None = None
 ) -> Iterator[GazeSample]:
-    """Stamps rise, except where the clock jumps back, which starts a new block.
+    """Yield a file's gaze in blocks, or raise InputError if it has no samples.
 
-    It yields some samples or raises. At the end, `warn` hears of all that was left out.
-    `notes`, if given, keeps those counts.
+    Stamps increase, except where the clock jumps back, which starts a new block. At the end, `warn`
+    is told how many rows were left out and why. `notes`, if given, keeps those counts.
     """
     file, notes = gaze_file(path), Notes() if notes is None else notes
     count, seen = 0, False
@@ -198,7 +203,7 @@ def _is_export(file: Path) -> bool:
 
 
 class Extent:
-    """Whether a file's gaze is in shares of the field of view, as most trackers give it."""
+    """Detects gaze that is normalised to the field of view (0 to 1), as most trackers give it."""
 
     def __init__(self) -> None:
         self._samples = self._inside = self._left_of_it = 0
@@ -212,5 +217,5 @@ class Extent:
 
     @property
     def normalised(self) -> bool:
-        """Gaze in an unnamed unit that is centred on zero lies on both sides of it."""
+        """Whether much of the gaze lies in 0 to 1, and is not just centred on zero."""
         return self._inside > max(_LEAST_SHARE * self._samples, _STANDS_OUT * self._left_of_it)

@@ -29,13 +29,13 @@ _DOUBTFUL = f"samples without gaze, as their confidence is under {MIN_CONFIDENCE
 _SCENE_ASPECT = 16 / 9  # of the default 1280x720; the export does not say
 
 
-# One line of sight from a stream that mixes gaze from both eyes with gaze from either.
-#
-# Each eye alone points some degrees beside the pair, so every switch would look like a saccade.
-
-
 class OneLineOfSight:
-    """Follows both eyes. One eye takes over once it has been alone for a while, shifted to fit."""
+    """Makes one line of sight from a stream that mixes binocular and monocular gaze.
+
+    Each eye alone points a few degrees away from the pair, so every switch would look like a
+    saccade. This follows both eyes, and switches to one only after it has been alone for a while,
+    shifted to match the last position.
+    """
 
     def __init__(self) -> None:
         self._followed: str | None = None
@@ -44,7 +44,7 @@ class OneLineOfSight:
         self._shifts: dict[str, tuple[float, float]] = {}
 
     def join(self, stamps: Stamps, eyes: Sequence[str], gaze: Floats) -> int:
-        """Correct the rows of `gaze` in place, and tell how many were set to NaN."""
+        """Correct the rows of `gaze` (n, 2) in place, and return how many were set to NaN."""
         blanked = 0
         times, points = stamps.tolist(), gaze.tolist()
         for row in np.flatnonzero(np.isfinite(gaze).all(axis=1)).tolist():
@@ -128,7 +128,7 @@ def _eye_of(base_data: str) -> str:
 
 
 def _best_stream(path: Path, names: tuple[str, ...]) -> tuple[float, str]:
-    """The eye seen most often, by the 2D detector if it ran: the 3D one's model shifts at times."""
+    """Pick the eye seen most often. Prefer the 2D detector, as the 3D one's model can shift."""
     seen: Counter[tuple[float, str]] = Counter()
     for block in read_blocks(path, names, ("method",)):
         eyes = bounded(block, names[1], 1)

@@ -14,7 +14,7 @@ from gaze_dynamics.core.stamps import SECOND, Order, StampOrder
 
 Stamps = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-Notes = Counter[str]  # how many rows met each fate that the user must hear of
+Notes = Counter[str]  # the number of rows that each warning applies to
 LATE = "samples dropped as repeated or out of order"
 JUMPS = "jumps back of the clock, after which all starts afresh"
 OTHER_SENSORS = "rows of other sensors or events left out"
@@ -23,7 +23,7 @@ _LONG_GAP = 60 * SECOND  # it ends a block, whose offsets then stay exact
 
 @dataclass
 class Samples:
-    """In the file's order and our axes. One without gaze is NaN in either angle."""
+    """Samples in the file's order and our axes. A sample without gaze has a NaN angle."""
 
     stamps: Stamps
     unit: GazeUnit

@@ -64,7 +64,7 @@ def _with_unit(name: str, header: Collection[str]) -> str:
 
 
 def _from_tracker(block: Block, tracker_time: str) -> Mask:
-    """By the surest of the columns that the user chose to export."""
+    """Mark the eye tracker's rows, using the most reliable of the exported columns."""
     if block.has(_SENSOR):
         return np.equal(block.keys(_SENSOR), "eye_tracker")
     for column in (tracker_time, _VALIDITY):
@@ -79,8 +79,10 @@ def _unit_by_step(block: Block, time: str) -> str:
 
 
 class _TrackerClock:
-    """Whole milliseconds would make speeds at 300 Hz wrong by a fifth. The tracker's own stamps
-    are finer; they are moved onto the clock of each recording in the export."""
+    """Moves the tracker's microsecond stamps onto the clock of each recording in the export.
+
+    The recording's own whole milliseconds would make speeds at 300 Hz wrong by a fifth.
+    """
 
     def __init__(self) -> None:
         self._offset: int | None = None

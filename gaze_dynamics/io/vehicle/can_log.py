@@ -27,7 +27,7 @@ _CANDUMP = re.compile(
 
 
 def is_can_log(path: Path) -> bool:
-    """A `candump` log or a CSV is told by its content, since a zone log may have the same name."""
+    """Whether a file is a CAN log. Text is judged by content, as a zone log may share its suffix."""
     if _format(path) in _OTHER_FORMATS:
         return True
     try:
@@ -112,7 +112,8 @@ def _other_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
                 raise ValueError("each time counts from the line before; export absolute times")
             if not (message.is_remote_frame or message.is_error_frame):
                 yield CanFrame(
-                    stamp=date + round(message.timestamp * 1e6) * 1000,  # a float holds no more
+                    # A float is only exact to 1 us.
+                    stamp=date + round(message.timestamp * 1e6) * 1000,
                     identifier=message.arbitration_id,
                     extended=bool(message.is_extended_id),
                     data=bytes(message.data),

@@ -33,11 +33,11 @@ _Condition = Annotated[
 ]
 
 
-# DBC files, which describe the messages on a CAN bus.
-
-
 class Dbc:
-    """A fault in a message matters only if one of the signals that we read is part of it."""
+    """A DBC file, which describes the messages on a CAN bus.
+
+    A fault in a message is reported only if we read one of its signals.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -119,7 +119,11 @@ def _problem(error: Exception, text: str) -> str:
 
 class _Block(Parameters):
     timeout_s: float = parameter(
-        ..., "Unknown once one of its signals is this old", unit="s", low=0.01, high=3600
+        ...,
+        "The field is unknown once one of its signals is this old",
+        unit="s",
+        low=0.01,
+        high=3600,
     )
 
 
@@ -193,9 +197,9 @@ class _Reverse(_Block):
 
 
 class VehicleFile(Parameters):
-    """Each block is named after its field of VehicleState. A field without one stays unknown.
+    """A vehicle file. Each block is named after the field of VehicleState that it gives.
 
-    `reverse` is no field, but gives the speed its sign.
+    A field without a block stays unknown. `reverse` is not a field, but gives the speed its sign.
     """
 
     bus: str | None = parameter(None, "In a log of several buses, the one that the DBC describes")
@@ -218,7 +222,7 @@ class VehicleFile(Parameters):
 
 
 def load_can_decoder(dbc: Path, vehicle: str | Path) -> CanDecoder:
-    """`vehicle` is a file, or the name of a shipped one. All that it names must be in the DBC."""
+    """Build a decoder from a DBC file and a vehicle file, or a shipped vehicle's name."""
     path = _locate(str(vehicle))
     description, database = read_settings(VehicleFile, path), Dbc(dbc)
     rules: dict[str, Rule] = {}
@@ -255,7 +259,7 @@ def _required(dbc: Dbc, condition: _Condition) -> dict[str, set[float]]:
 
 
 def _number(dbc: Dbc, name: str, value: float | str) -> float:
-    """A value as decoding gives it. A name stands for a raw number, which is yet to be scaled."""
+    """Return a value as decoding gives it. A name is looked up in the DBC, and scaled."""
     signal = dbc.signal(name)
     if not isinstance(value, str):
         return value
