@@ -68,7 +68,7 @@ def raw_lines(path: Path) -> Generator[str, None, None]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write a file so that, even after a power cut, it is either the old one or the whole new one."""
+    """Write a file so that even a power cut leaves either the old one or the whole new one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with uninterrupted(), tempfile.TemporaryDirectory(dir=path.parent) as folder:

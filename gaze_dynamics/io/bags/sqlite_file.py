@@ -65,8 +65,10 @@ class SqliteFile(Storage):
 
 
 def _without_views(*request: object) -> int:
-    """An SQLite authorizer that denies access through views. rosbag2 makes no views, and one could
-    be a query that never ends. The last argument is the view's name.
+    """Deny any access through a view; this is an SQLite authorizer.
+
+    rosbag2 makes no views, and one could be a query that never ends. The last argument is the
+    view's name.
     """
     return sqlite3.SQLITE_DENY if request[-1] else sqlite3.SQLITE_OK
 

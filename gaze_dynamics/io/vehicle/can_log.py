@@ -27,7 +27,7 @@ _CANDUMP = re.compile(
 
 
 def is_can_log(path: Path) -> bool:
-    """Whether a file is a CAN log. Text is judged by content, as a zone log may share its suffix."""
+    """Whether a file is a CAN log. Text is judged by content, as its suffix is ambiguous."""
     if _format(path) in _OTHER_FORMATS:
         return True
     try:
