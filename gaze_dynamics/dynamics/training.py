@@ -118,7 +118,7 @@ def scorer_of(model: ManeuverModel) -> Scorer:
         if own.speed_effect:
             scores = own.speed_effect.apply(scores, drive.speeds)
         chances = calibrated(scores, own.calibration)
-        for refinement, rows, inputs in _taking_over(own, drive):
+        for refinement, rows, inputs in _refined_rows(own, drive):
             refined = refinement.trees.probabilities(inputs)
             floored = combined(refined, scores[rows], refinement.odds)
             chances[rows] = calibrated(floored, refinement.calibration)
@@ -131,12 +131,12 @@ def thresholds_of(model: ManeuverModel, drive: WindowedDrive) -> Floats:
     """Return the probability at which the live stage would alarm, for each row."""
     own = model.suited_to(drive.from_camera)
     thresholds = np.full(len(drive.times), own.threshold)
-    for refinement, rows, _ in _taking_over(own, drive):
+    for refinement, rows, _ in _refined_rows(own, drive):
         thresholds[rows] = refinement.threshold
     return thresholds
 
 
-def _taking_over(
+def _refined_rows(
     model: ManeuverModel, drive: WindowedDrive
 ) -> Iterator[tuple[Refinement, Rows, Floats]]:
     """Yield each refinement, the rows for which it is the first usable one, and its input."""

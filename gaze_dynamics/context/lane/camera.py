@@ -18,17 +18,17 @@ from gaze_dynamics.core.records.image import Pixels
 _WORKING_AREA = 640 * 360
 _LONGEST_SIDE = 1280
 _ANY_PITCH = radians(25)  # the pitch allowed when none is configured
-_PITCH_PLAY = radians(4)  # tolerance for braking, load, slopes and a rough measurement
-_YAW_PLAY = radians(12)  # tolerance for the vehicle's heading, and for an unconfigured yaw
+_PITCH_TOLERANCE = radians(4)  # tolerance for braking, load, slopes and a rough measurement
+_YAW_TOLERANCE = radians(12)  # tolerance for the vehicle's heading, and for an unconfigured yaw
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _TWO_LANES_M = 5.8
 _LEARNED_S = 2.0
 _MEMORY_S = 60.0
 _PLACE_MEMORY_S = 600.0  # longer than most road works, where a driver keeps to one side
-_PLACE_DOUBT_S = 20.0  # an offset that has lasted this long is applied at half weight
-_HABIT_M = 0.25  # a driver may normally keep this far from the lane's middle
-_MOST_DOUBT_M = 0.2
+_PLACE_HALF_WEIGHT_S = 20.0  # an offset that has lasted this long is applied at half weight
+_USUAL_OFFSET_M = 0.25  # a driver may normally keep this far from the lane's middle
+_MAX_UNCERTAINTY_M = 0.2
 # Sharp bends are widened for a lorry's rear wheels: by its length squared over twice the radius.
 _GENTLE_BEND = 1 / 200  # 1/m
 _WIDENING_M2 = 10.0**2 / 2
@@ -117,9 +117,11 @@ class RoadCamera:
         lens, mount = self.lens, self._parameters
         pitch = np.arctan((lens.cy - horizon) / lens.focal)
         yaw = np.arctan((column - lens.cx) / lens.focal)
-        pitch_play = _ANY_PITCH if mount.camera_pitch_deg is None else _PITCH_PLAY
-        level = np.abs(pitch - radians(mount.camera_pitch_deg or 0)) < pitch_play
-        return np.asarray(level & (np.abs(yaw - radians(mount.camera_yaw_deg or 0)) < _YAW_PLAY))
+        pitch_tolerance = _ANY_PITCH if mount.camera_pitch_deg is None else _PITCH_TOLERANCE
+        level = np.abs(pitch - radians(mount.camera_pitch_deg or 0)) < pitch_tolerance
+        return np.asarray(
+            level & (np.abs(yaw - radians(mount.camera_yaw_deg or 0)) < _YAW_TOLERANCE)
+        )
 
     def could_see(self, lane: LaneModel) -> bool:
         """Return whether a lane's vanishing point and width are plausible for this mount."""
@@ -144,18 +146,20 @@ class RoadCamera:
         return True
 
     @property
-    def doubt_m(self) -> float:
+    def uncertainty_m(self) -> float:
         """How much more of the mean offset may yet be attributed to the camera's position."""
         if self._parameters.camera_left_m is not None or self._was_centred:
             return 0.0
-        return min(max(self._beyond_habit() - self._left(), -_MOST_DOUBT_M), _MOST_DOUBT_M)
+        return min(
+            max(self._excess_offset() - self._left(), -_MAX_UNCERTAINTY_M), _MAX_UNCERTAINTY_M
+        )
 
     def learn(self, lane: LaneModel, elapsed_s: float, speed: float) -> None:
         """Update the mount from a lane with both markings in view. `speed` is in m/s, or NaN."""
         pose = self.pose(lane)
         _, turn, _ = self._view(lane)
         self._height.add(self._implied_height(lane), elapsed_s)
-        self._was_centred |= abs(pose.offset + self._left()) < _HABIT_M / 2
+        self._was_centred |= abs(pose.offset + self._left()) < _USUAL_OFFSET_M / 2
         keeping = abs(pose.lateral_speed) < self._parameters.min_drift_speed_mps
         if keeping and not speed < _MIN_SPEED:
             self._offset.add(pose.offset + self._left(), elapsed_s)
@@ -196,11 +200,11 @@ class RoadCamera:
         if self._parameters.camera_left_m is not None:
             return self._parameters.camera_left_m
         span_s = self._offset.span_s
-        return self._beyond_habit() * span_s / (span_s + _PLACE_DOUBT_S)
+        return self._excess_offset() * span_s / (span_s + _PLACE_HALF_WEIGHT_S)
 
-    def _beyond_habit(self) -> float:
+    def _excess_offset(self) -> float:
         usual = self._offset.value
-        return usual - copysign(_HABIT_M, usual) if abs(usual) > _HABIT_M else 0.0
+        return usual - copysign(_USUAL_OFFSET_M, usual) if abs(usual) > _USUAL_OFFSET_M else 0.0
 
     def _implied_height(self, lane: LaneModel) -> float:
         """Return the camera height at which this lane would have its nominal width."""

@@ -79,7 +79,7 @@ class LaneStage(Stage):
             return LaneState(stamp=stamp, frame_id=frame.frame_id)
         pose = self._pose(self._track, camera)
         if order is not Order.LATE:
-            self._touch.update(stamp, pose, camera.doubt_m)
+            self._touch.update(stamp, pose, camera.uncertainty_m)
         drift, time_to_crossing = self._touch.forecast(pose)
         return LaneState(
             stamp=stamp,

@@ -206,7 +206,7 @@ class Touch:
         self._marking = Side.NEITHER  # which of the present lane's markings is being touched
         self._before: tuple[int, Pose] | None = None
 
-    def update(self, stamp: int, pose: Pose, doubt_m: float) -> None:
+    def update(self, stamp: int, pose: Pose, uncertainty_m: float) -> None:
         """Take the next pose. A touch begins only if it also holds with the uncertainty removed."""
         if self.side != Side.NEITHER and self._gap(pose, self._marking) > _CLEAR_M:
             self.side, self.began = Side.NEITHER, NEVER
@@ -215,7 +215,7 @@ class Touch:
             if self._before and (earlier := self._gap(self._before[1], nearer)) > 0:
                 elapsed = stamp - self._before[0]
                 self._reached = Stamp(stamp + round(elapsed * gap / (earlier - gap)))
-            if gap + _SIGNS[nearer] * doubt_m <= 0:
+            if gap + _SIGNS[nearer] * uncertainty_m <= 0:
                 self.side = self._marking = nearer
                 self.began, self._reached = self._reached, NEVER
         self._before = stamp, pose

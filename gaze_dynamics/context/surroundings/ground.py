@@ -18,7 +18,7 @@ _MOUNT_ERROR_M, _MOUNT_TILT = 0.6, 0.08  # how far the road may be from where th
 _ROUGHNESS_M = 0.05
 _GRADE_DRIFT = 0.005  # standard deviation of the change of grade over a metre
 _KERB_M = 0.15
-_MOST_DOUBT_M = 0.15
+_MAX_MARGIN_M = 0.15
 _WIDEST_VEHICLE_M = 3.0
 
 
@@ -60,7 +60,7 @@ def follow_road(
     low: Floats, high: Floats, xs: Floats, ys: Floats, plane: Floats
 ) -> tuple[Floats, Floats]:
     """The road's height in each cell, and for each row how much higher it might be."""
-    road, doubt = np.empty_like(low), np.empty(len(xs))
+    road, margin = np.empty_like(low), np.empty(len(xs))
     flat = _flat(low, high)
     errors = np.empty(len(ys))
     origin = np.argmin(np.abs(xs))
@@ -71,7 +71,7 @@ def follow_road(
         offsets = plane[2] * ys
         for row in range(origin, stop, direction):
             spread = 2 * np.sqrt(height_variance)
-            doubt[row] = min(spread, _MOST_DOUBT_M)
+            margin[row] = min(spread, _MAX_MARGIN_M)
             count = 0
             for column in range(len(ys)):
                 error = low[row, column] - height - offsets[column]
@@ -81,7 +81,7 @@ def follow_road(
                     count += 1
             surprise = np.median(errors[:count]) if count >= 2 else np.nan
             # One far beam across a car looks like a rise in the road, but is narrower.
-            if surprise < _KERB_M + doubt[row] or count * (ys[1] - ys[0]) > _WIDEST_VEHICLE_M:
+            if surprise < _KERB_M + margin[row] or count * (ys[1] - ys[0]) > _WIDEST_VEHICLE_M:
                 variance = height_variance + _ROUGHNESS_M**2 * (1 + 8 / count)
                 height_gain, grade_gain = height_variance / variance, covariance / variance
                 height += height_gain * surprise
@@ -98,7 +98,7 @@ def follow_road(
             height_variance += step * (2 * covariance + step * grade_variance)
             covariance += step * grade_variance
             grade_variance += _GRADE_DRIFT**2 * abs(step)
-    return road, doubt
+    return road, margin
 
 
 @compiled

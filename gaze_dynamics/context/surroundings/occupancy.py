@@ -75,11 +75,11 @@ class Course:
         """
         # If two tracks have different speeds, at least one of them moves. A track can also be
         # compared with the roadside, when the vehicle's own speed is known.
-        witnesses = [(other, abs(other.pace - track.pace)) for other in self._steady]
+        references = [(other, abs(other.pace - track.pace)) for other in self._steady]
         if track in self._steady:
-            witnesses.append((track, abs(track.pace + self._speed)))
+            references.append((track, abs(track.pace + self._speed)))
         slack = self._bent_m(track.x)
-        for other, speed in witnesses:
+        for other, speed in references:
             if speed > 0 and other.x > 0:
                 shown, turn = min(other.x, track.x), other.unnoticed_sideways / speed
                 slack = min(slack, self._bent_m(track.x - shown) + turn * (track.x - shown / 2))

@@ -68,9 +68,9 @@ class SweepReader:
         plane = ground.fit_plane(*lanes, self._xs, self._ys[self._lanes])
         if np.isnan(plane[0]):
             return None
-        road, doubt = ground.follow_road(*lanes, self._xs, self._ys[self._lanes], plane)
+        road, margin = ground.follow_road(*lanes, self._xs, self._ys[self._lanes], plane)
         road = road.take(self._inner, axis=1) + plane[2] * self._outward
-        rise = doubt[:, None] + (_KERB_ALLOWANCE_M + _VERGE_SLOPE * np.abs(self._outward))
+        rise = margin[:, None] + (_KERB_ALLOWANCE_M + _VERGE_SLOPE * np.abs(self._outward))
         # A cell's own lowest return is its floor, as far as that could be road.
         floor = np.clip(low, road, road + rise) + self._parameters.min_height_m
         ceiling = road + self._parameters.clearance_m

@@ -49,7 +49,7 @@ class VehicleStage(Stage):
         self._fields: dict[str, tuple[float, int]] = {}  # value and the stamp at which it expires
         self._last: VehicleState | None = None
         self._can_rules = decoder.rules if decoder else {}
-        self._bus_dies: float = inf  # when the bus times out, unless another frame comes
+        self._bus_expiry: float = inf  # when the bus times out, unless another frame comes
 
     def step(self, record: CanFrame | VehicleReport) -> list[VehicleState]:
         readings = self._read(record)
@@ -59,7 +59,7 @@ class VehicleStage(Stage):
         updated = self._store(readings, record.stamp)
         if type(record) is CanFrame:
             timeouts = (r.timeout for field, r in self._can_rules.items() if field in self._fields)
-            self._bus_dies = now + min(timeouts, default=inf)
+            self._bus_expiry = now + min(timeouts, default=inf)
         state, last = self._state(now), self._last
         if (
             last is None
@@ -108,13 +108,13 @@ class VehicleStage(Stage):
         if self._order.check(stamp) is Order.JUMP:
             self._readings, self._fields, self._last = {}, {}, None
         now = stamp if self._order.newest is None else self._order.newest
-        if now > self._bus_dies:
+        if now > self._bus_expiry:
             self._forget_bus()
         return now
 
     def _forget_bus(self) -> None:
         """Drop all CAN values. The fastest has timed out, so slower ones may be stale too."""
-        self._bus_dies = inf
+        self._bus_expiry = inf
         for field, rule in self._can_rules.items():
             self._fields.pop(field, None)
             for name in rule.readings:

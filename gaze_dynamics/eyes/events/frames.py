@@ -38,7 +38,7 @@ FRAME = np.dtype(
 # restarts at each jump.
 _FIT_S = (0.08, 0.25, 0.8, 2.0)
 _TRAIL_S = (0.06, 0.25, 1.0)  # time constants of the path's moving averages, jumps included
-_NOISE_S, _HABIT_S = 3.0, 4.0
+_NOISE_S, _AVERAGING_S = 3.0, 4.0
 _JUMP, _JUMP_AFTER_JUMP, _LARGEST_STEP = 3.5, 2.0, 3000.0  # in units of the noise
 FEATURES = (
     *(f"slot_{slot}" for slot in range(SLOTS)),
@@ -193,7 +193,7 @@ def _describe_motion(
 
     s.age += elapsed
     s.run_s = min((s.run_s + elapsed) * smooth, _FIT_S[-1])
-    pace = elapsed / min(s.age, _HABIT_S)
+    pace = elapsed / min(s.age, _AVERAGING_S)
     s.spread += pace * (_length(trails[-1]) - s.spread)
     s.still_share += pace * (still - s.still_share)
     if whole and smooth < 0.5:

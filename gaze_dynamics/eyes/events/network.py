@@ -144,8 +144,8 @@ def _settle(state: Table, frames: Table, index: int, odds: Matrix, samples: Tabl
             s.wary_until = sample.stamp + _WARY
         if sample.kind == SEEN:
             saccade = odds[slot_of(sample.stamp, frame.start, frame.end)]
-            doubtful = _WARY_ODDS if sample.stamp < s.wary_until else _LEAP_ODDS
-            if odds[SLOTS + 1] > (doubtful if saccade > 0 else _ARTEFACT_ODDS):
+            leap_odds = _WARY_ODDS if sample.stamp < s.wary_until else _LEAP_ODDS
+            if odds[SLOTS + 1] > (leap_odds if saccade > 0 else _ARTEFACT_ODDS):
                 sample.kind = HIDDEN
             elif saccade > needed:
                 sample.kind, s.saccade = SACCADE, 1

@@ -164,8 +164,8 @@ def _maneuvers(
     A point event inside a maneuver of the same label sets its moment. Without that or a stated
     moment, it is the middle.
     """
-    doubtful = [row.start for row in rows if row.label == UNSURE]
-    report(f"maneuvers still marked `{UNSURE}`, left out", doubtful)
+    unsure = [row.start for row in rows if row.label == UNSURE]
+    report(f"maneuvers still marked `{UNSURE}`, left out", unsure)
     found: list[Span] = []
     latest: dict[str, int] = {}
     repeated, crossed, reached = [], [], None

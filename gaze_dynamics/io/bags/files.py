@@ -44,10 +44,10 @@ def list_files(path: Path) -> Listing:
     try:
         names, counts = _read_metadata(folder / METADATA)
     except Exception:
-        return Listing(found, Counter(), [f"{METADATA} cannot be read; the files are, without it"])
+        return Listing(found, Counter(), [f"{METADATA} cannot be read; reading without it"])
     listed = [folder / name for name in dict.fromkeys(names)]
     if found and not set(found) & set(listed):
-        return Listing(found, counts, [f"{METADATA} names other files; those there are read"])
+        return Listing(found, counts, [f"{METADATA} names other files; reading those found"])
     strays = [file.name for file in found if file not in listed]
     return Listing(listed, counts, [f"{name} is not in {METADATA}: left out" for name in strays])
 

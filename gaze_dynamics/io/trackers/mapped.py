@@ -105,5 +105,5 @@ def _check_steps(path: Path, stamps: Stamps, columns: Columns) -> None:
     if len(steps) >= _FEWEST_STEPS and not _STEPS[0] <= (step := int(np.median(steps))) < _STEPS[1]:
         raise InputError(
             f"{path}: with {columns.time} in {columns.time_unit}, samples are {seconds(step):g} s "
-            "apart, which is no rate for gaze; set time_unit or rate_hz in eye_tracker.columns"
+            "apart, which is implausible for gaze; set time_unit or rate_hz in eye_tracker.columns"
         )

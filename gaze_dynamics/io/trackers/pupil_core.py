@@ -25,7 +25,7 @@ OLD_GAZE = ("timestamp", *GAZE[1:])
 PUPILS = ("pupil_timestamp", "eye_id", *GAZE[1:])
 OLD_PUPILS = ("timestamp", "id", *GAZE[1:], "diameter")
 MIN_CONFIDENCE = 0.6  # the vendor's advice
-_DOUBTFUL = f"samples without gaze, as their confidence is under {MIN_CONFIDENCE}"
+_LOW_CONFIDENCE = f"samples without gaze, as their confidence is under {MIN_CONFIDENCE}"
 _SCENE_ASPECT = 16 / 9  # of the default 1280x720; the export does not say
 
 
@@ -118,7 +118,7 @@ def read_core_pupils(
 def _confidence(block: Block, notes: Notes) -> tuple[Floats, Mask]:
     confidence = bounded(block, "confidence", 1)
     sure = confidence >= MIN_CONFIDENCE
-    notes[_DOUBTFUL] += int((~sure).sum())
+    notes[_LOW_CONFIDENCE] += int((~sure).sum())
     return confidence, sure
 
 

@@ -99,7 +99,7 @@ def _candump_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
                 bad_lines, first_bad = bad_lines + 1, first_bad or number
     finally:
         if bad_lines:
-            warn(f"{path}: line {first_bad} is no CAN frame; skipped {bad_lines:,} such in all")
+            warn(f"{path}: line {first_bad} is not a CAN frame; skipped {bad_lines:,} in all")
 
 
 def _other_frames(path: Path, warn: Warn) -> Iterator[CanFrame]:
