@@ -16,8 +16,7 @@ class PredictorParameters(Parameters):
     method: Literal["trees", "paper"] = parameter(
         "trees",
         "The model that gives the probabilities: boosted trees, or the Gaussian behaviours of "
-        "Martin et al., "
-        "which alarm once a maneuver fits better than all other labels together",
+        "Martin et al., which alarm once a maneuver fits better than all other labels together",
     )
     zones: Literal["auto", "camera", "exact"] = parameter(
         "auto",
