@@ -18,17 +18,21 @@ _MOUNT_ERROR_M, _MOUNT_TILT = 0.6, 0.08  # how far the road may be from where th
 _ROUGHNESS_M = 0.05
 _GRADE_DRIFT = 0.005  # standard deviation of the change of grade over a metre
 _KERB_M = 0.15
-_MOST_DOUBT_M = 0.15
+_MAX_MARGIN_M = 0.15
 _WIDEST_VEHICLE_M = 3.0
 
 
 @compiled
 def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
-    """Height at the origin, grade and cross slope; NaN if the road is not where it should be."""
+    """Fit the road near the vehicle, and return (height at the origin, grade, cross slope).
+
+    `low` and `high` have the shape (xs, ys), in metres. The result is NaN if no road lies near the
+    height that the mount implies.
+    """
     cells = _nearest_cells(low, _flat(low, high), xs, ys)
     plane = _likeliest_plane(cells)
     for _ in range(2):
-        # The sums start from a weak belief in a level road, for when one ring is all there is.
+        # A weak prior for a level road keeps the fit stable when there is only one LIDAR ring.
         n = sx = sy = sz = sxy = sxz = syz = 0.0
         sxx = syy = 5.0
         below = 0
@@ -40,7 +44,7 @@ def fit_plane(low: Floats, high: Floats, xs: Floats, ys: Floats) -> Floats:
                 n, sx, sy, sz = n + 1, sx + x, sy + y, sz + z
                 sxx, sxy, syy = sxx + x * x, sxy + x * y, syy + y * y
                 sxz, syz = sxz + x * z, syz + y * z
-        # With more beneath it than on it, the plane runs through roofs.
+        # If more cells lie beneath the plane than on it, it runs through the roofs of cars.
         if n < max(_FEWEST_CELLS, below):
             return plane + np.nan
         sxx, sxy, syy = sxx - sx * sx / n, sxy - sx * sy / n, syy - sy * sy / n
@@ -56,7 +60,7 @@ def follow_road(
     low: Floats, high: Floats, xs: Floats, ys: Floats, plane: Floats
 ) -> tuple[Floats, Floats]:
     """The road's height in each cell, and for each row how much higher it might be."""
-    road, doubt = np.empty_like(low), np.empty(len(xs))
+    road, margin = np.empty_like(low), np.empty(len(xs))
     flat = _flat(low, high)
     errors = np.empty(len(ys))
     origin = np.argmin(np.abs(xs))
@@ -67,17 +71,17 @@ def follow_road(
         offsets = plane[2] * ys
         for row in range(origin, stop, direction):
             spread = 2 * np.sqrt(height_variance)
-            doubt[row] = min(spread, _MOST_DOUBT_M)
+            margin[row] = min(spread, _MAX_MARGIN_M)
             count = 0
             for column in range(len(ys)):
                 error = low[row, column] - height - offsets[column]
-                # The road may fall away faster than it rises: no obstacle is below it.
+                # The gate is wider downward, because no obstacle lies below the road.
                 if flat[row, column] and -_KERB_M - 1.5 * spread < error < _KERB_M + spread:
                     errors[count] = error
                     count += 1
             surprise = np.median(errors[:count]) if count >= 2 else np.nan
             # One far beam across a car looks like a rise in the road, but is narrower.
-            if surprise < _KERB_M + doubt[row] or count * (ys[1] - ys[0]) > _WIDEST_VEHICLE_M:
+            if surprise < _KERB_M + margin[row] or count * (ys[1] - ys[0]) > _WIDEST_VEHICLE_M:
                 variance = height_variance + _ROUGHNESS_M**2 * (1 + 8 / count)
                 height_gain, grade_gain = height_variance / variance, covariance / variance
                 height += height_gain * surprise
@@ -94,7 +98,7 @@ def follow_road(
             height_variance += step * (2 * covariance + step * grade_variance)
             covariance += step * grade_variance
             grade_variance += _GRADE_DRIFT**2 * abs(step)
-    return road, doubt
+    return road, margin
 
 
 @compiled

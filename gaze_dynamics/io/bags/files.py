@@ -32,6 +32,7 @@ def is_bag(path: Path) -> bool:
 
 
 def list_files(path: Path) -> Listing:
+    """List a bag's storage files. `notes` says where its metadata and its folder disagree."""
     folder = path.parent if path.name == METADATA else path
     if not folder.is_dir():
         return Listing([path], Counter(), [])
@@ -43,16 +44,16 @@ def list_files(path: Path) -> Listing:
     try:
         names, counts = _read_metadata(folder / METADATA)
     except Exception:
-        return Listing(found, Counter(), [f"{METADATA} cannot be read; the files are, without it"])
+        return Listing(found, Counter(), [f"{METADATA} cannot be read; reading without it"])
     listed = [folder / name for name in dict.fromkeys(names)]
     if found and not set(found) & set(listed):
-        return Listing(found, counts, [f"{METADATA} names other files; those there are read"])
+        return Listing(found, counts, [f"{METADATA} names other files; reading those found"])
     strays = [file.name for file in found if file not in listed]
     return Listing(listed, counts, [f"{name} is not in {METADATA}: left out" for name in strays])
 
 
 def open_storage(file: Path, scratch: Callable[[], Path]) -> Storage:
-    """`scratch` gives a new temporary folder."""
+    """Open one file of a bag. `scratch` makes a temporary folder, if the file needs one."""
     if not file.stat().st_size:
         raise ValueError("the file is empty")
     kind = _format(file)
