@@ -1,4 +1,4 @@
-"""`calibrate`, live: the face nodes on the car's cameras, and prompts on the terminal."""
+"""Live `calibrate`: runs the face nodes on the car's cameras and prompts the driver."""
 
 import time
 from collections.abc import Sequence
@@ -48,10 +48,11 @@ def calibrate_live(
     namespace: str = "",
     say: Warn = _print,
 ) -> dict[str, Any]:
-    """Prompt the driver, calibrate the car into `out`, and return what its summary.json holds.
+    """Prompt the driver to look at each zone, and write the car's calibration to `out`.
 
-    `inputs` are devices or streams; without any, the settings' cameras are used. `zones` replace
-    the usual ones. `say` gets each prompt, which begins with a bell character.
+    `inputs` are devices or streams; without any, the cameras in the settings are used. `zones`
+    replaces the default list of zones. `say` receives each prompt, which begins with a bell
+    character. Returns the contents of the folder's summary.json.
     """
     given = [inputs] if isinstance(inputs, str) else list(inputs)
     settings = run_settings(config, drive_side)
@@ -62,7 +63,7 @@ def calibrate_live(
     asked = prompted_zones(zones, settings.drive_side)
     folder = CarFolder(Path(out), settings, (), method, overwrite)
     faces = load_stages((spec for spec in build_graph(cameras) if spec.kind == "face"), cameras)
-    guide: Guide | None = None  # its patience starts once the nodes have
+    guide: Guide | None = None  # created once the nodes are running, as that starts its timeout
     with ros_session(one_process(namespace), picture_profile()) as session:
 
         def see(_: Topic, record: Record) -> None:

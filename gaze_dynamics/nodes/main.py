@@ -1,4 +1,4 @@
-"""One node, set up from its ROS parameters: what `ros2 run` and the launch files start."""
+"""The entry point of one node under `ros2 run` or a launch file, configured by ROS parameters."""
 
 from collections.abc import Callable
 from functools import partial
@@ -31,7 +31,7 @@ Closer = Callable[[], None]
 
 
 class NodeParameters(Parameters):
-    """What every node takes."""
+    """The ROS parameters that every node takes."""
 
     config: str | None = parameter(None, "Settings file; the other ROS parameters override it")
     camera: str | None = parameter(
@@ -40,7 +40,7 @@ class NodeParameters(Parameters):
 
 
 def main(kind: str) -> int:
-    # The profile enlarges the sender's shared memory, and stages send no images.
+    # Only nodes that send images need the profile, which enlarges the sender's shared memory.
     variables = {} if kind in STAGES else picture_profile()
     return run_process(kind, variables, partial(_run, kind))
 
@@ -52,10 +52,10 @@ def _run(kind: str, session: Session) -> None:
 
 
 def start_node(node: Node, kind: str) -> Closer:
-    """Make a plain rclpy node into one of ours: `camera`, `overlay` or a stage, by name.
+    """Turn a plain rclpy node into one of ours. `kind` is `camera`, `overlay` or a stage's name.
 
-    Any executor can spin it. Call the result before the node is destroyed: it stops the camera,
-    or saves what the stage keeps on disk.
+    Any executor can spin the node. Call the returned function before destroying it: that stops the
+    camera, or saves the state that the stage keeps on disk.
     """
     config, camera = _configure(node, kind)
     check_undeclared(node)
@@ -80,7 +80,7 @@ def start_node(node: Node, kind: str) -> Closer:
 
 
 def _configure(node: Node, kind: str) -> tuple[Config, str]:
-    """The settings under the node's ROS parameters, and the name of its camera."""
+    """Return the settings, overridden by the node's ROS parameters, and its camera's name."""
     takes = sensor_parameters(kind)
     own = overridden(node, NodeParameters())
     config = overridden(node, for_live_use(load_config(own.config)), ["drive_side"])
@@ -95,7 +95,8 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
     declare(node, config, ["drive_side"])
 
     camera = overridden(node, config.videos[name], takes.camera_keys)
-    source = camera.source and public_name(camera.source)  # anyone can read a parameter
+    # Hide any password, since anyone can read a parameter.
+    source = camera.source and public_name(camera.source)
     declare(node, camera.model_copy(update={"source": source}), takes.camera_keys)
     config = config.with_video(name, camera)
 

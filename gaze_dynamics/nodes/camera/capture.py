@@ -14,22 +14,23 @@ from gaze_dynamics.pipeline.sensors import Video
 RETRY_S = 0.5
 _LONGEST_DELAY = SECOND // 10
 _STALE = SECOND
-# FFmpeg would study a stream for five seconds, and then hand over those old frames.
+# By default FFmpeg probes a stream for five seconds, and then delivers those old frames.
 _STREAM_OPTIONS = {"analyzeduration": "500000", "fflags": "+nobuffer"}
 
 
 class CaptureClock:
-    """Puts a source's own frame times on the node's clock, free of the jitter of arrival.
+    """Converts a source's own frame times to the node's clock, without the jitter of arrival.
 
-    The frame that came soonest sets the offset. A bound on the delay absorbs drift, and sources
-    that carry no times.
+    The offset between the two clocks comes from the frame that arrived with the least delay. A
+    stamp never lags its arrival by more than `_LONGEST_DELAY`, which absorbs clock drift and
+    handles sources that carry no times. All times are in nanoseconds.
     """
 
     def __init__(self) -> None:
         self._offset: int | None = None
 
     def is_stale(self, own_time: int, arrival: int) -> bool:
-        """Whether the frame sat in a buffer, as the last ones do while a stream stalls."""
+        """Whether the frame is too old, as buffered frames are after a stream has stalled."""
         return self._offset is not None and arrival - own_time - self._offset > _STALE
 
     def stamp(self, own_time: int, arrival: int) -> int:
@@ -40,9 +41,10 @@ class CaptureClock:
 
 
 class Capture:
-    """Opens the source again whenever it fails. Each frame is given out at most once.
+    """Reads one source in a thread, and reopens it whenever it fails.
 
-    `ready` is called, from the thread, when there is a frame to `take`.
+    The thread calls `ready` when there is a frame to `take`. Each frame is returned at most once,
+    and one that is not taken before the next arrives is counted in `dropped`.
     """
 
     def __init__(self, camera: Video, now: Callable[[], int], ready: Callable[[], object]) -> None:
@@ -63,7 +65,7 @@ class Capture:
         self._lock = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="capture", daemon=True)
-        if not self._live:  # a device or a stream may yet appear; a wrong file stays wrong
+        if not self._live:  # fail early on a bad file; a device or stream may appear later
             self._open().close()
 
     def start(self) -> None:
@@ -86,7 +88,7 @@ class Capture:
         while not self._stopping.is_set():
             try:
                 self._read()
-            except Exception as error:  # whatever a driver or a decoder does, try again
+            except Exception as error:  # retry after any failure of a driver or decoder
                 cause = str(error).replace(repr(self._source), "").replace(self._source, "")
                 self.problem = f"{self.name}: {cause.strip(': ')}"
             else:
@@ -111,7 +113,8 @@ class Capture:
                 if self._stopping.wait(due - time.monotonic()):
                     return
                 arrival = self._now()
-                # A frame with no time of its own may be as old as the pause before it.
+                # A frame without its own timestamp may have been taken as early as the previous
+                # one.
                 taken, previous = previous if reader.stamps_on_arrival else frame.stamp, frame.stamp
                 if self._live and clock.is_stale(taken, arrival):
                     raise InputError("stalled")  # opening it again empties every buffer

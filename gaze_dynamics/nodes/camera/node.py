@@ -17,7 +17,10 @@ from gaze_dynamics.pipeline.topics import image_topic
 
 
 class CameraNode:
-    """Publishes the camera `name`. The `readers`, in this process, get each frame directly."""
+    """Publishes the images of the camera `name`.
+
+    `readers` are callbacks in this process. They receive each frame directly, without DDS.
+    """
 
     def __init__(
         self,
@@ -38,7 +41,7 @@ class CameraNode:
         wake = waker(node, self._publish)
         self._capture = Capture(camera, lambda: clock.now().nanoseconds, wake)
         Heartbeat(node, self._health)
-        waker(node, self._capture.start)()  # only once the executor runs, and takes the frames
+        waker(node, self._capture.start)()  # start only once the executor is spinning
 
     def stop(self) -> None:
         self._capture.stop()

@@ -1,7 +1,7 @@
-"""A Fast DDS participant on loopback, beside one with the user's settings.
+"""Creates a loopback-only Fast DDS participant beside one that has the user's settings.
 
-ROS makes each participant from Fast DDS's default settings, which are read from XML once in a
-process, and rclpy has no way to change them. So this calls the C++ class that holds them.
+ROS creates every participant from Fast DDS's defaults. These are read from XML once per process,
+and rclpy cannot change them, so this module calls the C++ class that holds them through ctypes.
 """
 
 import ctypes
@@ -17,7 +17,7 @@ from gaze_dynamics.nodes.dds.settings import LOCAL_PROFILE
 
 _PROFILE_NAME = "gaze_dynamics_local"
 
-# The linker's names for public members of eprosima::fastdds::dds::DomainParticipantFactory.
+# Mangled names of public members of eprosima::fastdds::dds::DomainParticipantFactory.
 _DDS = "8eprosima7fastdds3dds"
 _FACTORY = f"{_DDS}24DomainParticipantFactory"
 _QOS = "NS1_20DomainParticipantQosE"
@@ -38,11 +38,12 @@ class _String(ctypes.Structure):
 
 @cache
 def _library() -> ctypes.CDLL:
-    """Names are also sought in what it links to, which is the very Fast DDS that ROS uses."""
+    """Load ROS's Fast DDS layer. Symbol lookups in it reach the same Fast DDS that ROS uses."""
     return ctypes.CDLL("librmw_fastrtps_shared_cpp.so")
 
 
 def is_usable() -> bool:
+    """Whether the installed Fast DDS exports every symbol that this module calls."""
     names = _INSTANCE, _LOAD, _GET_DEFAULT, _SET_DEFAULT, _FROM_PROFILE, _AS_IN_XML
     try:
         return all(hasattr(_library(), name) for name in names)
@@ -52,7 +53,10 @@ def is_usable() -> bool:
 
 @contextmanager
 def loopback_by_default(segment_size: int) -> Iterator[None]:
-    """A participant made meanwhile has our local profile. Another must have been made before."""
+    """Give our loopback profile to any participant that is created inside this block.
+
+    Another participant must already have been created in this process.
+    """
     name = _load(segment_size).encode()
     default = _pointer(_GET_DEFAULT, _pointer(_INSTANCE))
     try:
@@ -64,7 +68,11 @@ def loopback_by_default(segment_size: int) -> Iterator[None]:
 
 @cache
 def _load(segment_size: int) -> str:
-    """Give the profile's name. Fast DDS refuses a name twice, and the user may load the file."""
+    """Load the loopback profile with this shared-memory size in bytes, and return its name.
+
+    The profile is renamed, because Fast DDS rejects a duplicate name and the user may have loaded
+    the same file.
+    """
     name = f"{_PROFILE_NAME}_{segment_size}"
     text = shipped(LOCAL_PROFILE).read_text().replace(_PROFILE_NAME, name)
     text = text.replace(' is_default_profile="true"', "")

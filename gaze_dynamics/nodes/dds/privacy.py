@@ -1,6 +1,8 @@
-"""Pictures and faces stay on this computer: they are published by a participant on loopback.
+"""Keeps pictures and faces on this computer, by publishing them on loopback only.
 
-Every other topic, and every subscription, is on the participant that the user's settings describe.
+A node that publishes them gets a twin: a hidden node on a second DDS participant, which is limited
+to loopback. All other topics, and all subscriptions, use the participant that the user's DDS
+settings describe.
 """
 
 from collections.abc import Sequence
@@ -33,7 +35,7 @@ NOT_FOUND = (
 )
 NOT_FOUND_ADVICE = f"allow 127.0.0.1 in them and in the firewall, or {SHARE_ADVICE}"
 _FOUND_WITHIN_S = 10.0
-# With any of the user's values, ROS or Fast DDS would add a transport that reaches the network.
+# Overrides the user's values, with which ROS or Fast DDS would add a network transport.
 _ONLY_THE_PROFILE = {
     "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
     "ROS_LOCALHOST_ONLY": "",
@@ -53,17 +55,21 @@ def obstacle() -> str:
 
 
 def require_private_topics() -> None:
-    """For nodes in separate processes, which cannot work without those topics."""
+    """Raise `InputError` if pictures and faces can be neither kept private nor shared.
+
+    Nodes in separate processes call this, because they cannot work without those topics.
+    """
     if not shares_pictures() and (reason := obstacle()):
         raise InputError(f"{reason}: use `gaze-dynamics run`, or {SHARE_ADVICE}")
 
 
 def is_found(node: Node, twin: Node) -> bool:
+    """Whether DDS discovery has shown `node` its loopback twin."""
     return (twin.get_name(), twin.get_namespace()) in node.get_node_names_and_namespaces()
 
 
 class Privacy:
-    """A session's loopback participants, each made when it is first needed."""
+    """The loopback participants and twin nodes of one ROS context, each created on first use."""
 
     def __init__(self, cleanup: ExitStack, arguments: Sequence[str]) -> None:
         self.shared = shares_pictures()
@@ -73,13 +79,17 @@ class Privacy:
         self._twins: dict[tuple[Node, int], Node] = {}
 
     def publishing_node(self, node: Node, record: type[Record]) -> Node | None:
-        """The node that publishes such records for `node`; None if none safely can."""
+        """Return the node that should publish this type of record on behalf of `node`.
+
+        This is the twin if the record must be kept on loopback, and otherwise `node` itself. It is
+        None if the record is private and the middleware cannot keep it so.
+        """
         if self.shared or Trait.PRIVATE not in record.traits:
             return node
         if reason := obstacle():
             node.get_logger().warning(f"{reason}, so they are not published", once=True)
             return None
-        if discovery_range() == "OFF":  # no other process gets anything
+        if discovery_range() == "OFF":  # with discovery off, no other process receives anything
             return node
         key = node, picture_segment() if record is Frame else STOCK_SEGMENT
         if key not in self._twins:
@@ -87,7 +97,10 @@ class Privacy:
         return self._twins[key]
 
     def _twin(self, node: Node, segment_size: int) -> Node:
-        """It takes no messages, so no executor waits on it. Its name is one that tools hide."""
+        """Create the loopback twin of `node`.
+
+        It only publishes, so it needs no executor. The leading underscore hides it from ROS tools.
+        """
         with environment(_ONLY_THE_PROFILE), fast_dds.loopback_by_default(segment_size):
             if segment_size not in self._contexts:
                 context = self._contexts[segment_size] = Context()
@@ -118,10 +131,14 @@ def open_privacy(context: Context, cleanup: ExitStack, arguments: Sequence[str] 
 
 
 def privacy_of(node: Node) -> Privacy:
-    """For a context that another program made, it is opened now and ends with that context."""
+    """Return the `Privacy` of the node's context.
+
+    If another program created the context, one is opened now and closes with that context.
+    """
     if node.context not in _PRIVACY_OF:
         cleanup = ExitStack()
-        node.context.on_shutdown(lambda: cleanup.close())  # it would hold a method only weakly
+        # A lambda, because rclpy holds a bound method only weakly.
+        node.context.on_shutdown(lambda: cleanup.close())
         open_privacy(node.context, cleanup)
     return _PRIVACY_OF[node.context]
 

@@ -1,4 +1,7 @@
-"""The variables and files that set DDS up. They count only while a context starts."""
+"""The environment variables and profile files that configure DDS.
+
+They take effect only while a ROS context is starting.
+"""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -12,6 +15,7 @@ from gaze_dynamics.io.resources import shipped
 SHARE_VARIABLE = "GAZE_DYNAMICS_SHARE_PICTURES"
 RANGE_VARIABLE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 LOCAL_PROFILE = "config/fastdds_local.xml"
+# Fast DDS's default size of a shared-memory segment, in bytes.
 STOCK_SEGMENT = 512 * 1024
 BAD_PROFILE = OSError, ElementTree.ParseError, ValueError, LookupError
 
@@ -19,9 +23,10 @@ BAD_PROFILE = OSError, ElementTree.ParseError, ValueError, LookupError
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
 
-# Not even this machine: it may be the vehicle's. ROS_LOCALHOST_ONLY would win over the range.
-# Zenoh does not read the range, so the domain is also an unusual one. The demo's faces are
-# no user's, and must pass between its nodes on any middleware.
+# Isolates the demo even from this computer, which may be the vehicle's. ROS_LOCALHOST_ONLY is
+# cleared because it overrides the discovery range. Zenoh ignores the range, so an unusual domain is
+# used too. Pictures are shared because the demo's faces are not the user's, and must pass between
+# its nodes on any middleware.
 THIS_PROCESS_ONLY = {
     RANGE_VARIABLE: "OFF",
     "ROS_LOCALHOST_ONLY": "",
@@ -43,13 +48,13 @@ def is_fast_dds(middleware: str) -> bool:
 
 
 def discovery_range() -> str:
-    if os.environ.get("ROS_LOCALHOST_ONLY") == "1":  # it wins over the range
+    if os.environ.get("ROS_LOCALHOST_ONLY") == "1":  # this overrides the range
         return "LOCALHOST"
     return os.environ.get(RANGE_VARIABLE) or "SUBNET"
 
 
 def image_profile() -> dict[str, str]:
-    """The variables that select our profile; none if the user has set Fast DDS up."""
+    """Variables that select our Fast DDS profile for images; empty if the user has their own."""
     variables = (*PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS")
     if any(map(os.environ.get, variables)) or any(Path(name).exists() for name in PROFILE_FILES):
         return {}
@@ -57,12 +62,12 @@ def image_profile() -> dict[str, str]:
 
 
 def picture_profile() -> dict[str, str]:
-    """Our profile, if pictures go through the participant that it would set up."""
+    """Like `image_profile`, but empty unless pictures are shared on the main participant."""
     return image_profile() if shares_pictures() else {}
 
 
 def picture_segment() -> int:
-    """The bytes of shared memory for pictures on loopback: ours, or more if the user asks."""
+    """The bytes of shared memory for pictures on loopback: our size, or the user's if larger."""
     ours, path = segment_size(shipped(LOCAL_PROFILE)), profile_file()
     try:
         return max(ours, segment_size(path)) if path else ours
@@ -71,7 +76,7 @@ def picture_segment() -> int:
 
 
 def profile_file() -> Path | None:
-    """The user's profile, or else ours. Jazzy's Fast DDS knows only the older names."""
+    """The path of the user's profile, or else of ours. Jazzy reads only the older names."""
     variables = os.environ | image_profile()
     count = 1 if os.environ.get("ROS_DISTRO", "jazzy") == "jazzy" else None
     named = [variables[name] for name in PROFILE_VARIABLES[:count] if variables.get(name)]
@@ -80,6 +85,7 @@ def profile_file() -> Path | None:
 
 
 def segment_size(profile: Path) -> int:
+    """The size in bytes of the default participant's shared-memory segment; 0 if it has none."""
     root = ElementTree.parse(profile)
     participant = root.find(".//{*}participant[@is_default_profile='true']")
     if participant is None:
@@ -96,6 +102,7 @@ def segment_size(profile: Path) -> int:
 
 @contextmanager
 def environment(variables: Mapping[str, str]) -> Iterator[None]:
+    """Set these environment variables for the duration of the block."""
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)
     try:

@@ -1,1 +1,1 @@
-"""`doctor`: its checks of live cameras and of ROS. `checkup` imports without ROS."""
+"""The live checks of `doctor`: cameras, ROS and DDS. `checkup` can be imported without ROS."""

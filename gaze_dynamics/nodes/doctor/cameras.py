@@ -1,4 +1,4 @@
-"""The cameras that our camera node would open."""
+"""Checks the cameras that our camera node would open."""
 
 import errno
 import os
@@ -44,7 +44,10 @@ class _Watch:
 def check_cameras(
     config: Config, names: Sequence[str], duration_s: float, patience_s: float
 ) -> tuple[dict[Topic, Observation], list[Finding]]:
-    """Open them all at once, as in use: cameras that work alone may not fit on one USB bus."""
+    """Watch the named cameras, and return what each one delivered and the findings.
+
+    They are opened together, as in real use: cameras that work alone may not fit on one USB bus.
+    """
     watches, findings = {}, []
     for name in names:
         if config.videos[name].source:
@@ -65,7 +68,7 @@ def check_cameras(
 
 
 def fix_for(source: str, problem: str) -> str:
-    """`problem` ends in the operating system's own words, if it came from there."""
+    """Suggest a fix, chosen by the operating system's error text at the end of `problem`."""
     if "://" in source:
         return "check the address, the password and the network; `ffplay` must be able to play it"
     known = (fix for number, fix in _DEVICE_FIXES.items() if problem.endswith(os.strerror(number)))

@@ -1,4 +1,4 @@
-"""`doctor`: every check, in the order in which their faults are best fixed."""
+"""`doctor`: runs every check, in the order in which the faults should be fixed."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,10 +28,11 @@ def doctor(
     duration_s: float = 3.0,
     patience_s: float = 6.0,
 ) -> Iterator[Finding]:
-    """Yield what is right and wrong with this car. It downloads and publishes nothing.
+    """Check this car's setup and yield a finding for each check. Nothing is downloaded or
+    published.
 
-    `sources` are devices or streams for the cabin cameras. Each sensor has `patience_s` to send
-    something, and is then watched for `duration_s`.
+    `sources` are devices or streams for the cabin cameras. Each sensor has `patience_s` seconds to
+    start sending, and is then watched for `duration_s` seconds.
     """
     if not 0 < duration_s <= MAX_DURATION_S:
         raise InputError(f"the duration must be above 0 and at most {MAX_DURATION_S} s")
@@ -66,7 +67,7 @@ def doctor(
         yield from findings
     else:
         yield skipped("topics, QoS and DDS", "they need a working ROS")
-    # A camera whose images come on a topic is in use, and is left alone.
+    # Do not open a camera whose images already arrive on a topic: it is in use.
     idle = [name for name in settings.videos if image_topic(settings, name) not in heard]
     captured, findings = check_cameras(settings, idle, duration_s, patience_s)
     heard |= captured

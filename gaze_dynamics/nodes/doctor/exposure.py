@@ -1,4 +1,4 @@
-"""Whether pictures and faces stay on this computer, and still reach its own processes."""
+"""Checks that pictures and faces stay on this computer, and still reach its own processes."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _SUBJECT = "privacy"
 
 
 def check_exposure(config: Config, patience_s: float) -> Iterator[Finding]:
-    """It judges a monitor that is started from this shell."""
+    """Check what a monitor would expose if it were started with this shell's environment."""
     yield _check_ours(patience_s)
     if theirs := [name for name, v in config.videos.items() if not v.source and name != ROAD]:
         yield skipped(

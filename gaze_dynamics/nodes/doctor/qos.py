@@ -1,4 +1,4 @@
-"""Whether each topic's publishers and subscribers can talk to each other."""
+"""Checks that the QoS of each topic's publishers and subscribers is compatible."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -26,14 +26,18 @@ def conflict(offer: Any, request: Any) -> str:
 
 
 def check_offers(subject: str, publishers: Sequence[Any], request: Any) -> Iterator[Finding]:
+    """Yield a fault for each publisher whose QoS is incompatible with `request`."""
     for publisher in publishers:
         if reason := conflict(publisher.qos_profile, request):
-            fix = "make that publisher reliable and transient local"  # all else is followed
+            fix = "make that publisher reliable and transient local"  # we adapt to any other QoS
             yield fault(subject, f"the QoS of {node_name(publisher)} does not match: {reason}", fix)
 
 
 def check_planners(node: Node) -> Iterator[Finding]:
-    """Against what the monitor offers, so it need not be running."""
+    """Check the publishers and subscribers of the readiness topic.
+
+    Subscribers are compared with the QoS that the monitor would offer, so it need not be running.
+    """
     name = node.resolve_topic_name(TAKEOVER_READINESS.name)
     subject, wanted = f"topic {name}", message_name(TAKEOVER_READINESS.record)
     if len(monitors := node.get_publishers_info_by_topic(name)) > 1:
@@ -46,7 +50,8 @@ def check_planners(node: Node) -> Iterator[Finding]:
         yield skipped(subject, "no planner subscribes, so its QoS was not checked")
     fix = "subscribe reliable and transient local, with depth 1 and no deadline or liveliness"
     offer = latched(1)
-    offer.deadline = offer.liveliness_lease_duration = Infinite  # as DDS announces "none"
+    # DDS reports "no limit" as Infinite.
+    offer.deadline = offer.liveliness_lease_duration = Infinite
     for planner in planners:
         who = node_name(planner)
         if planner.topic_type != wanted:

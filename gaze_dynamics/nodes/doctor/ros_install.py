@@ -1,4 +1,4 @@
-"""Whether ROS starts with our messages, and `cv_bridge` with this NumPy and OpenCV."""
+"""Checks that ROS starts with our messages, and that `cv_bridge` works with NumPy and OpenCV."""
 
 import subprocess
 import sys
@@ -49,6 +49,7 @@ def check_cv_bridge() -> Finding:
 
 
 def _run(trial: Callable[[], str]) -> str:
+    """Run `trial` in a new process, and return the last line that it prints."""
     # Not `-m`, which would prefer a checkout in the current folder to the installed package.
     command = sys.executable, trials.__file__, trial.__name__
     try:

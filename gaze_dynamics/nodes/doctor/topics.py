@@ -1,4 +1,4 @@
-"""The topics that other nodes publish for us, heard through the nodes' own subscriptions."""
+"""Checks the topics that other nodes publish for us, with the subscriptions that our nodes use."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +23,7 @@ from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.topics import Topic, image_topic, is_foreign
 
 _LOST_SHARE = 0.25
-_HOST_BYTES = 4  # Fast DDS takes two ids that begin alike for one computer's
+_HOST_BYTES = 4  # in Fast DDS, endpoints on one computer share this many leading id bytes
 _SILENT = (
     "check the sensor and its driver. Run the driver as this user, since Fast DDS's shared memory "
     "may not pass between users or containers, and let UDP through any firewall"
@@ -48,7 +48,7 @@ class _Listener:
         self.seen.lost = self.subscription.dropped
         try:
             record = self._decoders[type_name](message)
-        except Exception as error:  # as in the nodes, no message may end the check
+        except Exception as error:  # a bad message must not end the check
             self.rejected = describe_error(error)
             return
         if record is not None:
@@ -58,7 +58,7 @@ class _Listener:
 def check_topics(
     config: Config, namespace: str, duration_s: float, patience_s: float
 ) -> tuple[dict[Topic, Observation], list[Finding]]:
-    """What was heard, and what was found."""
+    """Listen to the sensor topics, and return what each one delivered and the findings."""
     topics = dict.fromkeys(topic for spec in build_graph(config) for topic in spec.inputs)
     own = {image_topic(config, name) for name, video in config.videos.items() if video.source}
     with ros_session(one_process(namespace), {}) as session:
@@ -66,7 +66,8 @@ def check_topics(
         listeners, findings = _listen(node, list(filter(is_foreign, topics)))
         awaited = [item for item in listeners if item.topic.sensor and item.topic not in own]
         _watch(session, awaited, duration_s, patience_s)
-        # Our own cameras publish only beside a running monitor, which by now has been discovered.
+        # Our own camera topics have a publisher only if a monitor is running. Discovery has had
+        # time to find one by now, so wait for those that do.
         silent = [item for item in listeners if item.topic in own and not item.received]
         if late := [item for item in silent if node.get_publishers_info_by_topic(item.topic.name)]:
             _watch(session, late, duration_s, patience_s)
@@ -105,7 +106,7 @@ def _listen(node: Node, topics: list[Topic]) -> tuple[list[_Listener], list[Find
             fix = "install that package, and source its workspace"
             listeners.append(_Listener(node, topic))
         except InputError as error:
-            if not topic.optional:  # a camera_info topic only shares its image topic's fault
+            if not topic.optional:  # skip camera_info, which would repeat its image topic's fault
                 findings.append(fault("topics", str(error), fix))
     return listeners, findings
 

@@ -1,4 +1,4 @@
-"""How DDS is set up: who can find the nodes, and whether whole images fit on their way."""
+"""Checks the DDS setup: who can discover the nodes, and whether images fit in the buffers."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ from gaze_dynamics.nodes.dds.settings import (
 
 _FRAMES_IN_FLIGHT = 2
 _SHARED_MEMORY = Path("/dev/shm")
-_OTHER_NODES = 16 * 2**20  # a stock segment and a port's queue for each, with room to spare
+_OTHER_NODES = 16 * 2**20  # bytes for each node's default segment and port queue, plus a margin
 _RECEIVE_BUFFER = Path("/proc/sys/net/core/rmem_default")
 
 
@@ -47,9 +47,10 @@ def check_discovery(middleware: str) -> Finding:
 def check_shared_memory(
     middleware: str, frame_sizes: Sequence[int], shared: bool
 ) -> Iterator[Finding]:
-    """`frame_sizes` has the bytes in a frame of each camera that we publish; 0 if unknown.
+    """Check that the shared-memory segment and /dev/shm are large enough for the images.
 
-    Unless they are `shared`, they go through a participant of their own, on loopback.
+    `frame_sizes` has the bytes per frame of each camera that we publish, or 0 where unknown. Unless
+    `shared` is true, images go through a separate participant on loopback.
     """
     subject = "DDS profile"
     if not is_fast_dds(middleware):
@@ -88,7 +89,10 @@ def check_shared_memory(
 
 
 def check_socket_buffer(largest_remote: int) -> Finding:
-    """`largest_remote` is the size of the largest message that came over UDP, or 0."""
+    """Check that the kernel's UDP receive buffer can hold a whole message.
+
+    `largest_remote` is the size in bytes of the largest message that came over UDP, or 0.
+    """
     subject = "DDS socket buffer"
     if not _RECEIVE_BUFFER.exists():
         return skipped(subject, f"there is no {_RECEIVE_BUFFER}")

@@ -1,4 +1,4 @@
-"""Trials that each run in a process of their own: a broken ROS exits or crashes, unannounced."""
+"""Checks that each run in their own process, since a broken ROS may exit or crash silently."""
 
 import sys
 
@@ -21,7 +21,7 @@ def convert_image() -> str:
 
     bridge = CvBridge()
     message = bridge.cv2_to_imgmsg(np.zeros((2, 2, 3), np.uint8), "rgb8")
-    bridge.imgmsg_to_cv2(message, "bgr8")  # only a change of encoding reaches its compiled part
+    bridge.imgmsg_to_cv2(message, "bgr8")  # only a change of encoding calls the compiled code
     return f"converts images with NumPy {np.__version__}"
 
 

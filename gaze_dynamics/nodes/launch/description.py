@@ -1,4 +1,7 @@
-"""What the launch files share. It imports none of the libraries that the nodes need."""
+"""Builds the launch descriptions.
+
+It imports none of the libraries that the nodes need, because `ros2 launch` may not have them.
+"""
 
 import json
 import os
@@ -18,7 +21,7 @@ from gaze_dynamics.nodes import LAUNCHER_VARIABLE
 from launch import LaunchContext, LaunchDescription
 
 _RESPAWN_DELAY_S = 1.0
-_REPORT_S = "30"  # for the player to write its report after Ctrl-C
+_REPORT_S = "30"  # time for the player to write its report after Ctrl-C
 _SETTINGS = {
     "config": "Settings file",
     "drive_side": "left or right; empty follows the settings",
@@ -59,9 +62,10 @@ def monitor_launch(
     always: Sequence[str] = (),
     config: str = "",
 ) -> LaunchDescription:
-    """Every node, with arguments for the named cameras and sensors. "" is the first camera.
+    """Describe a launch of every node, with arguments for the named cameras and sensors.
 
-    A sensor is on if the settings or one of its arguments say so, or if it is in `always`.
+    The camera name "" means the first camera. A sensor is enabled if the settings or one of its
+    launch arguments configure it, or if it is listed in `always`.
     """
     described = _SETTINGS | {
         _argument(camera, key): text for camera in cameras for key, text in _CAMERA_SETTINGS.items()
@@ -104,7 +108,7 @@ def monitor_launch(
 
 
 def replay_launch() -> LaunchDescription:
-    """The nodes that a bag reaches, and its player. When any of them ends, all do."""
+    """Describe a launch of a bag's player and the nodes it feeds. If one exits, all stop."""
 
     def nodes(context: LaunchContext) -> list[Any]:
         given = context.launch_configurations
@@ -142,7 +146,7 @@ def replay_launch() -> LaunchDescription:
 
 
 def _node(process: Mapping[str, Any], namespace: str, more: Mapping[str, Any], **how: Any) -> Node:
-    """One process of a plan, with `more` parameters."""
+    """Turn one process of a plan into a launch action, adding the parameters in `more`."""
     return Node(
         package="gaze_dynamics",
         executable=process["executable"],
@@ -156,7 +160,7 @@ def _node(process: Mapping[str, Any], namespace: str, more: Mapping[str, Any], *
 
 
 def _verbatim(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Launch would read a text as YAML, and so take a bag named 2024_05_01 for a number."""
+    """Keep strings as strings. Launch parses them as YAML, so 2024_05_01 would become a number."""
     return {
         key: ParameterValue(value, value_type=str) if isinstance(value, str) else value
         for key, value in parameters.items()
@@ -176,7 +180,10 @@ def _sensor_settings(sensor: str, given: Mapping[str, str]) -> dict[str, str]:
 
 
 def _plan(script: str, **request: Any) -> Any:
-    """Ask the nodes' Python: `ros2` runs on the system's, which sees no virtual environment."""
+    """Run a planning script with the nodes' Python, and return the plan that it prints.
+
+    `ros2` itself runs on the system's Python, which cannot see a virtual environment.
+    """
     # Not `-m`, which would prefer a checkout in the current folder to the installed package.
     command = ["python3", str(Path(__file__).with_name(script))]
     result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)

@@ -1,4 +1,4 @@
-"""The processes that a launch file starts, from the graph and the launch arguments."""
+"""Lists the processes that a live launch file starts, from the graph and the launch arguments."""
 
 import json
 import sys
@@ -25,11 +25,13 @@ def plan_launch(
     sensors: Mapping[str, Mapping[str, str]] | None = None,
     overlay: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Each node's `executable`, `name` and `parameters`.
+    """Return each node's `executable`, `name` and `parameters`.
 
-    `settings` may hold `config` and `drive_side`. `cameras` holds settings of cameras by name, and
-    `overlay` names one; "" is the first. `sensors` holds the blocks to turn on, such as `lidar`.
-    Everything is checked here, as a respawning node would fail for ever.
+    `settings` may hold `config` and `drive_side`. `cameras` maps camera names to their settings,
+    and `overlay` names the camera to annotate; in both, "" means the first camera. `sensors` holds
+    the settings blocks to enable, such as `lidar`.
+
+    Everything is validated here, because a node with bad settings would fail and respawn forever.
     """
     require_private_topics()
     config, sensors = load_config(settings.get("config")), sensors or {}

@@ -1,4 +1,4 @@
-"""The processes that `replay.launch.py` starts: the nodes that a bag reaches, and its player."""
+"""Lists the processes that `replay.launch.py` starts: the nodes that a bag feeds, and a player."""
 
 import json
 import sys
@@ -29,10 +29,11 @@ def open_bag(path: Path, config: Config, warn: Warn) -> Recording:
 def plan_replay(
     settings: Mapping[str, Any], player: Mapping[str, Any], scratch: str
 ) -> list[dict[str, Any]]:
-    """Each process's `executable`, `name` and `parameters`; the player comes last.
+    """Return each process's `executable`, `name` and `parameters`. The player comes last.
 
-    `settings` are the arguments of `run_settings`, and `player` the player's parameters. What the
-    bag turns on or off goes to every process in one settings file, in the folder `scratch`.
+    `settings` are the arguments of `run_settings`, and `player` holds the player's parameters. The
+    bag's contents decide which sensors are enabled. The resulting settings are written to one file
+    in the folder `scratch`, which every process reads.
     """
     require_private_topics()
     given = run_settings(**{"config": None, **settings})
@@ -43,7 +44,8 @@ def plan_replay(
     for topic in (topic for spec in specs for topic in spec.inputs):
         check_topic_name(topic.name)
         readable_types(topic)
-    for name, video in config.videos.items():  # unused here, and a URL may hold a password
+    # Drop the sources, which are unused here and may hold a password.
+    for name, video in config.videos.items():
         config = config.with_video(name, video.model_copy(update={"source": None}))
     file = Path(scratch, "settings.yaml")
     content = config.model_dump(mode="json", exclude_unset=True)
@@ -67,7 +69,7 @@ def plan_replay(
 
 
 def _with_rectified_topics(recording: Recording) -> Config:
-    """The nodes tell rectified images by their topic's name, so those keep the bag's."""
+    """Keep the bag's topic names for rectified images, which the nodes recognise by name."""
     config = recording.config
     for source in recording.sources:
         if isinstance(source, BagCameraSource):

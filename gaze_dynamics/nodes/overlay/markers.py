@@ -11,13 +11,16 @@ from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.nodes.topics.types import MESSAGES
 from gaze_dynamics.vision.face.frames import head_frames, optical_frame
 
-_LIFETIME = Duration(nanosec=SECOND // 2)  # a dead node leaves no driver on the screen
+_LIFETIME = Duration(nanosec=SECOND // 2)  # markers disappear soon after the node dies
 _HEAD_M = 0.18
 _ARROWS = {"face": (0, 0.3, "#ffffff"), "gaze": (2, 1.0, "#ffe14d")}  # axis, metres, colour
 
 
 def driver_markers(face: Face, caption: str, colour: str) -> MarkerArray:
-    """`face` is a face stage's. Without a position there is only the caption, at the camera."""
+    """Build the markers for a face from the face stage. `colour` is `#rrggbb`.
+
+    If the face has no 3D position, only the caption is drawn, at the camera.
+    """
     frames = head_frames(face)
     text = _marker(face, "caption", Marker.TEXT_VIEW_FACING, colour, 0.06)
     text.text = caption

@@ -29,12 +29,15 @@ from gaze_dynamics.pipeline.topics import OVERLAY_TOPIC, Topic, image_topic
 from gaze_dynamics.report.overlay import Overlay
 
 _QUEUE = 15
-# A face has its image's stamp, unless that was zero: then each node took its own time of arrival.
+# A face normally has exactly its image's stamp. If that stamp was zero, each node substituted its
+# own arrival time, so the two may differ slightly.
 _SLOP_S = 0.015
 
 
 class OverlayNode:
-    """Draws only while something subscribes."""
+    """Draws the results on one camera's images and as markers, but only while there are
+    subscribers.
+    """
 
     def __init__(self, node: Node, config: Config, camera: str) -> None:
         images = image_topic(config, camera)
@@ -61,7 +64,7 @@ class OverlayNode:
         pairs.registerCallback(partial(self._guarded, self._draw))
 
     def _offer(self, index: int, message: Any) -> None:
-        # A full synchroniser drops the earliest stamp, so after a jump back it would stall.
+        # A full synchroniser drops its earliest stamp, so it would stall after time jumps back.
         if self._orders[index].check(stamp_of(message)) is Order.JUMP:
             self._pair_afresh()
         if self._pictures.get_subscription_count():
@@ -88,7 +91,7 @@ class OverlayNode:
         self._guarded(self._overlay.add, record)
 
     def _draw(self, image: Any, face: Any) -> None:
-        # Not cv_bridge, which knows fewer encodings than the face node.
+        # cv_bridge is not used to decode, because it knows fewer encodings than the face node.
         decode = decode_compressed if isinstance(image, CompressedImage) else decode_image
         picture = self._overlay.draw(decode(image), record_from(face, Face))
         self._pictures.publish(self._bridge.cv2_to_imgmsg(picture, "bgr8", image.header))
@@ -96,7 +99,7 @@ class OverlayNode:
     def _guarded(self, work: Callable[..., None], *arguments: Any) -> None:
         try:
             work(*arguments)
-        except Exception as error:  # a node outlives any message
+        except Exception as error:  # a bad message must not stop the node
             self._failure.note(describe(error))
 
     def _health(self) -> Health:

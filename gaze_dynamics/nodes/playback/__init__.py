@@ -1,1 +1,1 @@
-"""Recordings played through the nodes, on their own time."""
+"""Plays recordings through the nodes, on simulated time."""

@@ -33,14 +33,21 @@ from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
 from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
+# How long to wait for a node's output before moving on.
 _ANSWER_S = 2.0
 _DISCOVERY_S = 1.0
 _QUIET_S = 0.5
-_ANSWERED = Frame, Cloud, Objects  # their nodes keep only the newest, and answer each
+# Nodes keep only the newest of these, and publish a result for each.
+_ANSWERED = Frame, Cloud, Objects
 
 
 class BagPlayer:
-    """Holds time still while a node is busy with a picture or a sweep, so that none is skipped."""
+    """Publishes a bag's messages and `/clock`, and passes the nodes' outputs to `sink`.
+
+    Before it sends an image, point cloud or object list, it waits for the answer to the previous
+    one, which is the first output of the node that reads it. Simulated time pauses meanwhile, so
+    that a slow node skips nothing.
+    """
 
     def __init__(
         self,
@@ -57,11 +64,11 @@ class BagPlayer:
         self._clock = SimClock(node)
         sources = [source for source in recording.sources if isinstance(source, BagSource)]
         self._bag = sources[-1].route.bag
-        # The nodes go by header stamps, which need not be on the recorder's clock.
+        # The nodes use header stamps, which may be on a different clock from the bag's own times.
         self._shift = recording.starts[sources[-1]] - sources[-1].first_arrival
         self._sources = {next(iter(source.route.topics)): source for source in sources}
         for source in sources:
-            source.taken = 0  # from here on, those played
+            source.taken = 0  # from here on, this counts the messages that were played
         self._topics = {name: t for source in sources for name, t in source.route.topics.items()}
         self._publishers = {n: p for n in self._topics if (p := self._publisher(n)) is not None}
         self._answers = {
@@ -85,6 +92,7 @@ class BagPlayer:
         )
 
     def wait_for_nodes(self) -> None:
+        """Wait until every node has reported on `/diagnostics`."""
         session = self._session
         if not session.spin_until(lambda: session.stopping or not self._absent, _START_UP_S):
             raise InputError(f"these nodes did not start: {', '.join(sorted(self._absent))}")
@@ -94,7 +102,7 @@ class BagPlayer:
             raise InputError("/clock: another process publishes it; choose another ROS_DOMAIN_ID")
 
     def play(self, pace: Pace) -> bool:
-        """False if a signal cut it short."""
+        """Play the whole bag. Return False if a stop signal interrupted it."""
         for message in self._bag.messages(self._publishers):
             if answer := self._answers.get(self._topics[message.topic]):
                 self._await(answer)
@@ -144,7 +152,7 @@ class BagPlayer:
         self._awaited.discard(answer)
 
     def _drain(self) -> None:
-        """Until the last message has been through every node."""
+        """Spin until the nodes have stopped publishing."""
         heard = -1
         while heard < (heard := self._heard.total()) and not self._session.stopping:
             self._session.spin(_QUIET_S)
@@ -169,7 +177,7 @@ class BagPlayer:
         self._pair()
 
     def _pair(self) -> None:
-        """A state and its readiness make one row, but come on two topics in any order."""
+        """Match states and readiness by stamp: they form one table row, but arrive in any order."""
         states, readiness = self._states, self._readiness
         while states and readiness:
             if states[0].stamp == readiness[0][1].stamp:

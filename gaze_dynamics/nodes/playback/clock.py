@@ -1,4 +1,4 @@
-"""Simulated time: a recording's own, on `/clock`."""
+"""Simulated time for playback: publishes the recording's time on `/clock`, and paces it."""
 
 import time
 from collections.abc import Iterable
@@ -16,11 +16,11 @@ _TOPIC = "/clock"
 _STEP = SECOND // 100
 _AFTERMATH = 60 * SECOND  # longer than any answer is valid
 
-_LONGEST_PAUSE_S = 10.0  # a longer gap in a recording is not sat out
+_LONGEST_PAUSE_S = 10.0  # longer gaps in a recording are shortened to this
 
 
 class SimClock:
-    """`followers` are in this process: their clocks are set at once, and not by the topic."""
+    """Publishes `/clock`. The clocks of `followers`, nodes in this process, are set directly."""
 
     def __init__(self, node: Node, followers: Iterable[Node] = ()) -> None:
         self._node = node
@@ -41,7 +41,11 @@ class SimClock:
                 self._publisher.publish(message)
 
     def give_way(self) -> bool:
-        """Leave the topic for good if another process publishes it: it has no namespace."""
+        """Stop publishing `/clock` if another process does too, and return whether that just
+        happened.
+
+        The topic has no namespace, so the two would conflict.
+        """
         if not self._publisher or self._node.count_publishers(_TOPIC) < 2:
             return False
         self._node.destroy_publisher(self._publisher)
@@ -49,13 +53,15 @@ class SimClock:
         return True
 
     def run_out(self) -> None:
-        """Were time to stop with the recording, its last readiness would stay valid for ever."""
+        """Jump ahead at the end of a recording, so that the last readiness message expires."""
         if self._now is not None:
             self.set(self._now + _AFTERMATH)
 
 
 class Pace:
-    """When each moment of a recording is due."""
+    """Maps a recording's stamps to the real times at which to play them, at `speed` times real
+    time.
+    """
 
     def __init__(self, speed: float) -> None:
         if not speed > 0:
@@ -65,7 +71,10 @@ class Pace:
         self._previous: int | None = None
 
     def due(self, stamp: int) -> float:
-        """On the monotonic clock. It starts with the first stamp."""
+        """Return when to play `stamp`, in `time.monotonic()` seconds.
+
+        The first stamp is due now.
+        """
         if self._previous is None:
             self._due = time.monotonic()
         else:

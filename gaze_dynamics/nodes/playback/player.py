@@ -25,10 +25,10 @@ _DISCOVERY_S = 0.5
 
 
 class Player:
-    """Feeds the topics `fed`, each record once the nodes have dealt with the one before.
+    """Plays the topics `fed`, sending each record only after the nodes have handled the last.
 
-    Ticks and `/clock` follow the recording, so the results do not depend on the machine's speed.
-    `over_dds` sends the nodes' messages to each other through DDS, as between processes.
+    Ticks and `/clock` follow the recording's time, so the results do not depend on the machine's
+    speed. With `over_dds`, the nodes exchange their messages through DDS, as separate processes do.
     """
 
     def __init__(
@@ -51,7 +51,8 @@ class Player:
         }
         self._ours = [topic for topic in fed if not is_foreign(topic)]
         self._ours += [topic for spec in stages for topic in spec.outputs]
-        # Also the topics that the recording lacks: a live sensor has no place in its results.
+        # No input subscribes to DDS, even one that the recording lacks, so that a live sensor's
+        # data cannot get into the results.
         direct = {topic for spec in stages for topic in spec.inputs}
         direct -= set(self._ours if over_dds else ())
         self._group = NodeGroup(config, direct, self._count if over_dds else sink)
@@ -63,7 +64,11 @@ class Player:
         self._subscribers = [item for item in inputs if item.topic not in direct]
 
     def keep_clear_of_others(self, warn: Warn) -> None:
-        """From now on, disturb neither a monitor that is running nor another source of time."""
+        """Check now, and then periodically, for other publishers of our topics.
+
+        Raise `InputError` if another monitor is running. If another process publishes `/clock`,
+        warn and stop publishing it.
+        """
 
         def check() -> None:
             for name in map(self._node.resolve_topic_name, (topic.name for topic in self._ours)):
@@ -82,7 +87,7 @@ class Player:
     def play(
         self, records: Iterable[tuple[Topic, Record]], pace: Pace, duration_s: float = inf
     ) -> bool:
-        """False if a signal or `duration_s` cut it short."""
+        """Play the records. Return False if a stop signal or `duration_s` ended playback early."""
         until = time.monotonic() + duration_s
         grid, complete = TickGrid(), True
         for topic, record in records:
@@ -120,6 +125,7 @@ class Player:
         return [item.name for item in self._subscribers if item.received < self._sent[item.topic]]
 
     def _settle(self) -> None:
+        """Spin until every message that was sent through DDS has been received."""
         if self._subscribers and not self._session.spin_until(
             lambda: not self._waiting(), _DELIVERY_TIMEOUT_S
         ):

@@ -39,12 +39,12 @@ def run(
     duration_s: float | None = None,
     namespace: str = "",
 ) -> None:
-    """Run until Ctrl-C, the end of the recording, or `duration_s`, printing what changes.
+    """Run the monitor and print what changes, until Ctrl-C, the recording's end or `duration_s`.
 
-    `inputs` are devices and streams, or files; without any, the settings' cameras are used. Files
-    play at `speed` times real time, or slower if need be, on simulated time, and lose nothing.
-    `record` is a folder for the results of `analyze`, whose `role`, `vehicle`, `dbc` and
-    `frame_rate_hz` these are.
+    `inputs` are either devices and streams, or files; without any, the cameras in the settings are
+    used. Files play on simulated time at `speed` times real time, and slow down rather than drop
+    anything. `record` is a folder in which to write the same results as `analyze` does. `role`,
+    `vehicle`, `dbc` and `frame_rate_hz` mean the same as in `analyze`.
     """
     pace = Pace(speed)
     settings = run_settings(config, drive_side, vehicle, dbc)
@@ -79,7 +79,7 @@ def run(
             nodes = start_live(session, builders, settings, output)
         if session.stopping:
             return
-        if record:  # only now, so that a start that fails or is stopped replaces no earlier results
+        if record:  # opened last, so that a failed or interrupted start keeps earlier results
             output.results = stack.enter_context(
                 recorder(Path(record), settings, warn, overwrite, files, recording)
             )

@@ -37,11 +37,8 @@ _FRAMES_PER_REPORT = 3
 _SIMULATED_SPEED = 8.0
 
 
-# The demo's drive: two lane changes, a look at the lap, then a doze. It is all synthetic.
-
-
 def simulated_records(drive: Drive) -> Iterator[Fed]:
-    """The faces and vehicle states of `drive`, and then of the lapses."""
+    """Yield synthetic faces and vehicle states: `drive`, then a look at the lap and a doze."""
     rng = np.random.default_rng(0)
     lapses = (zone for zone, length_s in _LAPSES for _ in range(round(length_s * RATE_HZ)))
     for frame, zone in enumerate((*map(Zone, drive.zones), *lapses)):

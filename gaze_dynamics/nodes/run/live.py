@@ -1,4 +1,4 @@
-"""The graph on live sensors, in one process."""
+"""Starts the graph on live sensors in one process, and tells live inputs from files."""
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -23,9 +23,9 @@ from gaze_dynamics.pipeline.topics import image_topic, intrinsics_topic
 def start_live(
     session: Session, builders: Mapping[NodeSpec, Builder], config: Config, sink: Sink
 ) -> NodeGroup:
-    """Start the stages' nodes, then the cameras that have a source; a signal cuts that short.
+    """Start the stage nodes, then the cameras that have a source. A stop signal ends this early.
 
-    The last stage comes first, so that readiness says unknown while the others compile.
+    The last stage starts first, so that readiness is published as unknown while the others compile.
     """
     own = {name: image_topic(config, name) for name, v in config.videos.items() if v.source}
     outputs = [topic for spec in builders for topic in spec.outputs]
@@ -46,15 +46,17 @@ def start_live(
         readers = [node.inputs[topic].receive for node in group.nodes if topic in node.inputs]
         camera = session.create_node(f"{name}_camera")
         session.on_close(CameraNode(camera, config, name, readers).stop)
-    group.nodes.append(group.nodes.pop(0))  # back in the graph's order, in which they finish
+    # Restore the graph's order, in which the nodes must finish.
+    group.nodes.append(group.nodes.pop(0))
     return group
 
 
-# The inputs of `run` and `calibrate`: live sources for the cameras, or files to play.
-
-
 def sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config, list[Path]]:
-    """The settings with live inputs as their cameras' sources, or else the files to play."""
+    """Sort the inputs of `run` or `calibrate` into live sources and files.
+
+    Returns the settings, with any live inputs as their cameras' sources, and the files to play.
+    Live inputs and files cannot be mixed.
+    """
     if not inputs:
         cameras = config.videos.values()
         files = [Path(c.source) for c in cameras if c.source and not (c.loop or is_live(c.source))]
@@ -74,7 +76,8 @@ def sort_inputs(config: Config, inputs: list[str], role: Role) -> tuple[Config, 
         known = ", ".join(names)
         raise InputError(f"{public_name(extra[0])}: no camera is left; the settings have {known}")
     for device in (source for source in inputs if "://" not in source):
-        VideoReader(device).close()  # one in the settings is waited for; this may be a typing slip
+        # Fail now on a mistyped device; only one in the settings is waited for.
+        VideoReader(device).close()
     for name, source in zip(names, inputs, strict=False):
         config = config.with_video(name, config.videos[name].model_copy(update={"source": source}))
     return config, []

@@ -24,7 +24,7 @@ def recorder(
     files: Sequence[Path] = (),
     recording: Recording | None = None,
 ) -> Iterator[Sink]:
-    """`files` are those that `recording` plays."""
+    """Yield a sink that writes the results to `folder`. `files` are the inputs of `recording`."""
     if recording:
         recording.check_output(folder)
     results = Results(

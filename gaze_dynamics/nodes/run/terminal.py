@@ -1,4 +1,4 @@
-"""What `run` and the demo show: a line whenever the zone, alarm, task or state changes."""
+"""The terminal output of `run` and the demo: a line whenever zone, alarm, task or state changes."""
 
 import numpy as np
 
@@ -17,11 +17,14 @@ from gaze_dynamics.pipeline.router import Sink
 from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.style import reasons_text, state_text
 
-_HOLD = nanoseconds(0.15)  # a zone that the gaze only crosses is not worth a line
+_HOLD = nanoseconds(0.15)  # debounce, so that a zone that the gaze only crosses is not printed
 
 
 class Output:
-    """A sink that prints, with times from the first answer, and feeds any `results`."""
+    """A sink that prints changes, and forwards every record to `results`.
+
+    Times are printed in seconds from the first gaze zone or task.
+    """
 
     def __init__(self, results: Sink | None = None) -> None:
         self.results = results

@@ -1,10 +1,11 @@
-"""An executor on which timers and hand-overs between threads cost no ROS wait.
+"""An executor whose timers and calls between threads avoid the cost of a ROS wait.
 
-rclpy builds a wait set of every subscription, service and timer twice for each callback, which at
-two cameras' rate takes more CPU than tracking the faces. Here a thread of its own does that
-waiting, for DDS only. All callbacks still run in the thread that calls `step`, one at a time.
+rclpy builds a wait set of every subscription, service and timer twice for each callback. With two
+cameras, that takes more CPU than tracking the faces. Here a separate listener thread waits on ROS,
+and only for DDS events. All callbacks still run one at a time, in the thread that calls `step`.
 
-Our nodes also run on a stock executor, with `steady_timer` and `waker` in their usual ROS forms.
+Our nodes also run on a stock executor. There, `steady_timer` creates an ordinary ROS timer and
+`waker` a guard condition.
 """
 
 import heapq
@@ -31,7 +32,7 @@ class Executor(RosExecutor):  # type: ignore[misc]
         super().__init__(context=context)
         # Not a SimpleQueue: its timed `get` waits forever if a signal comes as the time runs out.
         self._jobs: deque[Job] = deque()
-        self._bell = threading.Lock()  # each new job releases it
+        self._bell = threading.Lock()  # used as an event: each new job releases it
         self._timers: list[tuple[float, int, float, Job]] = []  # due, order, period, callback
         self._numbers = count()
         self._handled: SimpleQueue[None] = SimpleQueue()
@@ -39,9 +40,9 @@ class Executor(RosExecutor):  # type: ignore[misc]
         self._listener = threading.Thread(target=self._listen, name="listener", daemon=True)
 
     def call_soon(self, job: Job) -> None:
-        """From any thread, or from a signal handler."""
+        """Queue `job`. This is safe to call from any thread, or from a signal handler."""
         self._jobs.append(job)
-        with suppress(RuntimeError):  # it has rung already
+        with suppress(RuntimeError):  # already released
             self._bell.release()
 
     def call_every(self, period_s: float, job: Job) -> None:
@@ -56,7 +57,7 @@ class Executor(RosExecutor):  # type: ignore[misc]
             due, number, period_s, job = self._timers[0]
             now = time.monotonic()
             if due <= now:
-                due += period_s * (1 + (now - due) // period_s)  # missed beats are not made up
+                due += period_s * (1 + (now - due) // period_s)  # skip any periods that were missed
                 heapq.heapreplace(self._timers, (due, number, period_s, job))
                 job()
                 return
@@ -82,7 +83,7 @@ class Executor(RosExecutor):  # type: ignore[misc]
             except Exception as error:
                 self.call_soon(partial(_raise, error))
                 return
-            # The handler takes its message only when it runs, so the newest still wins.
+            # The handler takes its message only when it runs, so it still gets the newest one.
             self.call_soon(partial(self._handle, handler))
             self._handled.get()
             if self._closing:

@@ -13,11 +13,13 @@ from gaze_dynamics.nodes.runtime.executor import steady_timer
 from gaze_dynamics.nodes.topics.publishers import create_publisher
 
 PERIOD_S = 1.0
-_START_UP_S = 5.0  # the other nodes are still starting: not yet worth a line in the log
+_START_UP_S = 5.0  # log nothing for this long, while the other nodes are still starting
 
 
 @dataclass
 class Health:
+    """One node's status. The level is ERROR unless `working`, and WARN if there are `problems`."""
+
     working: bool
     problems: list[str] = field(default_factory=list)
     values: dict[str, object] = field(default_factory=dict)
@@ -59,7 +61,7 @@ class Heartbeat:
 
 
 class Rate:
-    """How fast a count has grown since the last heartbeat, in Hz."""
+    """Measures how fast a counter has grown since the previous call, in Hz."""
 
     def __init__(self) -> None:
         self._last = 0, time.monotonic()
@@ -70,7 +72,7 @@ class Rate:
 
 
 class Trouble:
-    """A fault that may come with every message: logged once, and reported while it lasts."""
+    """A recurring error: logged when it begins, and reported until it stops for `_LASTS_S`."""
 
     _LASTS_S = 3 * PERIOD_S
 

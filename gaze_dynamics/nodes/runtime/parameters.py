@@ -18,7 +18,7 @@ from gaze_dynamics.pipeline.stages import STAGES
 Group = TypeVar("Group", bound=Parameters)
 _ORIGIN = "ROS parameters"
 _ALIKE = 0.8
-# One file may hold the parameters of several of our nodes, and some of their names are alike.
+# One parameter file may serve several of our nodes, so another stage's names are not typos.
 _ALL_OURS = {name for stage in STAGES.values() for name in stage.settings.model_fields}
 
 
@@ -26,9 +26,9 @@ class SensorParameters(NamedTuple):
     """The settings of sensors that one kind of node also takes as ROS parameters."""
 
     camera_keys: tuple[str, ...]
-    sensors: tuple[str, ...] = ()  # blocks, whose keys it takes as `BLOCK.KEY`
-    camera: str = ""  # the one that it always reads
-    outside_cameras: tuple[str, ...] = ()  # those outside the cabin that `camera` may name
+    sensors: tuple[str, ...] = ()  # settings blocks, whose keys become parameters named `BLOCK.KEY`
+    camera: str = ""  # the camera that the node always reads, if it is fixed
+    outside_cameras: tuple[str, ...] = ()  # non-cabin cameras that the `camera` parameter may name
 
 
 _CAPTURE = "source", "loop", "video_size", "frame_rate_hz", "input_format"
@@ -49,7 +49,10 @@ def sensor_parameters(kind: str) -> SensorParameters:
 
 
 def overridden(node: Node, group: Group, names: Collection[str] | None = None) -> Group:
-    """`group` with the node's values for `names`, by default for all. An empty text is no value."""
+    """Return `group` with `names` (by default all) overridden by the node's ROS parameters.
+
+    An empty string counts as not set.
+    """
     values = {name: getattr(group, name) for name in group.model_fields_set}
     for name, schema in _schemas(group, names).items():
         value = _overrides(node).get(name)
@@ -71,7 +74,7 @@ def block_overrides(node: Node, block: str) -> dict[str, Any]:
 def declare(
     node: Node, group: Parameters, names: Collection[str] | None = None, prefix: str = ""
 ) -> None:
-    """Show the values in use. They are read-only, because a stage is built once."""
+    """Declare the values in use as ROS parameters. They are read-only: a stage is built once."""
     values = group.model_dump(mode="json")
     for name, schema in _schemas(group, names).items():
         value = values[name]
@@ -83,7 +86,10 @@ def declare(
 
 
 def check_undeclared(node: Node) -> None:
-    """Refuse a slip of the pen. Other names are only logged: a launch gives some to every node."""
+    """Raise `InputError` for a parameter that looks like a misspelling of one of this node's.
+
+    Other unknown names are only logged, because a launch file passes some parameters to every node.
+    """
     unknown = [name for name in _overrides(node) if not node.has_parameter(name)]
     own = list(node.get_parameters_by_prefix(""))
     for name in unknown:
@@ -94,7 +100,8 @@ def check_undeclared(node: Node) -> None:
 
 
 def _overrides(node: Node) -> dict[str, Any]:
-    # rclpy has no public way to read them without publishing them, and a URL may hold a password.
+    # rclpy has no public way to read overrides without publishing them, and a URL may hold a
+    # password.
     return {name: parameter.value for name, parameter in node._parameter_overrides.items()}
 
 

@@ -1,4 +1,4 @@
-"""A ROS context and its executor, from start-up to a clean end."""
+"""The life cycle of a ROS process: its context and executor, stop signals and clean shutdown."""
 
 import gc
 import inspect
@@ -30,7 +30,10 @@ _LOOK_FOR_LAUNCHER_S = 0.5
 
 
 class Session:
-    """Runs nodes in one thread. A stop signal sets `stopping`, so no callback is cut short."""
+    """Runs nodes in one thread.
+
+    A stop signal only sets `stopping`, so no callback is interrupted.
+    """
 
     def __init__(self, cleanup: ExitStack, arguments: Sequence[str]) -> None:
         self.stopping = False
@@ -53,7 +56,7 @@ class Session:
         return node
 
     def on_close(self, callback: Callable[[], object]) -> None:
-        """Call it at the end, while the nodes made so far still work."""
+        """Call `callback` at shutdown, before the nodes created so far are destroyed."""
         self._cleanup.callback(callback)
 
     def stop(self, *_: object) -> None:
@@ -64,7 +67,10 @@ class Session:
         self.spin_until(lambda: self.stopping, duration_s)
 
     def spin_until(self, done: Callable[[], bool], timeout_s: float) -> bool:
-        """Even without any time, one waiting callback runs."""
+        """Run until `done()` or the timeout, and return `done()`.
+
+        A waiting callback gets to run even if the timeout is zero or negative.
+        """
         deadline = time.monotonic() + timeout_s
         while not done():
             left = deadline - time.monotonic()
@@ -79,7 +85,7 @@ def ros_session(arguments: Sequence[str], variables: Mapping[str, str]) -> Itera
     """Start ROS with these command-line arguments and environment variables."""
     with ExitStack() as cleanup:
         cleanup.enter_context(environment(variables))
-        # After one small product, BLAS's spare threads spin for longer than a frame lasts.
+        # After even a small matrix product, idle BLAS threads busy-wait for longer than a frame.
         cleanup.enter_context(threadpool_limits(1, "blas"))
         session = Session(cleanup, arguments)
         try:
@@ -94,26 +100,25 @@ def one_process(namespace: str) -> list[str]:
     return [*arguments, "-r", f"__ns:=/{namespace.strip('/')}"] if namespace else arguments
 
 
-# What a live process does once its nodes are built, so that no frame pays for it.
-
-
 def warm_up(session: Session) -> None:
+    """Do slow one-time work after the nodes are built, so that it delays no frame."""
     # rclpy looks up the caller of each log line, which the first time walks every module.
     inspect.stack()
-    gc.freeze()  # or a full collection walks all that the libraries made as they loaded
+    gc.freeze()  # otherwise each full collection scans every object that the imports created
     session.on_close(gc.unfreeze)
     reuse_freed_pictures()
 
 
-# The life of an executable, which `ros2 run` or a launch file starts.
-
-
 @outliving_the_terminal()
 def run_process(name: str, variables: Mapping[str, str], work: Callable[[Session], None]) -> int:
-    """Do `work` in a session with these environment variables, and give the exit status."""
+    """Run an executable's `work` in a session with these environment variables.
+
+    Returns the exit status.
+    """
     own_process()
-    # Outside the session a signal is only noted. A second one is likely, and must not kill us while
-    # we end: `ros2 launch` passes on a Ctrl-C that the terminal has already sent.
+    # Outside the session, a signal is only recorded. A second signal must not kill us during
+    # shutdown, and one is likely: `ros2 launch` forwards a Ctrl-C that the terminal has already
+    # sent.
     early: list[int] = []
     for number in stop_signals():
         signal.signal(number, lambda number, _: early.append(number))
@@ -134,8 +139,8 @@ def run_process(name: str, variables: Mapping[str, str], work: Callable[[Session
 
 
 def _stop_without(launcher: int, session: Session) -> None:
-    """`ros2 launch` leaves its nodes running when it is terminated or killed."""
+    """Stop if the launcher has died: a terminated or killed `ros2 launch` leaves its nodes running."""
     try:
-        os.kill(launcher, 0)  # sends nothing
+        os.kill(launcher, 0)  # signal 0 only tests that the process exists
     except ProcessLookupError:
         session.stop()

@@ -1,1 +1,1 @@
-"""The node that puts any stage on its topics."""
+"""The generic node that connects any stage to its topics."""

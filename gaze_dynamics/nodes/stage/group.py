@@ -13,9 +13,9 @@ from gaze_dynamics.pipeline.topics import Topic
 
 
 class NodeGroup:
-    """Records on the `direct` topics go from node to node as they are, and not through DDS.
+    """Passes records on the `direct` topics from node to node in memory, bypassing DDS.
 
-    Other processes can still subscribe to every output. `sink` hears them all.
+    Other processes can still subscribe to every output. `sink` receives every output too.
     """
 
     def __init__(self, config: Config, direct: Collection[Topic], sink: Sink) -> None:

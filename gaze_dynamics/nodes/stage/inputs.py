@@ -1,4 +1,4 @@
-"""One input of a stage node: its messages as records, and how it is doing."""
+"""One input of a stage node: decodes its messages into records, and reports its health."""
 
 import time
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from gaze_dynamics.pipeline.topics import Topic
 
 
 class Input:
-    """Gives `take` the records of one topic, from a subscription or from a runner."""
+    """Passes one topic's records to `take`, whether they come from a subscription or a runner."""
 
     def __init__(self, node: Node, topic: Topic, take: Callable[[Topic, Record], None]) -> None:
         check_topic_name(topic.name)
@@ -52,7 +52,7 @@ class Input:
         self._subscription = Subscription(self._node, self.topic, self._on_message)
 
     def receive(self, record: Record) -> None:
-        """Take a record straight from its publisher; a sensor's stamp may still need repair."""
+        """Accept a record from its publisher. A sensor's stamp is checked and corrected first."""
         stamp: int | None = record.stamp
         if self.topic.sensor:
             stamp = self._clock.admit(record.stamp, self._now().nanoseconds)
@@ -60,7 +60,7 @@ class Input:
             self.deliver(record if stamp == record.stamp else replace(record, stamp=stamp))
 
     def deliver(self, record: Record) -> None:
-        """Take a record whose stamp is in order."""
+        """Pass on a record whose stamp has already been checked."""
         self._heard_at, self._stamp = time.monotonic(), record.stamp
         self._taken += 1
         self._take(self.topic, record)
@@ -71,7 +71,7 @@ class Input:
 
     def report(self, health: Health) -> None:
         """Add this input's problems and values to a heartbeat."""
-        # Nothing is wrong with an optional stage that never ran, but one that stops has failed.
+        # An optional stage that never ran is not a problem, but one that has stopped is.
         stopped = self._stamp is not None and not self._decoders
         if Trait.SPORADIC in self.topic.record.traits:
             if stopped and not self._node.count_publishers(self.name):
@@ -110,7 +110,7 @@ class Input:
                 if decoders
                 else record_from(message, self.topic.record)
             )
-        except Exception as error:  # a node outlives any message
+        except Exception as error:  # a bad message must not stop the node
             self._rejected.note(f"{self.name}: {describe(error)}")
             return
         if record is not None:

@@ -1,4 +1,7 @@
-"""The node around any stage: convert, step, publish."""
+"""The node that wraps any stage: it decodes the inputs, steps the stage and publishes the results.
+
+`Ticker` keeps the stage's time running when its input stops, and `Saver` keeps its state on disk.
+"""
 
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -20,11 +23,13 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec, Store
 from gaze_dynamics.pipeline.topics import Topic
 
-# Time as a stage's input tells it, carried on when the input stops.
-
 
 class Ticker:
-    """Calls `tick` with the last stamp plus the time since; before any, with the node's clock."""
+    """Calls `tick` periodically with the current time on the input's clock, in nanoseconds.
+
+    That time is the last input stamp plus the time elapsed since, so it keeps running when the
+    input stops. Until the first stamp arrives, it is the node's clock.
+    """
 
     def __init__(self, node: Node, tick: Callable[[int], None]) -> None:
         self._clock = node.get_clock()
@@ -41,7 +46,7 @@ class Ticker:
         self._stamp, self._read_at = stamp, self._running_time()
 
     def set_roughly(self, stamp: int) -> None:
-        """For a stamp that is on the right clock, but may lag."""
+        """Like `set`, for a stamp that may lag: it is ignored if it is at most `JUMP` behind."""
         if self._stamp is None:
             self.set(self._clock.now().nanoseconds)
         if not 0 <= (self._stamp or 0) + self._running_time() - self._read_at - stamp <= JUMP:
@@ -50,34 +55,34 @@ class Ticker:
     def _fire(self) -> None:
         running = self._running_time()
         held_up, self._fired_at = running - self._fired_at > 2 * TICK, running
-        # When this process was held up, the input may be waiting rather than silent.
+        # Skip one tick after this process has stalled: input may be queued rather than missing.
         self._skipped = held_up and not self._skipped
         if self._skipped:
             return
         if self._stamp is None:
             self._tick(self._clock.now().nanoseconds)
             return
-        if self._read_at:  # simulated time reads 0 until /clock is heard
+        if self._read_at:  # simulated time reads 0 until the first /clock message
             self._stamp += max(0, running - self._read_at)
         self._read_at = running
         self._tick(self._stamp)
 
     def _running_time(self) -> int:
-        """Not the system's time, which steps when it is set."""
+        """Simulated or monotonic time, in nanoseconds. The system's clock jumps when it is set."""
         simulated = self._clock.ros_time_is_active
         return int(self._clock.now().nanoseconds) if simulated else time.monotonic_ns()
 
 
-# Keeps a stage's `Store` up to date on disk.
-
-
 def node_id(domain: int, full_name: str) -> str:
-    """A part of a file name that no other node has, since ROS names hold no dots."""
+    """A unique id for the node's file names. Dots replace slashes, as no ROS name has a dot."""
     return f"{domain}{full_name.replace('/', '.')}"
 
 
 class Saver:
-    """Writes in a thread of its own, since a car's storage can take longer than a frame."""
+    """Keeps a stage's `Store` up to date on disk.
+
+    It writes in a separate thread, because a write to a car's storage can take longer than a frame.
+    """
 
     def __init__(self, node: Node, store: Store, failure: Trouble) -> None:
         self._store = store
@@ -105,10 +110,11 @@ class Saver:
 
 
 class StageNode:
-    """Puts `stage` on the topics of `spec`.
+    """Connects `stage` to the topics of `spec`.
 
-    A runner may feed the `direct` topics itself, through `inputs`; `then` gets what was published.
-    One that plays a recording turns `ticking` off and calls `tick` on the recording's time.
+    Topics in `direct` get no subscription, because the runner feeds them through `inputs`. `then`
+    is called with the records that were published. A runner that plays a recording sets `ticking`
+    to False, and calls `tick` itself on the recording's time.
     """
 
     def __init__(
@@ -134,7 +140,7 @@ class StageNode:
         video = config.videos.get(spec.camera)
         self._reports_problems = spec.declaration.reports_problems
         for topic, item in self.inputs.items():
-            # A calibration file in the settings wins over what the camera's driver publishes.
+            # A calibration file in the settings overrides what the camera's driver publishes.
             if topic.record is Intrinsics and video and video.camera_info:
                 if intrinsics := read_camera_info(video.camera_info, video.topic).intrinsics():
                     item.receive(intrinsics)
@@ -163,11 +169,12 @@ class StageNode:
         answered = self._publish(partial(self._stage.step, record))
         if self._ticker is None or topic.optional:
             return
-        # Of several inputs, one that goes unanswered may be on another clock. A lone one sets the
-        # time regardless: were it refused for lagging behind the ticks, it could never catch up.
+        # With several inputs, a record that produced no output may be on another clock, so it does
+        # not set the time. A sole input sets it anyway: if the stage rejected it for lagging behind
+        # the ticks, it could otherwise never catch up.
         lone = len(self._required) == 1 and self._order.check(record.stamp) is not Order.LATE
         if record.is_timeout:
-            self._ticker.set_roughly(record.stamp)  # silence is only known after a timeout
+            self._ticker.set_roughly(record.stamp)  # this stamp lags, as it is sent after a timeout
         elif answered or lone or topic.sensor:
             self._ticker.set(record.stamp)
 
@@ -178,7 +185,7 @@ class StageNode:
                 outlet = self._outlets[type(record)]
                 outlet.publish(record)
                 published.append((outlet.topic, record))
-        except Exception as error:  # a node outlives any message
+        except Exception as error:  # a bad message must not stop the node
             self._failure.note(describe(error))
         if published:
             self._then(published)

@@ -1,4 +1,9 @@
-"""One output of a stage node: its topic, and what goes out with some records."""
+"""The outlets of a stage node.
+
+An outlet is the publisher of one of a stage's output topics, together with anything that ROS offers
+alongside it, such as `/tf` frames or a service. A topic chooses its outlet by setting
+`Topic.outlet` to a key of `OUTLETS`.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -22,6 +27,8 @@ _TF_DEPTH = 100
 
 
 class Outlet(RecordPublisher):
+    """The default outlet: it publishes the records, and reports any second publisher."""
+
     def __init__(self, node: Node, topic: Topic) -> None:
         super().__init__(node, topic)
         self._node = node
@@ -34,7 +41,7 @@ class Outlet(RecordPublisher):
 
 
 class FaceOutlet(Outlet):
-    """One camera's faces, and their head and gaze frames while something listens to `/tf`."""
+    """Publishes one camera's faces, and the head and gaze frames while `/tf` has a subscriber."""
 
     def __init__(self, node: Node, topic: Topic) -> None:
         super().__init__(node, topic)
@@ -54,7 +61,10 @@ class FaceOutlet(Outlet):
 
 
 class ReadinessOutlet(Outlet):
-    """The planner's topic and service. Both are judged by the node's clock, as a planner does."""
+    """Publishes takeover readiness and serves `driver/can_take_over`.
+
+    Both judge expiry by the node's clock, as a planner does.
+    """
 
     def __init__(self, node: Node, topic: Topic) -> None:
         super().__init__(node, topic)

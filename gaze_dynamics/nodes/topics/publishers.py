@@ -1,4 +1,4 @@
-"""Records out: as our own messages, or as `Image` and `CameraInfo`."""
+"""Publishes records, as our own messages or as `Image` and `CameraInfo`."""
 
 from typing import Any
 
@@ -18,13 +18,13 @@ from gaze_dynamics.nodes.dds.privacy import privacy_of
 from gaze_dynamics.nodes.topics.types import MESSAGES, message_class
 from gaze_dynamics.pipeline.topics import Topic, intrinsics_topic
 
-# Half a minute at 30 Hz: a node that is held up finds every small record waiting.
+# About half a minute at 30 Hz, so that a node that stalls loses no small records.
 RECORD_DEPTH = 1000
 _IMAGE_DEPTH = 2
 
 
 def create_publisher(node: Node, message: Any, topic: str, qos: QoSProfile | int) -> Any:
-    """Reliable. Without rclpy's handlers for QoS events, which slow every wait of the executor."""
+    """Create a publisher without rclpy's QoS event handlers, which slow every executor wait."""
     events = PublisherEventCallbacks(use_default_callbacks=False)
     return node.create_publisher(message, topic, qos, event_callbacks=events)
 
@@ -32,9 +32,12 @@ def create_publisher(node: Node, message: Any, topic: str, qos: QoSProfile | int
 def publisher_of(
     record: type[Record], node: Node, message: Any, topic: str, qos: QoSProfile | int
 ) -> Any:
-    """One that stays on this computer if such records are private; None if that cannot be had."""
+    """Create a publisher for this type of record, on loopback only if the type is private.
+
+    Returns None if the type is private and the middleware cannot keep it on this computer.
+    """
     sender = privacy_of(node).publishing_node(node, record)
-    # Only `node` knows the remappings.
+    # Resolve the name with `node`, because its loopback twin has no remappings.
     return sender and create_publisher(sender, message, node.resolve_topic_name(topic), qos)
 
 
@@ -50,7 +53,7 @@ def check_topic_name(name: str) -> None:
 
 
 class RecordPublisher:
-    """Without a subscriber it makes no message, unless a later one is to get the last."""
+    """Publishes records as our messages. It skips them if nobody subscribes, unless latched."""
 
     def __init__(self, node: Node, topic: Topic) -> None:
         self.topic = topic
@@ -65,7 +68,10 @@ class RecordPublisher:
 
 
 class ImagePublisher:
-    """Reliable, which serves best-effort subscribers too. Without any, it serialises nothing."""
+    """Publishes frames as `Image` and `CameraInfo`, each only while it has a subscriber.
+
+    The publishers are reliable, which also serves best-effort subscribers.
+    """
 
     def __init__(
         self, node: Node, topic: Topic, model: camera_info.CameraInfo | None = None
@@ -97,7 +103,7 @@ def image_message(frame: Frame) -> Image:
 
 
 def _info_message(frame: Frame, model: camera_info.CameraInfo | None) -> CameraInfo:
-    """Without a calibration the matrices stay zero, which is how ROS says so."""
+    """Without a calibration the matrices stay zero, which in ROS means "uncalibrated"."""
     height, width = frame.pixels.shape[:2]
     values = model.model_dump(mode="json") if model else {"width": width, "height": height}
     return CameraInfo(header=MESSAGES.header(frame.stamp, frame.frame_id), **values)

@@ -1,4 +1,4 @@
-"""Messages in: subscriptions that suit whoever publishes."""
+"""Subscriptions that adapt to the type and QoS of a topic's publishers."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -44,11 +44,12 @@ def _is_reliable(publisher: Any) -> bool:
 
 
 class Subscription:
-    """Gives `receive` a topic's messages and their type: of large ones the newest, of the rest all.
+    """Calls `receive` with each message of a topic and the name of its type.
 
-    Our own topics are reliable. One that others publish is followed: the type is what it carries,
-    and it is reliable if every publisher offers that, since a reliable subscriber gets nothing
-    from a best-effort publisher, and a best-effort one loses most large images.
+    For large messages only the newest is queued. Our own topics are always reliable. On a topic
+    that others publish, or an optional one, the subscription follows the publishers: it uses their
+    type, and is reliable if all of them are. This is because a reliable subscriber gets nothing
+    from a best-effort publisher, while a best-effort subscriber loses most large images.
     """
 
     def __init__(self, node: Node, topic: Topic, receive: Callable[[Any, str], None]) -> None:
@@ -61,7 +62,7 @@ class Subscription:
         self._type = ""
         self._subscription: Any = None
         self._sequence: int | None = None
-        # Every node may publish transforms, so their numbers run in no one sequence.
+        # Any node may publish transforms, so gaps in their sequence numbers do not mean losses.
         self._shared = issubclass(topic.record, Transforms)
         self._followed = is_foreign(topic) or topic.optional
         if self._followed:
@@ -105,14 +106,14 @@ class Subscription:
             with suppress(RuntimeError):  # this process still holds the topic with another type
                 self._subscribe(name, qos)
         elif name != self._type or self._subscription.qos_profile != qos:
-            # The next look subscribes again: until then the executor may be waiting on this one.
+            # Resubscribe only on the next poll: the executor may still be waiting on this one.
             self._node.destroy_subscription(self._subscription)
             self._subscription = None
 
     def _subscribe(self, name: str, qos: QoSProfile) -> None:
         self._type, self._sequence = name, None
         take = self._take_batch if Trait.BUSY in self._traits else self._take
-        # rclpy's handlers for QoS events slow every wait; `mismatches` tells the same.
+        # rclpy's QoS event handlers slow every wait, and `mismatches` reports the same problems.
         events = SubscriptionEventCallbacks(use_default_callbacks=False)
         self._subscription = self._node.create_subscription(
             self._types[name], self._topic.name, take, qos, event_callbacks=events
@@ -126,11 +127,11 @@ class Subscription:
         self._receive(message, self._type)
 
     def _take_batch(self, message: Any, info: Mapping[str, Any]) -> None:
-        """The executor gives a topic one message a round, and rounds may be too slow."""
+        """Take the queued messages too: the executor's one message per round may not keep up."""
         self._take(message, info)
         subscription, until = self._subscription, time.monotonic() + _BATCH_S
         while time.monotonic() < until:
-            with subscription.handle:  # as in rclpy's `wait_for_message`: it has no other way
+            with subscription.handle:  # as in rclpy's `wait_for_message`; there is no public way
                 taken = subscription.handle.take_message(subscription.msg_type, False)
             if taken is None:
                 return
