@@ -1,4 +1,4 @@
-"""`analyze`: a recording through the whole graph, into a folder of results."""
+"""`analyze`: runs a recording through the whole graph, and writes a folder of results."""
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
@@ -49,12 +49,14 @@ def analyze(
     overwrite: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Analyze one recording into the folder `out`, and return what summary.json holds.
+    """Analyze one recording into the folder `out`, and return the contents of its summary.json.
 
-    `config` is a settings file or its content. `role` says what the pictures show; `vehicle` and
-    `dbc` decode a CAN log, and `frame_rate_hz` times raw streams. The progress bar shows only on a
-    terminal.
-    Raises `InputError` for anything that the user can put right.
+    `config` is a settings file, or the settings themselves. `role` says whether the pictures show
+    the cabin, the road or an eye. `vehicle` and `dbc` are needed to decode a CAN log, and
+    `frame_rate_hz` gives the rate of raw streams, which have no timestamps. The progress bar
+    appears only on a terminal.
+
+    Raises `InputError` for any problem that the user can fix.
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
     settings = run_settings(config, drive_side, vehicle, dbc)
@@ -85,7 +87,7 @@ def analyze(
             recording=recording,
         )
         results.facts["made_from"] = origin
-        # Building every stage now refuses a bad model or layout before anything is written.
+        # Build every stage now, so that a bad model or layout fails before anything is written.
         stages = build_stages(downstream(build_graph(settings), recording.topics), settings)
         for note in (note for spec in stages for note in spec.declaration.notes(settings)):
             warnings(note)

@@ -1,4 +1,4 @@
-"""`download`: fetch ahead of time what a machine without a network will need."""
+"""`download`: fetches in advance the files that a machine without a network will need."""
 
 from pathlib import Path
 

@@ -15,10 +15,11 @@ _BY_NAME = {Path(table.file).stem: table for table in TABLES.values()}
 
 
 class Tables:
-    """Each CSV table as a DataFrame, under its file's name: `zones`, `state`, `glances` and so on.
+    """The CSV tables of a results folder, as DataFrames.
 
-    A table is read when it is first used. One that the run did not write has no rows. A missing
-    number is NaN, and a missing text is empty. `summary` holds summary.json.
+    Each is an attribute with its file's name: `zones`, `state`, `glances` and so on. A table is
+    read on first use, and has no rows if the run did not write it. A missing number is NaN, and
+    missing text is an empty string. `summary` holds the contents of summary.json.
     """
 
     def __init__(self, folder: Path, summary: dict[str, Any]) -> None:
@@ -60,9 +61,10 @@ class Tables:
 
 
 def load(folder: Path | str) -> Tables:
-    """The results that `analyze` or `run --record` wrote to `folder`.
+    """Load the results that `analyze` or `run --record` wrote to `folder`.
 
-    If the run stopped early, `summary["complete"]` is false, and the tables hold what it reached.
+    If the run stopped early, `summary["complete"]` is false, and the tables hold the rows up to
+    that point.
     """
     folder = Path(folder)
     if not ANALYZE.files_in(folder):

@@ -1,4 +1,4 @@
-"""A job's settings: the file, under the command's options."""
+"""A job's settings: the settings file, the command's options, and defaults suited to the input."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ _SLOWEST_S = 2.0
 
 
 def patient_enough(config: Config, interval_s: float) -> Config:
-    """Lengthen default timeouts that would take each step of a slow recording for a dropout."""
+    """Lengthen the default timeouts if the recording is so slow that every step would exceed them."""
     needed_s = _MISSED_SAMPLES * min(interval_s, _SLOWEST_S)
     for name in ("zone_classifier", "driver_state"):
         if needed_s > getattr(config, name).timeout_s:
@@ -20,12 +20,12 @@ def patient_enough(config: Config, interval_s: float) -> Config:
 
 
 def for_normalised_gaze(config: Config) -> Config:
-    """Such gaze is in shares of the field of view."""
+    """Set the field's width to 1, since normalised gaze is in fractions of the field of view."""
     return unless_set(config, "eye_events", "field_width", 1.0)
 
 
 def unless_set(config: Config, name: str, key: str, value: float) -> Config:
-    """`config`, with a default of one stage's block suited to the recording."""
+    """`config`, with `key` of the block `name` set to `value` unless the user has set it."""
     block = getattr(config, name)
     if key in block.model_fields_set:
         return config

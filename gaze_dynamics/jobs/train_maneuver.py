@@ -1,4 +1,4 @@
-"""`train maneuver`: a forecast of any maneuvers, from a study."""
+"""`train maneuver`: trains a maneuver forecast on a study's own labels."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ def train_maneuver(
 def maneuver_labels(
     drives: Sequence[StudyDrive], wanted: Sequence[str] = (), warn: Warn = log_warning
 ) -> tuple[str, ...]:
-    """Ordinary driving, then the maneuvers to learn, as the drives name them."""
+    """The labels to learn, as the drives name them: ordinary driving first, then the maneuvers."""
     own = namer(drives)
     counts = Counter(own(event.label) for drive in drives for event in drive.events)
     if not counts:
@@ -70,7 +70,7 @@ def maneuver_labels(
 
 
 def windower_of(study: Study, drives: Sequence[StudyDrive]) -> WindowerParameters:
-    """The one setting of the windower that these drives share."""
+    """The windower settings of these drives. Raises `InputError` if they differ."""
     used = {drive.recording for drive in drives}
     first, *others = (recording for recording in study.recordings if recording.name in used)
     windower: WindowerParameters = settings_of(first).windower

@@ -12,17 +12,17 @@ from gaze_dynamics.state.takeover import CONDITIONS, Condition, TakeoverModel, t
 from gaze_dynamics.state.takeover_fit import MIN_TAKEOVERS, fit_takeover_time
 
 MAX_TAKEOVERS = 1_000_000
-SHORTEST_S, LONGEST_S = 0.1, 300.0  # beyond these, the unit is not seconds
+SHORTEST_S, LONGEST_S = 0.1, 300.0  # a time outside this range cannot be in seconds
 _SPELLINGS: dict[str, Condition] = {name: name for name in CONDITIONS}
 
 
 def train_takeover(
     table: Path | str, out: Path | str, *, overwrite: bool = False
 ) -> dict[str, dict[str, Any]]:
-    """`table` has the columns `takeover_s` and `condition`.
+    """Fit takeover times to `table`, which has the columns `takeover_s` and `condition`.
 
-    Returns each condition's `takeovers`, and the `mean_s`, `p95_s` and `source` that the monitor
-    will give under its default parameters.
+    Writes the model to `out`. Returns each condition's number of `takeovers`, and the `mean_s`,
+    `p95_s` and `source` that the monitor will report with its default parameters.
     """
     table, out = Path(table), Path(out)
     if out.resolve() == table.resolve():

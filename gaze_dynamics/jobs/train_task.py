@@ -1,4 +1,4 @@
-"""`train task`: any secondary tasks from eye movements, from a study."""
+"""`train task`: trains secondary-task recognition on a study's eye movements."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from gaze_dynamics.jobs.studies.training import Training, enough_of
 SHORT_S, LONG_S = 10.0, 30.0
 MIN_SECONDS = 30  # of each label
 _LEAST_STEP_S = 6.0
-_MOST_WINDOWS = 600  # of one label and length; with more time than that, they spread out
+_MOST_WINDOWS = 600  # per label and length; with more data, the step between them grows
 _METHODS = {
     "patterns": "Scanpath patterns in no unit and at no rate, and a small neural network",
     "paper": "90 features and an RBF SVM (Braunagel et al.), in the tracker's own units",
@@ -78,7 +78,7 @@ def task_labels(
 def task_examples(
     recordings: Sequence[Labelled], labels: Sequence[str], method: Method = "patterns"
 ) -> Examples:
-    """Overlapping windows, short and long."""
+    """Training examples from overlapping windows of `SHORT_S` and of `LONG_S`."""
     lasting = _seconds(recordings)
     steps = {label: max(_LEAST_STEP_S, lasting[label] / _MOST_WINDOWS) for label in labels}
 

@@ -35,8 +35,8 @@ from gaze_dynamics.zones.forest import (
 )
 
 MIN_FRAMES = 10  # for each zone
-MAX_FRAMES = 5000  # of each zone are fitted, evenly spread: neighbouring frames add little
-_NOT_LEARNED = Zone.UNKNOWN, Zone.EYES_CLOSED  # shut eyes are told by the lids
+MAX_FRAMES = 5000  # per zone, spread evenly, since neighbouring frames add little
+_NOT_LEARNED = Zone.UNKNOWN, Zone.EYES_CLOSED  # closed eyes are detected from the eyelids
 _CARD = {
     "name": "Gaze zones",
     "limits": "Holds only for the car and camera positions it was trained with.",
@@ -57,7 +57,10 @@ def train_zones(
     overwrite: bool = False,
     warn: Warn = log_warning,
 ) -> dict[str, int]:
-    """From a study, or pairs of a folder from `analyze` and its labels. Returns frames per zone."""
+    """Train a zone model, write it to `out`, and return the number of frames of each zone.
+
+    `recordings` is a study, or pairs of a folder from `analyze` and its table of labels.
+    """
     card: dict[str, Any]
     if isinstance(recordings, Path | str):
         training, used = Training(recordings, out, overwrite, warn), {}
@@ -90,9 +93,10 @@ def train_zones(
 def fit_zones(
     examples: Iterable[ZoneExample], method: Method = "blend", warn: Warn | None = None
 ) -> tuple[ZoneForest, dict[str, int]]:
-    """The model, and the usable frames of each zone. With `warn`, a rare zone is no error.
+    """Fit the model, and return it with the number of usable frames of each zone.
 
-    If some faces are from before the eye network, it learns the geometry's gaze, which all have.
+    With `warn`, a zone with too few frames is skipped rather than an error. If some faces were
+    stored without the eye network's gaze, the model learns from the geometric gaze, which all have.
     """
     zones, features, methods, frame = [], [], [], None
     counts: Counter[Zone] = Counter()
@@ -148,7 +152,7 @@ def _examples(results: Path, table: Path, warn: Warn) -> Iterator[ZoneExample]:
 
 
 def _warn_of_other_releases(folders: Sequence[Path], warn: Warn) -> None:
-    """Outside a study the results are the input, and their videos may be gone."""
+    """Warn about results from another release. Without a study, they cannot be remade here."""
     for folder in folders:
         made_from = read_summary(folder).get("made_from")
         if has_outdated_faces(folder):

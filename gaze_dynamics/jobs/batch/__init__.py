@@ -1,4 +1,4 @@
-"""`batch`: `analyze` over many recordings, on Dask, and their sum."""
+"""`batch`: runs `analyze` on many recordings with Dask, and summarises them."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -26,10 +26,11 @@ def batch(
     overwrite: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Analyze a study, or each of `inputs` as a recording; return what fleet.json holds.
+    """Analyze a study, or each of `inputs` as one recording. Return the contents of fleet.json.
 
-    Those that are up to date are skipped. One that fails is reported, and raises nothing.
-    Without a `scheduler`, `workers` processes start here, so a script needs a `__main__` guard.
+    Recordings whose results are up to date are skipped. A recording that fails is reported in the
+    summary and raises no exception. Without a `scheduler`, `workers` local processes are started,
+    so a calling script needs a `__main__` guard.
     """
     if find_spec("distributed") is None:
         raise InputError("batch needs Dask: pip install 'gaze-dynamics[batch]'")
@@ -63,9 +64,9 @@ def _study(paths: Sequence[Path], out: Path | str | None, config: Path | str | N
         raise InputError("give a study, or recordings and --out")
     if len(paths) > MAX_RECORDINGS:
         raise InputError(f"{len(paths)} recordings: {MAX_RECORDINGS} is the limit")
-    load_config(config)  # one message, rather than one for each recording
+    load_config(config)  # report bad settings once, rather than for each recording
     distinct = {path.resolve(): path for path in paths}
-    distinct.pop(Path(out).resolve(), None)  # a repeated `batch * --out results` lists it too
+    distinct.pop(Path(out).resolve(), None)  # a second `batch * --out results` matches it too
     return study_of(distinct.values(), out, Path(config) if config else None)
 
 

@@ -1,4 +1,4 @@
-"""The Dask side of a batch."""
+"""Runs a batch's recordings on a Dask cluster."""
 
 import logging
 from collections.abc import Generator, Iterator, Sequence
@@ -18,9 +18,9 @@ from gaze_dynamics.jobs.studies.provenance import this_release
 
 _CONNECT_S = 10
 _LOCAL = {
-    # A worker is handed a recording only when it is free, as their lengths differ widely.
+    # Give a worker a recording only when it is free, because their lengths differ widely.
     "distributed.scheduler.worker-saturation": 1.0,
-    # Dask's watch on itself feeds a dashboard that is off, and takes time from the workers.
+    # Dask's self-monitoring costs the workers time, and only feeds a dashboard that is off.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.system-monitor.interval": "10s",
@@ -33,7 +33,7 @@ def analyze_all(
     workers: int | None,
     scheduler: str | None,
 ) -> Generator[Outcome, None, None]:
-    """The outcomes as they come. Dask gives a dead worker's recording to another."""
+    """Yield each recording's outcome as it finishes. Dask retries one whose worker dies."""
     if not recordings:
         return
     with _client(min(workers or CPU_COUNT, len(recordings)), scheduler) as client:
@@ -49,9 +49,9 @@ def analyze_all(
                 yield future.result()
             except KilledWorker:
                 suspects.append(futures[future])
-            except Exception as error:  # `work_on` raises nothing, so it is the cluster's fault
+            except Exception as error:  # `work_on` never raises, so the cluster has failed
                 raise InputError(f"{client.scheduler.address}: {_explained(error)}") from error
-        # Dask blames all that a dying worker held, so each gets a turn by itself.
+        # Dask blames every task that a dying worker held, so retry each of them alone.
         for recording in suspects:
             try:
                 yield client.submit(work, recording, pure=False).result()

@@ -1,4 +1,4 @@
-"""Many recordings summed up: one table, and one page."""
+"""The summary of a batch: fleet.json, fleet.csv and fleet.html."""
 
 import csv
 import io
@@ -41,7 +41,7 @@ SUMMARY, TABLE, PAGE = "fleet.json", "fleet.csv", "fleet.html"
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one recording. A figure that its input cannot give is None."""
+    """The result of one recording. A figure is None if the recording's inputs cannot give it."""
 
     name: str
     driver: str
@@ -50,7 +50,7 @@ class Outcome:
     status: Status = "waiting"
     error: str = ""
     duration_s: float = 0.0
-    recorded_s: float = 0.0  # the same, less its holes
+    recorded_s: float = 0.0  # the duration without its gaps
     shares: Mapping[str, float] = field(default_factory=dict)
     alerts: int | None = None
     maneuver_alarms: int | None = None
@@ -58,6 +58,7 @@ class Outcome:
     warnings: int = 0
 
     def filled(self, summary: Mapping[str, Any]) -> "Outcome":
+        """Return a copy with the status and figures from the recording's summary.json."""
         rows, shares = summary["rows"], {}
         if "zones.csv" in rows:
             zones = summary["zone_shares"]
@@ -117,7 +118,7 @@ def _row(outcome: Outcome) -> dict[str, Any]:
 
 
 def _pooled(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """Each figure is weighted by time, over the recordings that can give it."""
+    """Pool the figures. Each is weighted by time, over the recordings that have it."""
     figures: dict[str, Any] = {
         "recordings": len(outcomes),
         "duration_s": round(sum(outcome.duration_s for outcome in outcomes), 3),
@@ -146,11 +147,11 @@ def _total(counts: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
-# The files that sum up a batch. They are made anew by each run.
-
-
 class FleetFolder(AbstractContextManager["FleetFolder"]):
-    """Only one batch at a time may hold it."""
+    """The folder of a batch's summary files, which each run rewrites.
+
+    Entering it takes a lock, so that only one batch uses the folder at a time.
+    """
 
     def __init__(self, study: Study) -> None:
         self._path = study.results

@@ -1,4 +1,4 @@
-"""One recording of a batch: what a worker does, as often as it may be asked to."""
+"""A worker's job for one recording of a batch. It is safe to repeat."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -27,16 +27,20 @@ def failed(recording: StudyRecording, error: str) -> Outcome:
 
 
 def outcome_so_far(recording: StudyRecording, overwrite: bool) -> Outcome:
-    """It is `waiting` unless its results are up to date, or are others' and must be kept."""
-    with suppress(InputError, OSError):  # the worker meets the fault again, and reports it
+    """The outcome before any work is done.
+
+    It is `waiting`, unless the stored results are up to date, or were made from other inputs or
+    settings and must be kept.
+    """
+    with suppress(InputError, OSError):  # the worker will hit the same error, and report it
         return _stored(recording, overwrite)
     return pending(recording)
 
 
 def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
-    """For one that was waiting. Never raises, so that a bad recording fails alone."""
+    """Analyze a waiting recording. Never raises, so a bad recording does not stop the batch."""
     own_process()
-    reuse_freed_pictures()  # Dask has its workers hand all freed memory back at once
+    reuse_freed_pictures()  # Dask's workers otherwise return freed memory to the system at once
     try:
         # A worker that the scheduler has given up on may still be writing, or have finished.
         with lock_of(recording):
@@ -51,7 +55,7 @@ def work_on(recording: StudyRecording, overwrite: bool) -> Outcome:
 
 
 def _stored(recording: StudyRecording, overwrite: bool) -> Outcome:
-    """The inputs are read only if there are complete results to compare them with."""
+    """The outcome from stored results. The inputs are hashed only if complete results exist."""
     if has_results(recording):
         if not (parts := outdated(recording)):
             return pending(recording).filled(read_summary(recording.results))

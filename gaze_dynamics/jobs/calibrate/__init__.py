@@ -27,7 +27,7 @@ from gaze_dynamics.zones.forest import Method
 from gaze_dynamics.zones.guided.guide import TARGETS
 from gaze_dynamics.zones.guided.stares import Stare
 
-MAX_FACES = 100_000  # labelled; they are held in memory
+MAX_FACES = 100_000  # a limit on labelled faces, which are held in memory
 MAX_LOOKS = 500
 
 
@@ -43,10 +43,11 @@ def calibrate(
     overwrite: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Calibrate a car into the folder `out`, and return what its summary.json holds.
+    """Calibrate a car into the folder `out`, and return the contents of its summary.json.
 
-    `inputs` are the videos or the bag of one recording, and `labels` its `start,end,zone` table.
-    Raises `InputError`, and writes nothing, if the looks would give an unsafe calibration.
+    `inputs` are the videos or the bag of one recording, and `labels` is its `start,end,zone` table.
+    If the labelled looks would give an unsafe calibration, this raises `InputError` and writes
+    nothing.
     """
     paths = [Path(inputs)] if isinstance(inputs, Path | str) else list(map(Path, inputs))
     if not paths:
@@ -81,7 +82,7 @@ def face_stages(config: Config) -> dict[NodeSpec, Stage]:
 
 
 class LabelledLooks:
-    """A sink that gathers faces into looks. Labels of one zone that nearly touch are one look."""
+    """A sink that groups labelled faces into looks. Labels of one zone within 1 s are merged."""
 
     def __init__(self, labels: ZoneLabels) -> None:
         self._labels = labels

@@ -1,4 +1,4 @@
-"""The folder that `calibrate` writes: all of it, or none."""
+"""The folder that `calibrate` writes. Either all of its files are written, or none."""
 
 import json
 import os
@@ -29,7 +29,11 @@ _CALIBRATE = Author(("mounts", "zones", "confused"), _NAMES)
 
 
 class CarFolder:
-    """Making one checks what it can, so that nobody sits through the prompts in vain."""
+    """Fits a car's calibration and writes its files.
+
+    The constructor checks the folder and the layout, so that a mistake is found before the driver
+    has sat through the prompts.
+    """
 
     def __init__(
         self, path: Path, config: Config, inputs: Iterable[Path], method: Method, overwrite: bool
@@ -43,8 +47,9 @@ class CarFolder:
         self._path = path
 
     def fill(self, stares: Sequence[Stare], config: Config, warn: Warnings) -> dict[str, Any]:
-        """Fit the car and write it. Returns what summary.json holds."""
-        # A zone that is looked at starts afresh, or it would creep with each calibration.
+        """Fit the calibration and write it. Return the contents of summary.json."""
+        # A zone that was looked at restarts from the default layout. Otherwise it would drift with
+        # each calibration.
         side, asked = config.drive_side, {stare.zone for stare in stares}
         kept = {zone: region for zone, region in self._own_regions.items() if zone not in asked}
         usual = load_layout().regions(side) | kept

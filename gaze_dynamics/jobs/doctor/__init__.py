@@ -1,1 +1,1 @@
-"""The checks of `doctor` that need no live sensor, and the judging of what sensors sent."""
+"""The checks of `doctor` that need no ROS: the install, the models, and what sensors sent."""

@@ -1,4 +1,4 @@
-"""Whether the sensors send what their stages need: live pictures, a face, signals, a road."""
+"""Checks that the sensors send what their stages need: live pictures, a face, signals, a road."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -27,11 +27,12 @@ _ON_A_PROBLEM = {
 }
 
 
-# Whether a driver who watches the road is seen to do so.
-
-
 def check_mount(camera: str, faces: Sequence[Face], config: Config) -> Iterator[Finding]:
-    """Each camera has stages of its own, or only the one that the selector prefers is judged."""
+    """Check that this camera's faces are classified as looking ahead, as the driver should be.
+
+    Each camera gets its own stages, since a shared selector would pass on only the camera it
+    prefers.
+    """
     spec = next(spec for spec in build_graph(config) if spec.kind == "perspective_selector")
     selector, classifier = build_stage(spec, config), build_zone_classifier(config)
     for face in faces:
@@ -85,7 +86,7 @@ def _lens_of(name: str, config: Config, heard: Mapping[Topic, Observation]) -> I
     video, image = config.videos[name], image_topic(config, name)
     lens = None
     if video.camera_info:
-        with suppress(InputError):  # the check of the models has named it
+        with suppress(InputError):  # `check_models` has already reported this
             lens = read_camera_info(video.camera_info, video.topic).intrinsics()
     elif (seen := heard.get(intrinsics_topic(image))) and seen.records:
         lens = cast(Intrinsics, seen.records[-1])
@@ -122,8 +123,8 @@ def _check_pictures(
     text = f"a driver's face is in {found} of {len(frames)} sampled frames"
     if 2 * found > len(frames):
         yield ok(subject, text)
-        with suppress(InputError):  # the check of the models has named it
+        with suppress(InputError):  # `check_models` has already reported this
             yield from check_mount(faces[0].camera, faces, config)
-    else:  # no fault, as the seat may be empty
+    else:  # only a warning, as the seat may be empty
         fix = "sit in the seat, aim the camera at your face, and check its `seat_region`"
         yield warning(subject, text, fix)

@@ -1,4 +1,4 @@
-"""What a check says."""
+"""The result of one of `doctor`'s checks."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -6,9 +6,9 @@ from enum import Enum
 
 class Level(Enum):
     OK = "ok"
-    SKIPPED = "skipped"  # not checked, so it may be wrong
+    SKIPPED = "skipped"  # not checked, so it may still be wrong
     WARNING = "warning"  # the monitor runs, but does less than it could
-    FAULT = "fault"  # it will not start, or an input will be missing
+    FAULT = "fault"  # the monitor will not start, or an input will be missing
 
 
 @dataclass(frozen=True)

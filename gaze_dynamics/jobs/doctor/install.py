@@ -1,4 +1,4 @@
-"""The libraries, the face weights and the cache of compiled kernels."""
+"""Checks the libraries, the face weights and the cache of compiled kernels."""
 
 import platform
 import tempfile

@@ -1,4 +1,4 @@
-"""The files that the settings name, checked by building each stage as its node would."""
+"""Checks the files that the settings name, by building each stage as its node would."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +18,7 @@ _MEND = "correct that file, or the setting that names it"
 
 
 def check_models(config: Config, has_weights: bool) -> tuple[dict[NodeSpec, Stage], list[Finding]]:
-    """The stages that could be built, and what was found."""
+    """Return the stages that could be built, and the findings."""
     stages, findings, errors = {}, [], []
     for spec in build_graph(config):
         if spec.kind == "face" and not has_weights:  # building it would download them

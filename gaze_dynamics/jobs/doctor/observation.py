@@ -1,4 +1,4 @@
-"""What a sensor sent while it was watched."""
+"""Records what a sensor sends, and checks its rate and its timestamps."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -14,14 +14,17 @@ _LARGE = Frame, Cloud
 _LARGE_EVERY = SECOND // 5
 _LARGE_KEPT, _SMALL_KEPT = 15, 50_000
 
-_BLINK_RATE_HZ = 15  # two frames in a short blink
-_RATE_TOLERANCE = 0.8  # a few seconds on a busy machine measure no better
+_BLINK_RATE_HZ = 15  # the rate at which a short blink spans two frames
+_RATE_TOLERANCE = 0.8  # a few seconds on a busy machine cannot measure a rate more exactly
 _LATE_SHARE = 0.1
 _FASTER = "raise its rate. A USB camera slows down in dim light, or without `input_format: mjpeg`"
 
 
 class Observation:
-    """Times every record, with the nodes' repairs of its stamp, and keeps a sample of them."""
+    """One sensor's arrival times, and a sample of its records.
+
+    Stamps are checked and corrected as they are in the nodes.
+    """
 
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
@@ -49,24 +52,22 @@ class Observation:
 
     @property
     def rate_hz(self) -> float:
-        """Of the usable records, counting those that this process was too slow for."""
+        """The rate of usable records, including those that this process was too slow to receive."""
         span = self._arrivals[-1] - self._arrivals[0]
         return (len(self._arrivals) - 1 + self.lost) / seconds(span) if span > 0 else 0.0
 
     @property
     def age_s(self) -> float:
-        """How far the stamps are behind this computer's clock when they arrive."""
+        """The median time by which stamps lag this computer's clock on arrival."""
         return seconds(round(median(self._ages)))
 
     def silence_s(self, now: int) -> float:
         return seconds(now - self._arrivals[-1])
 
 
-# Whether a sensor is fast enough, and its stamps can be trusted.
-
-
 def check_rate(subject: str, seen: Observation, config: Config, now: int) -> Iterator[Finding]:
-    if seen.topic.record not in (Frame, Cloud, Objects):  # a bus or a report has a pace of its own
+    """Check that a sensor is still sending, and fast enough for the timeouts in the settings."""
+    if seen.topic.record not in (Frame, Cloud, Objects):  # CAN frames and reports have no set rate
         return
     rate, state = seen.rate_hz, config.driver_state
     timeout_s, wanted = state.context_timeout_s, 0.0
@@ -86,6 +87,7 @@ def check_rate(subject: str, seen: Observation, config: Config, now: int) -> Ite
 
 
 def check_stamps(subject: str, seen: Observation) -> Iterator[Finding]:
+    """Check for stamps that are zero, repeated, out of order, or that jump back."""
     clock = seen.clock
     mend = "make its driver stamp each message with the time of capture"
     if clock.unstamped:
@@ -98,6 +100,7 @@ def check_stamps(subject: str, seen: Observation) -> Iterator[Finding]:
 
 
 def check_clock(subject: str, seen: Observation, config: Config) -> Iterator[Finding]:
+    """Check that the stamps are close enough to this computer's clock to count as current."""
     age_s, state = seen.age_s, config.driver_state
     limit_s = state.valid_s if _is_cabin(seen, config) else state.context_timeout_s
     if not -seconds(JUMP) < age_s < limit_s:

@@ -1,4 +1,4 @@
-"""`evaluate`: a study's scores, held-out predictions and report, into a folder."""
+"""`evaluate`: scores a study, and writes the held-out predictions and a report to a folder."""
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
@@ -42,10 +42,11 @@ def evaluate(
     windows: Sequence[float] = (),
     overwrite: bool = False,
 ) -> dict[str, Any]:
-    """Score a study into the folder `out`, and return what summary.json holds.
+    """Score a study into the folder `out`, and return the contents of its summary.json.
 
-    `model` is "shipped" or a file, to score as it is; without it, one driver is left out at a time.
-    `labels` picks maneuvers or tasks, and `windows` are the sweep's lengths in seconds.
+    `model` is "shipped" or a model file, which is scored without retraining. Without it, models are
+    trained and scored by leave-one-driver-out cross-validation. `labels` selects the maneuvers or
+    tasks, and `windows` are the window lengths to compare, in seconds.
     """
     request = Request(read_study(study), protocol, model, tuple(labels), sorted(set(windows)))
     _check(kind, request)
@@ -64,7 +65,7 @@ def evaluate(
         **findings.figures,
     }
     page = render_evaluation(summary)
-    with writing(out), folder.held():  # only now, so that a run that fails replaces nothing
+    with writing(out), folder.held():  # opened last, so that a failed run replaces nothing
         folder.clear()
         for name, table in findings.tables.items():
             _write_table(folder.claim(name), table)

@@ -1,4 +1,7 @@
-"""The papers' kinds of figure. Each is an SVG image, in which users' labels are plain text."""
+"""The evaluation's figures, modelled on the papers'.
+
+Each is an SVG image. Users' labels are drawn as plain text, and never parsed as mathtext.
+"""
 
 import warnings
 from base64 import b64encode
@@ -36,7 +39,7 @@ _COLOURS = {zone.label: colour for zone, colour in ZONE_COLOURS.items()}
 
 
 class Line(NamedTuple):
-    """None among the values leaves a gap."""
+    """One line of a plot. A None in `y` leaves a gap, and `band` has lower and upper bounds."""
 
     label: str
     colour: str
@@ -47,7 +50,7 @@ class Line(NamedTuple):
 
 
 def _image(draw: Callable[_P, Figure]) -> Callable[_P, str]:
-    """The figure as the address of an image that holds itself."""
+    """Decorate a function that draws a figure, so that it returns an SVG data URL."""
 
     @wraps(draw)
     def drawn(*arguments: _P.args, **keywords: _P.kwargs) -> str:
@@ -61,7 +64,7 @@ def _image(draw: Callable[_P, Figure]) -> Callable[_P, str]:
 
 @_image
 def confusions(panels: Mapping[str, Mapping[str, Any]]) -> Figure:
-    """Side by side. Each row is in shares of its true label."""
+    """Confusion matrices side by side, with each row normalised to sum to 1."""
     rows = max(len(panel["truths"]) for panel in panels.values())
     columns = sum(len(panel["answers"]) for panel in panels.values())
     figure = Figure((2.2 * len(panels) + 0.6 * columns, 1.6 + 0.45 * rows))
@@ -84,7 +87,7 @@ def confusions(panels: Mapping[str, Mapping[str, Any]]) -> Figure:
 
 @_image
 def violins(spreads: Mapping[str, Mapping[str, Any]], title: str, ideal: float) -> Figure:
-    """One for each zone, from its percentiles, with the median and the quartiles."""
+    """One violin for each zone, drawn from its percentiles, with the median and quartiles."""
     figure = Figure((min(_WIDTH, 3 + len(spreads)), 3.6))
     axes = figure.add_subplot()
     axes.axhline(ideal, color="grey", linestyle=":")
@@ -103,7 +106,7 @@ def violins(spreads: Mapping[str, Mapping[str, Any]], title: str, ideal: float) 
 
 @_image
 def scanpaths(panels: Mapping[str, Sequence[Mapping[str, Any]]], span_s: float) -> Figure:
-    """A row for each maneuver, from its `runs` of start, end and zone."""
+    """One row for each maneuver, drawn from its `runs` of (start, end, zone)."""
     figure, grid = _grid(panels, 1.4 + 0.16 * max(map(len, panels.values())), columns=2)
     seen = set()
     for axes, paths in zip(grid, panels.values(), strict=True):
@@ -121,7 +124,7 @@ def scanpaths(panels: Mapping[str, Sequence[Mapping[str, Any]]], span_s: float) 
 
 @_image
 def lines(panels: Mapping[str, Sequence[Line]], x_label: str, y_label: str) -> Figure:
-    """Every panel runs from 0 to 1."""
+    """Line plots, one for each panel, with the y axis from 0 to 1."""
     figure, grid = _grid(panels, 2.7, columns=2 if len(panels) in (2, 4) else _COLUMNS)
     key = {}
     for axes, drawn in zip(grid, panels.values(), strict=True):
@@ -157,7 +160,7 @@ def _legend(figure: Figure, colours: Mapping[str, str]) -> None:
     legend = figure.legend(
         patches, ["key"] * len(patches), loc="outside lower center", ncols=columns
     )
-    # Named afterwards, since a legend drops a label that begins with an underscore.
+    # Set the names afterwards, because a legend drops a label that begins with an underscore.
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(name)
 
@@ -167,6 +170,6 @@ def _name_columns(axes: Axes, names: Sequence[str]) -> None:
 
 
 def _plain(label: str, longest: int = _LONGEST_LABEL) -> str:
-    """Short enough to leave room for the figure, and without what XML cannot hold."""
+    """Truncate a label to fit the figure, and blank out unprintable characters, which break XML."""
     text = "".join(letter if letter.isprintable() else " " for letter in label)
     return text if len(text) <= longest else text[: longest - 1] + "…"

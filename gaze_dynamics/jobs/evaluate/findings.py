@@ -1,4 +1,4 @@
-"""What an evaluation hands back."""
+"""The result of an evaluation: its figures, its tables, and why any figure is missing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from gaze_dynamics.core.errors import InputError
 
 Protocol = Literal["default", "paper"]
-UNKNOWN = "unknown"  # the answer of a model that gives none; always a miss
+UNKNOWN = "unknown"  # what a model answers when it cannot; always scored as wrong
 PREDICTIONS, MANEUVERS, WINDOWS, GLANCE_TESTS = TABLE_FILES = (
     "predictions.csv",
     "maneuver_leads.csv",
@@ -17,11 +17,14 @@ PREDICTIONS, MANEUVERS, WINDOWS, GLANCE_TESTS = TABLE_FILES = (
 
 
 class Lacking(InputError):
-    """The study cannot support a figure. The message is a sentence that says what it lacks."""
+    """The study lacks the data for a figure.
+
+    The message is a sentence that says what is missing.
+    """
 
 
 class Time(int):
-    """A cell that is a stamp on the recording's clock."""
+    """Marks a table cell as a stamp, in nanoseconds on the recording's clock."""
 
 
 class Rows(NamedTuple):
@@ -34,11 +37,11 @@ class Rows(NamedTuple):
 @dataclass
 class Findings:
     figures: dict[str, Any] = field(default_factory=dict)  # the numbers behind the report
-    lacks: dict[str, str] = field(default_factory=dict)  # why a figure is not among them
+    lacks: dict[str, str] = field(default_factory=dict)  # the reason for each missing figure
     tables: dict[str, Rows] = field(default_factory=dict)  # by file name
 
     def attempt(self, name: str, make: Callable[..., Any], *arguments: Any) -> None:
-        """Keep a figure, or the reason why there is none."""
+        """Store `make(*arguments)` as the figure `name`, or the reason if it raises `Lacking`."""
         try:
             self.figures[name] = make(*arguments)
         except Lacking as reason:

@@ -23,5 +23,8 @@ MIRRORED = np.array([zone.mirrored for zone in Zone], np.uint8)
 
 
 def in_nine_zones(zones: Zones, mirrored: bool = False) -> Zones:
-    """`mirrored` is for a right-hand-drive car. The lap and `other` become unknown."""
+    """Map our zones to the paper's nine. The lap and `other` become unknown.
+
+    Set `mirrored` for a right-hand-drive car.
+    """
     return MIRRORED[_NINE[MIRRORED[zones]]] if mirrored else _NINE[zones]

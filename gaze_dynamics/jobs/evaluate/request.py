@@ -17,7 +17,7 @@ SHIPPED = "shipped"
 class Request:
     study: Study
     protocol: Protocol
-    model: Path | str | None  # None leaves one driver out
+    model: Path | str | None  # None means leave-one-driver-out training
     labels: Sequence[str]
     windows: Sequence[float]
     warn: Warnings = field(default_factory=Warnings)
@@ -31,7 +31,7 @@ class Request:
         return None if self.model is None or self.model == SHIPPED else Path(self.model).absolute()
 
     def as_it_is(self, card: Mapping[str, Any]) -> str:
-        """The method, where a given model is scored."""
+        """The report's description of the method, for a model that is scored without retraining."""
         name = f"The model in {self.model_file.name}" if self.model_file else "The shipped model"
         data = str(card.get("data", "not stated")).rstrip(".")
         return (

@@ -1,4 +1,7 @@
-"""The confusion matrix of any classifier, and the scores that follow from it."""
+"""Classification scores, with confidence intervals over drivers.
+
+The intervals take the driver, not the frame, as the unit of sampling.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,11 +20,8 @@ CONFIDENCE = 0.95
 Case = tuple[str, str, str]  # driver, truth, answer
 
 
-# Confidence intervals that take the driver, and not the frame, as the unit of sampling.
-
-
 def number(value: float) -> float | None:
-    """As JSON can hold it."""
+    """Round for JSON. NaN and infinity become None."""
     return round(float(value), 4) if isfinite(value) else None
 
 
@@ -30,11 +30,12 @@ def estimate(
     statistic: Callable[[Floats], float],
     limits: tuple[float, float] = (0, 1),
 ) -> Estimate:
-    """`statistic` of the drivers' summed counts, with the jackknife's interval over drivers.
+    """Return `statistic` of the drivers' summed counts, with a jackknife confidence interval.
 
-    Student's t widens it for the handful of drivers that studies have, where a bootstrap would be
-    too narrow. Drivers without counts are left out. There is no interval from fewer than two,
-    or from drivers who all score the same, which would claim certainty.
+    The first axis of `by_driver` is the driver. The interval uses Student's t, because studies have
+    few drivers and a bootstrap would be too narrow. Drivers without counts are left out. There is
+    no interval if fewer than two remain, or if all score the same, as a width of zero would claim
+    certainty.
     """
     counts = np.asarray(by_driver, float)
     total, present = counts.sum(axis=0), [own for own in counts if own.any()]
@@ -49,7 +50,7 @@ def estimate(
 
 
 def ratio(parts: ArrayLike, wholes: ArrayLike, highest: float = 1) -> Estimate:
-    """From each driver's numerator and denominator."""
+    """Estimate a pooled ratio from each driver's numerator and denominator."""
     return estimate(np.column_stack([parts, wholes]), lambda sums: sums[0] / sums[1], (0, highest))
 
 
@@ -60,7 +61,10 @@ def rate(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
 def classification(
     cases: Iterable[Case] | Mapping[Case, int], order: Sequence[str]
 ) -> dict[str, Any]:
-    """Of one case or more. `order` sorts the labels; those that it lacks come last."""
+    """Accuracy, per-label scores and the confusion matrix of one or more cases.
+
+    `order` sorts the labels, and any that it omits come last.
+    """
     counted: Counter[Case] = Counter(cases)
     drivers, truths, answers = (set(column) for column in zip(*counted, strict=True))
     ordered = dict.fromkeys([*order, *sorted(truths | answers)])

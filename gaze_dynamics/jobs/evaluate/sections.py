@@ -1,4 +1,4 @@
-"""The parts that the page is made of, and those that every kind of evaluation shares."""
+"""The building blocks of the evaluation's page, and the sections that all kinds share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -52,6 +52,6 @@ def confusions(scores: Mapping[str, Summary]) -> str:
 
 
 def sweep_line(label: str, index: int, points: Mapping[float, Summary]) -> Line:
-    """From the estimate at each length of window."""
+    """A line with its confidence band, from the estimate at each window length."""
     value, low, high = ([p[key] for p in points.values()] for key in ("value", "low", "high"))
     return Line(label, series_colour(index), list(points), value, (low, high), "o-")

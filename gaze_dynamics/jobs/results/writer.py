@@ -1,4 +1,4 @@
-"""A sink that turns the graph's records into tables, summary.json and report.html."""
+"""The sinks that write the graph's records as tables, summary.json, report.html and a bag."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
@@ -40,11 +40,11 @@ _NOTABLE_S = 5
 _HARDLY_EVER = 0.05  # a road camera sees a face now and then, too
 
 
-# A sink that keeps the graph's outputs as a bag, beside the tables.
-
-
 class ResultBag(AbstractContextManager["ResultBag"]):
-    """Faces are left out: their landmarks would be nearly all of it, and show who drove."""
+    """A sink that writes the graph's outputs to a bag, beside the tables.
+
+    Faces are left out, because their landmarks would fill most of it and identify the driver.
+    """
 
     def __init__(self, folder: ResultFolder, warn: Warn) -> None:
         self._folder = folder
@@ -67,13 +67,16 @@ class ResultBag(AbstractContextManager["ResultBag"]):
 
 
 class Results(AbstractContextManager["Results"]):
-    """Enter it, call it with each `(topic, record)`, and leave; then `summary` is set.
+    """A sink that writes a folder of results.
 
-    Leaving on an exception keeps the rows and marks the results as partial. Until then a job may
-    add to `facts`, which join the summary, and to `marks`, the maneuvers known to be true.
-    `extra_files` are those it will write through `folder.claim`; `inputs` are never touched.
-    `config` gives the cabin in which the report looks for control glances. Of a `recording`,
-    the summary and the report cover only the cabin's time; the tables hold everything.
+    Use it as a context manager and call it with each `(topic, record)`. `summary` is set on exit.
+    If an exception ends the block, the rows so far are kept and marked as incomplete.
+
+    Before exit, a job may add to `facts`, which go into the summary, and to `marks`, the maneuvers
+    known to have happened. `extra_files` names the files that the job will write through
+    `folder.claim`. Files in `inputs` are never changed. `config` gives the cabin layout in which
+    the report looks for control glances. With a `recording`, the summary and the report cover only
+    the time with cabin input, while the tables hold everything.
     """
 
     def __init__(
@@ -125,7 +128,10 @@ class Results(AbstractContextManager["Results"]):
         (self._keepers.get((topic.name, type(record))) or self._start(topic, record))(record)
 
     def describe(self, config: Config, sources: Sequence[Source] = ()) -> None:
-        """Note the settings, and what became of each source. Call it once they have been read."""
+        """Record the settings and each source's counts.
+
+        Call it after the sources have been read.
+        """
         for source in sources:
             if source.malformed:
                 self.warn(f"{source.name}: dropped as unreadable: {source.malformed}")
@@ -150,10 +156,10 @@ class Results(AbstractContextManager["Results"]):
             else:
                 self._conclude(complete=error is None)
             if isinstance(error, OSError):
-                raise error  # such as a full disk; `writing` words it
+                raise error  # such as a full disk; `writing` turns it into a message
 
     def _start(self, topic: Topic, first: Record) -> _Keeper:
-        """What becomes of a topic's records is settled at its first."""
+        """Choose how to store a topic's records, when the first one arrives."""
         if archive := self._archives.get(topic.name):
             keeper = self._archive_keeper(archive)
         elif type(first) in TABLES:
@@ -198,7 +204,7 @@ class Results(AbstractContextManager["Results"]):
         return keep
 
     def _keep_latest(self, record: Record) -> None:
-        """For the columns of other records' tables, and for the report."""
+        """Remember the record, for use in other records' tables and in the report."""
         self._latest[type(record)] = record
         if type(record) in self._report.records:
             self._sum_up(record)

@@ -1,4 +1,4 @@
-"""Analyzing a study's recordings, each only once for a release."""
+"""Analyzes a study's recordings, reusing results that this release has already made."""
 
 import hashlib
 import logging
@@ -34,9 +34,9 @@ def settings_of(recording: StudyRecording) -> Config:
 def analyze_recording(
     recording: StudyRecording, *, overwrite: bool = False, progress: bool = False
 ) -> dict[str, Any]:
-    """Analyze it into its folder, and return what summary.json holds.
+    """Analyze a recording into its results folder, and return the contents of summary.json.
 
-    Without `overwrite`, complete results that are there already are kept in a folder within.
+    Without `overwrite`, any complete earlier results are first copied to a subfolder.
     """
     earlier = ANALYZE.files_in(recording.results)
     if has_results(recording) and not overwrite:
@@ -58,7 +58,7 @@ def has_results(recording: StudyRecording) -> bool:
 
 
 def outdated(recording: StudyRecording) -> set[str]:
-    """The parts of `made_from` that differ from its results'; all, unless those are complete."""
+    """The parts of `made_from` that have changed; all of them if there are no complete results."""
     if not has_results(recording):
         return {"tracking", "zones", "later", "release"}
     stored = read_summary(recording.results).get("made_from", {})
@@ -67,14 +67,17 @@ def outdated(recording: StudyRecording) -> set[str]:
 
 
 def ensure_analyzed(study: Study, warn: Warn = log_warning) -> None:
-    """Analyze what training lacks. A new model or layout is no reason to decode a video again."""
+    """Analyze the recordings that have no results from this release.
+
+    A new model or layout does not cause a video to be decoded again.
+    """
     for recording in study.recordings:
         if missing := [path for path in recording.inputs if not path.exists()]:
             raise InputError(f"{study.path}: {recording.name}: no such input as {missing[0]}")
     due = [recording for recording in study.recordings if _is_due(recording, study)]
     for recording in tqdm(due, "analyzing", disable=None, leave=False, unit=" recordings"):
         with writing(recording.results), lock_of(recording):
-            if _is_due(recording, study):  # or a batch has just finished it
+            if _is_due(recording, study):  # check again: a batch may just have finished it
                 for warning in analyze_recording(recording, progress=True)["warnings"]:
                     warn(f"{recording.name}: {warning}")
 
@@ -91,7 +94,7 @@ def _is_due(recording: StudyRecording, study: Study) -> bool:
 
 
 def _keep_a_copy(results: Path, files: Collection[str]) -> None:
-    """Someone may have published these figures, and this release cannot make them again."""
+    """Back up earlier results, which may have been published and cannot be made again."""
     digest = hashlib.sha256((results / SUMMARY_FILE).read_bytes()).hexdigest()[:8]
     with writing(results):
         (copy := results / f"earlier_{digest}").mkdir(exist_ok=True)
@@ -101,5 +104,5 @@ def _keep_a_copy(results: Path, files: Collection[str]) -> None:
 
 
 def lock_of(recording: StudyRecording) -> BaseFileLock:
-    """Held by whoever writes its results."""
+    """The lock to hold while writing the recording's results."""
     return FileLock(recording.results.parent / ".locks" / recording.results.name)

@@ -1,4 +1,4 @@
-"""A study's gaze zones and vehicle signals under their maneuver labels."""
+"""Joins a study's gaze zones and vehicle signals to its maneuver labels."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _SHORTEST_DRIVE_S = 10
 
 @dataclass(frozen=True, kw_only=True)
 class StudyDrive(Drive):
-    """Its clock starts at 0. That of a right-hand-drive car is `mirrored`, labels and all."""
+    """A study's drive, with times from 0. For right-hand drive, zones and labels are `mirrored`."""
 
     recording: str
     keeping: tuple[Event, ...]  # labelled as lane keeping; they are not among `events`
@@ -40,10 +40,13 @@ class StudyDrive(Drive):
 def maneuver_drives(
     study: Study, annotated_zones: bool = False, warn: Warn = log_warning
 ) -> list[StudyDrive]:
-    """With `annotated_zones`, the zones are those labelled, and unknown between the labels."""
+    """The study's labelled drives.
+
+    With `annotated_zones`, the zones come from the zone labels, and are unknown between them.
+    """
     drives = []
     for recording, extent, spans in labelled(study, "maneuver", warn):
-        rows = estimated_zones(recording, skip_holes=True)  # which are no hours driven
+        rows = estimated_zones(recording, skip_holes=True)  # gaps must not count as hours driven
         stamps, zones = rows["stamp"], rows["zone"]
         if not zones.any() or seconds(stamps[-1] - stamps[0]) < _SHORTEST_DRIVE_S:
             warn(f"{recording.name}: left out, as it has not {_SHORTEST_DRIVE_S} s of gaze zones")
@@ -82,7 +85,7 @@ def maneuver_drives(
 
 
 def namer(drives: Sequence[StudyDrive]) -> Callable[[str], str]:
-    """Gives the user's name for a drive's label. Right-hand drive arrives in a mirror."""
+    """Return a function that gives the user's name for a label, undoing any mirroring."""
     return mirror_label if all(drive.mirrored for drive in drives) else str
 
 
@@ -93,7 +96,7 @@ def _without_doubts(
     spans: Sequence[Span],
     warn: Warn,
 ) -> tuple[NDArray[np.uint8], list[Span]]:
-    """Hides the gaze around `unsure` labels, and drops maneuvers that a damaged bag has lost."""
+    """Mark the gaze unknown around `unsure` labels, and drop maneuvers in a damaged bag's gaps."""
     zones, kept, lost = zones.copy(), [], 0
     horizon, partial = nanoseconds(HORIZON_S), read_summary(recording.results).get("partial")
     for span in spans:

@@ -1,4 +1,4 @@
-"""A study's stored faces under their zone labels."""
+"""Joins a study's stored faces to its zone labels."""
 
 from collections.abc import Iterator
 from itertools import islice

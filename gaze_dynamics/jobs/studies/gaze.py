@@ -1,4 +1,4 @@
-"""A study's stored gaze under its task and eye-event labels."""
+"""Joins a study's stored gaze to its task and eye-event labels."""
 
 from collections.abc import Iterator
 
@@ -37,7 +37,10 @@ def task_recordings(study: Study, warn: Warn = log_warning) -> list[Labelled]:
 
 
 def windows_of(item: Labelled, window_s: float, steps: dict[str, float]) -> Iterator[StudyWindow]:
-    """`steps` are seconds, for each label wanted. No event is found with help from outside."""
+    """Yield windows of eye events within the labels, each detected from its own gaze alone.
+
+    `steps` maps each label wanted to the step between its windows, in seconds.
+    """
     gaze, stage = read_stored_gaze(item.recording.results), event_stage(item.recording)
     stamps, length = gaze.stamps(), nanoseconds(window_s)
     for span in (span for span in item.spans if span.label in steps):
@@ -64,7 +67,7 @@ def event_recordings(study: Study, warn: Warn = log_warning) -> list[LabelledGaz
 
 
 def event_stage(recording: StudyRecording) -> EyeEventStage:
-    """As `analyze` builds it for this recording."""
+    """Build the eye-event stage as `analyze` does for this recording."""
     config = settings_of(recording)
     if any(source.get("normalised") for source in read_summary(recording.results)["inputs"]):
         config = for_normalised_gaze(config)

@@ -26,14 +26,14 @@ class Labelled(NamedTuple):
 
 
 def labelled(study: Study, kind: Kind, warn: Warn = log_warning) -> list[Labelled]:
-    """The recordings with labels of this kind. If there are none, it says so."""
+    """The recordings that have labels of this kind. Raises `InputError` if there are none."""
     annotated = tuple(recording for recording in study.recordings if recording.annotations)
-    for recording in annotated:  # before hours go into the videos
+    for recording in annotated:  # check first, since analysis may take hours
         if missing := [source.file for source in recording.annotations if not source.file.exists()]:
             raise InputError(f"{study.path}: {recording.name}: no such annotations as {missing[0]}")
     ensure_analyzed(Study(study.path, study.results, annotated), warn)
 
-    @lru_cache(maxsize=8)  # one file may serve them all
+    @lru_cache(maxsize=8)  # several recordings may share one file
     def read(source: AnnotationFile, warn: Warn) -> Annotations:
         rows = read_annotations(source, warn)
         warn_of_strays(rows, source.file, study, warn)
@@ -70,6 +70,7 @@ def extent_of(summary: Mapping[str, Any]) -> Extent | None:
 
 
 def holding(items: Sequence[Labelled], file: str, warn: Warn) -> list[Labelled]:
+    """Keep the recordings whose results include `file`, and warn about the others."""
     needs = "cabin camera" if file == FEATURES_FILE else "camera or eye tracker"
     found = [item for item in items if (item.recording.results / file).exists()]
     if lacking := sorted({i.recording.name for i in items} - {i.recording.name for i in found}):

@@ -1,4 +1,7 @@
-"""Digests of what results were made from. They follow content, so a study can be moved."""
+"""Digests of the inputs, settings and code that results were made from.
+
+They hash contents rather than locations, so a study can be moved.
+"""
 
 import hashlib
 import json
@@ -13,15 +16,16 @@ from gaze_dynamics.io.resources import shipped
 from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES
 from gaze_dynamics.pipeline.config import Config
 
-# They have no say in a recording's results, or are generated and so differ between installs.
+# Subpackages that do not affect results, or are generated and so differ between installs.
 _ASIDE = {"cli", "nodes", "msg", "srv", "share"}
 
-# Of a larger video or bag, only the size and both ends count. Text may be corrected in place.
+# For a larger video or bag, only the size and both ends are hashed. Text is always hashed whole,
+# since it may be corrected in place.
 _WHOLE_BYTES = 16_000_000
 _ALWAYS_WHOLE = (*TABLE_SUFFIXES, ".asc", ".trc", ".safetensors")
 _END_BYTES = 1_000_000
 _BAG_DATA = (".mcap", ".db3", ".zstd", ".bag")
-# Neither group has a say in the faces, the gaze or the lanes that are stored.
+# Neither group of settings affects the stored faces, gaze or lanes.
 _ZONES = {"layout", "calibration", "zone_model", "zone_classifier"}
 _LATER = {
     *("maneuver_model", "event_model", "task_model", "takeover_model"),
@@ -29,11 +33,9 @@ _LATER = {
 }
 
 
-# What tells this release from any other. The version number does not: many commits share one.
-
-
 @cache
 def this_release() -> str:
+    """A digest that identifies this release. Many commits share one version number."""
     package = Path(gaze_dynamics.__file__).parent
     return release_of(package, shipped("config"), shipped("resource"))
 
@@ -51,9 +53,10 @@ def release_of(package: Path, config: Path, resource: Path) -> str:
 
 
 def made_from(paths: Sequence[Path], config: Config, role: str) -> dict[str, str]:
-    """`tracking` covers the inputs and the stages that read them; `zones` and `later` the rest.
+    """Digests of what a run depends on, in four parts.
 
-    `release` covers the code and all that ships with it.
+    `tracking` covers the inputs and the settings of the stages that read them. `zones` covers the
+    zone settings, `later` those of the later stages, and `release` the code and its shipped files.
     """
     settings = config.model_dump(exclude_defaults=True)
     if config.can and Path(config.can.vehicle).is_file():  # and not the name of a shipped one
@@ -76,10 +79,10 @@ def _digest(content: Any) -> str:
 
 
 def _content_of(path: Path) -> Any:
-    """What is missing has none; the stage that needs it says so."""
+    """What to hash for a file or folder; None if it is missing, which its stage will report."""
     if path.is_dir():
         files = [file for file in path.iterdir() if file.is_file()]
-        # Labels and notes may be kept in a bag's folder.
+        # Ignore any labels and notes that are kept in a bag's folder.
         return {file.name: file for file in [f for f in files if f.suffix in _BAG_DATA] or files}
     if not path.is_file():
         return None

@@ -28,7 +28,10 @@ class Training:
             self._warn(warning)
 
     def card(self, used: Mapping[str, str], kind: str, **facts: Any) -> dict[str, Any]:
-        """`used` is each recording's driver. A model may be shared, so the card names neither."""
+        """The model's card. `used` maps each recording to its driver.
+
+        The card gives only their counts and no names, because a model may be shared.
+        """
         return {
             "data": "The user's own study",
             "recordings": len(used),
@@ -51,7 +54,10 @@ def refuse_own_file(out: Path, study: Study) -> None:
 def enough_of(
     counts: Mapping[str, int], wanted: Sequence[str], least: int, unit: str, warn: Warn
 ) -> list[str]:
-    """The labels to learn: those `wanted`, which must all have enough, or else all that do."""
+    """The labels to learn, each with a count of at least `least`.
+
+    If `wanted` is given, all of those must have enough. Otherwise every label with enough is used.
+    """
     labels = sorted(set(map(key_of, wanted)) or counts)
     rare = [label for label in labels if counts.get(label, 0) < least]
     lack = ", ".join(f"`{label}` has {counts.get(label, 0)}" for label in rare[:MAX_LABELS])

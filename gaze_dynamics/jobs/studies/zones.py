@@ -30,7 +30,7 @@ _SIGNAL_LASTS = SECOND
 
 
 def estimated_zones(recording: StudyRecording, skip_holes: bool = False) -> NDArray[Any]:
-    """Rows of ZONE_ROW, under today's zone settings; none if the recording has no zones."""
+    """The recording's zones as `ZONE_ROW` rows, classified again if the zone settings changed."""
     table = recording.results / TABLES[GazeZone].file
     filmed = (recording.results / FEATURES_FILE).exists()
     rows = read_zones(table, skip_holes and filmed) if table.exists() else np.empty(0, ZONE_ROW)
@@ -41,7 +41,7 @@ def estimated_zones(recording: StudyRecording, skip_holes: bool = False) -> NDAr
 
 
 def vehicle_at(recording: StudyRecording, stamps: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """The speed and the steering wheel's angle; NaN where none is fresh."""
+    """The speed and steering wheel angle at each stamp; NaN where there is no recent value."""
     rows = ((s.stamp, (s.speed, s.steering_wheel_angle)) for s in _vehicle(recording))
     known = np.fromiter(rows, [("stamp", "<i8"), ("signals", "<f8", 2)])
     signals = np.full((len(stamps), 2), np.nan)

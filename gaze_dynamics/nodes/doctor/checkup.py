@@ -28,8 +28,7 @@ def doctor(
     duration_s: float = 3.0,
     patience_s: float = 6.0,
 ) -> Iterator[Finding]:
-    """Check this car's setup and yield a finding for each check. Nothing is downloaded or
-    published.
+    """Check this car's setup and yield the findings. Nothing is downloaded or published.
 
     `sources` are devices or streams for the cabin cameras. Each sensor has `patience_s` seconds to
     start sending, and is then watched for `duration_s` seconds.

@@ -35,9 +35,7 @@ _SLOP_S = 0.015
 
 
 class OverlayNode:
-    """Draws the results on one camera's images and as markers, but only while there are
-    subscribers.
-    """
+    """Draws annotated images and markers, but only while they have subscribers."""
 
     def __init__(self, node: Node, config: Config, camera: str) -> None:
         images = image_topic(config, camera)

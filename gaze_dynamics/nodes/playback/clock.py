@@ -41,8 +41,7 @@ class SimClock:
                 self._publisher.publish(message)
 
     def give_way(self) -> bool:
-        """Stop publishing `/clock` if another process does too, and return whether that just
-        happened.
+        """Stop publishing `/clock` if another process does too. Return True when it stops.
 
         The topic has no namespace, so the two would conflict.
         """
@@ -59,9 +58,7 @@ class SimClock:
 
 
 class Pace:
-    """Maps a recording's stamps to the real times at which to play them, at `speed` times real
-    time.
-    """
+    """Says when to play each stamp of a recording, at `speed` times real time."""
 
     def __init__(self, speed: float) -> None:
         if not speed > 0:

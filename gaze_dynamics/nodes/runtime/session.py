@@ -139,7 +139,7 @@ def run_process(name: str, variables: Mapping[str, str], work: Callable[[Session
 
 
 def _stop_without(launcher: int, session: Session) -> None:
-    """Stop if the launcher has died: a terminated or killed `ros2 launch` leaves its nodes running."""
+    """Stop if the launcher has died, since a killed `ros2 launch` leaves its nodes running."""
     try:
         os.kill(launcher, 0)  # signal 0 only tests that the process exists
     except ProcessLookupError:

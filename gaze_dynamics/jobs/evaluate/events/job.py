@@ -1,4 +1,4 @@
-"""`evaluate events`: both detectors against a study's labelled eye events."""
+"""`evaluate events`: scores both eye-event detectors against a study's labels."""
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.eyes.events.labelled import LabelledGaze, Labels

@@ -16,7 +16,8 @@ from gaze_dynamics.eyes.events.stage import EyeEventStage
 from gaze_dynamics.jobs.evaluate.findings import PREDICTIONS, Findings, Rows, Time
 from gaze_dynamics.jobs.evaluate.scores import Case, classification, estimate
 
-# People on whom neither the shipped weights nor the thresholds were fitted.
+# The test subjects of each public data set. Neither the shipped weights nor the thresholds were
+# fitted on them.
 HELD_OUT = {
     "lund2013": (
         *("TH20", "TH34", "TL22", "TL24", "TL28", "TL30", "UH25", "UH27"),
@@ -37,27 +38,30 @@ def detect(stage: EyeEventStage, gaze: GazeSample) -> list[EyeEvent]:
 
 
 def labels_of(events: Sequence[EyeEvent], gaze: GazeSample) -> Labels:
-    """The event that covers each sample."""
+    """For each gaze sample, the `Movement` of the event that covers it."""
     index = np.searchsorted([event.stamp for event in events], gaze.stamps(), "right")
     return np.array([*(event.event for event in events), Movement.UNKNOWN], np.int8)[index]
 
 
 def compare(stage: EyeEventStage, recordings: Iterable[LabelledGaze]) -> tuple[Labels, Labels]:
-    """The given labels and the stage's, pooled. Each recording starts afresh."""
+    """The true labels and the stage's, concatenated. Each recording is detected separately."""
     pairs = [(r.labels, labels_of(detect(stage, r.gaze), r.gaze)) for r in recordings]
     given, found = zip(*pairs, strict=True)
     return np.concatenate(given), np.concatenate(found)
 
 
 def kappas(given: Labels, found: Labels) -> tuple[float, ...]:
-    """Cohen's kappa of fixation, saccade and pursuit, each against the rest, over the samples
-    given as one of them. NaN for a class that neither side uses."""
+    """Cohen's kappa of fixation, saccade and pursuit, each against the rest.
+
+    Only samples whose true label is one of these three count. A class that neither side uses gives
+    NaN.
+    """
     counts = crosstab(given, found)
     return tuple(kappa(counts, movement) for movement in SCORED)
 
 
 def crosstab(given: Labels, found: Labels) -> Floats:
-    """How many samples have each given (row) and found (column) `Movement`."""
+    """The confusion matrix by `Movement`, with true labels as rows and detected ones as columns."""
     size = len(Movement)
     pairs = given.astype(np.intp) * size + found
     return np.bincount(pairs, minlength=size**2).reshape(size, size).astype(float)
@@ -73,8 +77,10 @@ def kappa(counts: Floats, movement: Movement) -> float:
 
 
 def wildness(event: EyeEvent, field: float) -> str | None:
-    """Why no eye could have made this event, if so. `field` is the width of the tracker's field
-    of view, in the event's unit."""
+    """Say why the event is physically implausible, or return None if it is plausible.
+
+    `field` is the width of the tracker's field of view, in the event's unit.
+    """
     duration = seconds(event.stamp - event.start)
     if duration <= 0:
         return "no duration"
@@ -94,18 +100,15 @@ def wildness(event: EyeEvent, field: float) -> str | None:
 
 
 def blink_f1(given: Labels, found: Labels, counted: Sequence[Movement]) -> float:
-    """F1 over all samples, with the `counted` events standing for the given blinks."""
+    """The F1 score of blinks over all samples. Any of the `counted` events counts as a blink."""
     a, b = given == Movement.BLINK, np.isin(found, counted)
     return float(2 * np.sum(a & b) / (a.sum() + b.sum()))
-
-
-# A study's eye events, sample by sample. Nothing is fitted, so every driver is held out.
 
 
 def score_events(
     recordings: Sequence[LabelledGaze], found: Mapping[str, Sequence[Labels]]
 ) -> Findings:
-    """`found` holds each detector's labels of every recording."""
+    """Score a study's eye events. `found` maps each detector to its labels for every recording."""
     detectors = {method: _scores(recordings, labels) for method, labels in found.items()}
     rows = Rows(("recording", "driver", "t", "truth", *found), _samples(recordings, found))
     return Findings({"detectors": detectors}, tables={PREDICTIONS: rows})

@@ -1,4 +1,4 @@
-"""Alarms in continuous driving, which the paper does not count."""
+"""Scores alarms in continuous driving, which Martin et al. do not measure."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -29,10 +29,11 @@ class Driven(NamedTuple):
     recording: str
     driver: str
     forecast: Forecast
-    threshold: Floats | float  # one for each moment, or for all
+    threshold: Floats | float  # one for each time step, or a single value
 
 
 def alarm_figures(drives: Sequence[Driven], labels: Sequence[str]) -> dict[str, Any]:
+    """Recall, precision, false alarms and lead time: pooled, by maneuver and by driver."""
     drivers = sorted({drive.driver for drive in drives})
     by_label = {label: dict.fromkeys(drivers, Tally()) for label in labels[1:]}
     by_driver = dict.fromkeys(drivers, Tally())
@@ -55,7 +56,7 @@ def alarm_figures(drives: Sequence[Driven], labels: Sequence[str]) -> dict[str, 
 
 
 def forecast_share(drives: Sequence[Driven]) -> float:
-    """Of the time, that in which the model gave an answer."""
+    """The share of the time for which the model gave a forecast."""
     answered = whole = 0.0
     for times, scores, _ in (drive.forecast for drive in drives):
         steps = np.diff(times)
@@ -65,7 +66,7 @@ def forecast_share(drives: Sequence[Driven]) -> float:
 
 
 def forecast_table(drives: Sequence[Driven], labels: Sequence[str]) -> Rows:
-    """`truth` is the maneuver for which an alarm would be right."""
+    """One row for each forecast. `truth` is the maneuver for which an alarm would be correct."""
 
     def rows() -> Iterator[Sequence[Any]]:
         for recording, driver, (times, scores, events), threshold in drives:
@@ -83,7 +84,7 @@ def forecast_table(drives: Sequence[Driven], labels: Sequence[str]) -> Rows:
 
 
 def lead_table(models: Mapping[str, Sequence[Driven]], labels: Sequence[str]) -> Rows:
-    """Each maneuver under each model. One that was missed has no lead."""
+    """One row for each maneuver and model, with the alarm's lead time; empty if it was missed."""
 
     def rows() -> Iterator[Sequence[Any]]:
         for name, drive in ((name, d) for name, drives in models.items() for d in drives):

@@ -15,7 +15,7 @@ from gaze_dynamics.jobs.evaluate.findings import UNKNOWN, Lacking, require_drive
 from gaze_dynamics.jobs.evaluate.maneuver.windows import Sample, windows_at
 from gaze_dynamics.jobs.evaluate.scores import number, ratio
 
-JUDGED_AT_S = -1.0  # the paper's headline is one second ahead
+JUDGED_AT_S = -1.0  # the paper's main result is for one second before the maneuver
 
 
 class Fitted(NamedTuple):
@@ -27,7 +27,10 @@ class Fitted(NamedTuple):
         return self.behaviours.squared_distances(self.features(flat))
 
     def answers(self, flat: Floats) -> NDArray[np.str_]:
-        """The best fit, by distance since far from every behaviour all fitness rounds to 0."""
+        """The best-fitting label of each window, or `UNKNOWN`.
+
+        It compares distances, because far from every behaviour all fitness values round to 0.
+        """
         distances = self.distances(flat)
         best = np.where(np.isnan(distances).any(axis=-1), -1, distances.argmin(axis=-1))
         return np.array([*self.labels, UNKNOWN])[best]
@@ -72,7 +75,7 @@ def held_out_behaviours(
 def judged(
     samples: Sequence[Sample], models: Mapping[str, Fitted], offsets: Floats
 ) -> Iterator[Judged]:
-    """Each maneuver at `JUDGED_AT_S`, and each window of ordinary driving."""
+    """Classify each maneuver's window at `JUDGED_AT_S`, and each window of ordinary driving."""
     column = np.abs(offsets - JUDGED_AT_S).argmin()
     for sample in samples:
         model = models[sample.driver]
@@ -88,7 +91,7 @@ def judged(
 def recall_curves(
     samples: Sequence[Sample], models: Mapping[str, Fitted], labels: Sequence[str], offsets: Floats
 ) -> dict[str, dict[str, list[float | None]]]:
-    """For each maneuver, the share whose own model fits best, at each offset up to SyncF."""
+    """Each maneuver's recall at each offset up to SyncF, the annotated moment of the maneuver."""
     before, drivers = offsets <= 0, list(models)
     hits, cases = np.zeros((2, len(labels), before.sum(), len(drivers)))
     for sample in samples:
@@ -107,7 +110,7 @@ def recall_curves(
 
 
 def fitness_around(samples: Sequence[Sample], models: Mapping[str, Fitted]) -> dict[str, Any]:
-    """During each maneuver, the mean and deviation of every model's fitness at each offset."""
+    """For each kind of maneuver, each model's mean fitness and its deviation, at each offset."""
     fitness: dict[str, list[Floats]] = {}
     for sample in samples:
         model = models[sample.driver]

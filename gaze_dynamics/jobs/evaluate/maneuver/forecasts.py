@@ -1,4 +1,8 @@
-"""Our maneuver model's forecasts of a study's drives, and the mirror rule's beside them."""
+"""Forecasts a study's drives with our maneuver model, and with a mirror-glance baseline.
+
+In the held-out forecasts, neither a model nor its threshold is fitted to the driver that it is
+scored on.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -29,24 +33,20 @@ MIRROR_RULE_S = 0.4
 Forecasts = dict[str, Sequence[tuple[Forecast, Floats | float]]]  # by model; with thresholds
 
 
-# Maneuver forecasts in continuous driving, with one driver left out at a time.
-#
-# Neither a model nor its threshold ever sees the driver that it is scored on.
-
-
 def leave_one_out(
     drives: Sequence[WindowedDrive],
 ) -> Iterator[tuple[str, list[WindowedDrive], list[WindowedDrive]]]:
-    """Each driver, the others' drives, and the driver's own."""
+    """Yield each driver, the other drivers' drives, and the driver's own drives."""
     for driver in sorted({drive.driver for drive in drives}):
         own = [drive for drive in drives if drive.driver == driver]
         yield driver, [drive for drive in drives if drive.driver != driver], own
 
 
 def mirror_rule(labels: Sequence[str]) -> Scorer:
-    """No training: a glance at a side's mirrors scores 1 for that side, until MIRROR_RULE_S after.
+    """An untrained baseline that predicts a maneuver to the side whose mirrors were just checked.
 
-    Of two labels that score, the earlier alarms.
+    That side scores 1 during the glance and for `MIRROR_RULE_S` after it. If two labels score, the
+    first in `labels` raises the alarm.
     """
     since = Features([feature_name("since_seen", zones) for zones in CHECKS.values()])
 
@@ -59,7 +59,7 @@ def mirror_rule(labels: Sequence[str]) -> Scorer:
 
 
 def figures(by_driver: Mapping[str, Tally]) -> dict[str, Any]:
-    """Pooled, and for each driver."""
+    """Recall and false alarms, pooled and for each driver."""
     pooled = sum(by_driver.values(), Tally())
     return {
         "maneuvers": len(pooled.leads),
@@ -102,7 +102,7 @@ def _forecast(drive: WindowedDrive, model: ManeuverModel) -> tuple[Forecast, Flo
 
 
 def _mirror_rule(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> Forecasts:
-    """It can name only one maneuver to each side."""
+    """The baseline's forecasts; none unless each label has a side, and no two share one."""
     sides = [side_of(label) for label in labels[1:]]
     if not all(sides) or len(set(sides)) < len(sides):
         return {}

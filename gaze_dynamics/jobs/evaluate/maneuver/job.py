@@ -49,10 +49,8 @@ _PAPER = (
 )
 
 
-# A study's drives as the paper's maneuver model takes them.
-
-
 def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:
+    """Prepare a study's drives for the paper's maneuver model."""
     _warn_of_settings(request, drives)
     name, marked = namer(drives), any(drive.keeping for drive in drives)
     annotated = _annotated(request) if request.paper else None
@@ -68,7 +66,7 @@ def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:
 
 
 def as_driven(trials: Sequence[Trial], drives: Sequence[StudyDrive]) -> list[Drive]:
-    """With the vehicle's own left and right."""
+    """The trials' drives, with left and right as they were in the vehicle."""
     if namer(drives) is str:
         return [trial.drive for trial in trials]
     return [replace(trial.drive, zones=MIRRORED[trial.drive.zones]) for trial in trials]
@@ -125,7 +123,7 @@ def evaluate_maneuver(request: Request) -> Findings:
         elif not request.paper:
             forecasts = held_out_forecasts(windowed, learned)
     except Lacking as lack:
-        if models:  # else the report says it in their place
+        if models:  # otherwise the report gives the reason in place of the figures
             request.warn(str(lack))
     for descriptor in list(models)[: None if request.paper else 1]:
         best_fits = [(models[descriptor][drive.driver].forecast(drive), 1.0) for drive in windowed]
@@ -147,7 +145,7 @@ def evaluate_maneuver(request: Request) -> Findings:
 def _labels(
     request: Request, drives: Sequence[StudyDrive], given: ManeuverModel | None
 ) -> tuple[str, ...]:
-    """As the drives name them, in the order of the model's scores."""
+    """The labels to score, as the drives name them, in the order of the model's scores."""
     if given is None:
         return _learnable(request, drives)
     if request.labels:
@@ -171,7 +169,7 @@ def _learnable(request: Request, drives: Sequence[StudyDrive]) -> tuple[str, ...
     lane_changes = LANE_CHANGES[1:] if request.paper and shown.keys() >= {*LANE_CHANGES[1:]} else ()
     labels = maneuver_labels(drives, request.labels or lane_changes, request.warn)
     lone = [label for label in labels[1:] if shown[label] < 2]
-    if not lone or len(lone) == len(labels[1:]):  # then each figure says what it lacks
+    if not lone or len(lone) == len(labels[1:]):  # if none can be scored, each figure says why
         return labels
     request.warn(f"not scored, as only one driver shows it: {', '.join(map(namer(drives), lone))}")
     return tuple(label for label in labels if label not in lone)
@@ -195,7 +193,7 @@ def _paper_figures(
     sampling: Sampling,
     given: ManeuverModel | None,
 ) -> maneuver.Models:
-    """Adds them to `findings`. Returns the paper's models, if the study can train them."""
+    """Add the paper's figures to `findings`. Return its models, if the study can train them."""
     samples, models = list(map(sampling.sample, trials, windowed)), {}
     taught = np.concatenate([sample.taught for sample in samples])
     if request.paper and (untaught := np.isnan(taught).any(axis=1).sum()):

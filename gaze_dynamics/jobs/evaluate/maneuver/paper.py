@@ -1,4 +1,4 @@
-"""The paper's figures of its maneuver model, and the sweep of the window that it leaves open."""
+"""The figures of Martin et al., and a sweep of the window length, which they leave open."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ from gaze_dynamics.jobs.evaluate.scores import Estimate, classification, estimat
 Models = Mapping[str, Mapping[str, Fitted]]  # by descriptor, then by the driver left out
 
 SPAN_S = 10
-MOST_PATHS = 24  # of one maneuver
+MOST_PATHS = 24  # the most scanpaths drawn for one kind of maneuver
 _RATE = 30
 
 
@@ -79,7 +79,7 @@ def fitness_figures(samples: Sequence[Sample], models: Mapping[str, Fitted]) -> 
 
 
 def can_sweep(trials: Sequence[Trial], sampling: Sampling, length_s: float) -> bool:
-    """Whether two drivers keep their lane for that long."""
+    """Whether at least two drivers have lane keeping that lasts `length_s`."""
     longer = replace(sampling, keeping_s=max(length_s, sampling.keeping_s))
     return len({trial.drive.driver for trial in trials if len(longer.keeping_ends(trial))}) > 1
 
@@ -87,7 +87,7 @@ def can_sweep(trials: Sequence[Trial], sampling: Sampling, length_s: float) -> b
 def sweep(
     trials: Sequence[Trial], sampling: Sampling, lengths_s: Sequence[float], nine_zones: bool
 ) -> dict[str, list[dict[str, Any]]]:
-    """For each descriptor, the scores at each length, all on the same moments."""
+    """For each descriptor, the scores at each window length, all taken at the same moments."""
     if len(lengths_s) < 2:
         raise Lacking(
             "A sweep takes two lengths of window, and lane keeping that lasts as long as each; "
@@ -123,11 +123,11 @@ def _over_maneuvers(rows: Sequence[Judged], labels: Sequence[str]) -> dict[str, 
     }
 
 
-# Scanpaths around SyncF, as in figure 3 of Martin et al.
-
-
 def scanpaths(drives: Sequence[Drive], labels: Sequence[str]) -> dict[str, Any]:
-    """An even pick of each maneuver, whatever a model made of them."""
+    """Scanpaths around SyncF, as in figure 3 of Martin et al.
+
+    They are sampled evenly from each kind of maneuver, regardless of any model's answer.
+    """
     found = {}
     for label in labels[1:]:
         cases = [(d, e.moment) for d in drives for e in d.events if e.label == label]

@@ -1,4 +1,8 @@
-"""The single windows on which Martin et al. train and test: around SyncF, and in lane keeping."""
+"""The windows on which Martin et al. train and test: around SyncF, and in lane keeping.
+
+SyncF is the paper's name for the annotated moment of a maneuver. For a lane change, it is when the
+tyre meets the lane marking.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,9 +25,11 @@ from gaze_dynamics.dynamics.forecast.parameters import PredictorParameters
 from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 
 KEEPING_STEP_S = 5.0
-_STALE_S = 1.5  # no window since then means that the recording has a gap, or is over
+_STALE_S = 1.5  # if the latest window is older, the recording has a gap or has ended
 _LEAST_KNOWN = PredictorParameters().min_known
-_LEAST_ANNOTATED = 0.7  # of a training window; scattered labels would teach a wrong accumulation
+# The share of a training window that must have zone labels, since sparse labels would distort the
+# gaze accumulation.
+_LEAST_ANNOTATED = 0.7
 _ABUTTING_S = 0.05
 _ROUNDING_S = 1e-6
 
@@ -34,12 +40,12 @@ class Trial:
 
     recording: str
     drive: Drive  # in estimated zones
-    teacher: Drive  # in the zones that its maneuvers are learned from
+    teacher: Drive  # the same drive, with the zones that are used for training
     keeping: Sequence[Event] | None  # None if the study marks no lane keeping
 
 
 class Windows(NamedTuple):
-    """Flattened dynamics, NaN where too little gaze is known, and whether the drive covers each."""
+    """Flattened glance dynamics (NaN if too little gaze is known), and which were recorded."""
 
     flat: Floats
     recorded: NDArray[np.bool_]
@@ -47,28 +53,28 @@ class Windows(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """All that the behaviour models need of one trial."""
+    """The windows of one trial that the behaviour models are trained and tested on."""
 
     recording: str
     driver: str
     events: list[Event]
     around: Windows  # (events, offsets)
-    taught: Floats  # for each event, the window that it is learned from
+    taught: Floats  # the training window of each event
     keeping_ends: Floats
     keeping: Windows
-    taught_keeping: Floats  # the same windows, however little is known in them
+    taught_keeping: Floats  # the lane-keeping windows for training, even with little gaze known
 
 
 @dataclass(frozen=True)
 class Sampling:
     labels: Sequence[str]
     windower: WindowerParameters
-    offsets_s: Floats  # from SyncF, at which windows end
+    offsets_s: Floats  # where windows end, relative to SyncF
     lead_s: float  # how long before SyncF a training window ends
     keeping_s: float  # lane keeping must last this long for a window of it to count
 
     def sample(self, trial: Trial, windowed: WindowedDrive | None = None) -> Sample:
-        """`windowed` is the trial's drive under these parameters, if that is at hand."""
+        """Cut out the trial's windows. Pass `windowed` if `windower` has already run on it."""
         drive = windowed or run_windower(trial.drive, self.windower)
         events = [
             e for e in trial.drive.events if e.label in self.labels and e.moment >= FIRST_SCORED_S
@@ -83,12 +89,15 @@ class Sampling:
         return Sample(trial.recording, drive.driver, events, around, taught, ends, keeping, usual)
 
     def keeping_ends(self, trial: Trial) -> Floats:
-        """Within the marked lane keeping, or else wherever no maneuver is near."""
+        """The end times of the lane-keeping windows, in seconds.
+
+        They lie within the labelled lane keeping or, if there is none, away from every maneuver.
+        """
         spans, margin = [trial.drive.stamps[[0, -1]] / SECOND], HORIZON_S
         if trial.keeping is not None:
             spans, margin = [np.array([event.start, event.end]) for event in trial.keeping], 0
         joined: list[list[float]] = []
-        for start, end in spans:  # mining cuts lane keeping into pieces that abut
+        for start, end in spans:  # join the adjacent pieces into which `mine` cuts lane keeping
             if joined and start <= joined[-1][1] + _ABUTTING_S:
                 joined[-1][1] = max(joined[-1][1], end)
             else:
@@ -102,6 +111,7 @@ class Sampling:
 
 
 def windows_at(drive: WindowedDrive, ends: Floats, least_known: float = _LEAST_KNOWN) -> Windows:
+    """The drive's latest window at each of `ends`, which are in seconds and of any shape."""
     rows = latest_at(drive.times, ends + _ROUNDING_S)
     age = ends + _ROUNDING_S - drive.times[rows]
     recorded = (age >= 0) & (age <= _STALE_S)

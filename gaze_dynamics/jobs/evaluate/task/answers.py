@@ -1,4 +1,4 @@
-"""A task model's answers for labelled windows, and how well its sureness matches them."""
+"""A task model's answers for labelled windows, and how well its confidence is calibrated."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -18,15 +18,15 @@ _BINS = 5
 class Answer(NamedTuple):
     person: str
     truth: str
-    label: str  # the likeliest; unknown where the model refused
+    label: str  # the likeliest task; unknown if the model rejected the window
     probability: float
-    reported: str = UNKNOWN_TASK  # that label if it is sure, else visual_task or unknown
+    reported: str = UNKNOWN_TASK  # that label if confident, else visual_task or unknown
 
 
 def answers(
     models: Mapping[str, TaskModel], windows: Iterable[LabelledWindow], sure: float = _SURE
 ) -> list[Answer]:
-    """Each window goes to its person's model."""
+    """Classify each window with its person's model. `sure` is the confidence threshold."""
     found = []
     for person, truth, events in windows:
         model = models[person]
@@ -40,9 +40,10 @@ def answers(
 
 
 def sureness(found: Sequence[Answer]) -> dict[str, float | None]:
-    """Shares of what is reported, and how true the probabilities are. None is a share of nothing.
+    """How often each kind of answer is reported, and how well the probabilities are calibrated.
 
-    The calibration error is the mean gap between probability and accuracy, in five equal bins.
+    A share is None if it has no cases. The calibration error is the mean gap between probability
+    and accuracy, in five bins of equal width.
     """
     judged = [answer for answer in found if answer.label != UNKNOWN_TASK]
     named = [answer for answer in judged if answer.reported == answer.label]

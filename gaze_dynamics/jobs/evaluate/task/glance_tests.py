@@ -29,7 +29,7 @@ class GradedSpan(NamedTuple):
 
 
 def nhtsa_by_task(spans: Sequence[GradedSpan]) -> dict[str, Any]:
-    """The guidelines test one performance by each driver; the first is taken."""
+    """Each task's verdict. Only a driver's first attempt counts, as the guidelines test one."""
     if not spans:
         raise Lacking(
             "This takes gaze zones, from a cabin camera or a zone log, in a recording with an "
@@ -73,11 +73,8 @@ def _accepted(tests: Sequence[Mapping[str, str]]) -> dict[str, Any]:
     }
 
 
-# The glance measures of a recording's annotated tasks.
-
-
 def graded_spans(item: Labelled) -> Iterator[GradedSpan]:
-    """None for a recording without zones."""
+    """Yield the glance measures of each annotated task; nothing if the recording has no zones."""
     recording, tasks = item.recording, [span for span in item.spans if span.label != NO_TASK]
     glances = _glances(recording) if tasks else []
     for span in tasks if glances else ():

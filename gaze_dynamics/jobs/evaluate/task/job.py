@@ -1,4 +1,4 @@
-"""`evaluate task`: naming a study's tasks from eye movements, and testing their glances."""
+"""`evaluate task`: scores task recognition from eye movements, and runs the NHTSA glance test."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -23,7 +23,7 @@ class Judged(NamedTuple):
     answer: str
     probability: float
     control_glances: int
-    reported: str = UNKNOWN  # the answer if it is sure, else visual_task or unknown
+    reported: str = UNKNOWN  # the answer if confident, else visual_task or unknown
 
     @property
     def corrected(self) -> str:
@@ -31,7 +31,10 @@ class Judged(NamedTuple):
 
 
 def fit_without(examples: Examples, driver: str, labels: Sequence[str], balance: bool) -> TaskModel:
-    """`balance` keeps as many examples of each label as the rarest has, as the paper does."""
+    """Fit a task model to every driver but `driver`.
+
+    `balance` subsamples each label to the size of the rarest, as the paper does.
+    """
     others = examples.without([driver])
     if balance:
         rows = [np.flatnonzero(others.labels == label) for label in labels]

@@ -1,5 +1,7 @@
-"""`evaluate zones`: each driver's stored faces through the live classifier, with a model that
-`train zones` makes of the other drivers."""
+"""`evaluate zones`: runs each driver's stored faces through the zone classifier.
+
+By default its model is the one that `train zones` makes from the other drivers.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -121,7 +123,7 @@ def _beside_labels(request: Request, item: Labelled, rows: NDArray[Any]) -> Zone
 
 
 def _scored_zones(request: Request, item: Labelled) -> Zones:
-    """What each zone counts as."""
+    """A lookup table from each zone to the zone that it is scored as."""
     every = np.array(list(Zone), np.uint8)
     mirrored = settings_of(item.recording).drive_side == "right"
     return in_nine_zones(every, mirrored) if request.paper else every

@@ -1,4 +1,4 @@
-"""A study's gaze zones, frame by frame."""
+"""Scores a study's gaze zones, frame by frame and as gaze accumulation."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,14 +15,12 @@ from gaze_dynamics.jobs.evaluate.nine_zones import Zones
 from gaze_dynamics.jobs.evaluate.scores import classification
 
 WINDOW_S, STEP_S = 5, 1
-LEAST_LABELLED = 0.8  # of a window's frames; annotators leave out the moves between zones
+# The share of a window's frames that need labels; annotators skip the moves between zones.
+LEAST_LABELLED = 0.8
 _LONGEST_STEP = SECOND // 2
 _LEAST_WINDOWS = 5
 
 _NAMES = [zone.label for zone in Zone]
-
-
-# Equations 1 and 2 of Martin et al.: estimated against true gaze accumulation.
 
 
 class ZoneTrack(NamedTuple):
@@ -36,7 +34,10 @@ class ZoneTrack(NamedTuple):
 
 
 def accumulation_errors(tracks: Iterable[ZoneTrack]) -> dict[str, Any]:
-    """Each zone's distributions, as percentiles, over the windows in which the equation applies."""
+    """Compare estimated with true gaze accumulation, by equations 1 and 2 of Martin et al.
+
+    Returns each zone's percentiles, over the windows to which the equation applies.
+    """
     pairs = np.array([pair for track in tracks for pair in _windows(track)])
     if len(pairs) < _LEAST_WINDOWS:
         raise Lacking(
