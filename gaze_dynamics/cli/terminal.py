@@ -1,4 +1,4 @@
-"""Everything that the commands print. A name from a file may hold control codes."""
+"""Prints the commands' output safely, since a name from a file may hold control codes."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""`mine`: lane changes and lane keeping, as tables that users correct and list as annotations."""
+"""`mine`: finds lane changes and lane keeping, as tables to correct and use as annotations."""
 
 import csv
 import io
@@ -38,10 +38,11 @@ def mine(
     overwrite: bool = False,
     warn: Warn = log_warning,
 ) -> dict[Path, Counts]:
-    """`source` is a study, a folder from `analyze`, its lanes.csv, or a road video or bag.
+    """Write tables of lane changes, and return each table's count of each label.
 
-    `out` is the table; for a study, the folder for a table of each recording. `config` holds the
-    settings for a video or bag. Returns how many of each label every table written has.
+    `source` is a study, a folder from `analyze`, its lanes.csv, or a road video or bag. `out` is
+    the table to write or, for a study, a folder that gets one for each recording. `config` holds
+    the settings for a video or bag.
     """
     source, out = Path(source), Path(out)
     is_results = (source / SUMMARY_FILE).is_file()
@@ -90,7 +91,7 @@ def _mine_study(
 
 
 def _refuse_other_table(table: Path) -> None:
-    """Labels made by hand may well be named after their recording too."""
+    """Refuse to replace a table that `mine` did not write, such as labels made by hand."""
     if table.is_file() and table.stat().st_size:
         headers = possible_headers(opening_lines(table))
         if not any(set(header) >= set(_COLUMNS) for _, _, header in headers):
@@ -113,7 +114,7 @@ def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts
             f"{name}: no lane in {seen[False] / seen.total():.0%} of frames; add changes made then"
         )
     summary = read_summary(lanes.parent)
-    # A study counts from the first cabin frame, which a road camera's results alone do not show.
+    # A study's times count from the first cabin frame, which road-only results do not have.
     if (extent := extent_of(summary)) and extent.start and _ZONES not in summary["rows"]:
         extent = None
     if extent and _ZONES in summary["rows"]:
@@ -129,7 +130,7 @@ def _write_table(lanes: Path, out: Path, name: Path | str, warn: Warn) -> Counts
 
 
 def _row(event: LaneEvent, extent: Extent | None) -> Sequence[str]:
-    """Times count from the recording's start, where that is known, as a player shows them."""
+    """One table row. Times count from the recording's start if it is known, as in a player."""
     zero, note = extent.start if extent else 0, event.note
     if extent and event.side in (Side.LEFT, Side.RIGHT):
         whole = extent.start + HALF_EVENT <= event.moment <= extent.end - HALF_EVENT

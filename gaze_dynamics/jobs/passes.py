@@ -1,4 +1,7 @@
-"""Two passes through the graph, for a recording whose Front must be estimated from it."""
+"""Runs the graph in two passes, for a recording from which Front must first be estimated.
+
+Front is the direction of the driver's gaze when they watch the road ahead.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

@@ -11,7 +11,7 @@ _SLOWEST_S = 2.0
 
 
 def patient_enough(config: Config, interval_s: float) -> Config:
-    """Lengthen the default timeouts if the recording is so slow that every step would exceed them."""
+    """Lengthen the default timeouts if the recording is so slow that each step exceeds them."""
     needed_s = _MISSED_SAMPLES * min(interval_s, _SLOWEST_S)
     for name in ("zone_classifier", "driver_state"):
         if needed_s > getattr(config, name).timeout_s:

@@ -17,9 +17,10 @@ _TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
 class Lane(NamedTuple):
+    # One row of a chart, for a zone or a kind of eye event. It is not a lane of the road.
     label: str
     colour: str
-    paths: list[tuple[float, str]]  # opacity, and horizontal strokes counted in bins
+    paths: list[tuple[float, str]]  # (opacity, SVG path of horizontal strokes), with x in bins
 
 
 def x_of(timeline: Timeline, position: float) -> float:
@@ -27,10 +28,10 @@ def x_of(timeline: Timeline, position: float) -> float:
 
 
 def lanes(times: NDArray[np.int64], colours: Mapping[Any, str], always: int = -1) -> list[Lane]:
-    """A lane for each choice that occurs, and for `always`.
+    """One chart row for each choice that occurs, and for the choice `always`.
 
-    `times` has a row for each bin and a column for each choice. A lane is darker where its choice
-    took more of a bin.
+    `times` has shape (bins, choices), in nanoseconds. A row is darker where its choice filled more
+    of a bin.
     """
     shades = _shades(times)
     return [

@@ -30,28 +30,29 @@ from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour, reasons_te
 from gaze_dynamics.report.timeline import Scanpath
 from gaze_dynamics.vision.face.frames import orientation_of
 
-_SIDES = (640, 1920)  # a picture's longer side is brought into this range
+_SIDES = (640, 1920)  # a picture is scaled so that its longer side is in this range
 _STATE_HEIGHT = 46
 _PANEL_HEIGHT = 92
-_WIDEST_PANEL = 800  # it is enlarged beyond this, so that its text grows with the picture
+_WIDEST_PANEL = 800  # a wider panel is scaled up, so that its text grows with the picture
 _LARGE_FACE = 200  # pixels wide; its landmarks get larger dots
 _MARGIN = 12
 _NOSE_TIP = 1
 _PANEL, _TRACK, _SOFT, _WHITE = "#151a21", "#2b333f", "#9aa5b4", "#ffffff"
 _MESH, _IRIS, _GAZE, _ALARM = "#9ff5d0", "#22e0ff", "#ffe14d", "#ff5a5a"
 _READY, _ALERTS = "#4ade80", ("#ffb020", _ALARM, _ALARM)
-_CURRENT = SECOND // 2  # an older state is from a node that has died
+_CURRENT = SECOND // 2  # an older state is ignored, as its node has probably died
 
 
 class Overlay:
-    """`add` zones, forecasts and states as they come; `draw` shows the latest below a frame."""
+    """Draws the latest zone, forecast and driver state below a frame. Feed it with `add`."""
 
     def __init__(self) -> None:
         self._scanpath = Scanpath()
         self._maneuver: Maneuver | None = None
         self._state = DriverState(stamp=0)
         self._readiness = TakeoverReadiness(stamp=0)
-        self._orientations: dict[str, Orientation] = {}  # a face in full profile does not show it
+        # Each camera's last known orientation, as a face in full profile has none.
+        self._orientations: dict[str, Orientation] = {}
 
     def add(self, record: Record) -> None:
         if isinstance(record, GazeZone):
@@ -64,7 +65,7 @@ class Overlay:
             self._readiness = record
 
     def verdict(self, stamp: int) -> tuple[str, str]:
-        """The driver's state at about that moment, in a few words, and its colour."""
+        """A short text for the driver's state at `stamp`, and its colour."""
         state, readiness = self._current(stamp)
         calm = _READY if readiness.readiness == Readiness.READY else _SOFT
         return state_text(state, readiness), (calm, *_ALERTS)[min(state.alert, len(_ALERTS))]
@@ -75,7 +76,7 @@ class Overlay:
         return self._state, self._readiness
 
     def draw(self, pixels: Pixels, face: Face) -> Pixels:
-        """A new BGR picture. `face` is the one that a face stage found in `pixels`."""
+        """Return a new BGR picture with the annotations. `face` was found in `pixels`."""
         side = max(pixels.shape[:2])
         scale = min(max(side, _SIDES[0]), _SIDES[1]) / side
         height, width = (max(2, round(length * scale)) for length in pixels.shape[:2])

@@ -1,4 +1,4 @@
-"""A recording's summary, and report.html: one file that needs no network and runs no script."""
+"""Builds a recording's summary and report.html, a single file with no network use or scripts."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +19,7 @@ Mark = tuple[int, str]  # the stamp and label of a maneuver that is known to hav
 
 
 class Report:
-    """Gives each record to the panels that read it. `timed` is false for unrelated stills."""
+    """Passes each record to the panels that read it. `timed` is false for stills."""
 
     def __init__(self, timed: bool = True, config: Config | None = None) -> None:
         self.timeline = Timeline()
@@ -35,14 +35,14 @@ class Report:
             take(record)
 
     def summary(self) -> dict[str, Any]:
-        """Call it once, after the last record."""
+        """Return every panel's figures. Call it once, after the last record."""
         summary: dict[str, Any] = {"duration_s": seconds(self.timeline.length)}
         for panel in self.panels.values():
             summary |= panel.summary()
         return summary
 
     def render(self, summary: Mapping[str, Any], marks: Sequence[Mark] = ()) -> str:
-        """`summary` is this report's, with the facts about the run that summary.json adds."""
+        """Return the page's HTML. `summary` is this report's summary plus the run's facts."""
         environment, timeline = templates(), self.timeline
         environment.filters.update(
             clock=charts.clock_time,

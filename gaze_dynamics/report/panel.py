@@ -1,4 +1,4 @@
-"""What a panel of the report is. Each one is a file in `panels/`."""
+"""The base class of the report's panels. Each panel is one file in `panels/`."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
@@ -13,10 +13,11 @@ Figure = tuple[str, object]  # a label and its value
 
 
 class Panel:
-    """Sums up some records in bounded memory, for summary.json and a part of report.html.
+    """Summarises some types of record, for summary.json and one part of report.html.
 
-    Its Jinja `template` sees the panel as `panel`, all of `summary`, the shared `timeline`, and
-    the macros of page.html. `timed` is false for stills, which have no time axis.
+    Its memory use must not grow with the recording. Its Jinja `template` can use the panel as
+    `panel`, the whole `summary`, the shared `timeline`, and the macros of page.html. `timed` is
+    false for stills, which have no time axis.
     """
 
     template: ClassVar[str]
@@ -27,14 +28,14 @@ class Panel:
         self.start()
 
     def start(self) -> None:
-        """Set up the sums, and put a method in `takes` for each type of record that it reads."""
+        """Initialise the panel, and map each record type that it reads to a method in `takes`."""
 
     def summary(self) -> dict[str, Any]:
-        """Its keys of summary.json. This is called once, after the last record."""
+        """The panel's entries in summary.json. Called once, after the last record."""
         return {}
 
     def figures(self, summary: Mapping[str, Any]) -> Iterable[Figure]:
-        """Its headline figures, for the top of the page."""
+        """The panel's headline figures, for the top of the page."""
         return ()
 
 

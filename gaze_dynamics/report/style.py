@@ -1,4 +1,4 @@
-"""The colours that the report and the annotated video share."""
+"""The colours and state texts that the report, the overlay and the terminal share."""
 
 from gaze_dynamics.core.records import DriverState, Movement, Readiness, TakeoverReadiness, Zone
 from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
@@ -68,10 +68,8 @@ def maneuver_colour(label: str, index: int) -> str:
     return _MANEUVER_COLOURS.get(label, _SPARE_COLOURS[index % len(_SPARE_COLOURS)])
 
 
-# The driver's state in a few words, for the terminal and the overlay.
-
-
 def state_text(state: DriverState, readiness: TakeoverReadiness) -> str:
+    """The driver's state in a few words, for the terminal and the overlay."""
     alert = [f"ALERT {state.alert}"] if state.alert else []
     known = [choice.label for choice in (state.attention, state.drowsiness) if choice]
     return ", ".join([*alert, *known, _READINESS[readiness.readiness]])

@@ -1,4 +1,7 @@
-"""The time axis that the panels share, in a fixed number of bins that widen as it grows."""
+"""The time axis that the panels share.
+
+It has a fixed number of bins, which double in width as the recording grows.
+"""
 
 from collections import Counter, deque
 from dataclasses import dataclass
@@ -15,7 +18,7 @@ from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 
 BINS = 1600
 _FIRST_WIDTH = SECOND // 200
-LONGEST_GAP = 60 * SECOND  # a longer one is cut out, or one wild stamp would squash the rest
+LONGEST_GAP = 60 * SECOND  # longer gaps are cut out, so that one bad stamp cannot squash the chart
 LONGEST_EVENT = 3600 * SECOND  # a longer loss lies between two recordings, and is cut out too
 _MAX_PIECES = 200
 _RECENT_PIECES = 8
@@ -23,7 +26,7 @@ _MAX_RUNS = 1000
 _SILENCE = 2 * SECOND
 RECENT_S = 10
 _BRIDGE = nanoseconds(WindowerParameters().bridge_s)
-Stretch = tuple[int, int, Zone]  # its start and end; plain, as there is one for each sample
+Stretch = tuple[int, int, Zone]  # start, end and zone; a plain tuple, as each sample makes one
 
 
 class Scanpath:
@@ -35,7 +38,7 @@ class Scanpath:
         self._cadence: Cadence | None = None
 
     def add(self, sample: GazeZone) -> list[Stretch]:
-        """The time since the previous sample: that sample's zone, then any gap as unknown."""
+        """Return the stretches since the previous sample: its zone, then any gap as unknown."""
         previous, self.latest = self.latest, sample
         if previous is None or sample.stamp < previous.stamp:
             self._runs.clear()
@@ -51,7 +54,7 @@ class Scanpath:
         return stretches
 
     def recent(self, now: int) -> list[tuple[float, float, Zone]]:
-        """The runs of the `RECENT_S` before `now`, each from and to a share of that time."""
+        """The zone runs of the last `RECENT_S` seconds, with start and end scaled to 0 to 1."""
 
         def share(stamp: int) -> float:
             return min(max(1 + (stamp - now) / (RECENT_S * SECOND), 0.0), 1.0)
@@ -75,7 +78,10 @@ class Piece(NamedTuple):
 
 
 class Timeline:
-    """Its axis is the elapsed time in nanoseconds: the pieces, end to end."""
+    """Binned zones, eye events, gaze and forecasts on one time axis.
+
+    A position on the axis is the elapsed time in nanoseconds, with the pieces laid end to end.
+    """
 
     def __init__(self) -> None:
         self.length = 0
@@ -85,7 +91,7 @@ class Timeline:
         self.movements = np.zeros((BINS, len(Movement)), np.int64)
         self.gaze_low = np.full((BINS, 2), np.nan)  # x and y
         self.gaze_high = np.full((BINS, 2), np.nan)
-        self.has_zones = False  # until then, eye events make the axis
+        self.has_zones = False  # until there are zones, eye events define the axis
         self.labels: tuple[str, ...] = ()
         self.peaks = np.empty((BINS, 0))  # each label's highest probability
         self._end: int | None = None  # the stamp at `length`
@@ -98,7 +104,7 @@ class Timeline:
             self.add_stretch(stretch)
 
     def extend_to(self, stamp: int) -> None:
-        """Add the time since the last zone as unknown, since a zone log does not report silence."""
+        """Fill the time since the last zone with unknown, as a zone log does not report gaps."""
         latest = self.scanpath.latest
         if latest and stamp > latest.stamp + (0 if latest is self._filler else _SILENCE):
             self._filler = GazeZone(stamp=stamp)
@@ -115,7 +121,7 @@ class Timeline:
         self._spend(self.zones, int(zone), at, self.length)
 
     def add_event(self, event: EyeEvent) -> int | None:
-        """Where it starts on the axis; None for a gap that is cut out, or on another clock."""
+        """Add an event and return its start position; None if it is cut out or on another clock."""
         duration = event.stamp - event.start
         if not 0 < duration <= LONGEST_EVENT:
             return None
@@ -138,17 +144,20 @@ class Timeline:
         if not self.labels:
             self.labels = maneuver.labels
             self.peaks = np.full((BINS, len(self.labels)), np.nan)
-        # -1 marks a forecast that said nothing, as against a bin that holds no forecast.
+        # -1 marks a forecast that was unknown, and NaN a bin with no forecast at all.
         peaks = self.peaks[self.position(maneuver.stamp) // self.width]
         np.fmax(peaks, np.fmax(maneuver.probabilities, -1), out=peaks)
 
     def position(self, stamp: int) -> int:
-        """Where a stamp of the present piece lies on the axis."""
+        """The position on the axis of a stamp in the current piece."""
         behind = 0 if self._end is None else self._end - stamp
         return self.length - behind if 0 <= behind <= min(self.length, LONGEST_GAP) else self.length
 
     def follow(self, stamp: int, after: int) -> int:
-        """The next position of a stream that may trail the axis, even by a jump of the clock."""
+        """The position of `stamp`, at or past `after`, for a stream that may lag the axis.
+
+        The stream may still be in an earlier piece, from before a jump of the clock.
+        """
         ends = self._ends(list(self._recent))
         for piece, end in zip(self._recent, ends, strict=False):
             if max(piece.elapsed, after) <= (at := piece.elapsed + stamp - piece.stamp) <= end:
@@ -167,7 +176,7 @@ class Timeline:
         return [piece.elapsed for piece in pieces[1:]] + [self.length]
 
     def _extend(self, start: int, end: int) -> int:
-        """Add this time to the axis, and tell where it begins."""
+        """Append this span to the axis, and return the position at which it begins."""
         at = self.length
         if start != self._end:
             self._recent.append(Piece(start, at))
@@ -207,9 +216,10 @@ class Run:
 
 
 class Track:
-    """One quantity's runs. `labels` go from the mildest to the gravest.
+    """The runs of one labelled quantity over time. `labels` go from least to most severe.
 
-    Past a limit, neighbouring runs merge into the graver of them, so an alert never disappears.
+    When there are too many runs, neighbours merge and take the more severe label, so that an alert
+    never disappears from the chart.
     """
 
     def __init__(self, *labels: str) -> None:

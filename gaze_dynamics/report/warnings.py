@@ -3,11 +3,11 @@
 from collections import deque
 
 _FIRST_WARNINGS = 100
-_LAST_WARNINGS = 20  # readers tell what they missed at the end
+_LAST_WARNINGS = 20  # file readers report what they skipped at the end
 
 
 class Warnings:
-    """Call it with a warning. It keeps each once: the first ones, and the last."""
+    """Collects warnings without duplicates. If there are many, it keeps the first and last."""
 
     def __init__(self) -> None:
         self._first: dict[str, None] = {}

@@ -36,19 +36,19 @@ _LONGEST_BLOCK_S = 3600
 
 
 class Route(NamedTuple):
-    """Where a bag's topics enter the graph: a sensor's own first, then those that describe it."""
+    """Maps a bag's topics to the graph's: the sensor's own first, then any that describe it."""
 
     bag: BagReader
     topics: Mapping[str, Topic]
 
 
 class BagSource(Source):
-    """The bag stays open for whoever opened it, since its sources share it."""
+    """A source that reads from a bag. It does not close the bag, which other sources share."""
 
     kind = "bag"
     route: Route
-    first_arrival = 0  # of the first record
-    arrival = 0  # of the latest
+    first_arrival = 0  # when the bag received this source's first record
+    arrival = 0  # when it received the latest one
 
     @property
     def duration_s(self) -> float:
@@ -102,7 +102,7 @@ class BagCameraSource(BagSource, CameraSource):
 
 
 class BagTopicSource(BagSource):
-    """Any sensor but a camera. Transforms come just before the record that first follows them."""
+    """Any sensor but a camera. Transforms are yielded just before the sensor's next record."""
 
     def __init__(self, route: Route, warn: Warn) -> None:
         name, topic = next(iter(route.topics.items()))
@@ -145,7 +145,7 @@ class BagTopicSource(BagSource):
 
 
 def _check_block(gaze: GazeSample) -> None:
-    """A node outlives a block that its stage refuses, but an analysis would end there."""
+    """Reject a malformed block of gaze here, as its stage's error would end the analysis."""
     columns = gaze.offsets, gaze.azimuth, gaze.elevation, gaze.eye_opening, gaze.confidence
     if len(set(map(len, columns))) > 1:
         raise InputError("the arrays differ in length")

@@ -1,4 +1,4 @@
-"""Which topics of the bags are the CAN bus, the LIDAR and the other sensors without pictures."""
+"""Finds the bags' topics for the CAN bus, the LIDAR and the other sensors that are not cameras."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -25,15 +25,16 @@ class _Found(NamedTuple):
 
 
 class TopicFinder:
-    """Call the methods for what no other input gives; `config` and `routes` follow.
+    """Looks in the bags for the sensors that no other input provides.
 
-    A sensor that is found is turned on in `config`. Raw data wins over our own recorded outputs.
+    Call the method for each sensor wanted, then read `config` and `routes`. A sensor that is found
+    is enabled in `config`. Raw sensor data is preferred to our own recorded outputs.
     """
 
     def __init__(self, bags: Sequence[BagReader], config: Config, warn: Warn) -> None:
         self.config = config
         self.routes: list[Route] = []
-        self.blocks: set[str] = set()  # of the settings, that are fed
+        self.blocks: set[str] = set()  # the settings blocks for which a topic was found
         self.doubts: list[str] = []
         self._bags = bags
         self._warn = warn
@@ -49,7 +50,7 @@ class TopicFinder:
             self._recorded(VEHICLE_STATE)
 
     def surroundings(self) -> None:
-        """Autoware's objects come before a LIDAR that nobody asked for: it has many clouds."""
+        """Prefer Autoware's objects to an unconfigured LIDAR: its bags hold many clouds."""
         if not ((self.config.lidar and self._lidar()) or self._objects() or self._lidar()):
             self._recorded(SURROUNDINGS)
 
@@ -115,7 +116,7 @@ class TopicFinder:
     def _choose(
         self, record: type[records.Record], name: str, key: str = "", types: Collection[str] = ()
     ) -> _Found | None:
-        """The topic called `name`, or else the only one of its type. `key` is `name`'s setting."""
+        """Find the topic `name`, or else the only one of its type. `key` is `name`'s setting."""
         choices = self._candidates(types or decoders_for(record))
         if not choices:
             self._doubt_other_type(name)
@@ -142,7 +143,7 @@ class TopicFinder:
         return None
 
     def _doubt_other_type(self, name: str) -> None:
-        """As in a bag from an Autoware whose messages were still `autoware_auto_*`."""
+        """Warn if the topic has a type that we cannot read, such as the old `autoware_auto_*`."""
         for bag in self._bags:
             if held := topic_named(name, list(bag.topics)):
                 self._doubt([_Found(bag, held)], f"{bag.topics[held].type} is not read:")

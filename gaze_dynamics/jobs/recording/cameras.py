@@ -1,4 +1,4 @@
-"""Which video, or which topic of a bag, is which camera."""
+"""Matches videos and bag topics to the cameras in the settings."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def with_cameras(config: Config, count: int) -> Config:
 
 
 def with_frame_rate(config: Config, frame_rate_hz: float | None) -> Config:
-    """`config`, with the command's rate, if it has one, for every camera."""
+    """`config`, with every camera's frame rate set to `frame_rate_hz` if that is given."""
     if frame_rate_hz is None:
         return config
     rate = {"frame_rate_hz": frame_rate_hz}
@@ -44,7 +44,7 @@ def with_frame_rate(config: Config, frame_rate_hz: float | None) -> Config:
 
 
 def with_cameras_in(bags: Sequence[BagReader], config: Config) -> Config:
-    """`config`, with the road and eye cameras whose topics have our names for them."""
+    """`config`, with a road or eye camera added if a bag has our default topic for it."""
     topics = [topic for bag in bags for topic in image_topics(bag)]
     taken = {_topic_of(camera, config, topics) for camera in config.videos}
     for camera in (ROAD, EYE):
@@ -89,7 +89,7 @@ def match_cameras(
 def match_only(
     camera: str, videos: Sequence[Path], bags: Sequence[BagReader], config: Config
 ) -> dict[str, Feed]:
-    """For pictures that the user says are the road camera's, or the eye camera's."""
+    """Match the one input whose pictures the user has declared to be the road's or an eye's."""
     feeds = [Feed(video) for video in videos]
     for bag in filter(image_topics, bags):
         path, topics = bag.path, image_topics(bag)
@@ -121,7 +121,7 @@ def image_topics(bag: BagReader) -> list[str]:
 
 
 def topic_named(name: str, topics: Sequence[str]) -> str | None:
-    """A relative name may have been recorded in any namespace."""
+    """Find the topic called `name`. A relative name matches in any namespace, if only once."""
     wanted = absolute(name)
     if wanted in topics:
         return wanted
@@ -135,7 +135,8 @@ def _topic_of(camera: str, config: Config, topics: Sequence[str]) -> str | None:
 
 
 def _only_topic(path: Path, topics: Sequence[str], block: str = "cameras.NAME") -> str:
-    cameras = [t for t in topics if t.rpartition("/")[0] not in topics]  # not RAW/compressed
+    # Skip a raw topic's compressed copy.
+    cameras = [t for t in topics if t.rpartition("/")[0] not in topics]
     if len(cameras) > 1:
         raise InputError(
             f"{path}: several image topics; set {block}.topic to one of {listed(topics)}"
@@ -158,7 +159,7 @@ def _next_camera(feed: Feed, config: Config, free: Sequence[str]) -> str:
         raise InputError(
             f"{feed.path}: no camera is left for it; the settings have {', '.join(config.cameras)}"
         )
-    # A camera whose topic the user gave never takes another topic.
+    # A camera whose topic is given in the settings is never matched to another topic.
     for camera in free:
         if not (feed.topic and config.cameras[camera].topic):
             return camera

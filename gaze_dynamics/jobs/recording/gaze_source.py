@@ -20,7 +20,11 @@ from gaze_dynamics.pipeline.stages.eye_events import gaze_topic
 
 
 class GazeFileSource(Source):
-    """If `paced`, no block spans a tick, so that other inputs and ticks fall where they belong."""
+    """Reads a gaze file in blocks of samples.
+
+    If `paced`, blocks are split at ticks, so that they interleave correctly with the ticks and the
+    other inputs.
+    """
 
     kind = "gaze"
 
@@ -29,7 +33,7 @@ class GazeFileSource(Source):
         super().__init__(str(path), warn)
         self.topics = (topic,)
         self._paced = paced
-        # Reading it through first refuses a bad row before any result is written or replaced.
+        # Read the whole file first, so that a bad row fails before any result is written.
         self._notes = Notes()
         self._format, extent, spans = format_of(path, config.gaze_columns), Extent(), []
         self._blocks = spooled(read_gaze(path, config.gaze_columns, warn, self._notes))

@@ -1,8 +1,10 @@
-"""Merging the sensors of bags by stamp, although their clocks may jump.
+"""Merges the sensors of bags by stamp, even if their clocks jump.
 
-When a bag loops, every sensor ends one lap before any starts anew. A sensor that jumps away from
-the others of its bag has a faulty clock, and its stamps are moved to stay with them. One that jumps
-towards them has been corrected.
+A lap is one pass of a recording that loops, so that all its sensors' stamps jump back together.
+Every sensor finishes one lap before any starts the next.
+
+If one sensor's clock jumps away from the others in its bag, it is taken to be faulty, and its
+stamps are shifted to stay with theirs. A jump towards the others is taken to be a correction.
 """
 
 import heapq
@@ -27,12 +29,15 @@ class _Read(NamedTuple):
 
     @property
     def lead(self) -> int:
-        """Sensors that share a clock differ in this only by their latency."""
+        """Stamp minus arrival time. Between sensors on one clock, it differs only by latency."""
         return self.stamp - self.arrival
 
 
 def merge_laps(streams: Mapping[BagSource, Iterator[Fed]], warn: Warn) -> Iterator[Fed]:
-    """Each stream starts with the record that its source gave last."""
+    """Merge the streams in order of lap, then stamp.
+
+    Each stream must start with the record that its source read most recently.
+    """
     sensors: list[_Sensor] = []
     sensors += (_Sensor(source, stream, sensors, warn) for source, stream in streams.items())
     return (fed for _, fed in heapq.merge(*sensors, key=lambda keyed: keyed[0]))
@@ -65,6 +70,7 @@ class _Sensor:
             yield (self._lap, record.stamp), read.fed
 
     def _follow_clock(self, before: _Read, read: _Read) -> None:
+        """Handle a jump of this sensor's clock: start a new lap, or shift its stamps."""
         bag, until = self._source.route.bag, read.arrival + _LATENCY
         others = [s for s in self._sensors if s is not self and s._source.route.bag is bag]
         if read.jumps > before.jumps:
@@ -85,18 +91,18 @@ class _Sensor:
             )
 
     def _leads(self) -> tuple[int, ...]:
-        """The first one too, as a recorder that has fallen behind lowers the latest."""
+        """The first and latest lead. The latest alone is too low if the recorder fell behind."""
         return (self._first_lead, self._latest.lead + self._shift) if self._latest else ()
 
     def _keeps_time(self, until: int) -> bool:
-        """Whether its stamps keep pace with their arrival from now until then."""
+        """Whether this sensor's stamps keep pace with their arrival times up to `until`."""
         latest = self._latest
         if latest is None or latest.arrival > until or not (later := self._carries_on(until)):
             return False
         return abs(later.lead - latest.lead) <= JUMP
 
     def _carries_on(self, until: int) -> _Read | None:
-        """A record that arrives later than that, with no jump before it."""
+        """A record that arrives after `until`; None if there is none before a jump back."""
         if (latest := self._latest) is None:
             return None
         read = self._ahead[-1] if self._ahead else latest

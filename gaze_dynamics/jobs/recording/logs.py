@@ -1,4 +1,4 @@
-"""Records from a zone log or a CAN log."""
+"""Reads records from a zone log or a CAN log, and checks that a zone log's times are seconds."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -25,11 +25,12 @@ from gaze_dynamics.pipeline.topics import sensor_topic
 
 _SLOWEST_S = seconds(SLOWEST)
 _FASTEST_HZ = 2500  # the fastest eye trackers give 2,000
-_TRACKER_HZ = 1100  # above it, a camera's rate in minutes is likelier than a tracker's in seconds
+_TRACKER_HZ = 1100  # above this, a camera's log in minutes is likelier than a tracker's in seconds
 _CAMERA_HZ = 250
 _IMPOSSIBLE_LOOK_S = 0.15  # the eye takes longer to leave the road and return
 _PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.6, 150
-# In minutes, these would be three looks of over half a minute, or one of two minutes.
+# Three ordinary looks, or one of 2 s, show that times are in seconds. In minutes, they would be
+# three looks of over half a minute, or one of two minutes.
 _PROVING_LOOKS, _PROVING_LOOK_S = 3, 2
 _SHORT_LOG_S, _LONG_LOG_S = 10, 60
 _FLICKER_ROWS = 1.5
@@ -39,13 +40,12 @@ _CURE = "t must be in seconds, with a row for each sample"
 _JUDGED_BLOCKS = 25
 
 
-# Whether a zone log's times can be seconds, with a row for each sample.
-
-
 def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], warn: Warn) -> None:
-    """The rate alone cannot tell: 1 Hz in minutes looks like 60 Hz. Long looks prove seconds.
+    """Raise `InputError` unless a zone log's times can be seconds, with a row for each sample.
 
-    Short ones alone prove nothing, as real trackers flicker, so such a log is read with a warning.
+    The rate alone cannot tell, because 1 Hz in minutes looks like 60 Hz in seconds. Looks away of a
+    normal length show that the unit is seconds. Very short looks alone are inconclusive, since real
+    trackers flicker, so such a log is usually read with a warning.
     """
     steps = np.diff(stamps) / SECOND
     if not len(steps):
@@ -82,7 +82,7 @@ def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], wa
 def _held_s(
     path: Path, steps: NDArray[np.float64], changes: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
-    """How long each row but the last holds. A hole or a step back counts for nothing."""
+    """The duration of each row but the last, in seconds. A gap or a step back counts as 0."""
     holes = steps > _SLOWEST_S
     if (usual_s := float(np.sort(steps)[(len(steps) - 1) // 2])) > _SLOWEST_S:
         raise InputError(
@@ -98,7 +98,10 @@ def _held_s(
 
 
 def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each time away from Front, but for a short one that is a blink, a loss, or cut by an end."""
+    """The duration of each look away from Front, in seconds.
+
+    A short one is left out if it includes a blink or lost tracking, or touches an end of the log.
+    """
     front = zones == Zone.FRONT
     starts = np.flatnonzero(np.concatenate([[True], front[1:] != front[:-1]]))
     known: NDArray[np.float64] = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
@@ -110,7 +113,10 @@ def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.f
 
 
 def _never_rests(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
-    """A tracker's flicker is single rows, or lies between long spells in one zone."""
+    """Whether the zones change too fast throughout to be a tracker's flicker.
+
+    Flicker lasts a single row, or comes between long stays in one zone.
+    """
     if len(looks_s) < _PROVING_LOOKS or spells_s.max() >= _PROVING_LOOK_S:
         return False
     return bool(_FLICKER_ROWS / rate_hz < np.median(looks_s) < _IMPOSSIBLE_LOOK_S)
@@ -122,21 +128,21 @@ def _may_be_minutes(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
         return False
     if rate_hz > _CAMERA_HZ:
         return True
-    # Closures of several seconds, in minutes, are as long as blinks.
+    # If times are in minutes, an eye closure of several seconds looks like a blink.
     if len(spells_s) > 1 and spells_s.sum() < (_SHORT_LOG_S if plain else _LONG_LOG_S):
         return True
     return bool(len(looks_s) and (not plain or np.median(looks_s) < _IMPOSSIBLE_LOOK_S))
 
 
 class ZoneLogSource(Source):
-    """Without `signals`, its speed and turn signal give way to those of a CAN log."""
+    """Reads a zone log. With `signals` off, its speed and turn signal are left to another input."""
 
     kind = "zone log"
 
     def __init__(self, path: Path, warn: Warn, signals: bool = True) -> None:
         super().__init__(str(path), warn)
         self.topics = (GAZE_ZONE, VEHICLE_STATE) if signals else (GAZE_ZONE,)
-        # Reading it through first refuses a bad row before any result is written or replaced.
+        # Read the whole file first, so that a bad row fails before any result is written.
         self._rows = spooled(read_zone_log(path))
         first = next(iter(self._rows))
         self.is_plain = not first.trust
@@ -181,7 +187,10 @@ class CanLogSource(Source):
         self._undated_by = 0
 
     def drop_date(self, lead: int) -> bool:
-        """Count from the measurement's start, if that lessens its `lead` over the other inputs."""
+        """Count time from the log's start, not its date, if that is nearer the other inputs.
+
+        `lead` is how far the log is ahead of them, in nanoseconds. Returns whether it switched.
+        """
         date = date_of(self._path, lambda _: None)
         if abs(lead - date) >= abs(lead):
             return False

@@ -22,14 +22,15 @@ from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 
-_PICTURES = 6  # enough to even out key frames and the detector's turns
+_PICTURES = 6  # how many to read ahead: enough to smooth over key frames and detector runs
 _MOST_BETWEEN_PICTURES = 100
 
 
 class Recording(AbstractContextManager["Recording"]):
-    """Iterates once over `(topic, record)`. `topics` are those fed; `cameras`, the cabin's.
+    """A recording, which can be iterated once for its `(topic, record)` pairs in stamp order.
 
-    It closes the sources, and the `bags` that they read.
+    `topics` are the topics that it feeds, and `cameras` names its cabin cameras. Leaving the
+    context closes the sources and the `bags` that they read.
     """
 
     def __init__(
@@ -63,17 +64,20 @@ class Recording(AbstractContextManager["Recording"]):
 
     @property
     def partial(self) -> bool:
-        """Whether a bag has so far given less than was recorded."""
+        """Whether part of a bag has been found to be unreadable so far."""
         return any(bag.partial for bag in self._bags)
 
     @property
     def padded(self) -> bool:
-        """Whether zones that say `no_input` come from a stage, and not from the user's own log."""
+        """Whether `no_input` zones were filled in by a stage, not read from a user's log."""
         return not any(isinstance(s, ZoneLogSource) and s.is_plain for s in self.sources)
 
     @property
     def may_outlast_cabin(self) -> bool:
-        """Another input may, or one that was there when stored zones were made."""
+        """Whether records may fall before or after the time that the cabin input covers.
+
+        They may come from another input, or from one that was present when stored zones were made.
+        """
         zones = GAZE_ZONE in self.topics
         return bool(zones or self.cameras) if self.sources[1:] else zones and self.padded
 
@@ -86,7 +90,7 @@ class Recording(AbstractContextManager["Recording"]):
         return [file for bag in self._bags for file in bag.files]
 
     def check_output(self, folder: Path) -> None:
-        """The results hold a bag, which would become a part of this one."""
+        """Refuse a bag's own folder, since the bag of results would become part of that bag."""
         for bag in self._bags:
             if folder.resolve() == bag.path.resolve():
                 raise InputError(f"{folder}: the results cannot go into the bag's own folder")
@@ -104,7 +108,7 @@ class Recording(AbstractContextManager["Recording"]):
 
 
 def _start(sources: Sequence[Source], warn: Warn) -> dict[Source, tuple[Fed, Iterator[Fed]]]:
-    """Each usable source's first record, and the rest."""
+    """Start each usable source, and return its first record and an iterator over the rest."""
     started: dict[Source, tuple[Fed, Iterator[Fed]]] = {}
     for source in sources:
         stream = iter(source)
@@ -118,7 +122,7 @@ def _start(sources: Sequence[Source], warn: Warn) -> dict[Source, tuple[Fed, Ite
 
 
 def _settle_dates(started: dict[Source, tuple[Fed, Iterator[Fed]]]) -> None:
-    """An `.asc` log has two clocks: its date, and the time since its measurement began."""
+    """Choose each CAN log's clock: an `.asc` log has both a date and a time since its start."""
     starts = {source: first[1].stamp for source, (first, _) in started.items()}
     cabin = list(starts.values())[-1]
     for source, start in starts.items():
@@ -128,7 +132,10 @@ def _settle_dates(started: dict[Source, tuple[Fed, Iterator[Fed]]]) -> None:
 
 
 def _overlapping(starts: dict[Source, int], warn: Warn) -> dict[Source, int]:
-    """A bag's sensor that is on another clock is left out; any other input is an error."""
+    """Keep the sources that overlap in time.
+
+    One that does not is left out with a warning if it is dispensable, and is otherwise an error.
+    """
     needed = {source: start for source, start in starts.items() if not source.dispensable}
     needed = needed or dict([starts.copy().popitem()])
     if problem := _gap(needed):
@@ -143,6 +150,7 @@ def _overlapping(starts: dict[Source, int], warn: Warn) -> dict[Source, int]:
 
 
 def _gap(starts: dict[Source, int]) -> str:
+    """Describe the first gap in time between the sources; empty if there is none."""
     starts_s = {source: seconds(start) for source, start in starts.items()}
     latest = max(starts_s.values())
     spans = sorted(
@@ -160,11 +168,11 @@ def _gap(starts: dict[Source, int]) -> str:
     return ""
 
 
-# Decoding the next pictures on a second core while the stages work on the last.
-
-
 def read_ahead(records: Iterable[Fed]) -> Generator[Fed, None, None]:
-    """The same records, and any error in its place. Close it before closing what it reads."""
+    """Yield the same records, decoding the next pictures in a second thread meanwhile.
+
+    An error is raised at its place in the stream. Close this generator before closing its source.
+    """
     stream, reader = iter(records), ThreadPoolExecutor(1, "read_ahead")
     try:
         pending = deque(reader.submit(_through_picture, stream) for _ in range(_PICTURES))

@@ -1,4 +1,4 @@
-"""The user's files as one recording: records for the graph, merged by stamp."""
+"""Opens the user's files as one recording: works out what each is, and creates its source."""
 
 import os
 from collections import defaultdict
@@ -43,11 +43,8 @@ Kind = Literal["video", "bag", "stills", "gaze", "zone log", "CAN log"]
 Kinds = dict[Kind, list[Path]]
 
 
-# What kind of input each of the user's files is.
-
-
 def by_kind(paths: Iterable[Path | str], config: Config) -> Kinds:
-    """Any other kind has an empty list."""
+    """Group the paths by kind of input. A kind with no paths maps to an empty list."""
     kinds: Kinds = defaultdict(list)
     for path in map(Path, paths):
         kinds[_kind_of(path, config)].append(path)
@@ -90,11 +87,11 @@ def open_recording(
     paced: bool = False,
     frame_rate_hz: float | None = None,
 ) -> Recording:
-    """Check the inputs and open them. `warn` hears of damage and dropped records.
+    """Check the inputs and open them. `warn` is called about damage and dropped records.
 
-    `role` says what the pictures show. With "cabin", the settings may still name the others.
-    Gaze comes in long blocks, unless it has company or is `paced` like a live sensor.
-    `frame_rate_hz` replaces that setting of every camera.
+    `role` says what the pictures show. With "cabin", the settings may still name a road or eye
+    camera. Gaze is read in long blocks, unless there are other inputs or `paced` asks for the
+    timing of a live sensor. `frame_rate_hz` overrides that setting of every camera.
     """
     kinds = by_kind(paths, config)
     if not kinds:
@@ -102,7 +99,7 @@ def open_recording(
     if not kinds.get("gaze") and role != EYE:  # one table may hold both
         kinds["gaze"] = [log for log in kinds.get("zone log", ()) if holds_gaze(log, None)]
     if role == EYE and kinds.get("gaze") and not kinds.keys() & {"video", "bag", "stills"}:
-        role = "cabin"  # there are no pictures for it to describe
+        role = "cabin"  # there are no pictures, so the role does not apply
     config = with_role(config, role)
     if stills := kinds.get("stills"):
         if sum(map(bool, kinds.values())) > 1:
@@ -156,7 +153,7 @@ def _cameras(
 def _find_topics(
     kinds: Kinds, feeds: Mapping[str, Feed], bags: Sequence[BagReader], config: Config, warn: Warn
 ) -> TopicFinder:
-    """The bags give what no file or camera does."""
+    """Search the bags for each sensor that no file or camera already provides."""
     finder = TopicFinder(bags, config, warn)
     if not kinds["CAN log"]:
         finder.vehicle()
@@ -185,7 +182,7 @@ def _check_use(
 
 
 def _with_gaze_at_hand(config: Config, feeds: Mapping[str, Feed], tracked: bool) -> Config:
-    """Eye events come from the gaze that the recording has, whatever the car's settings name."""
+    """Use the gaze input that the recording has, whichever one the settings name."""
     if EYE in feeds:
         return config
     config = config.changed(eye_camera=None)
@@ -232,7 +229,7 @@ def _sources(
     warn: Warn,
     paced: bool,
 ) -> Iterator[Source]:
-    """Context first, so that of records with one stamp, the cabin's finds it there."""
+    """Yield the cabin's sources last, so that at equal stamps the other records come first."""
     if config.can:
         yield from (CanLogSource(path, config.can, warn) for path in kinds["CAN log"])
     yield from (GazeFileSource(path, config, warn, paced) for path in kinds["gaze"])

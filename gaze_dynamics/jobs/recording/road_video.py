@@ -14,12 +14,16 @@ from gaze_dynamics.pipeline.sensors import ROAD
 
 _LOOKED_AT_S = 60
 _PER_SECOND = 4  # pictures searched for a lane; a face is searched for in one of them
-_LANE_SHARE = 0.05  # a cabin shows none at all
+_LANE_SHARE = 0.05  # the largest share of a road video's pictures that may show a face
 _PASSERS_BY = 0.2  # the share of a road's pictures that may show a face
 
 
 def shows_road(path: Path, config: Config) -> bool:
-    """It takes a lane in some pictures and a face in few, or no face and `road` in the name."""
+    """Whether the first minute of a video shows the road.
+
+    It does if some pictures have a lane and few have a face, or if none has a face and the file's
+    name contains the word `road`.
+    """
     trial = Config().changed(lane=config.lane, face=config.face, road_camera={})
     specs = {spec.kind: spec for spec in build_graph(trial)}
     face: Any = build_stages([specs["face"]], trial)[specs["face"]]

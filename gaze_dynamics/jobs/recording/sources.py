@@ -1,4 +1,4 @@
-"""One sensor's records from a video or stills, with what had to be dropped."""
+"""`Source`, which reads one sensor's records, and the sources for videos and stills."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -28,12 +28,15 @@ def usual_step_s(stamps: Iterable[int]) -> float:
 
 
 class Source(AbstractContextManager["Source"]):
-    """Iterates once over records that have passed `clock`. It yields some, or raises."""
+    """One sensor's records, with stamps checked by `clock`, and counts of those dropped.
+
+    It can be iterated once. It yields at least one record, or raises `InputError`.
+    """
 
     kind: str
     topics: tuple[Topic, ...]
     expected: int | None = None  # frames or rows, for a progress bar
-    interval_s = 0.0  # between them, usually; 0 if unknown
+    interval_s = 0.0  # the usual time between records; 0 if unknown
     dispensable = False  # if it is unusable, the other inputs go on without it
 
     def __init__(self, name: str, warn: Warn, offset_s: float = 0.0) -> None:
@@ -55,7 +58,7 @@ class Source(AbstractContextManager["Source"]):
         return None
 
     def length_s(self, enough_s: float) -> float:
-        """Its duration, which need not be found out beyond `enough_s`; infinite if unknown."""
+        """The duration in seconds, or infinity if unknown. Measuring may stop at `enough_s`."""
         return self.duration_s or inf
 
     @property
@@ -120,7 +123,7 @@ class CameraSource(Source):
         return super().describe() | {"camera": self.camera}
 
     def _suits_calibration(self, frame: Frame) -> bool:
-        """The face stage would refuse it too, but only after the results have been started."""
+        """Check the frame's size now. The face stage would do so only after results are begun."""
         if self._needed is None:
             return True
         height, width = frame.pixels.shape[:2]
@@ -156,7 +159,7 @@ class VideoSource(CameraSource):
 
 
 class StillsSource(CameraSource):
-    """Stills have no clock: a stamp is the place in `paths`, in seconds. `frame_id` is the name."""
+    """Reads still images. A frame's stamp is its index in seconds, and `frame_id` its name."""
 
     kind = "stills"
 

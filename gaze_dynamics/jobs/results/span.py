@@ -1,4 +1,4 @@
-"""When a recording begins and ends, and how much of that time it holds."""
+"""The time that a recording covers, and the part of it in which the driver was recorded."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
@@ -24,9 +24,10 @@ from gaze_dynamics.core.stamps import JUMP, nanoseconds, seconds
 from gaze_dynamics.core.timing import SLOWEST
 from gaze_dynamics.io.results.spool import Spool
 
-# The first of these that a recording has sets its start: it is what an annotator watched.
+# The first of these streams that a recording has defines its start, because that is the one that an
+# annotator watched.
 STREAMS = (Face, GazeZone, GazeSample, LaneState)
-TIMED_BY_TABLE = (GazeZone, LaneState)  # of faces and gaze, only those that are archived count
+TIMED_BY_TABLE = (GazeZone, LaneState)  # faces and gaze are timed as they are archived instead
 
 
 @dataclass(slots=True)
@@ -34,17 +35,17 @@ class _Stream:
     start_ns: int
     end_ns: int
     jumps_back: int = 0
-    recorded_ns: int = 0  # holes left out
+    recorded_ns: int = 0  # excluding gaps
 
 
 class RecordingClock:
-    """Labels that count from a recording's start are placed by it."""
+    """Tracks a recording's start and end, to place labels whose times count from its start."""
 
     def __init__(self) -> None:
         self._streams: dict[type[Record], _Stream] = {}
 
     def add(self, record: Record) -> None:
-        """Take a record of one of `STREAMS`; a block of gaze is not empty."""
+        """Add a record of one of `STREAMS`. A block of gaze must not be empty."""
         first = last = int(record.stamp)
         within = 0
         if type(record) is GazeSample and len(record.offsets) > 1:
@@ -65,14 +66,12 @@ class RecordingClock:
         return asdict(found[0]) | {"end_ns": max(each.end_ns for each in found)}
 
 
-# The time in which the driver was recorded, where other inputs begin earlier or end later.
-
-
 class Watched:
-    """Passes on to `take` the records from the first cabin frame or zone to the last.
+    """Passes to `take` only the records between the first and the last cabin frame or zone.
 
-    Later ones wait, since only the next frame tells a hole from the end. With `padded`, zones
-    that say `no_input` were filled in by a stage, and are no sign of the cabin.
+    Other inputs may begin earlier or end later. Records after the latest cabin record are held
+    back, because only the next one shows whether this is a gap or the end. With `padded`,
+    `no_input` zones were filled in by a stage, and do not count as cabin records.
     """
 
     def __init__(self, take: Callable[[Record], None], padded: bool) -> None:
@@ -104,7 +103,7 @@ class Watched:
             self._pass_on(record)
 
     def close(self) -> None:
-        """Of what waits, only a glance or an event can have begun in time."""
+        """Flush the held records. Only a glance or eye event can have begun before the end."""
         for record in self._waiting.drain():
             if self._start == inf:
                 self._take(record)
@@ -135,7 +134,7 @@ def _start_of(record: Record) -> int:
 
 
 def _within(record: Record, first: float, last: float) -> Record:
-    """Only a stretch in which nothing was seen reaches far beyond the cabin's time."""
+    """Clip an unknown glance or a tracking loss to the span. Nothing else extends far beyond."""
     start, end = int(max(_start_of(record), first)), int(min(record.stamp, last))
     if type(record) is Glance and record.zone == Zone.UNKNOWN:
         return replace(record, stamp=end, duration=seconds(end - start))

@@ -17,16 +17,17 @@ def video_file(camera: str) -> str:
 
 
 class AnnotatedVideos(AbstractContextManager["AnnotatedVideos"]):
-    """`frames` is the recording read a second time; each camera's `Face` takes the next one.
+    """Draws the results on `frames`, a second read of the recording, with one frame per `Face`.
 
-    Decoding again costs a fraction of the encoding, and no picture has to wait on disk for Front.
+    Decoding again costs a fraction of the encoding, and avoids storing pictures on disk until Front
+    is estimated.
     """
 
     def __init__(self, folder: ResultFolder, frames: Iterator[Frame]) -> None:
         self._folder = folder
         self._frames = frames
         self._overlay = Overlay()
-        self._waiting: Face | None = None  # until its zone and forecast have followed
+        self._waiting: Face | None = None  # held until its zone and forecast have arrived
         self._writers: dict[str, VideoWriter] = {}
         self._files = ExitStack()
 

@@ -148,10 +148,11 @@ _TEMPLATE = """
 {% endif %}
 """
 CLOSE_UP = 10 * SECOND
-_GOOD_CLOSE_UP = 0.8 * CLOSE_UP  # with gaze; the first such window is shown, or else the best
+# The close-up shows the first window with this much gaze, or else the one with the most.
+_GOOD_CLOSE_UP = 0.8 * CLOSE_UP
 _MAX_EVENTS_IN_WINDOW = 400
 _MAX_SACCADES_IN_WINDOW = 5000
-_FARTHEST = 1e12  # so that no sum of wild values overflows
+_FARTHEST = 1e12  # gaze is clipped to this, so that sums of outliers cannot overflow
 TRACE_HEIGHT = 90  # of x, and of y
 SCATTER_RADIUS = 170
 _AXES = ("x, right", "y, up")
@@ -182,7 +183,8 @@ class EyeEventsPanel(Panel):
         self._times: Counter[Movement] = Counter()
         self._window: list[tuple[int, EyeEvent]] = []
         self._close_up_seen = 0
-        self._gaps = self._gap_time = 0  # as between joined recordings; they would swamp the rest
+        # Very long losses, as between joined recordings, are counted apart.
+        self._gaps = self._gap_time = 0
 
     def _add(self, event: EyeEvent) -> None:
         self._source, self._unit = event.source, event.unit
@@ -271,7 +273,7 @@ class EyeEventsPanel(Panel):
 
 
 class Thinned:
-    """Every point, then every second, every fourth and so on, to stay within a limit."""
+    """A bounded sample of points. It halves its density whenever it exceeds `limit`."""
 
     def __init__(self, limit: int) -> None:
         self.points: Floats = np.empty((0, 2))
@@ -287,7 +289,10 @@ class Thinned:
 
 
 class Saccades:
-    """`groups` hold each saccade's change in x and y, by its cluster."""
+    """Collects saccades and counts control glances, which are short looks at the road and back.
+
+    `groups` maps each cluster to a sample of its saccades' changes in x and y.
+    """
 
     def __init__(self, config: Config) -> None:
         self.groups = {0: Thinned(2000), OUTWARD: Thinned(500), RETURN: Thinned(500)}
@@ -371,7 +376,7 @@ def overview(timeline: Timeline) -> list[Trace]:
     if not len(bins):
         return []
     x = np.minimum((bins + 0.5) * WIDTH * timeline.width / max(timeline.length, 1), WIDTH)
-    # A slow tracker leaves bins empty with no gap in its gaze.
+    # A slow tracker leaves bins empty even without a gap, so bridge up to 0.1 s.
     breaks = np.flatnonzero(np.diff(bins) > max(1, SECOND / 10 / timeline.width)) + 1
     runs = np.split(np.arange(len(bins)), breaks)
     traces = []
@@ -436,7 +441,7 @@ def scatter(saccades: Saccades) -> Scatter | None:
 
 
 def _dots(points: Floats) -> str:
-    """Those beyond the unit square are moved to its edge, in their own direction."""
+    """An SVG path of dots. Points outside the unit square are scaled back to its edge."""
     inside = SCATTER_RADIUS * points / np.maximum(np.abs(points).max(axis=1, keepdims=True), 1)
     return "".join(f"M{x:.1f} {-y:.1f}h0" for x, y in inside.tolist())
 

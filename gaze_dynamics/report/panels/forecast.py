@@ -76,7 +76,8 @@ class Alarm:
     start: int
     end: int
     position: int  # on the timeline
-    glances: list[tuple[float, float, Zone]]  # those that led up to it, for the first few
+    # The zones before the alarm; kept only for the first `MAX_ROWS` alarms.
+    glances: list[tuple[float, float, Zone]]
 
 
 class Curve(NamedTuple):
@@ -128,7 +129,7 @@ class ForecastPanel(Panel):
         return {label: maneuver_colour(label, i) for i, label in enumerate(self.timeline.labels)}
 
     def curves(self) -> list[Curve]:
-        """Each maneuver's probability; the line breaks where the forecast said nothing."""
+        """Each maneuver's probability over time. The line breaks where it was unknown."""
         timeline, drawn = self.timeline, []
         for index, label in enumerate(timeline.labels):
             if label == _RESTING_LABEL:

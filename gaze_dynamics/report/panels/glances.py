@@ -76,7 +76,7 @@ _TEMPLATE = """
 """
 
 MAX_LISTED_TASKS = 200
-_ROUNDING = SECOND // 100  # a glance's duration may have passed through 32 bits
+_ROUNDING = SECOND // 100  # tolerance, as a glance's duration may have been stored as float32
 
 
 @dataclass
@@ -108,7 +108,8 @@ class GlancesPanel(Panel):
         self._whole = GlanceMeasures()
         self._end: int | None = None
         self._tasks: list[TaskGlances] = []
-        self._waiting: list[TaskGlances] = []  # for glances, which come only once they are over
+        # Tasks that may still get a glance, which arrives only when it ends.
+        self._waiting: list[TaskGlances] = []
         self._task: TaskGlances | None = None
         self._task_count = 0
 
@@ -122,14 +123,14 @@ class GlancesPanel(Panel):
             self._whole.interrupt()  # the time between two recordings
         else:
             self._whole.add(glance.zone, duration)
-        if self._task:  # its next record may be up to a tick behind
+        if self._task:  # the task's next record may be up to a tick behind
             self._task.end = max(self._task.end, min(glance.stamp, self._task.end + TICK))
         for task in self._waiting:
             task.add(glance.zone, start, glance.stamp)
         self._waiting = [t for t in self._waiting if t is self._task or t.end > glance.stamp]
 
     def _add_task(self, record: SecondaryTask) -> None:
-        """A task lasts for as long as any is named, and keeps its first name."""
+        """A task continues while any task is reported, and keeps the label that it began with."""
         task = self._task
         if task:
             task.end = max(task.end, record.stamp)

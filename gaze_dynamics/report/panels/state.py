@@ -118,7 +118,7 @@ class StatePanel(Panel):
             yield "Driver alerts", self._alert_count
 
     def drawn_tracks(self) -> dict[str, Track]:
-        """Without zones, a track that never says anything is left out."""
+        """The tracks to draw. Without zones, one that is always unknown or none is left out."""
         return {
             name: track
             for name, track in self.tracks.items()

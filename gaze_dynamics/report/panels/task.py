@@ -39,7 +39,7 @@ _TEMPLATE = """
 </section>
 {% endif %}
 """
-MAX_LABELS = 32  # any further one is drawn as what it is at least, a visual task
+MAX_LABELS = 32  # further labels are drawn as the generic visual task
 
 
 class TaskPanel(Panel):
