@@ -12,7 +12,9 @@ from gaze_dynamics.cli.terminal import say
 def batch(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="STUDY | RECORDING...", help="A study, or a bag or video each."),
+        typer.Argument(
+            metavar="STUDY | RECORDING...", help="A study, or one bag or video per drive."
+        ),
     ],
     out: Annotated[
         Path | None,
@@ -29,7 +31,7 @@ def batch(
         bool, typer.Option("--overwrite", help="Replace results of other inputs or settings.")
     ] = False,
 ) -> None:
-    """Analyze many recordings at once, and sum them up. Run it again to resume."""
+    """Analyze many recordings at once, and summarise them. Run it again to resume."""
     from gaze_dynamics.jobs.batch import batch
 
     fleet = batch(

@@ -30,7 +30,7 @@ def calibrate(
     frame_rate: FrameRate = None,
     zone: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Live: ask for these, not the usual six; repeatable."),
+        typer.Option(metavar="NAME", help="Live: zones to replace the usual six; repeatable."),
     ] = None,
     reaction: Annotated[
         float | None, typer.Option(metavar="S", help="Live: time to read and turn; 2 if unset.")

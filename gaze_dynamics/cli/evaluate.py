@@ -29,7 +29,7 @@ def evaluate(
     ] = None,
     window: Annotated[
         list[float] | None,
-        typer.Option(metavar="SECONDS", help="A length for the sweep of the window; repeat it."),
+        typer.Option(metavar="SECONDS", help="A window length to compare; repeatable."),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:

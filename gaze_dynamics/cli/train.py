@@ -56,7 +56,7 @@ def maneuver(
     out: ModelOut,
     labels: Labels = None,
     false_alarms: Annotated[
-        float, typer.Option(min=0.1, max=1000, help="False alarms an hour to set the alarm for.")
+        float, typer.Option(min=0.1, max=1000, help="Target number of false alarms an hour.")
     ] = 20.0,
     overwrite: Overwrite = False,
 ) -> None:

@@ -10,7 +10,7 @@ _MISSED_SAMPLES = 1.4
 _SLOWEST_S = 2.0
 
 
-def patient_enough(config: Config, interval_s: float) -> Config:
+def for_slow_recording(config: Config, interval_s: float) -> Config:
     """Lengthen the default timeouts if the recording is so slow that each step exceeds them."""
     needed_s = _MISSED_SAMPLES * min(interval_s, _SLOWEST_S)
     for name in ("zone_classifier", "driver_state"):

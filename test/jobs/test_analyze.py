@@ -195,5 +195,5 @@ def test_real_cabin_road_and_can_recordings_together(shared_data, tmp_path):
 
 
 def test_a_stream_is_refused_by_its_public_name(tmp_path):
-    with pytest.raises(InputError, match=r"^rtsp://127\.0\.0\.1:9: a stream is no recording"):
+    with pytest.raises(InputError, match=r"^rtsp://127\.0\.0\.1:9: a stream is not a recording"):
         analyze("rtsp://u:secret@127.0.0.1:9/x", tmp_path / "out")

@@ -31,7 +31,7 @@ def test_parameters_come_from_their_definitions_the_file_and_the_command_line(ro
     shared = {"wheel_base": 2.79, "window_s": 5.0}  # as a launch file may give to every node
     process = ros.start(node, parameters={"config": str(settings), "dwell_s": 2} | shared)
     ros.report(node)
-    assert "not this node's" in process.output() and "wheel_base" in process.output()
+    assert "does not take them" in process.output() and "wheel_base" in process.output()
     assert values(ros, node, "drive_side", "margin", "dwell_s") == ["right", 0.4, 2.0]
 
     response = ros.call(DescribeParameters, f"{node}/describe_parameters", names=["dwell_s"])

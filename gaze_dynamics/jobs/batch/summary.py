@@ -169,7 +169,7 @@ class FleetFolder(AbstractContextManager["FleetFolder"]):
             try:
                 self._lock.acquire()
             except Timeout:
-                raise InputError(f"{self._path}: another batch is at work in it") from None
+                raise InputError(f"{self._path}: another batch is running in it") from None
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -43,7 +43,7 @@ def check_mount(camera: str, faces: Sequence[Face], config: Config) -> Iterator[
     if classifier.front.check.fits:
         yield ok(subject, "Front agrees with the usual gaze")
     elif camera in config.mounts and not problems:
-        yield skipped(subject, "its mount, as no driver was seen watching the road")
+        yield skipped(subject, "mount not checked: no driver was seen watching the road")
 
 
 def sampled_frames(seen: Observation | None) -> list[Frame]:
@@ -79,7 +79,7 @@ def check_content(
             problems, (report, fix) = stage.problems(), _ON_A_PROBLEM[spec.kind]
             yield from (report(spec.name, text, fix) for text in problems)
             if not problems:
-                yield ok(spec.name, "its stage can use what came")
+                yield ok(spec.name, "its stage can use the data that arrived")
 
 
 def _lens_of(name: str, config: Config, heard: Mapping[Topic, Observation]) -> Intrinsics | None:

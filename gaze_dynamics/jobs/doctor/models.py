@@ -14,7 +14,7 @@ from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.rig import outdated_files
 
-_MEND = "correct that file, or the setting that names it"
+_FIX = "correct that file, or the setting that names it"
 
 
 def check_models(config: Config, has_weights: bool) -> tuple[dict[NodeSpec, Stage], list[Finding]]:
@@ -29,7 +29,7 @@ def check_models(config: Config, has_weights: bool) -> tuple[dict[NodeSpec, Stag
         except InputError as error:
             errors.append(str(error))
     # Several stages read the same calibration and layout.
-    findings += [fault("models", error, _MEND) for error in dict.fromkeys(errors)]
+    findings += [fault("models", error, _FIX) for error in dict.fromkeys(errors)]
     if not errors:
         findings += [ok("models", f"{len(stages)} stages load"), *_check_front(config)]
     return stages, [*findings, *_check_lenses(config)]
@@ -43,7 +43,7 @@ def _check_lenses(config: Config) -> Iterator[Finding]:
                 text = f"{path}: holds no focal length, and is not used"
                 yield warning(f"camera {name}", text, "calibrate it with ROS's camera_calibration")
         except InputError as error:
-            yield fault(f"camera {name}", str(error), _MEND)
+            yield fault(f"camera {name}", str(error), _FIX)
 
 
 def _check_front(config: Config) -> Iterator[Finding]:
@@ -64,5 +64,5 @@ def _check_front(config: Config) -> Iterator[Finding]:
         try:
             TemporaryFile(dir=next(filter(Path.exists, path.absolute().parents))).close()
         except OSError as error:
-            text = f"{path}: {error.strerror}, so what driving teaches is lost at each start"
+            text = f"{path}: {error.strerror}, so what is learned on the road is lost at each start"
             yield warning("Front", text, "move `calibration` to a folder that this user can write")

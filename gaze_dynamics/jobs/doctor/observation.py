@@ -89,14 +89,14 @@ def check_rate(subject: str, seen: Observation, config: Config, now: int) -> Ite
 def check_stamps(subject: str, seen: Observation) -> Iterator[Finding]:
     """Check for stamps that are zero, repeated, out of order, or that jump back."""
     clock = seen.clock
-    mend = "make its driver stamp each message with the time of capture"
+    fix = "make its driver stamp each message with the time of capture"
     if clock.unstamped:
-        yield warning(subject, "stamps are zero, so the time of arrival is used", mend)
+        yield warning(subject, "stamps are zero, so the time of arrival is used", fix)
     if clock.late > _LATE_SHARE * seen.count:
         text = f"{clock.late} of {seen.count} stamps repeat or are out of order, and are dropped"
-        yield warning(subject, text, mend)
+        yield warning(subject, text, fix)
     if clock.jumps:
-        yield warning(subject, "time jumped back, which clears all history", mend)
+        yield warning(subject, "time jumped back, which clears all history", fix)
 
 
 def check_clock(subject: str, seen: Observation, config: Config) -> Iterator[Finding]:

@@ -73,7 +73,9 @@ class BagSource(Source):
             except InputError as error:
                 self._drop(f"{bag.path}: {raw.topic}: {error}")
             except (AttributeError, TypeError, ValueError) as error:
-                self._drop(f"{bag.path}: {raw.topic}: the bag defines its type otherwise: {error}")
+                self._drop(
+                    f"{bag.path}: {raw.topic}: the bag defines its type differently: {error}"
+                )
             else:
                 if record is not None:
                     if not self.taken:

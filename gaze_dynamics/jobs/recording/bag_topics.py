@@ -35,7 +35,7 @@ class TopicFinder:
         self.config = config
         self.routes: list[Route] = []
         self.blocks: set[str] = set()  # the settings blocks for which a topic was found
-        self.doubts: list[str] = []
+        self.unread: list[str] = []  # why each candidate topic was not read
         self._bags = bags
         self._warn = warn
 
@@ -45,7 +45,7 @@ class TopicFinder:
             self._add("can", found, sensor_topic(can.topic, records.CanFrame, can))
             return
         if not can and (buses := self._candidates(decoders_for(records.CanFrame))):
-            self._doubt(buses, "CAN frames need --vehicle and --dbc; not read:")
+            self._note_unread(buses, "CAN frames need --vehicle and --dbc; not read:")
         if not self._reports():
             self._recorded(VEHICLE_STATE)
 
@@ -119,7 +119,7 @@ class TopicFinder:
         """Find the topic `name`, or else the only one of its type. `key` is `name`'s setting."""
         choices = self._candidates(types or decoders_for(record))
         if not choices:
-            self._doubt_other_type(name)
+            self._note_other_type(name)
         block, _, field = key.partition(".")
         settings = getattr(self.config, block, None)
         chosen = (
@@ -139,21 +139,21 @@ class TopicFinder:
             problem += f"; set {key} to one of" if key else f"; none is {name}:"
         if settings is not None:
             raise InputError(_naming(choices, problem))
-        self._doubt(choices, f"not read: {problem}")
+        self._note_unread(choices, f"not read: {problem}")
         return None
 
-    def _doubt_other_type(self, name: str) -> None:
+    def _note_other_type(self, name: str) -> None:
         """Warn if the topic has a type that we cannot read, such as the old `autoware_auto_*`."""
         for bag in self._bags:
             if held := topic_named(name, list(bag.topics)):
-                self._doubt([_Found(bag, held)], f"{bag.topics[held].type} is not read:")
+                self._note_unread([_Found(bag, held)], f"{bag.topics[held].type} is not read:")
 
     def _candidates(self, types: Iterable[str]) -> list[_Found]:
         return [_Found(bag, name) for bag in self._bags for name in bag.topics_of(*types)]
 
-    def _doubt(self, choices: Sequence[_Found], text: str) -> None:
-        self.doubts.append(_naming(choices, text))
-        self._warn(self.doubts[-1])
+    def _note_unread(self, choices: Sequence[_Found], text: str) -> None:
+        self.unread.append(_naming(choices, text))
+        self._warn(self.unread[-1])
 
 
 _DEFAULTS = {

@@ -31,11 +31,11 @@ _IMPOSSIBLE_LOOK_S = 0.15  # the eye takes longer to leave the road and return
 _PLAIN_LOOK_S, _LONGEST_LOOK_S = 0.6, 150
 # Three ordinary looks, or one of 2 s, show that times are in seconds. In minutes, they would be
 # three looks of over half a minute, or one of two minutes.
-_PROVING_LOOKS, _PROVING_LOOK_S = 3, 2
+_CONCLUSIVE_LOOKS, _CONCLUSIVE_LOOK_S = 3, 2
 _SHORT_LOG_S, _LONG_LOG_S = 10, 60
 _FLICKER_ROWS = 1.5
 _MOST_HOLES = 0.2  # as a share of the rows
-_CURE = "t must be in seconds, with a row for each sample"
+_FIX = "t must be in seconds, with a row for each sample"
 
 _JUDGED_BLOCKS = 25
 
@@ -56,23 +56,23 @@ def check_row_times(path: Path, stamps: Sequence[int], zones: Sequence[Zone], wa
     if len(looks) > 1 and looks.min() > _LONGEST_LOOK_S:
         raise InputError(
             f"{path}: its shortest look away lasts {looks.min():.0f} s, as if t were in "
-            f"milliseconds; {_CURE}"
+            f"milliseconds; {_FIX}"
         )
     if rate_hz * _SLOWEST_S < 60:  # too slow to be a usable log in minutes
         return
-    spells = np.add.reduceat(held, np.flatnonzero(np.diff(zones[:-1], prepend=-1)))
-    doubtful = _may_be_minutes(looks, spells, rate_hz)
-    if rate_hz > (_TRACKER_HZ if doubtful else _FASTEST_HZ):
+    dwells = np.add.reduceat(held, np.flatnonzero(np.diff(zones[:-1], prepend=-1)))
+    maybe_minutes = _may_be_minutes(looks, dwells, rate_hz)
+    if rate_hz > (_TRACKER_HZ if maybe_minutes else _FASTEST_HZ):
         raise InputError(
             f"{path}: {len(stamps):,} rows cover only {held.sum():.3g} s, as if t were in "
-            f"minutes, hours or a spreadsheet's days; {_CURE}"
+            f"minutes, hours or a spreadsheet's days; {_FIX}"
         )
-    if doubtful and _never_rests(looks, spells, rate_hz):
+    if maybe_minutes and _never_rests(looks, dwells, rate_hz):
         raise InputError(
             f"{path}: its looks away last {np.median(looks):.2g} s and no zone is held for "
-            f"{_PROVING_LOOK_S} s, as if t were in minutes; {_CURE}"
+            f"{_CONCLUSIVE_LOOK_S} s, as if t were in minutes; {_FIX}"
         )
-    if doubtful:
+    if maybe_minutes:
         warn(
             f"{path}: read as {held.sum():.3g} s at {rate_hz:.0f} Hz, with few or no looks away of "
             "a usual length; if t is in minutes, no alert will be found, so write it in seconds"
@@ -87,13 +87,13 @@ def _held_s(
     if (usual_s := float(np.sort(steps)[(len(steps) - 1) // 2])) > _SLOWEST_S:
         raise InputError(
             f"{path}: rows are usually {usual_s:g} s apart, and {_SLOWEST_S:g} s is the limit; "
-            + _CURE
+            + _FIX
         )
     if holes.sum() > 1 and (holes.mean() > _MOST_HOLES or changes.all()):
-        raise InputError(f"{path}: {holes.sum():,} rows are over {_SLOWEST_S:g} s apart; {_CURE}")
+        raise InputError(f"{path}: {holes.sum():,} rows are over {_SLOWEST_S:g} s apart; {_FIX}")
     held = np.where(holes, 0, np.maximum(steps, 0))
     if not held.any():
-        raise InputError(f"{path}: its time does not advance; {_CURE}")
+        raise InputError(f"{path}: its time does not advance; {_FIX}")
     return held
 
 
@@ -105,31 +105,31 @@ def _looks_s(zones: NDArray[np.int_], held: NDArray[np.float64]) -> NDArray[np.f
     front = zones == Zone.FRONT
     starts = np.flatnonzero(np.concatenate([[True], front[1:] != front[:-1]]))
     known: NDArray[np.float64] = np.add.reduceat(held * (zones != Zone.UNKNOWN), starts)
-    doubtful = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
-    doubtful[[0, -1]] = True
-    kept = ~front[starts] & (~doubtful | (known >= _PLAIN_LOOK_S))
+    unreliable = np.logical_or.reduceat(np.isin(zones, (Zone.UNKNOWN, Zone.EYES_CLOSED)), starts)
+    unreliable[[0, -1]] = True
+    kept = ~front[starts] & (~unreliable | (known >= _PLAIN_LOOK_S))
     lengths: NDArray[np.float64] = known[kept]
     return lengths
 
 
-def _never_rests(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
+def _never_rests(looks_s: Floats, dwells_s: Floats, rate_hz: float) -> bool:
     """Whether the zones change too fast throughout to be a tracker's flicker.
 
     Flicker lasts a single row, or comes between long stays in one zone.
     """
-    if len(looks_s) < _PROVING_LOOKS or spells_s.max() >= _PROVING_LOOK_S:
+    if len(looks_s) < _CONCLUSIVE_LOOKS or dwells_s.max() >= _CONCLUSIVE_LOOK_S:
         return False
     return bool(_FLICKER_ROWS / rate_hz < np.median(looks_s) < _IMPOSSIBLE_LOOK_S)
 
 
-def _may_be_minutes(looks_s: Floats, spells_s: Floats, rate_hz: float) -> bool:
+def _may_be_minutes(looks_s: Floats, dwells_s: Floats, rate_hz: float) -> bool:
     plain = np.count_nonzero(looks_s >= _PLAIN_LOOK_S)
-    if plain >= _PROVING_LOOKS or looks_s.max(initial=0) >= _PROVING_LOOK_S:
+    if plain >= _CONCLUSIVE_LOOKS or looks_s.max(initial=0) >= _CONCLUSIVE_LOOK_S:
         return False
     if rate_hz > _CAMERA_HZ:
         return True
     # If times are in minutes, an eye closure of several seconds looks like a blink.
-    if len(spells_s) > 1 and spells_s.sum() < (_SHORT_LOG_S if plain else _LONG_LOG_S):
+    if len(dwells_s) > 1 and dwells_s.sum() < (_SHORT_LOG_S if plain else _LONG_LOG_S):
         return True
     return bool(len(looks_s) and (not plain or np.median(looks_s) < _IMPOSSIBLE_LOOK_S))
 

@@ -17,7 +17,7 @@ from gaze_dynamics.jobs.recording.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.recording.laps import merge_laps
 from gaze_dynamics.jobs.recording.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.recording.sources import CameraSource, Source, StillsSource
-from gaze_dynamics.jobs.settings import for_normalised_gaze, patient_enough
+from gaze_dynamics.jobs.settings import for_normalised_gaze, for_slow_recording
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
@@ -60,7 +60,9 @@ class Recording(AbstractContextManager["Recording"]):
         self.is_stills = isinstance(self.sources[0], StillsSource)
         if any(isinstance(s, GazeFileSource) and s.normalised for s in self.sources):
             config = for_normalised_gaze(config)
-        self.config = patient_enough(config, self.sources[-1].interval_s)  # the cabin comes last
+        self.config = for_slow_recording(
+            config, self.sources[-1].interval_s
+        )  # the cabin comes last
 
     @property
     def partial(self) -> bool:

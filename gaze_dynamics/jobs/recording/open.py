@@ -53,7 +53,7 @@ def by_kind(paths: Iterable[Path | str], config: Config) -> Kinds:
 
 def _kind_of(path: Path, config: Config) -> Kind:
     if is_url(str(path)):
-        raise InputError(f"{path}: a stream is no recording; `gaze-dynamics run` reads streams")
+        raise InputError(f"{path}: a stream is not a recording; `gaze-dynamics run` reads streams")
     try:
         size = path.stat().st_size
         if not os.access(path, os.R_OK):
@@ -108,8 +108,8 @@ def open_recording(
         return Recording(config, [_stills(stills, config, camera, warn)], warn)
     with ExitStack() as stack:
         bags = [stack.enter_context(BagReader(path, warn)) for path in kinds["bag"]]
-        doubtful = role == "cabin" and ROAD not in config.cameras
-        unnamed = unnamed_videos(kinds["video"], config) if doubtful else []
+        may_be_road = role == "cabin" and ROAD not in config.cameras
+        unnamed = unnamed_videos(kinds["video"], config) if may_be_road else []
         rated = with_frame_rate(config, frame_rate_hz)
         roads = [video for video in unnamed if shows_road(video, rated)]
         config, feeds = _cameras([v for v in kinds["video"] if v not in roads], bags, config, role)
@@ -173,12 +173,12 @@ def _check_use(
 ) -> None:
     used = [feed.bag for feed in feeds.values()] + [route.bag for route in found.routes]
     for bag in bags:
-        doubts = [doubt for doubt in found.doubts if doubt.startswith(f"{bag.path}: ")]
-        if bag in used or (doubts and (used or not alone)):
+        reasons = [reason for reason in found.unread if reason.startswith(f"{bag.path}: ")]
+        if bag in used or (reasons and (used or not alone)):
             continue
         held = f"its topics are {listed(list(bag.topics))}" if bag.topics else "it is empty"
         unused = f"{bag.path}: no camera, CAN, LIDAR, vehicle or gaze messages to read; {held}"
-        raise InputError(doubts[0] if doubts else unused)
+        raise InputError(reasons[0] if reasons else unused)
 
 
 def _with_gaze_at_hand(config: Config, feeds: Mapping[str, Feed], tracked: bool) -> Config:

@@ -49,11 +49,11 @@ def maneuver_drives(
         rows = estimated_zones(recording, skip_holes=True)  # gaps must not count as hours driven
         stamps, zones = rows["stamp"], rows["zone"]
         if not zones.any() or seconds(stamps[-1] - stamps[0]) < _SHORTEST_DRIVE_S:
-            warn(f"{recording.name}: left out, as it has not {_SHORTEST_DRIVE_S} s of gaze zones")
+            warn(f"{recording.name}: left out, as it has under {_SHORTEST_DRIVE_S} s of gaze zones")
             continue
         if annotated_zones:
             zones = codes_at(read_labels(recording, extent, "zone", warn), stamps, ZONES)
-        zones, spans = _without_doubts(recording, stamps, zones, spans, warn)
+        zones, spans = _without_unusable(recording, stamps, zones, spans, warn)
         mirrored = settings_of(recording).drive_side == "right"
         speeds, steering = vehicle_at(recording, stamps)
         sign = -1 if mirrored else 1
@@ -89,7 +89,7 @@ def namer(drives: Sequence[StudyDrive]) -> Callable[[str], str]:
     return mirror_label if all(drive.mirrored for drive in drives) else str
 
 
-def _without_doubts(
+def _without_unusable(
     recording: StudyRecording,
     stamps: NDArray[np.int64],
     zones: NDArray[np.uint8],

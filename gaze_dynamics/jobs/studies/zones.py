@@ -14,7 +14,7 @@ from gaze_dynamics.dynamics.forecast.drives import latest_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.results.stored import ZONE_ROW, read_vehicle, read_zones
 from gaze_dynamics.io.study import StudyRecording
-from gaze_dynamics.jobs.settings import patient_enough
+from gaze_dynamics.jobs.settings import for_slow_recording
 from gaze_dynamics.jobs.studies.analysis import outdated, settings_of
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.offline import run_once
@@ -60,7 +60,7 @@ def _vehicle(recording: StudyRecording) -> Iterator[VehicleState]:
 def _classified_again(
     recording: StudyRecording, interval_s: float, skip_holes: bool
 ) -> NDArray[Any]:
-    config = patient_enough(settings_of(recording), interval_s)
+    config = for_slow_recording(settings_of(recording), interval_s)
     front = None if front_is_given(config) else estimate_front(read_features(recording.results))
     specs = [spec for spec in build_graph(config) if spec.kind == "zone_classifier"]
     rows, skipped = [], ZoneReason.NO_INPUT if skip_holes else None

@@ -41,7 +41,7 @@ def check_planners(node: Node) -> Iterator[Finding]:
     name = node.resolve_topic_name(TAKEOVER_READINESS.name)
     subject, wanted = f"topic {name}", message_name(TAKEOVER_READINESS.record)
     if len(monitors := node.get_publishers_info_by_topic(name)) > 1:
-        text = f"has {len(monitors)} publishers, whose answers mix"
+        text = f"has {len(monitors)} publishers, so their messages are mixed"
         yield fault(subject, text, "stop all monitors but one, or give each a namespace")
     elif monitors:
         yield ok(subject, f"published by {node_name(monitors[0])}")

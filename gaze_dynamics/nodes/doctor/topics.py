@@ -124,7 +124,7 @@ def _unpublished(node: Node, topic: Topic) -> Finding:
     ]
     return fault(
         _subject(node, topic),
-        "nobody publishes it" + (f"; its type is on {', '.join(alike)}" if alike else ""),
+        "nobody publishes it" + (f"; topics of the same type: {', '.join(alike)}" if alike else ""),
         "start its driver in this ROS domain, or correct `topic`; a camera can be given a `source`",
     )
 

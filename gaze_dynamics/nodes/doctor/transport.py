@@ -30,11 +30,11 @@ def check_discovery(middleware: str) -> Finding:
     subject = "DDS discovery"
     domain = f"domain {os.environ.get('ROS_DOMAIN_ID') or 0}"
     if not is_fast_dds(middleware):
-        return skipped(subject, f"{domain}; whom {middleware} reaches is not known")
+        return skipped(subject, f"{domain}; the reach of {middleware} is not known")
     reach = discovery_range()
     fix = f"unset {RANGE_VARIABLE} and ROS_LOCALHOST_ONLY"
     if reach == "OFF":
-        return fault(subject, "off, so no node finds another process's", fix)
+        return fault(subject, "off, so nodes in different processes cannot find each other", fix)
     if reach == "LOCALHOST":
         text = (
             f"{domain}, range LOCALHOST: processes past the 32nd may not find each other, and a "

@@ -14,7 +14,7 @@ from gaze_dynamics.nodes.topics.types import MESSAGES
 
 _TOPIC = "/clock"
 _STEP = SECOND // 100
-_AFTERMATH = 60 * SECOND  # longer than any answer is valid
+_FINAL_JUMP = 60 * SECOND  # longer than any answer is valid
 
 _LONGEST_PAUSE_S = 10.0  # longer gaps in a recording are shortened to this
 
@@ -54,7 +54,7 @@ class SimClock:
     def run_out(self) -> None:
         """Jump ahead at the end of a recording, so that the last readiness message expires."""
         if self._now is not None:
-            self.set(self._now + _AFTERMATH)
+            self.set(self._now + _FINAL_JUMP)
 
 
 class Pace:

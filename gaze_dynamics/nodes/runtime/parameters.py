@@ -17,7 +17,7 @@ from gaze_dynamics.pipeline.stages import STAGES
 
 Group = TypeVar("Group", bound=Parameters)
 _ORIGIN = "ROS parameters"
-_ALIKE = 0.8
+_ALIKE = 0.8  # the similarity at which an unknown name is taken for a typo
 # One parameter file may serve several of our nodes, so another stage's names are not typos.
 _ALL_OURS = {name for stage in STAGES.values() for name in stage.settings.model_fields}
 
@@ -96,7 +96,9 @@ def check_undeclared(node: Node) -> None:
         if name not in _ALL_OURS and (meant := get_close_matches(name, own, 1, _ALIKE)):
             raise InputError(f"{_ORIGIN}: {name}: unknown key; is it {meant[0]}?")
     if unknown:
-        node.get_logger().warning(printable(f"{_ORIGIN}: not this node's: {', '.join(unknown)}"))
+        node.get_logger().warning(
+            printable(f"{_ORIGIN}: ignored, as this node does not take them: {', '.join(unknown)}")
+        )
 
 
 def _overrides(node: Node) -> dict[str, Any]:

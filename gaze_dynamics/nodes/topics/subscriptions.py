@@ -81,7 +81,7 @@ class Subscription:
             elif not self._types[name]:
                 found.append(_needs({name: None}))
         if not self._followed and not all(map(_is_reliable, publishers)):
-            found.append("has a best-effort publisher, which is not heard")
+            found.append("has a best-effort publisher, which we cannot receive")
         if len(publishers) > 1 and not self._shared:
             found.append(f"has {len(publishers)} publishers")
         return found

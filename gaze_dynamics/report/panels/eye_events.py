@@ -114,7 +114,7 @@ _TEMPLATE = """
   </svg>
   <p class="note">
     Each dot is where one saccade ends, from its start in the middle{{ "; %d of them are drawn"|format(scatter.drawn) if scatter.drawn < events.counts.saccade }}.
-    {% if scatter.way %}The dotted line is the way between display and road in this cabin. {% endif %}
+    {% if scatter.way %}The dotted line is the direction between display and road in this cabin. {% endif %}
     {% if events.control_glances %}
     The two clusters hold {{ events.control_glances }} control glances: short looks at the road and back.
     {% else %}

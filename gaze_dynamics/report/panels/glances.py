@@ -66,7 +66,7 @@ _TEMPLATE = """
     {% endfor %}
   </table>
   <p class="note">
-    The test grades one performance of one task. Over a whole recording the first two criteria only describe the driver's habit, and the 12 s total means nothing unless the recording is that one task.
+    The test grades one performance of one task. Over a whole recording the first two criteria only describe the driver's usual behaviour, and the 12 s total means nothing unless the recording is that one task.
     {% if glances.tasks %}The tasks are those that were detected{{ " (the first %d of %d)"|format(max_rows, glances.task_count) if glances.tasks|length > max_rows }}: each is found some seconds after it began, so its total is too low. For exact spans, annotate them and run <code>evaluate task</code>.
     {% else %}No secondary task was detected, so there is no row for one.{% endif %}
     A criterion is unknown where the unknown time could break it. NHTSA accepts a task when 21 of 24 drivers meet each criterion, in a simulator.

@@ -28,9 +28,9 @@ _TEMPLATE = """
     Task:{% for label, share in shares %}<span class="key">{{ dot(task_colours[label]) }}{{ label }} {{ share|percent }}</span>{% endfor %}<br>
     Each answer is about the seconds before it.
     {% if summary.tasks.basis_shares.eye_movements %}
-    {{ summary.tasks.basis_shares.eye_movements|percent }} of the time rests on eye movements{{ ", and %s on zones"|format(summary.tasks.basis_shares.zones|percent) if summary.tasks.basis_shares.zones }}.
+    {{ summary.tasks.basis_shares.eye_movements|percent }} of the time is based on eye movements{{ ", and %s on zones"|format(summary.tasks.basis_shares.zones|percent) if summary.tasks.basis_shares.zones }}.
     {% else %}
-    All rest on zones alone, which tell only a visual task from none.
+    All are based on zones alone, which can only show whether there is a visual task.
     {% endif %}
   </p>
   {% else %}

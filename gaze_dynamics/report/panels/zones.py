@@ -48,7 +48,7 @@ _TEMPLATE = """
     {% endfor %}
   </table>
   {% if summary.basis_shares.head %}
-  <p class="note">{{ summary.basis_shares.head|percent }} of the zones rest on the head alone, which is less exact, because the eyes could not be seen.</p>
+  <p class="note">{{ summary.basis_shares.head|percent }} of the zones are based on the head pose alone, which is less exact, because the eyes could not be seen.</p>
   {% endif %}
 </section>
 {% endif %}

@@ -100,7 +100,7 @@ def test_topics_that_give_nothing(ros):
     assert_troubles(
         findings,
         "fault topics: no spaces: *name*",
-        "fault */points: nobody publishes it; its type is on */velodyne_points*",
+        "fault */points: nobody publishes it; topics of the same type: */velodyne_points*",
         "fault topic /tf_static: the QoS of */probe does not match*transient local*",
         "fault */mute/image_raw: nothing usable comes from */probe*",
         "fault */text/image_raw: carries std_msgs/msg/String*",

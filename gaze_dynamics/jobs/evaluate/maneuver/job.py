@@ -14,7 +14,7 @@ from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.jobs.evaluate.findings import MANEUVERS, PREDICTIONS, WINDOWS, Findings, Lacking
-from gaze_dynamics.jobs.evaluate.maneuver import paper as maneuver
+from gaze_dynamics.jobs.evaluate.maneuver import paper
 from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
     Driven,
     alarm_figures,
@@ -24,7 +24,6 @@ from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
 )
 from gaze_dynamics.jobs.evaluate.maneuver.behaviours import JUDGED_AT_S, Fitted
 from gaze_dynamics.jobs.evaluate.maneuver.forecasts import given_forecasts, held_out_forecasts
-from gaze_dynamics.jobs.evaluate.maneuver.paper import scanpaths
 from gaze_dynamics.jobs.evaluate.maneuver.windows import KEEPING_STEP_S, Sampling, Trial
 from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request
@@ -110,7 +109,7 @@ def evaluate_maneuver(request: Request) -> Findings:
             "drivers": sorted({drive.driver for drive in drives}),
             "labels": labels,
             "offsets_s": sampling.offsets_s.round(3).tolist(),
-            "scanpaths": scanpaths(as_driven(trials, drives), labels),
+            "scanpaths": paper.scanpaths(as_driven(trials, drives), labels),
         }
     )
     sources = [trial.drive for trial in trials] if request.paper else drives
@@ -192,7 +191,7 @@ def _paper_figures(
     windowed: Sequence[WindowedDrive],
     sampling: Sampling,
     given: ManeuverModel | None,
-) -> maneuver.Models:
+) -> paper.Models:
     """Add the paper's figures to `findings`. Return its models, if the study can train them."""
     samples, models = list(map(sampling.sample, trials, windowed)), {}
     taught = np.concatenate([sample.taught for sample in samples])
@@ -202,20 +201,20 @@ def _paper_figures(
             "takes zone labels over the 5 s before SyncF, and too little of that time has a zone"
         )
     try:
-        models = dict(maneuver.fit_descriptors(samples, sampling.labels, request.paper))
+        models = dict(paper.fit_descriptors(samples, sampling.labels, request.paper))
     except Lacking as lack:
         findings.lacks |= dict.fromkeys(("descriptors", "sweep"), str(lack))
     else:
-        findings.attempt("descriptors", maneuver.descriptor_figures, samples, models, sampling)
+        findings.attempt("descriptors", paper.descriptor_figures, samples, models, sampling)
         lengths = _sweep_lengths(request, trials, sampling)
-        findings.attempt("sweep", maneuver.sweep, trials, sampling, lengths, request.paper)
-        findings.tables[WINDOWS] = maneuver.window_table(samples, models, sampling)
+        findings.attempt("sweep", paper.sweep, trials, sampling, lengths, request.paper)
+        findings.tables[WINDOWS] = paper.window_table(samples, models, sampling)
     if given:
         own = Fitted(sampling.labels, Features(given.fitness_features), given.behaviours)
         by_driver = {sample.driver: own for sample in samples}
-        findings.attempt("fitness", maneuver.fitness_figures, samples, by_driver)
+        findings.attempt("fitness", paper.fitness_figures, samples, by_driver)
     elif models:
-        findings.attempt("fitness", maneuver.fitness_figures, samples, models["accumulation"])
+        findings.attempt("fitness", paper.fitness_figures, samples, models["accumulation"])
     else:
         findings.lacks["fitness"] = findings.lacks["descriptors"]
     return models
@@ -223,7 +222,7 @@ def _paper_figures(
 
 def _sweep_lengths(request: Request, trials: Sequence[Trial], sampling: Sampling) -> list[float]:
     wanted = sorted({*(request.windows or SWEEP_S), sampling.windower.window_s})
-    lengths = [length for length in wanted if maneuver.can_sweep(trials, sampling, length)]
+    lengths = [length for length in wanted if paper.can_sweep(trials, sampling, length)]
     if too_long := [length for length in wanted if length not in lengths]:
         request.warn(f"the sweep stops short of {too_long[0]:g} s: lane keeping is never that long")
     return lengths

@@ -124,7 +124,7 @@ def _descriptors(title: str, summary: Summary) -> Iterator[Section]:
     ]
     yield Section(
         "One second before SyncF",
-        "With the windows of ordinary driving beside the maneuvers. Recall can be bought with "
+        "With the windows of ordinary driving beside the maneuvers. Recall can be raised by more "
         "false alarms, which precision shows; it depends on how many such windows there are.",
         [confusions(scores)],
         [Table(["Descriptor", "Label", "Cases", *_SCORES.values()], rows)],

@@ -35,7 +35,7 @@ _HELD_OUT = "Each driver is scored by a model that `train zones` made of the oth
 _PAPER = (
     "As in Martin et al. (section IV-B), that is a random forest, and there are nine zones: the "
     "left windshield counts as `front` and the right shoulder as `right`. Labels of the lap or "
-    "`other` are left out, and such an answer is unknown. Unlike there, the lids tell closed eyes."
+    "`other` are left out, and such an answer is unknown. Unlike there, eyelids show closed eyes."
 )
 _UNTRAINED = "The shipped classifier needs no training: it places the gaze in the cabin's layout."
 
