@@ -1,4 +1,4 @@
-"""Which topics of the bags are the CAN bus, the LIDAR and the other sensors without pictures."""
+"""Finds the bags' topics for the CAN bus, the LIDAR and the other sensors that are not cameras."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -25,16 +25,17 @@ class _Found(NamedTuple):
 
 
 class TopicFinder:
-    """Call the methods for what no other input gives; `config` and `routes` follow.
+    """Looks in the bags for the sensors that no other input provides.
 
-    A sensor that is found is turned on in `config`. Raw data wins over our own recorded outputs.
+    Call the method for each sensor wanted, then read `config` and `routes`. A sensor that is found
+    is enabled in `config`. Raw sensor data is preferred to our own recorded outputs.
     """
 
     def __init__(self, bags: Sequence[BagReader], config: Config, warn: Warn) -> None:
         self.config = config
         self.routes: list[Route] = []
-        self.blocks: set[str] = set()  # of the settings, that are fed
-        self.doubts: list[str] = []
+        self.blocks: set[str] = set()  # the settings blocks for which a topic was found
+        self.unread: list[str] = []  # why each candidate topic was not read
         self._bags = bags
         self._warn = warn
 
@@ -44,12 +45,12 @@ class TopicFinder:
             self._add("can", found, sensor_topic(can.topic, records.CanFrame, can))
             return
         if not can and (buses := self._candidates(decoders_for(records.CanFrame))):
-            self._doubt(buses, "CAN frames need --vehicle and --dbc; not read:")
+            self._note_unread(buses, "CAN frames need --vehicle and --dbc; not read:")
         if not self._reports():
             self._recorded(VEHICLE_STATE)
 
     def surroundings(self) -> None:
-        """Autoware's objects come before a LIDAR that nobody asked for: it has many clouds."""
+        """Prefer Autoware's objects to an unconfigured LIDAR: its bags hold many clouds."""
         if not ((self.config.lidar and self._lidar()) or self._objects() or self._lidar()):
             self._recorded(SURROUNDINGS)
 
@@ -115,10 +116,10 @@ class TopicFinder:
     def _choose(
         self, record: type[records.Record], name: str, key: str = "", types: Collection[str] = ()
     ) -> _Found | None:
-        """The topic called `name`, or else the only one of its type. `key` is `name`'s setting."""
+        """Find the topic `name`, or else the only one of its type. `key` is `name`'s setting."""
         choices = self._candidates(types or decoders_for(record))
         if not choices:
-            self._doubt_other_type(name)
+            self._note_other_type(name)
         block, _, field = key.partition(".")
         settings = getattr(self.config, block, None)
         chosen = (
@@ -138,21 +139,21 @@ class TopicFinder:
             problem += f"; set {key} to one of" if key else f"; none is {name}:"
         if settings is not None:
             raise InputError(_naming(choices, problem))
-        self._doubt(choices, f"not read: {problem}")
+        self._note_unread(choices, f"not read: {problem}")
         return None
 
-    def _doubt_other_type(self, name: str) -> None:
-        """As in a bag from an Autoware whose messages were still `autoware_auto_*`."""
+    def _note_other_type(self, name: str) -> None:
+        """Warn if the topic has a type that we cannot read, such as the old `autoware_auto_*`."""
         for bag in self._bags:
             if held := topic_named(name, list(bag.topics)):
-                self._doubt([_Found(bag, held)], f"{bag.topics[held].type} is not read:")
+                self._note_unread([_Found(bag, held)], f"{bag.topics[held].type} is not read:")
 
     def _candidates(self, types: Iterable[str]) -> list[_Found]:
         return [_Found(bag, name) for bag in self._bags for name in bag.topics_of(*types)]
 
-    def _doubt(self, choices: Sequence[_Found], text: str) -> None:
-        self.doubts.append(_naming(choices, text))
-        self._warn(self.doubts[-1])
+    def _note_unread(self, choices: Sequence[_Found], text: str) -> None:
+        self.unread.append(_naming(choices, text))
+        self._warn(self.unread[-1])
 
 
 _DEFAULTS = {

@@ -14,7 +14,7 @@ from gaze_dynamics.dynamics.forecast.drives import latest_at
 from gaze_dynamics.io.features import FEATURES_FILE, read_features
 from gaze_dynamics.io.results.stored import ZONE_ROW, read_vehicle, read_zones
 from gaze_dynamics.io.study import StudyRecording
-from gaze_dynamics.jobs.settings import patient_enough
+from gaze_dynamics.jobs.settings import for_slow_recording
 from gaze_dynamics.jobs.studies.analysis import outdated, settings_of
 from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.pipeline.offline import run_once
@@ -30,7 +30,7 @@ _SIGNAL_LASTS = SECOND
 
 
 def estimated_zones(recording: StudyRecording, skip_holes: bool = False) -> NDArray[Any]:
-    """Rows of ZONE_ROW, under today's zone settings; none if the recording has no zones."""
+    """The recording's zones as `ZONE_ROW` rows, classified again if the zone settings changed."""
     table = recording.results / TABLES[GazeZone].file
     filmed = (recording.results / FEATURES_FILE).exists()
     rows = read_zones(table, skip_holes and filmed) if table.exists() else np.empty(0, ZONE_ROW)
@@ -41,7 +41,7 @@ def estimated_zones(recording: StudyRecording, skip_holes: bool = False) -> NDAr
 
 
 def vehicle_at(recording: StudyRecording, stamps: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """The speed and the steering wheel's angle; NaN where none is fresh."""
+    """The speed and steering wheel angle at each stamp; NaN where there is no recent value."""
     rows = ((s.stamp, (s.speed, s.steering_wheel_angle)) for s in _vehicle(recording))
     known = np.fromiter(rows, [("stamp", "<i8"), ("signals", "<f8", 2)])
     signals = np.full((len(stamps), 2), np.nan)
@@ -60,7 +60,7 @@ def _vehicle(recording: StudyRecording) -> Iterator[VehicleState]:
 def _classified_again(
     recording: StudyRecording, interval_s: float, skip_holes: bool
 ) -> NDArray[Any]:
-    config = patient_enough(settings_of(recording), interval_s)
+    config = for_slow_recording(settings_of(recording), interval_s)
     front = None if front_is_given(config) else estimate_front(read_features(recording.results))
     specs = [spec for spec in build_graph(config) if spec.kind == "zone_classifier"]
     rows, skipped = [], ZoneReason.NO_INPUT if skip_holes else None

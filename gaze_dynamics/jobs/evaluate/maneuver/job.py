@@ -14,7 +14,7 @@ from gaze_dynamics.dynamics.training import LANE_CHANGES
 from gaze_dynamics.dynamics.windower.stage import WindowerParameters
 from gaze_dynamics.io.maneuver_model import load_maneuver_model
 from gaze_dynamics.jobs.evaluate.findings import MANEUVERS, PREDICTIONS, WINDOWS, Findings, Lacking
-from gaze_dynamics.jobs.evaluate.maneuver import paper as maneuver
+from gaze_dynamics.jobs.evaluate.maneuver import paper
 from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
     Driven,
     alarm_figures,
@@ -24,7 +24,6 @@ from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
 )
 from gaze_dynamics.jobs.evaluate.maneuver.behaviours import JUDGED_AT_S, Fitted
 from gaze_dynamics.jobs.evaluate.maneuver.forecasts import given_forecasts, held_out_forecasts
-from gaze_dynamics.jobs.evaluate.maneuver.paper import scanpaths
 from gaze_dynamics.jobs.evaluate.maneuver.windows import KEEPING_STEP_S, Sampling, Trial
 from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request
@@ -49,10 +48,8 @@ _PAPER = (
 )
 
 
-# A study's drives as the paper's maneuver model takes them.
-
-
 def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:
+    """Prepare a study's drives for the paper's maneuver model."""
     _warn_of_settings(request, drives)
     name, marked = namer(drives), any(drive.keeping for drive in drives)
     annotated = _annotated(request) if request.paper else None
@@ -68,7 +65,7 @@ def trials_of(request: Request, drives: Sequence[StudyDrive]) -> list[Trial]:
 
 
 def as_driven(trials: Sequence[Trial], drives: Sequence[StudyDrive]) -> list[Drive]:
-    """With the vehicle's own left and right."""
+    """The trials' drives, with left and right as they were in the vehicle."""
     if namer(drives) is str:
         return [trial.drive for trial in trials]
     return [replace(trial.drive, zones=MIRRORED[trial.drive.zones]) for trial in trials]
@@ -112,7 +109,7 @@ def evaluate_maneuver(request: Request) -> Findings:
             "drivers": sorted({drive.driver for drive in drives}),
             "labels": labels,
             "offsets_s": sampling.offsets_s.round(3).tolist(),
-            "scanpaths": scanpaths(as_driven(trials, drives), labels),
+            "scanpaths": paper.scanpaths(as_driven(trials, drives), labels),
         }
     )
     sources = [trial.drive for trial in trials] if request.paper else drives
@@ -125,7 +122,7 @@ def evaluate_maneuver(request: Request) -> Findings:
         elif not request.paper:
             forecasts = held_out_forecasts(windowed, learned)
     except Lacking as lack:
-        if models:  # else the report says it in their place
+        if models:  # otherwise the report gives the reason in place of the figures
             request.warn(str(lack))
     for descriptor in list(models)[: None if request.paper else 1]:
         best_fits = [(models[descriptor][drive.driver].forecast(drive), 1.0) for drive in windowed]
@@ -147,7 +144,7 @@ def evaluate_maneuver(request: Request) -> Findings:
 def _labels(
     request: Request, drives: Sequence[StudyDrive], given: ManeuverModel | None
 ) -> tuple[str, ...]:
-    """As the drives name them, in the order of the model's scores."""
+    """The labels to score, as the drives name them, in the order of the model's scores."""
     if given is None:
         return _learnable(request, drives)
     if request.labels:
@@ -171,7 +168,7 @@ def _learnable(request: Request, drives: Sequence[StudyDrive]) -> tuple[str, ...
     lane_changes = LANE_CHANGES[1:] if request.paper and shown.keys() >= {*LANE_CHANGES[1:]} else ()
     labels = maneuver_labels(drives, request.labels or lane_changes, request.warn)
     lone = [label for label in labels[1:] if shown[label] < 2]
-    if not lone or len(lone) == len(labels[1:]):  # then each figure says what it lacks
+    if not lone or len(lone) == len(labels[1:]):  # if none can be scored, each figure says why
         return labels
     request.warn(f"not scored, as only one driver shows it: {', '.join(map(namer(drives), lone))}")
     return tuple(label for label in labels if label not in lone)
@@ -194,8 +191,8 @@ def _paper_figures(
     windowed: Sequence[WindowedDrive],
     sampling: Sampling,
     given: ManeuverModel | None,
-) -> maneuver.Models:
-    """Adds them to `findings`. Returns the paper's models, if the study can train them."""
+) -> paper.Models:
+    """Add the paper's figures to `findings`. Return its models, if the study can train them."""
     samples, models = list(map(sampling.sample, trials, windowed)), {}
     taught = np.concatenate([sample.taught for sample in samples])
     if request.paper and (untaught := np.isnan(taught).any(axis=1).sum()):
@@ -204,20 +201,20 @@ def _paper_figures(
             "takes zone labels over the 5 s before SyncF, and too little of that time has a zone"
         )
     try:
-        models = dict(maneuver.fit_descriptors(samples, sampling.labels, request.paper))
+        models = dict(paper.fit_descriptors(samples, sampling.labels, request.paper))
     except Lacking as lack:
         findings.lacks |= dict.fromkeys(("descriptors", "sweep"), str(lack))
     else:
-        findings.attempt("descriptors", maneuver.descriptor_figures, samples, models, sampling)
+        findings.attempt("descriptors", paper.descriptor_figures, samples, models, sampling)
         lengths = _sweep_lengths(request, trials, sampling)
-        findings.attempt("sweep", maneuver.sweep, trials, sampling, lengths, request.paper)
-        findings.tables[WINDOWS] = maneuver.window_table(samples, models, sampling)
+        findings.attempt("sweep", paper.sweep, trials, sampling, lengths, request.paper)
+        findings.tables[WINDOWS] = paper.window_table(samples, models, sampling)
     if given:
         own = Fitted(sampling.labels, Features(given.fitness_features), given.behaviours)
         by_driver = {sample.driver: own for sample in samples}
-        findings.attempt("fitness", maneuver.fitness_figures, samples, by_driver)
+        findings.attempt("fitness", paper.fitness_figures, samples, by_driver)
     elif models:
-        findings.attempt("fitness", maneuver.fitness_figures, samples, models["accumulation"])
+        findings.attempt("fitness", paper.fitness_figures, samples, models["accumulation"])
     else:
         findings.lacks["fitness"] = findings.lacks["descriptors"]
     return models
@@ -225,7 +222,7 @@ def _paper_figures(
 
 def _sweep_lengths(request: Request, trials: Sequence[Trial], sampling: Sampling) -> list[float]:
     wanted = sorted({*(request.windows or SWEEP_S), sampling.windower.window_s})
-    lengths = [length for length in wanted if maneuver.can_sweep(trials, sampling, length)]
+    lengths = [length for length in wanted if paper.can_sweep(trials, sampling, length)]
     if too_long := [length for length in wanted if length not in lengths]:
         request.warn(f"the sweep stops short of {too_long[0]:g} s: lane keeping is never that long")
     return lengths

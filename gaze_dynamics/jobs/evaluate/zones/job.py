@@ -1,5 +1,7 @@
-"""`evaluate zones`: each driver's stored faces through the live classifier, with a model that
-`train zones` makes of the other drivers."""
+"""`evaluate zones`: runs each driver's stored faces through the zone classifier.
+
+By default its model is the one that `train zones` makes from the other drivers.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +35,7 @@ _HELD_OUT = "Each driver is scored by a model that `train zones` made of the oth
 _PAPER = (
     "As in Martin et al. (section IV-B), that is a random forest, and there are nine zones: the "
     "left windshield counts as `front` and the right shoulder as `right`. Labels of the lap or "
-    "`other` are left out, and such an answer is unknown. Unlike there, the lids tell closed eyes."
+    "`other` are left out, and such an answer is unknown. Unlike there, eyelids show closed eyes."
 )
 _UNTRAINED = "The shipped classifier needs no training: it places the gaze in the cabin's layout."
 
@@ -121,7 +123,7 @@ def _beside_labels(request: Request, item: Labelled, rows: NDArray[Any]) -> Zone
 
 
 def _scored_zones(request: Request, item: Labelled) -> Zones:
-    """What each zone counts as."""
+    """A lookup table from each zone to the zone that it is scored as."""
     every = np.array(list(Zone), np.uint8)
     mirrored = settings_of(item.recording).drive_side == "right"
     return in_nine_zones(every, mirrored) if request.paper else every
