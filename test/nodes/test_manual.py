@@ -12,8 +12,7 @@ from pathlib import Path
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 
-from support.manual import LIVE, ROOT, TUTORIAL, blocks, commands, programs
-from support.recordings import read_table
+from support.manual import LIVE, commands, programs, tutorial
 from support.ros import PATIENCE_S
 from support.streams import mjpeg_camera
 
@@ -65,24 +64,26 @@ def test_a_program_prints_something(code, provide, ros):
     assert process.wait(PATIENCE_S) == 0 and process.output()
 
 
-def test_the_tutorial_ends_with_its_own_model_alarming_in_the_nodes(tmp_path):
-    pytest.importorskip("distributed", reason="needs the batch extra")
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+def test_the_tutorial_ends_with_a_planner_that_reads_the_answer(ros, tmp_path, monkeypatch):
+    script, later = tutorial()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        ["bash", "-ec", "".join(blocks(TUTORIAL, "sh"))],
+        ["bash", "-ec", script],
         cwd=tmp_path,
         env=os.environ | {"PATH": path},
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    folder = tmp_path / "out/tutorial"
-    for page in ("first_look/report.html", "results/fleet.html", "scores/report.html"):
-        assert (folder / page).is_file()
-    forecasts = read_table(folder / "thursday/maneuvers.csv")
-    for label in read_table(folder / "labels/thursday.csv"):
-        moment = float(forecasts[0]["t"]) + float(label["start"]) + 1.5
-        alarms = {row["alarm"] for row in forecasts if moment - 5 <= float(row["t"]) <= moment}
-        assert label["maneuver"] in alarms
-        assert f"ALARM {label['maneuver']}" in done.stdout
+    monkeypatch.chdir(tmp_path / "out/tutorial")
+    for name in ("report.html", "annotated_cabin.mp4"):
+        assert Path("first_look", name).is_file()
+
+    monitor = start(ros, [*later[0].split(), "--namespace", ros.namespace])
+    ros.wait(lambda: re.search(r", ready\b", monitor.output()), ros.check_processes)
+    planner = ros.start_planner(*later[-1].partition("--ros-args")[2].split())
+    ros.wait(
+        lambda: re.search("offer_control|request_takeover", planner.output()), ros.check_processes
+    )
+    os.killpg(monitor.pid, signal.SIGINT)
+    ros.wait(lambda: "minimum_risk_stop" in planner.output())

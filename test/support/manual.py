@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-TUTORIAL = ROOT / "docs/tutorial.md"  # one script, which is run whole
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 OFFLINE = r"gaze-dynamics (analyze|batch|mine|train|evaluate|calibrate .*--labels)"
 LIVE = r"gaze-dynamics (run|doctor|calibrate (?!.*--labels))|ros2 (launch|run)"
@@ -24,13 +24,19 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
 
 
+def tutorial():
+    """The script that prepares the tutorial's files, and the later blocks, which start nodes."""
+    found = blocks(TUTORIAL, "sh")
+    first = next(number for number, block in enumerate(found) if re.match(LIVE, block))
+    return "".join(found[:first]), found[first:]
+
+
 def commands(pattern=""):
     """Each different command that matches, as its words, for `parametrize`."""
     lines = (
         shlex.split(line, comments=True)
         for page in PAGES
-        if page != TUTORIAL
-        for block in blocks(page, "sh")
+        for block in (tutorial()[1] if page == TUTORIAL else blocks(page, "sh"))
         for line in block.replace("\\\n", " ").splitlines()
     )
     found = {" ".join(words): words for words in lines if words}
