@@ -24,7 +24,7 @@ from gaze_dynamics.pipeline.offline import run_once
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.state import reasons
-from gaze_dynamics.zones.habit import estimate_front
+from gaze_dynamics.zones.usual_look import estimate_front
 
 RESTING_S = 0.7  # the acted clips open on the resting pose
 SLEEP = {*reasons.SLEEP, reasons.EYES_LOWERED_LONG}

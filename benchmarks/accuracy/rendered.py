@@ -26,7 +26,7 @@ from gaze_dynamics.core.records import (
 )
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.jobs.evaluate.nine_zones import NINE_ZONES, in_nine_zones
+from gaze_dynamics.jobs.studies.nine_zones import NINE_ZONES, in_nine_zones
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier

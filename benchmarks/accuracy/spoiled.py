@@ -33,7 +33,7 @@ from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.pipeline.topics import image_topic
 from gaze_dynamics.state import reasons
 from gaze_dynamics.vision.selector.view import head_rotation
-from gaze_dynamics.zones.habit import estimate_front
+from gaze_dynamics.zones.usual_look import estimate_front
 
 INCLUIT, YAWDD = "demo_clips/incluit_video2.mp4", "yawdd_clips/31-FemaleGlasses-Yawning.avi"
 AWAKE = "night_drives/P1042791_720.mp4", "night_drives/P1043123_720.mp4", YAWDD

@@ -81,7 +81,7 @@ def _findings(summary: dict[str, Any]) -> Iterator[str]:
     for name, mount in summary["mounts"].items():
         angles = ", ".join(f"{key.removesuffix('_deg')} {deg:.0f}" for key, deg in mount.items())
         yield f"Camera {name}, in degrees: {angles}"
-    yield "Frames read rightly, in looks held out of the fit:"
+    yield "Frames given the right zone, in looks held out of the fit:"
     recalls = {name: zone["held_out_recall"] for name, zone in summary["zones"].items()}
     for name, recall in recalls.items():
         yield f"  {name:18}{'not checked: only one look' if recall is None else f'{recall:4.0%}'}"

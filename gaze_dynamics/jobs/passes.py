@@ -20,7 +20,7 @@ from gaze_dynamics.pipeline.router import Fed, Sink
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE, build_zone_classifier
 from gaze_dynamics.pipeline.topics import Topic
-from gaze_dynamics.zones.habit import estimate_front
+from gaze_dynamics.zones.usual_look import estimate_front
 
 _NO_LANDMARKS = Face(stamp=0).landmarks
 

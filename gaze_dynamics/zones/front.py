@@ -8,9 +8,9 @@ from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.records import Face, FrontStatus, Tracking
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.zones.calibration import Calibration, Front
-from gaze_dynamics.zones.habit import UsualLook, frame_duration_s
 from gaze_dynamics.zones.mount_check import MountCheck
 from gaze_dynamics.zones.parameters import FrontParameters
+from gaze_dynamics.zones.usual_look import UsualLook, frame_duration_s
 
 _STRAIGHT_AHEAD = Front((0.0, 0.0), (0.0, 0.0))
 _REVIEW_S = 0.25

@@ -11,9 +11,9 @@ from gaze_dynamics.core.records import EyeState, Face, FrontStatus, GazeMethod, 
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.vision.selector.view import turned
 from gaze_dynamics.zones.calibration import Front
-from gaze_dynamics.zones.habit import UsualLook
 from gaze_dynamics.zones.look import look_of
 from gaze_dynamics.zones.parameters import FrontParameters
+from gaze_dynamics.zones.usual_look import UsualLook
 
 # Nobody watches the road with the eyes turned further than this in the head.
 _EYES_AT_REST = radians(20)

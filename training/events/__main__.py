@@ -27,7 +27,7 @@ CARD = {
     "credit": "HMR: Elmadjian, Gonzales, da Costa and Morimoto, Behavior Research Methods, 2022 "
     "(MIT). Errand: Hoppe, Loetscher, Morey and Bulling, Frontiers in Human Neuroscience 12:105, "
     "2018 (BSD 3-clause)",
-    "method": "A gated recurrent network on scale-free features, made by training/events/__main__.py",
+    "method": "A gated recurrent network on scale-free features, made by training/events",
     "limits": "No drivers among its data. It cannot tell pursuit from the eye's compensation for "
     "head movement. Figures are in docs/eyes.md",
 }

@@ -17,12 +17,12 @@ from gaze_dynamics.io.annotations.timeline import Span, codes_at, read_labels
 from gaze_dynamics.io.results.folder import read_summary
 from gaze_dynamics.io.study import Study, StudyRecording
 from gaze_dynamics.io.tables.zone_log import ZONES
-from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED
 from gaze_dynamics.jobs.studies.analysis import (
     log_warning,
     settings_of,
 )
 from gaze_dynamics.jobs.studies.labels import labelled
+from gaze_dynamics.jobs.studies.nine_zones import MIRRORED
 from gaze_dynamics.jobs.studies.zones import estimated_zones, vehicle_at
 
 _SHORTEST_DRIVE_S = 10

@@ -24,7 +24,7 @@ from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.stages.zone_classifier import build_zone_classifier
 from gaze_dynamics.pipeline.topics import Topic
-from gaze_dynamics.zones.habit import estimate_front
+from gaze_dynamics.zones.usual_look import estimate_front
 
 _SIGNAL_LASTS = SECOND
 

@@ -106,8 +106,9 @@ def test_the_line_of_sight_points_from_the_face_to_the_camera(portrait):
         assert stage.still(frame).sight_azimuth == 0
 
 
-def test_building_a_stage_prints_nothing():
-    code = "import support.faces; support.faces.new_stage()"
+def test_building_a_stage_prints_nothing_in_a_process_of_ours():
+    code = "import support.faces, gaze_dynamics.core.host as host\n"
+    code += "host.own_process(); support.faces.new_stage()"
     folder = Path(__file__).parents[2]
     result = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")

@@ -25,10 +25,10 @@ from gaze_dynamics.jobs.evaluate.maneuver.alarms import (
 from gaze_dynamics.jobs.evaluate.maneuver.behaviours import JUDGED_AT_S, Fitted
 from gaze_dynamics.jobs.evaluate.maneuver.forecasts import given_forecasts, held_out_forecasts
 from gaze_dynamics.jobs.evaluate.maneuver.windows import KEEPING_STEP_S, Sampling, Trial
-from gaze_dynamics.jobs.evaluate.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.drives import StudyDrive, maneuver_drives, namer
+from gaze_dynamics.jobs.studies.nine_zones import MIRRORED, in_nine_zones
 from gaze_dynamics.jobs.train_maneuver import maneuver_labels, windower_of
 
 SWEEP_S = (2.0, 3.0, 5.0, 7.0, 10.0)

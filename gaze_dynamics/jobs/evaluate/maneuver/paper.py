@@ -25,8 +25,8 @@ from gaze_dynamics.jobs.evaluate.maneuver.behaviours import (
     recall_curves,
 )
 from gaze_dynamics.jobs.evaluate.maneuver.windows import Sample, Sampling, Trial
-from gaze_dynamics.jobs.evaluate.nine_zones import NINE_ZONES
 from gaze_dynamics.jobs.evaluate.scores import Estimate, classification, estimate
+from gaze_dynamics.jobs.studies.nine_zones import NINE_ZONES
 
 Models = Mapping[str, Mapping[str, Fitted]]  # by descriptor, then by the driver left out
 

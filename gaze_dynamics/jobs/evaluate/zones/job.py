@@ -21,12 +21,12 @@ from gaze_dynamics.io.models import zones as zone_model
 from gaze_dynamics.io.models.file import read_model
 from gaze_dynamics.io.tables.zone_log import ZONES
 from gaze_dynamics.jobs.evaluate.findings import Findings, require_drivers
-from gaze_dynamics.jobs.evaluate.nine_zones import Zones, in_nine_zones
 from gaze_dynamics.jobs.evaluate.request import Request, with_settings
 from gaze_dynamics.jobs.evaluate.zones.metrics import ZoneTrack, score_zones, zone_scores
 from gaze_dynamics.jobs.studies.analysis import settings_of
 from gaze_dynamics.jobs.studies.faces import ZoneExample, zone_examples
 from gaze_dynamics.jobs.studies.labels import Labelled, labelled
+from gaze_dynamics.jobs.studies.nine_zones import Zones, in_nine_zones
 from gaze_dynamics.jobs.studies.zones import estimated_zones
 from gaze_dynamics.jobs.train_zones import fit_zones, shared_rig
 from gaze_dynamics.zones.forest import Method, ZoneForest

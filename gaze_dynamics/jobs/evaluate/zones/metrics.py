@@ -11,8 +11,8 @@ from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.jobs.evaluate.findings import PREDICTIONS, Findings, Lacking, Rows, Time
-from gaze_dynamics.jobs.evaluate.nine_zones import Zones
 from gaze_dynamics.jobs.evaluate.scores import classification
+from gaze_dynamics.jobs.studies.nine_zones import Zones
 
 WINDOW_S, STEP_S = 5, 1
 # The share of a window's frames that need labels; annotators skip the moves between zones.

@@ -4,8 +4,8 @@ import pytest
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import TICK
 from gaze_dynamics.jobs.evaluate.findings import Lacking
-from gaze_dynamics.jobs.evaluate.nine_zones import NINE_ZONES, in_nine_zones
 from gaze_dynamics.jobs.evaluate.zones.metrics import ZoneTrack, accumulation_errors
+from gaze_dynamics.jobs.studies.nine_zones import NINE_ZONES, in_nine_zones
 
 F, L, R, U = Zone.FRONT, Zone.LEFT, Zone.RIGHT, Zone.UNKNOWN
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gaze_dynamics.core.records import EyeState, Face, Tracking
-from gaze_dynamics.zones.habit import estimate_front
+from gaze_dynamics.zones.usual_look import estimate_front
 from support.drivers import looking
 
 
