@@ -9,7 +9,7 @@ from gaze_dynamics.nodes import LAUNCHER_VARIABLE
 # The signal comes between the two steps of a start, or as the process ends.
 CODE = """
 import signal, sys
-from gaze_dynamics.nodes import process
+from gaze_dynamics.nodes.runtime import session as process
 
 def signalled(*arguments, start=process.ros_session):
     signal.raise_signal(int(sys.argv[1]))
