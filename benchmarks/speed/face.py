@@ -12,7 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed.peer import peer_process
+from gaze_dynamics import Monitor
 from gaze_dynamics.core.records import Face, Frame, Record, Tracking
+from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.media.video import VideoReader
 from gaze_dynamics.io.models.face import load_face_weights
 from gaze_dynamics.pipeline.config import Config
@@ -71,6 +73,17 @@ def to_forecast(config: Config) -> Contender:
     return partial(timed, step)
 
 
+def through_monitor(config: Config) -> Contender:
+    """The same graph behind the Python interface."""
+    monitor = Monitor(config)
+
+    def step(frame: Frame) -> bool:
+        now = monitor.process(frame.pixels, seconds(frame.stamp))
+        return now.face.tracking is not Tracking.UNKNOWN
+
+    return partial(timed, step)
+
+
 def race(clip: Path, python: Path) -> None:
     config = Config()
     with mediapipe(python) as peer, VideoReader(str(clip), warnings.warn) as reader:
@@ -81,6 +94,7 @@ def race(clip: Path, python: Path) -> None:
             "MediaPipe": peer,
             "to pose": to_pose(config, shape),
             "to forecast": to_forecast(config),
+            "Monitor": through_monitor(config),
         }
         for contender in contenders.values():
             contender(warm_up)
