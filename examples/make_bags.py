@@ -1,4 +1,4 @@
-"""Write the tutorial's SIMULATED bags and labels. Usage: make_bags.py FOLDER
+"""Write SIMULATED bags and labels to practise on. Usage: make_bags.py FOLDER
 
 Each bag holds the gaze zones and the speed of a scripted driver, who checks before merging
 left or leaving by an exit on the right. They say nothing about accuracy.
