@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from benchmarks.speed.peer import peer_process
@@ -49,6 +50,7 @@ def timed(step: Callable[[Frame], bool], frames: Sequence[Frame]) -> tuple[float
 
 def to_pose(config: Config, shape: Sequence[int]) -> Contender:
     """Landmarks, irises and pose, with the detector's periodic look at the other seats."""
+    cv2.setNumThreads(1)  # as the commands and nodes do, and the peer
     finder = FaceFinder(load_face_weights(), config.face)
     tracker = DriverTracker(finder, config.face, shape, config.drive_side, None)
     return partial(timed, lambda frame: tracker.track(frame.pixels, frame.stamp) is not None)

@@ -1,4 +1,4 @@
-"""Time MediaPipe FaceMesh on blocks of frames from `speed.py`, in MediaPipe's own environment.
+"""Time MediaPipe FaceMesh on blocks of frames from `face.py`, in MediaPipe's own environment.
 
 Each block is a line "frames height width" and then BGR bytes; each answer is "seconds found".
 """

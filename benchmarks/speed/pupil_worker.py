@@ -1,4 +1,4 @@
-"""Time pupil-detectors on blocks of frames from `pupil_speed.py`, in its own environment.
+"""Time pupil-detectors on blocks of frames from `pupil.py`, in its own environment.
 
 Each block is a line "frames height width" and then grey bytes; each answer is "seconds".
 """

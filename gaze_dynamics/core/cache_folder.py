@@ -30,6 +30,13 @@ def cache_folder() -> Path | None:
     return None
 
 
+def forget_kernels() -> None:
+    """Delete numba's files, so that each kernel is compiled again."""
+    if folder := cache_folder():
+        for file in folder.rglob("*.nb[ic]"):
+            file.unlink(missing_ok=True)
+
+
 def _own_folder(place: Path) -> Path:
     user = os.geteuid()
     folder = place.resolve() / f"gaze_dynamics-kernels-{user}"

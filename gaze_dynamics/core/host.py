@@ -19,10 +19,16 @@ _is_ours = Event()
 
 
 def own_process() -> None:
-    """Say that this process is ours. Call it before OpenCV is first used."""
+    """Say that this process is ours, so that the functions below may change it."""
     _is_ours.set()
-    # On pictures as small as ours, OpenCV's spare threads spin for longer than they work.
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+
+
+def limit_opencv_if_ours() -> None:
+    """On pictures as small as ours, OpenCV's spare threads spin for longer than they work."""
+    if _is_ours.is_set():
+        import cv2
+
+        cv2.setNumThreads(1)
 
 
 def reuse_freed_pictures() -> None:

@@ -1,7 +1,11 @@
 """The graph of stages and topics that some settings call for, and the building of its stages."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
+from gaze_dynamics.core.cache_folder import forget_kernels
+from gaze_dynamics.core.errors import InputError
+from gaze_dynamics.core.host import limit_opencv_if_ours
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import Builder, Loading, NodeSpec
@@ -33,12 +37,25 @@ def downstream(graph: Sequence[NodeSpec], fed: Iterable[Topic]) -> list[NodeSpec
 
 def load_stages(specs: Iterable[NodeSpec], config: Config) -> dict[NodeSpec, Builder]:
     """Read and check every file now. Only the builders compile, which can take seconds."""
+    limit_opencv_if_ours()
     specs = list(specs)
     peers = {spec.kind for spec in specs}
-    return {
+    builders = {
         spec: spec.declaration.load(getattr(config, spec.kind), Loading(config, spec.camera, peers))
         for spec in specs
     }
+    return {spec: partial(_build, builder) for spec, builder in builders.items()}
+
+
+def _build(builder: Builder) -> Stage:
+    """A damaged file of compiled code can fail in any way, and would do so at every start."""
+    try:
+        return builder()
+    except InputError:
+        raise
+    except Exception:
+        forget_kernels()
+        return builder()
 
 
 def build_stages(specs: Iterable[NodeSpec], config: Config) -> dict[NodeSpec, Stage]:

@@ -1,10 +1,15 @@
 import importlib
 import sys
 import tempfile
+from dataclasses import replace
 
 import pytest
 
 from gaze_dynamics.core import compiled
+from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.declaration import NodeSpec
+from gaze_dynamics.pipeline.graph import build_stage
+from gaze_dynamics.pipeline.stages import STAGES
 
 SOURCE = """
 from gaze_dynamics.core.compiled import compiled
@@ -78,3 +83,12 @@ def test_with_nowhere_to_write_kernels_still_run(cache, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
     monkeypatch.setattr(tempfile, "tempdir", str(cache))
     assert [is_loaded(start()) for _ in range(2)] == [False, False]
+
+
+def test_a_stage_is_built_although_a_cached_file_is_damaged_in_the_middle(cache):
+    is_loaded(start())
+    for file in cache.rglob("*.nbc"):
+        file.write_bytes(bytes(200) + file.read_bytes()[200:])
+    kernel = start()
+    stage = replace(STAGES["windower"], load=lambda *_: lambda: kernel(21))
+    assert build_stage(NodeSpec(stage, (), ()), Config()) == 42

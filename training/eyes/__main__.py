@@ -73,7 +73,7 @@ def main() -> None:
         photographed_eyes(photographs), rendered_eyes(renders), infrared_eyes(data / "mrl_eye")
     )
     net = fit(make_examples(sources, clutter(faces), arguments.examples), arguments.steps)
-    command = f"train_eyes.py --examples {arguments.examples} --steps {arguments.steps}"
+    command = f"training.eyes --examples {arguments.examples} --steps {arguments.steps}"
     write_eye_model(arguments.out, EyeModel(dict(net.arrays()), CARD | {"command": command}))
 
 

@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=32)
     arguments = parser.parse_args()
     arrays = train(arguments.scenes, arguments.steps, arguments.batch)
-    command = "train_pupil.py --scenes {scenes} --steps {steps} --batch {batch}"
+    command = "training.pupil --scenes {scenes} --steps {steps} --batch {batch}"
     card = CARD | {"command": command.format_map(vars(arguments))}
     write_pupil_model(arguments.out, PupilModel(arrays, card))
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from math import inf, isnan, nan
 from typing import TYPE_CHECKING
 
-from gaze_dynamics.context.vehicle.can import Rule, Sum
 from gaze_dynamics.context.vehicle.parameters import VehicleParameters
+from gaze_dynamics.context.vehicle.signals import Rule, Sum
 from gaze_dynamics.core.records import (
     CanFrame,
     ControlMode,

@@ -11,7 +11,8 @@ from cantools.database import Database, Message, Signal
 from cantools.errors import Error
 from pydantic import BeforeValidator, Field, model_validator
 
-from gaze_dynamics.context.vehicle.can import CanDecoder, Cases, Rule, Sum
+from gaze_dynamics.context.vehicle.can import CanDecoder
+from gaze_dynamics.context.vehicle.signals import Cases, Rule, Sum
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records import ControlMode, TurnSignal
