@@ -88,7 +88,8 @@ import sys
 from gaze_dynamics.pipeline import config, graph
 light = "perspective_selector", "zone_classifier", "windower", "driver_state"
 specs = [spec for spec in graph.build_graph(config.Config()) if spec.kind in light]
-print(len(graph.build_stages(specs, config.Config())), bool({"numba", "cantools", "av"} & sys.modules.keys()))
+stages = graph.build_stages(specs, config.Config())
+print(len(stages), bool({"numba", "cantools", "av"} & sys.modules.keys()))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.split() == ["4", "False"], result.stderr
