@@ -11,7 +11,7 @@ class Stage:
 
     def step(self, record: Any) -> Sequence[Record]:
         """Take one record of a type that the graph routes here, and return the results."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} has no `step`")
 
     def tick(self, now: int) -> Sequence[Record]:
         """Advance the input's clock to `now`, even if nothing arrived, and return the results."""

@@ -1,6 +1,7 @@
 """`Monitor`: the whole graph behind one call, for a program that has its own frames."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import isinf, nan
 from typing import Any, TypeVar
@@ -23,7 +24,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.core.records.base import Choice
-from gaze_dynamics.core.stamps import InputClock, nanoseconds
+from gaze_dynamics.core.stamps import JUMP, InputClock, nanoseconds, seconds
 from gaze_dynamics.io.media.images import picture_of
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.pipeline.config import Settings, load_config
@@ -39,6 +40,7 @@ from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from gaze_dynamics.pipeline.topics import Topic, camera_topics
 
 AnyChoice = TypeVar("AnyChoice", bound=Choice)
+_STOPPED_AFTER = 3
 _LATEST_S = 2**31  # a ROS stamp ends here
 
 
@@ -91,7 +93,9 @@ class Monitor:
             for name, video in config.videos.items()
             if video.camera_info
         }
-        self._latest: dict[str, Any] = {t.name: t.record(stamp=0) for t in _SNAPSHOT_TOPICS}
+        self._latest = _unknown_answers()
+        self._frames: dict[str, tuple[int, int]] = {}  # each camera's newest stamp and interval
+        self._left_out = 0  # frames in a row
         self._stages = build_stages(downstream(build_graph(config), images), config)
         self._runner = OfflineRunner(self._stages, self._keep)
         for note in (note for spec in self._stages for note in spec.declaration.notes(config)):
@@ -102,17 +106,26 @@ class Monitor:
 
         `image` is BGR (height, width, 3) or grey (height, width), of 8 or 16 bits. `camera` names
         one of the settings' cameras, by default the first; `road` and `eye` are the other two.
-        A frame whose time repeats, or is up to 1 s early, is left out.
+        A frame whose time repeats, or is up to 1 s early, is left out. From the third such frame
+        in a row the answers are unknown, since the clock has stopped.
         """
         camera = next(iter(self._cameras)) if camera is None else camera
         if camera not in self._cameras:
             raise InputError(f"no camera {camera!r} among {', '.join(self._cameras)}")
         pixels, (images, intrinsics) = picture_of(image), self._cameras[camera]
         stamp = self._clocks[camera].admit(_stamp(t), 0)
-        if stamp is not None:
-            if model := self._calibrations.pop(camera, None):
-                self._runner.push(intrinsics, replace(model_on(images.name, model), stamp=stamp))
-            self._runner.push(images, Frame(stamp=stamp, frame_id=camera, pixels=pixels))
+        if stamp is None:
+            self._left_out += 1
+            if self._left_out >= _STOPPED_AFTER:
+                self._forget_answers()
+            return self.now
+        previous, _ = self._frames.get(camera, (stamp, 0))
+        self._frames[camera], self._left_out = (stamp, stamp - previous), 0
+        if stamp < previous:  # the clock has jumped back
+            self._forget_answers()
+        if model := self._calibrations.pop(camera, None):
+            self._runner.push(intrinsics, replace(model_on(images.name, model), stamp=stamp))
+        self._runner.push(images, Frame(stamp=stamp, frame_id=camera, pixels=pixels))
         return self.now
 
     def set_vehicle(
@@ -123,7 +136,7 @@ class Monitor:
         steering_wheel_angle: float = nan,
         turn_signal: str = "unknown",
         control_mode: str = "unknown",
-    ) -> Snapshot:
+    ) -> None:
         """Take the vehicle's state at `t`. It holds for 1 s, and what is left out is unknown.
 
         `speed` is in m/s, forward positive, and `steering_wheel_angle` in radians, left positive.
@@ -136,8 +149,8 @@ class Monitor:
             turn_signal=_choice("turn_signal", TurnSignal, turn_signal),
             control_mode=_choice("control_mode", ControlMode, control_mode),
         )
-        self._runner.push(VEHICLE_STATE, state)
-        return self.now
+        # Only frames and `wait` move the clock, so a bus that runs ahead times no camera out.
+        self._runner.deliver(VEHICLE_STATE, state)
 
     def wait(self, t: float) -> Snapshot:
         """Let time pass until `t` with no frame. Call it when a camera fails to deliver."""
@@ -150,11 +163,36 @@ class Monitor:
 
     def problems(self) -> list[str]:
         """What is wrong with the setup, such as a mount that disagrees with the usual gaze."""
-        return [problem for stage in self._stages.values() for problem in stage.problems()]
+        found = [problem for stage in self._stages.values() for problem in stage.problems()]
+        return found + list(self._timing_problems())
+
+    def _timing_problems(self) -> Iterator[str]:
+        if self._left_out >= _STOPPED_AFTER:
+            yield f"the last {self._left_out} frames were left out, because `t` did not advance"
+        newest = max((stamp for stamp, _ in self._frames.values()), default=0)
+        timeout_s = self.config.driver_state.timeout_s
+        for camera, (stamp, interval) in self._frames.items():
+            if newest - stamp > JUMP:
+                yield f"camera {camera} is {seconds(newest - stamp):.1f} s behind another camera"
+            if seconds(interval) > timeout_s:
+                yield (
+                    f"camera {camera}: its last frames were {seconds(interval):.1f} s apart, and "
+                    f"the timeout is {timeout_s} s; `t` must be in seconds"
+                )
+
+    def _forget_answers(self) -> None:
+        """An alert stands until the driver ends it."""
+        alert = self._latest[DRIVER_STATE.name].alert
+        self._latest = _unknown_answers()
+        self._latest[DRIVER_STATE.name].alert = alert
 
     def _keep(self, topic: Topic, record: Record) -> None:
         if topic.name in self._latest:
             self._latest[topic.name] = record
+
+
+def _unknown_answers() -> dict[str, Any]:
+    return {topic.name: topic.record(stamp=0) for topic in _SNAPSHOT_TOPICS}
 
 
 def _number(name: str, value: float) -> float:

@@ -44,6 +44,10 @@ class OfflineRunner:
             self.tick_before(record.stamp)
         self._router.publish(((topic, record),))
 
+    def deliver(self, topic: Topic, record: Record) -> None:
+        """Feed a record without letting its stamp move the clock."""
+        self._router.publish(((topic, record),))
+
     def finish(self) -> None:
         for spec, stage in self._stages.items():
             _publishing(self._router, spec, methodcaller("finish"))(stage)
@@ -104,6 +108,10 @@ def _publishing(router: Router, spec: NodeSpec, work: _Step) -> Callable[[Any], 
 
     def run(argument: Any) -> None:
         if records := work(argument):
-            publish([(topics[type(record)], record) for record in records])
+            try:
+                published = [(topics[type(record)], record) for record in records]
+            except KeyError as error:
+                raise TypeError(f"{spec.kind} has no output topic for {error}") from None
+            publish(published)
 
     return run

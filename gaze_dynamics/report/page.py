@@ -26,6 +26,8 @@ class Report:
         self.panels = {kind: kind(self.timeline, config or Config(), timed) for kind in PANELS}
         self._takers: dict[type[Record], list[Callable[[Any], None]]] = defaultdict(list)
         for panel in self.panels.values():
+            if not panel.takes:
+                raise TypeError(f"{type(panel).__name__}.start puts no record type in `takes`")
             for record, take in panel.takes.items():
                 self._takers[record].append(take)
         self.records = frozenset(self._takers)  # the types that it shows

@@ -120,3 +120,37 @@ assert cv2.getNumThreads() == 3 and "rclpy" not in sys.modules
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.fixture
+def ready_monitor(face_clip):
+    monitor = gd.Monitor(MOUNTED)
+    with VideoReader(face_clip) as clip:
+        for index, frame in enumerate(clip):
+            t = 100 + index / 30
+            if index % 10 == 0:  # from a bus whose clock runs ahead
+                monitor.set_vehicle(t + 0.5, speed=25)
+            if monitor.process(frame.pixels, t).readiness.readiness.label == "ready":
+                return monitor, frame.pixels, t
+    pytest.fail("never ready")
+
+
+def test_a_clock_that_stops_ends_readiness(ready_monitor):
+    monitor, image, t = ready_monitor
+    answers = [monitor.process(image, t).readiness.readiness.label for _ in range(3)]
+    assert answers == ["ready", "ready", "unknown"]
+    assert "`t` did not advance" in monitor.problems()[-1]
+
+
+def test_a_clock_that_jumps_back_ends_readiness_at_once(ready_monitor):
+    monitor, image, _ = ready_monitor
+    with pytest.warns(UserWarning, match="jumped back"):
+        assert monitor.process(image, 0).readiness.readiness.label == "unknown"
+
+
+def test_times_in_milliseconds_and_cameras_on_two_clocks_are_reported():
+    monitor = gd.Monitor({"cameras": {"dash": {}, "pillar": {}}})
+    for camera, t in ("pillar", 0), ("dash", 0), ("dash", 33.3):
+        monitor.process(BLACK, t, camera)
+    behind, slow = monitor.problems()
+    assert "pillar is 33.3 s behind" in behind and "33.3 s apart" in slow
