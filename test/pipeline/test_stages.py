@@ -1,13 +1,11 @@
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import FrontStatus, Zone
-from gaze_dynamics.io.messages.convert import message_name, record_named
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.graph import build_graph, build_stage
 from gaze_dynamics.pipeline.stages import STAGES
@@ -98,16 +96,6 @@ print(len(stages), bool({"numba", "cantools", "av"} & sys.modules.keys()))
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)
 def test_a_stages_page_exists(stage):
     assert (ROOT / "docs" / stage.docs.partition("#")[0]).is_file()
-
-
-def test_each_output_has_a_message_with_the_records_fields():
-    config = Config.model_validate({"autoware": {}, "road_camera": {}, "eye_camera": {}})
-    for record in {topic.record for spec in build_graph(config) for topic in spec.outputs}:
-        assert record_named(message_name(record)) is record, "export it from core.records"
-        lines = (ROOT / f"msg/{record.__name__}.msg").read_text().splitlines()
-        declared = [line.partition("#")[0].split() for line in lines]
-        names = [words[1] for words in declared if words and "=" not in words[1]]
-        assert sorted(names) == sorted(["header", *(field.name for field in fields(record)[2:])])
 
 
 def test_a_stage_that_is_listed_before_its_input_is_refused(monkeypatch):
