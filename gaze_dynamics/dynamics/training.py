@@ -108,8 +108,8 @@ def fit_models(
 def scorer_of(model: ManeuverModel) -> Scorer:
     """Return a scorer that gives the live stage's `probabilities` for a whole drive at once.
 
-    It assumes default settings, and no turn signal, lane or surroundings. It repeats the chain of
-    `ManeuverPredictor.step` for many rows, so a change to one must be made in the other.
+    It assumes default settings, and no turn signal, lane or surroundings. Its steps are
+    those of the model, which `ManeuverPredictor.step` applies to one moment at a time.
     """
 
     def score(drive: WindowedDrive) -> Floats:
@@ -119,9 +119,7 @@ def scorer_of(model: ManeuverModel) -> Scorer:
             scores = own.speed_effect.apply(scores, drive.speeds)
         chances = calibrated(scores, own.calibration)
         for refinement, rows, inputs in _refined_rows(own, drive):
-            refined = refinement.trees.probabilities(inputs)
-            floored = combined(refined, scores[rows], refinement.odds)
-            chances[rows] = calibrated(floored, refinement.calibration)
+            chances[rows] = refinement.probabilities(inputs, scores[rows])
         return chances
 
     return score

@@ -118,6 +118,16 @@ class Refinement:
         features, picked = Features(self.features, mirrored), TrendFeatures(self.trends)
         return lambda flat, trends: np.concatenate((features(flat), picked(trends)), axis=-1)
 
+    def probabilities(
+        self, inputs: Floats, from_checks: Floats, order: Any = slice(None)
+    ) -> Floats:
+        """Refine and calibrate the scores from checks, for one moment or for rows of many.
+
+        `order` rearranges the trees' labels into those of `from_checks`.
+        """
+        own = self.trees.probabilities(inputs)[..., order]
+        return calibrated(combined(own, from_checks, self.odds), self.calibration)
+
 
 @compiled
 def combined(refined: Floats, from_checks: Floats, odds: float) -> Floats:
@@ -273,12 +283,8 @@ class Forecaster:
         """Apply the first refinement whose inputs are all known, or else fall back to `plain`."""
         for refinement, read in self._refinements:
             if is_whole(inputs := read(flat, trends)):
-                own = refinement.trees.probabilities(inputs)[self._columns]
-                scores = combined(own, from_checks, refinement.odds)
-                threshold = self._threshold_or(refinement.threshold)
-                return Answer(
-                    calibrated(scores, refinement.calibration), threshold, refinement.cues
-                )
+                chances = refinement.probabilities(inputs, from_checks, self._columns)
+                return Answer(chances, self._threshold_or(refinement.threshold), refinement.cues)
         return self.plain(from_checks)
 
     def _threshold_or(self, fitted: float) -> float:
