@@ -333,7 +333,7 @@ def test_eyes_that_were_hidden_before_an_absence_do_not_lower_its_alert():
     story = Story(10)
     story.speed = 25
     story.repeat(1, ("hidden", 2.2), ("no_face", 8), ("no_input", 7), ("front", 0.7))
-    assert story.look("no_face", 0.2).mark().look("hidden", 1.6).seen("alert") == [2]
+    assert story.look("no_face", 0.2).mark().look("hidden", 1.5).seen("alert") == [2]
 
 
 def test_lowered_eyes_are_never_on_the_road():
