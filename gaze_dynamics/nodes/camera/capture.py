@@ -69,7 +69,8 @@ class Capture:
             self._open().close()
 
     def start(self) -> None:
-        self._thread.start()
+        if self._thread.ident is None:  # a multi-threaded executor may call this twice
+            self._thread.start()
 
     def take(self) -> Frame | None:
         return self._swap(None)
