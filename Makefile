@@ -8,9 +8,9 @@ INSTALLED := $(VENV)/.installed
 demo: install
 	$(BIN)/gaze-dynamics demo
 
-# The quick check: no nodes, no public data sets, and none of the tests that are marked slow.
+# The quick check: no nodes and no public data sets.
 check: lint
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --ignore test/nodes --no-data -m "not slow" -q -rf \
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --ignore test/nodes --no-data -q -rf \
 	  --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The node tests watch the clock, so they have the machine to themselves. Without ROS they

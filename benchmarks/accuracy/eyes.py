@@ -1,6 +1,5 @@
 """Print how well the face stage tells open eyes from shut ones, with default settings."""
 
-import argparse
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import cv2
 import pandas as pd
 
+from benchmarks.accuracy import run_parts
 from benchmarks.accuracy.face import new_stage
 from gaze_dynamics.core.records import EyeState, Frame, Tracking
 from gaze_dynamics.core.stamps import seconds
@@ -95,13 +95,7 @@ def fairface(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (zju_blinks, infrared_cabin, road_drivers, fairface)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        parts[name](arguments.data)
+    run_parts(__doc__, (zju_blinks, infrared_cabin, road_drivers, fairface))
 
 
 if __name__ == "__main__":

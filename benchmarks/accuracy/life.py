@@ -1,6 +1,5 @@
 """Print the figures of life, loops, passengers and new drivers. Arguments: DATA"""
 
-import argparse
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import cycle, islice, pairwise, permutations, repeat
@@ -10,6 +9,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from benchmarks.accuracy import run_parts
 from benchmarks.synthetic.photographs import RATE, WAYS, encoded, film, in_hand, jpeg
 from benchmarks.synthetic.spoiling_tools import Scene, both, noise
 from gaze_dynamics.core.records import EyeState, Frame
@@ -167,10 +167,4 @@ def people(data: Path) -> None:
 
 if __name__ == "__main__":
     every = real, photographs, loops, other_loops, people, other_people, returns
-    parts = {part.__name__: part for part in every}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        parts[name](arguments.data)
+    run_parts(__doc__, every)

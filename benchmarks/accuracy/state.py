@@ -1,6 +1,5 @@
 """Print its figures of docs/accuracy.md. Arguments: DATA"""
 
-import argparse
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.accuracy import run_parts
 from benchmarks.scorers.attention_100car import score_epochs, separation
 from benchmarks.scorers.attention_dreyeve import read_drives, score_drive
 from gaze_dynamics.core.records import Zone
@@ -88,13 +88,11 @@ def speed(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (dreyeve, hundred_car, clips, bound, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds dreyeve, 100car, demo_clips, yawdd_clips")
-    parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        parts[name](arguments.data)
+    run_parts(
+        __doc__,
+        (dreyeve, hundred_car, clips, bound, speed),
+        "holds dreyeve, 100car, demo_clips, yawdd_clips",
+    )
 
 
 if __name__ == "__main__":

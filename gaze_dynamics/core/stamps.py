@@ -5,6 +5,7 @@ from enum import Enum, auto
 from gaze_dynamics.core.errors import Warn
 
 SECOND = 1_000_000_000
+MAX_SECONDS = 2**31  # what a ROS stamp holds
 TICK = SECOND // 10
 # A stamp that goes back by more than this is a jump, and not just late. Camera drivers reorder
 # frames by tens of milliseconds, whereas a looping bag goes back by many seconds.

@@ -2,20 +2,16 @@
 
 from collections import deque
 from statistics import median_high
-from typing import TypeVar
 
 import numpy as np
 
-from gaze_dynamics.core.records import Record
-from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.base import AnyRecord, Floats
 from gaze_dynamics.core.stamps import TICK, nanoseconds, seconds
 
 SLOWEST = nanoseconds(1.5)  # samples further apart than this are never a steady stream
 # A stream has a gap once it is silent for this many of its usual intervals. One dropped sample is
 # therefore tolerated, and two in a row are not.
 GAP_INTERVALS = 2.5
-
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 def covered_s(times: Floats) -> float:

@@ -24,7 +24,7 @@ from gaze_dynamics.core.records import (
     VehicleState,
 )
 from gaze_dynamics.core.records.base import Choice
-from gaze_dynamics.core.stamps import JUMP, InputClock, nanoseconds, seconds
+from gaze_dynamics.core.stamps import JUMP, MAX_SECONDS, InputClock, nanoseconds, seconds
 from gaze_dynamics.io.media.images import picture_of
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.pipeline.config import Settings, load_config
@@ -41,7 +41,6 @@ from gaze_dynamics.pipeline.topics import Topic, camera_topics
 
 AnyChoice = TypeVar("AnyChoice", bound=Choice)
 _STOPPED_AFTER = 3
-_LATEST_S = 2**31  # a ROS stamp ends here
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,8 +205,8 @@ def _number(name: str, value: float) -> float:
 
 
 def _stamp(t: float) -> int:
-    if not abs(t := _number("t", t)) < _LATEST_S:
-        raise InputError(f"t must be in seconds, within {_LATEST_S} of zero, and is {t}")
+    if not abs(t := _number("t", t)) < MAX_SECONDS:
+        raise InputError(f"t must be in seconds, within {MAX_SECONDS} of zero, and is {t}")
     return nanoseconds(t)
 
 

@@ -22,8 +22,9 @@ class Report:
     """Passes each record to the panels that read it. `timed` is false for stills."""
 
     def __init__(self, timed: bool = True, config: Config | None = None) -> None:
+        config = config or Config()
         self.timeline = Timeline()
-        self.panels = {kind: kind(self.timeline, config or Config(), timed) for kind in PANELS}
+        self.panels = {kind: kind(self.timeline, config, timed) for kind in PANELS}
         self._takers: dict[type[Record], list[Callable[[Any], None]]] = defaultdict(list)
         for panel in self.panels.values():
             if not panel.takes:

@@ -17,8 +17,9 @@ from gaze_dynamics.core.records import (
     Surroundings,
     VehicleState,
 )
+from gaze_dynamics.core.records.base import AnyRecord
 from gaze_dynamics.core.stamps import nanoseconds
-from gaze_dynamics.core.timing import GAP_INTERVALS, AnyRecord, fresh
+from gaze_dynamics.core.timing import GAP_INTERVALS, fresh
 from gaze_dynamics.state.parameters import StateParameters
 
 _NAMES: dict[type[Record], str] = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Flag, IntEnum, auto
 from functools import cached_property
-from typing import Any, ClassVar, NewType
+from typing import Any, ClassVar, NewType, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,3 +56,6 @@ class Record:
     def is_timeout(self) -> bool:
         """Whether this record only reports that its stage's input has been silent."""
         return False
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)

@@ -12,8 +12,9 @@ from gaze_dynamics.core.records import (
     Surroundings,
     VehicleState,
 )
+from gaze_dynamics.core.records.base import AnyRecord
 from gaze_dynamics.core.stamps import JUMP
-from gaze_dynamics.core.timing import AnyRecord, fresh
+from gaze_dynamics.core.timing import fresh
 
 SIDES = ("left", "right")
 _MAX_KEPT = 2000  # 2 s of the fastest vehicle bus, for gaze that arrives later than its context

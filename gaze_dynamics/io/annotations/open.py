@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.stamps import SECOND, seconds
+from gaze_dynamics.core.stamps import MAX_SECONDS, SECOND, seconds
 from gaze_dynamics.io.annotations import boris, eaf, elan
 from gaze_dynamics.io.annotations.clock import CLOCKS
 from gaze_dynamics.io.annotations.model import (
@@ -15,7 +15,7 @@ from gaze_dynamics.io.annotations.model import (
     Annotations,
     LabelColumns,
 )
-from gaze_dynamics.io.tables.cells import MAX_SECONDS, key_of
+from gaze_dynamics.io.tables.cells import key_of
 from gaze_dynamics.io.tables.reader import opening_lines, possible_headers, read_rows
 
 

@@ -6,20 +6,19 @@ A record's message has its name and its fields, with `stamp` and `frame_id` in a
 from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
+from typing import Any, NamedTuple, cast, get_type_hints
 
 import numpy as np
 
 from gaze_dynamics.core import records
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import Record
-from gaze_dynamics.core.records.base import Choice, Floats, Stamp
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.core.records.base import AnyRecord, Choice, Floats, Stamp
+from gaze_dynamics.core.stamps import MAX_SECONDS, SECOND
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 _Cast = Callable[[Any], Any]
 _TEXTS = tuple[str, ...]
-_STAMP_SECONDS = range(-(2**31), 2**31)
+_STAMP_SECONDS = range(-MAX_SECONDS, MAX_SECONDS)
 
 
 class _Field(NamedTuple):

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import degrees, inf, isfinite
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from gaze_dynamics.core.records import Frame, Record
-from gaze_dynamics.core.records.base import Choice
+from gaze_dynamics.core.records.base import AnyRecord, Choice
 from gaze_dynamics.core.stamps import SECOND
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 # A spreadsheet may take any of these separators for the start of a cell, whatever the quotes.
 _FORMULA_START = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 

@@ -13,9 +13,8 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.core.stamps import MAX_SECONDS, SECOND
 
-MAX_SECONDS = 2**31  # what a ROS stamp holds
 TIME_UNITS = {"s": SECOND, "ms": 1_000_000, "us": 1000, "ns": 1}
 _CLOCK = re.compile(r"(?:(\d{4}-\d\d-\d\d)[T ])?(\d{1,4}):([0-5]\d):([0-5]\d)(?:[.,](\d+))?Z?")
 _EPOCH = date(1970, 1, 1)

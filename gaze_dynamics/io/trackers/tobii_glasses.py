@@ -14,9 +14,9 @@ import numpy as np
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import GazeUnit
-from gaze_dynamics.core.stamps import SECOND
+from gaze_dynamics.core.stamps import MAX_SECONDS, SECOND
 from gaze_dynamics.io.files import read_lines
-from gaze_dynamics.io.tables.cells import MAX_SECONDS, TIME_UNITS
+from gaze_dynamics.io.tables.cells import TIME_UNITS
 from gaze_dynamics.io.tables.reader import BLOCK_ROWS
 from gaze_dynamics.io.trackers.samples import Notes, Samples, direction_of
 

@@ -106,12 +106,13 @@ class Results(AbstractContextManager["Results"]):
         self._watched: Watched | None = None
         self._sum_up: _Keeper = self._count
         self._latest: dict[type[Record], Record] = {}
+        config = config or Config()
         self._report = Report(timed=not stills, config=config)
         self._hold = ExitStack()
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
         self._keepers: dict[tuple[str, type[Record]], _Keeper] = {}
-        self._archives = {archive.topic(config or Config()).name: archive for archive in ARCHIVES}
+        self._archives = {archive.topic(config).name: archive for archive in ARCHIVES}
         self._clock = RecordingClock()
 
     def __enter__(self) -> "Results":
