@@ -31,6 +31,14 @@ def start(ros, words):
     return ros.python(group + "os.execvp('ros2', sys.argv[1:])", *words)
 
 
+def has_begun(words, process, reports):
+    if "calibrate" in words:
+        return "Waiting" in process.output()
+    if "--record" in words:  # nothing is recorded until every node has started
+        return Path(words[words.index("--record") + 1], "state.csv").exists()
+    return bool(reports)
+
+
 @pytest.mark.parametrize("words", commands(LIVE))
 def test_a_command_starts_its_nodes_and_ends_cleanly(words, provide, ros):
     provide(words)
@@ -38,10 +46,7 @@ def test_a_command_starts_its_nodes_and_ends_cleanly(words, provide, ros):
     with mjpeg_camera() as camera:
         process = start(ros, [re.sub(r"/dev/v.*|\w+://.*", camera.url, word) for word in words])
         if not re.search(ENDS_BY_ITSELF, " ".join(words)):
-            begun = (
-                (lambda: "Waiting" in process.output()) if "calibrate" in words else lambda: reports
-            )
-            ros.wait(lambda: begun() or process.poll() is not None)
+            ros.wait(lambda: has_begun(words, process, reports) or process.poll() is not None)
             assert process.poll() is None, process.output()
             os.killpg(process.pid, signal.SIGINT)
         process.wait(PATIENCE_S)

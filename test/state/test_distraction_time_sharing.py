@@ -71,6 +71,14 @@ def test_checks_count_again_once_the_car_is_under_way(rate):
     assert story.look("left", 1.5).state.alert == 1
 
 
+def test_slow_checks_that_have_left_the_window_excuse_no_later_ones(rate):
+    story = Story(rate)
+    story.speed = 3
+    story.repeat(5, ("left", 1.5), ("front", 1))
+    story.speed = 8
+    assert story.repeat(11, ("left", 1), ("front", 1.5)).state.alert == 1
+
+
 def test_a_slow_speed_that_has_gone_stale_excuses_no_check(rate):
     story = Story(rate)
     story.speed = 3

@@ -336,6 +336,11 @@ def test_eyes_that_were_hidden_before_an_absence_do_not_lower_its_alert():
     assert story.look("no_face", 0.2).mark().look("hidden", 1.5).seen("alert") == [2]
 
 
+def test_hidden_eyes_are_timed_afresh_after_an_absence():
+    story = Story(10).repeat(1, ("hidden", 2.2), ("no_face", 12), ("hidden", 1))
+    assert "driver_unseen" in story.state.reasons and "eyes_hidden" not in story.state.reasons
+
+
 def test_lowered_eyes_are_never_on_the_road():
     story = Story(10).look("front", 1, reason=ZoneReason.EYES_LOWERED, basis=GazeBasis.HEAD)
     assert story.state.off_road_time == approx(0.9, abs=0.15)
