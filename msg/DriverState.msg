@@ -1,5 +1,5 @@
 # How the driver is. It comes at 10 Hz and at once on a change, also when the cameras stop.
-# A missing number is NaN.
+# Past valid_until it means unknown, whatever it says. A missing number is NaN.
 
 uint8 ATTENTION_UNKNOWN=0
 uint8 ATTENTION_ATTENTIVE=1
@@ -26,3 +26,4 @@ float64 perclos           # 0 to 1: share of recent time with shut eyes, blinks 
 float64 blink_duration    # s, the recent mean
 int32 yawns               # count of recent yawns
 float64 drowsiness_level  # 0 to 1, from the movement of the lids
+builtin_interfaces/Time valid_until  # on the clock of header.stamp

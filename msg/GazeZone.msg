@@ -33,6 +33,19 @@ uint8 FRONT_PROVISIONAL=1  # only the dominant gaze direction
 uint8 FRONT_CONFIRMED=2
 uint8 FRONT_DISPUTED=3     # given by a mount or a file, but the driver usually looks elsewhere
 
+uint8 HAND_UNKNOWN=0     # there is no face to look around
+uint8 HAND_CLEAR=1       # no hand is at the head
+uint8 HAND_AT_HEAD=2     # at the ear or before the face
+uint8 HAND_OVER_MOUTH=3
+
+uint8 POSTURE_UNKNOWN=0
+uint8 POSTURE_UPRIGHT=1
+uint8 POSTURE_TURNED_AWAY=2
+uint8 POSTURE_LEANING=3
+uint8 POSTURE_SLUMPED=4
+uint8 POSTURE_EMPTY_SEAT=5
+uint8 POSTURE_LENS_BLOCKED=6
+
 std_msgs/Header header        # when the image was captured
 uint8 zone                    # one of ZONE_*
 uint8 reason                  # one of REASON_*: above all, why the zone is unknown
@@ -46,3 +59,5 @@ float64 eye_opening           # ratio: 0 shut, 1 this driver's usual opening
 float64 mouth_opening         # ratio: the gap between the inner lips over the mouth's width
 float64 since_life            # s since the last sign of life; infinite before the first; NaN counts as alive
 int32 occupant                # changes when someone else takes the seat; 0 if unknown
+uint8 hand                    # one of HAND_*, from the latest Body
+uint8 posture                 # one of POSTURE_*, likewise

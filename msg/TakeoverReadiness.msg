@@ -13,6 +13,10 @@ uint8 AVAILABILITY_UNKNOWN=0
 uint8 AVAILABILITY_UNAVAILABLE=1
 uint8 AVAILABILITY_AVAILABLE=2
 
+uint8 BASIS_UNKNOWN=0
+uint8 BASIS_EYES=1
+uint8 BASIS_HEAD_AND_HANDS=2  # the eyes are hidden, and the driver took the wheel on request
+
 uint8 LOOK_NEXT_UNKNOWN=0
 uint8 LOOK_NEXT_FRONT=1
 uint8 LOOK_NEXT_LEFT=2
@@ -42,3 +46,4 @@ float64 since_rearview_mirror        # s, likewise
 uint8 look_next                      # one of LOOK_NEXT_*: where to direct the driver's eyes
 float64 look_next_gap                # m to the vehicle there; NaN if no vehicle is the cause
 builtin_interfaces/Time valid_until  # on the clock of header.stamp
+uint8 basis                          # one of BASIS_*: what ready rests on; unknown unless ready

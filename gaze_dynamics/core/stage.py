@@ -21,6 +21,10 @@ class Stage:
         """Handle the end of the input, and return the records that were still open."""
         return ()
 
+    def tune(self, parameters: Any) -> None:
+        """Use new parameters from now on, and keep all history. Only some stages can."""
+        raise NotImplementedError(f"{type(self).__name__} has no `tune`")
+
     def status(self) -> Mapping[str, object]:
         """Values for diagnostics, such as what it has skipped, or whether its mount is known."""
         return {}

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gaze_dynamics.core.records import (
+    Command,
     Frame,
     Intrinsics,
     Record,
     StaticTransforms,
+    TakeoverRequest,
     Transforms,
 )
 from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
@@ -32,6 +34,8 @@ class Topic:
 
 STATIC_TRANSFORMS = Topic("/tf_static", StaticTransforms, optional=True, latched=True)
 TRANSFORMS = Topic("/tf", Transforms, optional=True)
+TAKEOVER_REQUEST = Topic("planner/takeover_request", TakeoverRequest, optional=True)
+COMMAND = Topic("driver/command", Command, optional=True)
 OVERLAY_TOPIC = "driver/overlay"  # pictures that we draw, and never read
 
 

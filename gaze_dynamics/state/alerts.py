@@ -1,8 +1,8 @@
 """Turns the rules' findings into an alert level from 0 to 3.
 
 An alert starts only if the car may be moving fast enough, and is latched until the driver watches
-the road again. Drowsiness and hidden eyes are not latched. Each gives a `Notice`, which sounds
-briefly and then has a cooldown.
+the road again. Drowsiness, hidden eyes and a lasting hand at the head are not latched. Each gives a
+`Notice`, which sounds briefly and then has a cooldown.
 """
 
 from collections.abc import Set
@@ -35,16 +35,25 @@ class Notice:
     """A warning with a cooldown. Its clock, `seen_for`, runs only while the driver is seen."""
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._sounding = nanoseconds(parameters.notice_s)
-        self._period = self._sounding + nanoseconds(parameters.notice_rest_s)
         self._began: float = -inf
         self.causes = _NOTHING
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._sounding = nanoseconds(parameters.notice_s)
+        self._period = self._sounding + nanoseconds(parameters.notice_rest_s)
 
     def update(self, causes: Set[str], seen_for: int) -> None:
         if seen_for - self._began >= self._sounding:
             self.causes = _NOTHING
         if causes and seen_for - self._began >= self._period:
             self._began, self.causes = seen_for, frozenset(causes)
+
+    def silence(self) -> None:
+        self.causes = _NOTHING
+
+    def forget(self) -> None:
+        self._began, self.causes = -inf, _NOTHING
 
     def restart_clock(self) -> None:
         self._began = 0 if self.causes else -inf
@@ -57,24 +66,30 @@ class Alerts:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._parameters = parameters
-        self._hold = nanoseconds(parameters.alert_hold_s)
-        self._unanswered = nanoseconds(parameters.unanswered_s)
         self._warned_at: int | None = None  # the duration of the look away when its warning began
         self._released = _NOTHING
         self._released_at = 0
         self._only_head_lowered = False
         self._causes_when_seen = _NOTHING  # the causes when the driver was last seen
-        self._drowsy, self._eyes_hidden = Notice(parameters), Notice(parameters)
+        self._notices = Notice(parameters), Notice(parameters), Notice(parameters)
+        self._drowsy, self._eyes_hidden, self._hand = self._notices
         # Both follow the last known speed, however old. Both are False until a speed is known.
         self.moving = self._standing = False
         self.causes = _NOTHING
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._parameters = parameters
+        self._hold = nanoseconds(parameters.alert_hold_s)
+        self._unanswered = nanoseconds(parameters.unanswered_s)
+        for notice in self._notices:
+            notice.tune(parameters)
 
     @property
     def level(self) -> int:
         if self.causes:
             return max(LEVELS[cause] for cause in self.causes)
-        return 1 if self._drowsy.causes or self._eyes_hidden.causes else 0
+        return 1 if self._drowsy.causes or self._eyes_hidden.causes or self._hand.causes else 0
 
     @property
     def held(self) -> frozenset[str]:
@@ -106,6 +121,9 @@ class Alerts:
             raised.discard(reasons.SHORT_DISTRACTION)
         self._drowsy.update(raised & reasons.DROWSINESS, seen_for)
         self._eyes_hidden.update(raised & {reasons.EYES_HIDDEN}, seen_for)
+        self._hand.update(raised & {reasons.HAND_TASK}, seen_for)
+        if reasons.HAND_TASK not in found:
+            self._hand.silence()
         # Under a disputed Front, or through a side windshield, the driver may be watching the road.
         may_see_road = front_disputed or sample.zone in SIDE_WINDSHIELDS
         if self._is_ignored(raised, history, may_see_road):
@@ -145,11 +163,19 @@ class Alerts:
         if seat_is_empty and self._standing and self._causes_when_seen <= reasons.DISTRACTION:
             self._causes_when_seen = _NOTHING
         self.causes = self._causes_when_seen
-        self._drowsy, self._eyes_hidden = Notice(self._parameters), Notice(self._parameters)
+        for notice in self._notices:
+            notice.forget()
+
+    def acknowledge(self) -> None:
+        """End a drowsiness warning early. Its cooldown, the state and any other alert stay."""
+        self._drowsy.silence()
+
+    def silence_hidden_eyes(self) -> None:
+        self._eyes_hidden.silence()
 
     def restart_clock(self) -> None:
-        self._drowsy.restart_clock()
-        self._eyes_hidden.restart_clock()
+        for notice in self._notices:
+            notice.restart_clock()
 
     def _is_back_on_the_road(self, sample: Sample, history: History) -> bool:
         """Whether the driver has watched the road for long enough to end an alert."""
@@ -193,7 +219,8 @@ class Alerts:
         if vehicle is None:
             return True
         automated = vehicle.control_mode == ControlMode.AUTOMATED
-        if automated and cause in reasons.DISTRACTION and not parameters.alert_under_automation:
+        distraction = cause in reasons.DISTRACTION or cause == reasons.HAND_TASK
+        if automated and distraction and not parameters.alert_under_automation:
             return False
         drowsy = cause in reasons.DROWSINESS
         least = parameters.drowsy_speed_kmh if drowsy else parameters.alert_speed_kmh

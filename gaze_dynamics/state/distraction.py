@@ -25,7 +25,7 @@ from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.core.timing import fresh
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import KMH, StateParameters
-from gaze_dynamics.state.sensing import NO_FACE, SIDE_WINDSHIELDS, Sample
+from gaze_dynamics.state.sensing import SIDE_WINDSHIELDS, Sample
 from gaze_dynamics.state.timers import DebouncedTimer, WindowSum
 
 # Tolerance for rounded stamps. Without it, a sum could fall just short of its limit and trigger
@@ -42,14 +42,7 @@ class LongGlance:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._flicker = nanoseconds(parameters.flicker_s)
-        self._bridge = nanoseconds(parameters.bridge_s)
-        self._limit = nanoseconds(parameters.long_glance_s)
-        self._longest_check = nanoseconds(parameters.check_s)
-        self._chain = nanoseconds(parameters.check_chain_s)
-        self._timer = DebouncedTimer(self._flicker)
-        enough = max(parameters.alert_hold_s, parameters.time_sharing_reset_s)
-        self._most_steady = nanoseconds(enough + parameters.bridge_s)
+        self._timer = DebouncedTimer()
         self._lost = 0
         self.dwell: dict[Zone, int] = {}  # time in each zone during this look
         self.duration = 0
@@ -61,6 +54,17 @@ class LongGlance:
         # Like `on_road`, but shut eyes and flicker off the road are subtracted, so that brief
         # glimpses of the road do not add up.
         self.steady = 0
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._flicker = nanoseconds(parameters.flicker_s)
+        self._bridge = nanoseconds(parameters.bridge_s)
+        self._limit = nanoseconds(parameters.long_glance_s)
+        self._longest_check = nanoseconds(parameters.check_s)
+        self._chain = nanoseconds(parameters.check_chain_s)
+        self._timer.flicker = self._flicker
+        enough = max(parameters.alert_hold_s, parameters.time_sharing_reset_s)
+        self._most_steady = nanoseconds(enough + parameters.bridge_s)
 
     def advance(self, sample: Sample, elapsed: int, long_closure: bool) -> None:
         self.growth = 0
@@ -69,14 +73,14 @@ class LongGlance:
             self.on_road += elapsed
             if self.duration and self._timer.contradict(elapsed):
                 self._end()
-        elif sample.off_road:
+        elif sample.off_road or sample.turned:
             self._dwell_in(sample, elapsed)
             self._extend(elapsed)
         elif self.away:
             # If the face is lost during a look away, the driver has not returned to the road, so
             # the timer keeps running. If the input stops, it does so only for a look that is not
             # excused. Otherwise it runs for `bridge_s` and then pauses.
-            vanished = sample is NO_FACE or (sample.gone and not self.excused)
+            vanished = sample.loss == reasons.NO_FACE or (sample.gone and not self.excused)
             if vanished or self._lost <= self._bridge:
                 self._extend(elapsed)
         elif long_closure or self._lost > self._bridge:
@@ -113,18 +117,23 @@ class TimeSharing:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._limit = nanoseconds(parameters.time_sharing_s) - _ROUNDING
-        self._reset = nanoseconds(parameters.time_sharing_reset_s)
-        self._check_discount = 1 - parameters.check_weight
         # Time that `check_weight` has taken off the current look. It is added back if the look
         # stops being excused.
         self._discounted = 0
-        self.sum = WindowSum(nanoseconds(parameters.time_sharing_window_s))
-        self._slow_checks = WindowSum(nanoseconds(parameters.time_sharing_window_s))
-        self._slow_below = parameters.alert_speed_kmh / KMH
-        self._timeout = nanoseconds(parameters.context_timeout_s)
+        self.sum = WindowSum()
+        self._slow_checks = WindowSum()
         self._slow: VehicleState | None = None
         self.too_much = self.too_much_at_speed = False
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._limit = nanoseconds(parameters.time_sharing_s) - _ROUNDING
+        self._reset = nanoseconds(parameters.time_sharing_reset_s)
+        self._check_discount = 1 - parameters.check_weight
+        self.sum.window = nanoseconds(parameters.time_sharing_window_s)
+        self._slow_checks.window = nanoseconds(parameters.time_sharing_window_s)
+        self._slow_below = parameters.alert_speed_kmh / KMH
+        self._timeout = nanoseconds(parameters.context_timeout_s)
 
     def hear(self, vehicle: VehicleState) -> None:
         driven = vehicle.control_mode != ControlMode.AUTOMATED
@@ -162,11 +171,16 @@ class AttentionBuffer:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._size = self.level = nanoseconds(parameters.buffer_s)
-        self._latency = nanoseconds(parameters.buffer_latency_s)
-        self._grace = nanoseconds(parameters.buffer_grace_s)
+        self.level = nanoseconds(parameters.buffer_s)
         self._in_check = False
         self.empty = False  # with hysteresis: it stays set until the buffer is half full again
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._size = nanoseconds(parameters.buffer_s)
+        self._latency = nanoseconds(parameters.buffer_latency_s)
+        self._grace = nanoseconds(parameters.buffer_grace_s)
+        self.level = min(self.level, self._size)
 
     def advance(self, sample: Sample, elapsed: int, glance: LongGlance, long_closure: bool) -> None:
         if sample.road:
@@ -193,13 +207,17 @@ class LapLooks:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._shortest = nanoseconds(parameters.lap_look_s)
-        self._many = parameters.lap_looks
-        self._hold = nanoseconds(parameters.lap_hold_s)
-        self._count = WindowSum(nanoseconds(parameters.time_sharing_window_s))
+        self._count = WindowSum()
         self._last = 0
         self.looking = False
         self.repeated = False
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._shortest = nanoseconds(parameters.lap_look_s)
+        self._many = parameters.lap_looks
+        self._hold = nanoseconds(parameters.lap_hold_s)
+        self._count.window = nanoseconds(parameters.time_sharing_window_s)
 
     def advance(self, glance: LongGlance, now: int) -> None:
         was_looking = self.looking
@@ -227,13 +245,16 @@ class TaskHold:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._parameters = parameters
-        self._timeout = nanoseconds(parameters.context_timeout_s)
-        self._unwatched = nanoseconds(parameters.after_unwatched_task_s)
         self._reported_until = self._watched_until = self._on_road = self._needed = 0
         self._ahead = False  # the task is in the line of sight to the road
         self.findings: tuple[str, ...] = ()
-        self.absorbed = False  # the eye movements show the task at this moment
+        self.absorbed = False  # the eye movements or a hand show the task at this moment
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._parameters = parameters
+        self._timeout = nanoseconds(parameters.context_timeout_s)
+        self._unwatched = nanoseconds(parameters.after_unwatched_task_s)
 
     def hear(self, task: SecondaryTask, now: int) -> None:
         parameters = self._parameters
@@ -242,6 +263,11 @@ class TaskHold:
             self._watched_until = now + self._timeout * bool(task.labels)
             return
         self._reported_until, self._watched_until = now + self._timeout, now
+        if task.basis is TaskBasis.HANDS:
+            # The eyes can stay on the road throughout, so this task adds no time on the road.
+            self._needed = self._needed if self.findings else 0
+            self.findings, self.absorbed = (reasons.SECONDARY_TASK, reasons.HAND_TASK), True
+            return
         self.absorbed = task.basis is TaskBasis.EYE_MOVEMENTS
         self.findings = reasons.SECONDARY_TASK, reasons.TASK + task.task
         longer = nanoseconds(max(parameters.after_task_s, parameters.after_unchecked_task_s))

@@ -19,6 +19,7 @@ level. See docs/driver_state.md.
 
 from math import exp, inf, nan
 
+from gaze_dynamics.core.records import GazeZone, Hand
 from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.parameters import DrowsinessParameters, StateParameters
@@ -34,6 +35,8 @@ _MOST_UNSEEN = nanoseconds(0.35)
 
 # The eyes often open only after the mouth has shut, or after a hand has come to cover it.
 _AFTER_YAWN = nanoseconds(1.0)
+_HAND_LEADS = nanoseconds(1.5)  # the longest that a hand is over the mouth before a yawn begins
+_NARROWED = 0.6  # of the eyes' usual opening
 
 # Slow blinks are timed at half the usual opening. Trackers disagree on how deep a blink is, but
 # much less on its duration at half height.
@@ -57,15 +60,7 @@ class Closure:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._blink = nanoseconds(parameters.blink_s)
-        self._microsleep = nanoseconds(parameters.microsleep_s)
-        self._sleep = nanoseconds(parameters.sleep_s)
-        self._unresponsive = nanoseconds(parameters.unresponsive_s)
-        self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
-        self._flicker = nanoseconds(parameters.flicker_s)
-        self._timer = DebouncedTimer(self._flicker)
-        self._latched_from = self._microsleep  # from this duration, only open eyes end a closure
-        self._bridge = nanoseconds(parameters.bridge_s)
+        self._timer = DebouncedTimer()
         self._hidden = 0  # time since the eyes were last seen
         self._clearly_open = 0
         self._shut_lately = 0  # time with shut eyes, less twice the open time since
@@ -78,6 +73,18 @@ class Closure:
         self.long = False  # more than a blink
         self.findings: tuple[str, ...] = ()
         self.finished_blink = 0  # the duration of a blink that ended in the last step, or 0
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._blink = nanoseconds(parameters.blink_s)
+        self._microsleep = nanoseconds(parameters.microsleep_s)
+        self._sleep = nanoseconds(parameters.sleep_s)
+        self._unresponsive = nanoseconds(parameters.unresponsive_s)
+        self._longest_excuse = nanoseconds(parameters.yawn_closure_s)
+        self._flicker = nanoseconds(parameters.flicker_s)
+        self._timer.flicker = self._flicker
+        self._latched_from = self._microsleep  # from this duration, only open eyes end a closure
+        self._bridge = nanoseconds(parameters.bridge_s)
 
     def advance(self, sample: Sample, elapsed: int, gaping: bool, opening: float) -> None:
         """`gaping` is `Yawns.excuses`, and `opening` is the zone's `eye_opening`."""
@@ -157,8 +164,8 @@ class Closure:
 class LoweredEyes(Closure):
     """Times lowered and shut eyes together. The driver may be awake, so it is not called sleep."""
 
-    def __init__(self, parameters: StateParameters) -> None:
-        super().__init__(parameters)
+    def tune(self, parameters: StateParameters) -> None:
+        super().tune(parameters)
         self._latched_from = self._sleep
         self._longest_excuse += self._microsleep  # the lids stay low a while after a long yawn
 
@@ -179,9 +186,24 @@ class LoweredEyes(Closure):
 
 
 class Yawns:
-    """Detects and counts yawns: a mouth held wider, and for longer, than in speech."""
+    """Detects and counts yawns: a mouth held wider, and for longer, than in speech.
+
+    Under a hand, a yawn that has begun goes on. One also begins if the eyes narrow as the hand
+    arrives. A chin that rests on a hand for longer is no yawn, and excuses no shut eyes.
+    """
 
     def __init__(self, parameters: StateParameters) -> None:
+        self._timer = DebouncedTimer()
+        self._covered = 0  # how long a hand has been over the mouth
+        self._widest = 0.0
+        self._counted = False
+        self.count = WindowSum()
+        self._gaping = False
+        self._yawned_at: float = -inf
+        self.excuses = False  # a possible yawn is under way, or a yawn has just ended
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
         self._opening = parameters.yawn_opening
         self._peak = parameters.yawn_peak
         # In poor light the measured opening may miss `yawn_peak`. This lower peak is enough if the
@@ -189,16 +211,18 @@ class Yawns:
         self._nearly = (self._opening + self._peak) / 2
         self._shortest = nanoseconds(parameters.yawn_s)
         self._longest = nanoseconds(parameters.longest_yawn_s)
-        self._timer = DebouncedTimer(nanoseconds(parameters.flicker_s))
-        self._widest = 0.0
-        self._counted = False
-        self.count = WindowSum(nanoseconds(parameters.yawn_window_s))
-        self._gaping = False
-        self._yawned_at: float = -inf
-        self.excuses = False  # a possible yawn is under way, or a yawn has just ended
+        self._timer.flicker = nanoseconds(parameters.flicker_s)
+        self.count.window = nanoseconds(parameters.yawn_window_s)
 
-    def advance(self, mouth_opening: float, eyes_shut: bool, elapsed: int, now: int) -> None:
-        timer = self._timer
+    def advance(self, zone: GazeZone, eyes_shut: bool, elapsed: int, now: int) -> None:
+        timer, mouth_opening = self._timer, zone.mouth_opening
+        self._covered = self._covered + elapsed if zone.hand == Hand.OVER_MOUTH else 0
+        if self._covered:
+            narrowed = eyes_shut or 0 < zone.eye_opening < _NARROWED
+            goes_on = timer.duration > 0 and self._covered <= self._longest
+            begins = narrowed and self._covered <= _HAND_LEADS
+            # The lips cannot be measured under the hand, so the eyes say how wide the yawn is.
+            mouth_opening = (self._peak if narrowed else self._opening) if goes_on or begins else 0
         if mouth_opening >= self._opening:
             timer.extend(elapsed)
             self._widest = max(self._widest, mouth_opening)
@@ -224,11 +248,14 @@ class Blinks:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        window = nanoseconds(parameters.perclos_window_s)
-        self._count, self._time = WindowSum(window), WindowSum(window)
-        recent = nanoseconds(parameters.closures_window_s)
-        self._lately, self._too_much = WindowSum(recent), parameters.closures_limit * recent
+        self._count, self._time, self._lately = WindowSum(), WindowSum(), WindowSum()
         self.frequent = False  # each is short, yet together they hide much of the road
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._count.window = self._time.window = nanoseconds(parameters.perclos_window_s)
+        self._lately.window = nanoseconds(parameters.closures_window_s)
+        self._too_much = parameters.closures_limit * self._lately.window
 
     def advance(self, finished_blink: int, watched: int) -> None:
         if finished_blink:
@@ -253,14 +280,18 @@ class Perclos:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
+        self._shut = WindowSum()
+        self._counted = 0  # how much of the current closure has been added already
+        self.high = False
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
         self._window = nanoseconds(parameters.perclos_window_s)
         self._blink = nanoseconds(parameters.blink_s)
         # The limit is a share of the whole window even before that has filled, so that one early
         # closure does not count as drowsiness.
         self._limit = parameters.perclos_limit * self._window
-        self._shut = WindowSum(self._window)
-        self._counted = 0  # how much of the current closure has been added already
-        self.high = False
+        self._shut.window = self._window
 
     def advance(self, closure: Closure, watched: int) -> None:
         shut = closure.unexcused - closure.lowered
@@ -288,12 +319,15 @@ class SlowBlinks:
     """
 
     def __init__(self, parameters: DrowsinessParameters) -> None:
-        self._normal = nanoseconds(parameters.slow_blink_from_s)
-        self._memory = nanoseconds(parameters.slow_blink_memory_s)
         self._recent_opening = 1.0
         self._shut = self._low = 0  # the two parts of the blink under way
         self._yawned = False
         self.count = 0.0
+        self.tune(parameters)
+
+    def tune(self, parameters: DrowsinessParameters) -> None:
+        self._normal = nanoseconds(parameters.slow_blink_from_s)
+        self._memory = nanoseconds(parameters.slow_blink_memory_s)
 
     def advance(
         self, sample: Sample, elapsed: int, opening: float, closure: Closure, yawning: bool
@@ -337,15 +371,20 @@ class DrowsinessSigns:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._window = nanoseconds(parameters.perclos_window_s)
-        self._hold = nanoseconds(parameters.drowsy_hold_s)
-        self._drowsy_blinks, self._drowsy_yawns = parameters.drowsy_blinks, parameters.drowsy_yawns
         self.watched = 0
         self.perclos = Perclos(parameters)
         self.blinks = Blinks(parameters)
         self.slow_blinks = SlowBlinks(parameters)
         self._evidence = 0.0  # from slow blinks and yawns together; 1 is drowsy
         self.findings: dict[str, int] = {}  # each sign, and when it last held
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._window = nanoseconds(parameters.perclos_window_s)
+        self._hold = nanoseconds(parameters.drowsy_hold_s)
+        self._drowsy_blinks, self._drowsy_yawns = parameters.drowsy_blinks, parameters.drowsy_yawns
+        for rule in (self.perclos, self.blinks, self.slow_blinks):
+            rule.tune(parameters)
 
     @property
     def level(self) -> float:

@@ -16,7 +16,7 @@ from gaze_dynamics.state.distraction import (
 from gaze_dynamics.state.drowsiness import Closure, DrowsinessSigns, LoweredEyes, Yawns
 from gaze_dynamics.state.other_inputs import EyeInput
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.sensing import Absence, Sample, Sight
+from gaze_dynamics.state.sensing import NO_FACE, Absence, Sample, Sight
 from gaze_dynamics.state.takeover import Activities, Scanning
 
 
@@ -43,7 +43,17 @@ class History:
         self.scanning = Scanning(parameters, drive_side)
         self.activities = Activities(parameters, start)
         self.waking_until: float = -inf
+        # When the hands were last known, or could not be. Infinite until a body stage is heard.
+        self.hands_seen_at: float = inf
         self._waking = nanoseconds(parameters.waking_s)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._waking = nanoseconds(parameters.waking_s)
+        sensing = self.sight, self.absence, self.eye
+        drowsiness = self.yawns, self.closure, self.lowered, self.drowsiness
+        distraction = self.glance, self.time_sharing, self.buffer, self.lap, self.task
+        for rule in (*sensing, *drowsiness, *distraction, self.scanning, self.activities):
+            rule.tune(parameters)
 
     def advance(self, sample: Sample, zone: GazeZone, now: int) -> None:
         """Advance every rule to `now`. `sample`, made from `zone`, held since the last call.
@@ -57,8 +67,7 @@ class History:
            long closure differently from a blink.
         4. `glance` comes before `time_sharing`, `buffer`, `lap`, `task`, `scanning` and
            `activities`, which read the current look away. Its `growth` also lasts for one step.
-
-        `absence` reads only the sample, so its place does not matter.
+        5. `absence` comes before `glance`, for which a posture counts only if a driver was seen.
         """
         elapsed = now - self.time
         if elapsed <= 0:
@@ -67,8 +76,12 @@ class History:
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
         self.absence.advance(sample, elapsed)
+        if sample.turned and not self.absence.met:
+            sample = NO_FACE  # it may be a coat on the seat of a parked car
+        if zone.hand or (sample.loss and self.hands_seen_at < inf):
+            self.hands_seen_at = now
         opening = zone.eye_opening
-        yawns.advance(zone.mouth_opening, sample.shut, elapsed, now)
+        yawns.advance(zone, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)
         if sample.shut or sample.lowered or self.lowered.duration:
             if not self.lowered.duration:

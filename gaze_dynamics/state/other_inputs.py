@@ -36,12 +36,15 @@ class Inputs:
     """Keeps the latest record of each optional input. All times are in nanoseconds."""
 
     def __init__(self, parameters: StateParameters, cameras: Sequence[str]) -> None:
-        self._timeout = nanoseconds(parameters.context_timeout_s)
-        self._silence = nanoseconds(parameters.timeout_s)
         self._cameras: dict[str, int | None] = dict.fromkeys(cameras)
         self.latest: dict[type[Record], Any] = {}
         # When the latest arrived, and the two latest intervals between stamps.
         self._timing: dict[type[Record], tuple[int, int, int]] = {}
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._timeout = nanoseconds(parameters.context_timeout_s)
+        self._silence = nanoseconds(parameters.timeout_s)
 
     def hear(self, record: Record, now: int) -> None:
         kind = type(record)
@@ -87,12 +90,15 @@ class EyeInput:
 
     def __init__(self, parameters: StateParameters, shut_below: float) -> None:
         self._shut_below = shut_below
-        self._silence = nanoseconds(parameters.timeout_s)
-        self._unseen = nanoseconds(parameters.context_timeout_s)
-        self._blink = nanoseconds(parameters.blink_s)
         self._heard: float = -inf
         self._seen: float = -inf
         self._shut_since: float = inf
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._silence = nanoseconds(parameters.timeout_s)
+        self._unseen = nanoseconds(parameters.context_timeout_s)
+        self._blink = nanoseconds(parameters.blink_s)
 
     def hear(self, gaze: GazeSample, now: int) -> None:
         """`now` is the arrival time. A sample stamped far from it is on another clock: skip it."""

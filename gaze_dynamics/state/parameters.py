@@ -205,10 +205,12 @@ class StateParameters(DrowsinessParameters):
     unanswered_s: float = _seconds(
         3.0, "Time still looking away after an alert from which the driver is unresponsive", _NCAP
     )
-    notice_s: float = _seconds(5.0, "How long a warning of drowsiness or hidden eyes sounds", _OURS)
+    notice_s: float = _seconds(
+        5.0, "How long a warning of drowsiness, hidden eyes or a hand sounds", _OURS
+    )
     notice_rest_s: float = _seconds(
         300.0,
-        "Cooldown before a warning of drowsiness or hidden eyes sounds again",
+        "Cooldown before such a warning sounds again",
         _OURS,
         low=0,
         high=3600,
@@ -243,7 +245,17 @@ class StateParameters(DrowsinessParameters):
     availability_window_s: float = _seconds(
         30.0, "Window in which an available driver shows two kinds of activity", _R157
     )
-    valid_s: float = _seconds(0.3, "How long a readiness message holds", _OURS, low=0.1, high=2)
+    ready_without_eyes: bool = parameter(
+        False,
+        "Whether a driver with hidden eyes is ready once they take the wheel after a request",
+        source=_OURS,
+    )
+    without_eyes_margin_s: float = _seconds(
+        5.0, "Added to the takeover time and its bound when ready with hidden eyes", _OURS
+    )
+    valid_s: float = _seconds(
+        0.3, "How long a state or readiness message holds", _OURS, low=0.1, high=2
+    )
     waking_s: float = _seconds(
         30.0, "How long after any sleep the takeover time stays at least the drowsy one", _OURS
     )

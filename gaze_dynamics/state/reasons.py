@@ -13,6 +13,8 @@ REPEATED_LAP_LOOKS = "repeated_lap_looks"
 LOOKING_AT_LAP = "looking_at_lap"
 SECONDARY_TASK = "secondary_task"
 TASK = "task:"  # followed by its label
+HAND_AT_HEAD = "hand_at_head"
+HAND_TASK = TASK + HAND_AT_HEAD
 NO_CONTROL_GLANCE = "no_control_glance"
 HIGH_PERCLOS = "high_perclos"
 SLOW_BLINKS = "slow_blinks"
@@ -21,10 +23,16 @@ FREQUENT_YAWNS = "frequent_yawns"
 EYES_CLOSED = "eyes_closed"
 EYES_LOWERED = "eyes_lowered"
 NO_ROAD_LOOK = "no_recent_road_look"
+BELT_OPEN = "belt_open"
 NO_CABIN_INPUT = "no_cabin_input"
 FROZEN_CAMERA = "frozen_camera"
+LENS_BLOCKED = "lens_blocked"
+SLUMPED = "slumped"
+LEANING = "leaning"
+TURNED_AWAY = "turned_away"
 NO_DRIVER = "no_driver"
 NO_FACE = "no_face"
+NO_BODY_INPUT = "no_body_input"
 LEARNING_FRONT = "learning_front"
 NO_SIGN_OF_LIFE = "no_sign_of_life"
 EYES_HIDDEN = "eyes_hidden"
@@ -45,6 +53,7 @@ GRAVEST_FIRST = (
     BUFFER_EMPTY,
     REPEATED_LAP_LOOKS,
     LOOKING_AT_LAP,
+    HAND_AT_HEAD,
     SECONDARY_TASK,
     TASK,
     NO_CONTROL_GLANCE,
@@ -55,10 +64,16 @@ GRAVEST_FIRST = (
     EYES_CLOSED,
     EYES_LOWERED,
     NO_ROAD_LOOK,
+    BELT_OPEN,
     NO_CABIN_INPUT,
     FROZEN_CAMERA,
+    LENS_BLOCKED,
+    SLUMPED,
+    LEANING,
+    TURNED_AWAY,
     NO_DRIVER,
     NO_FACE,
+    NO_BODY_INPUT,
     LEARNING_FRONT,
     NO_SIGN_OF_LIFE,
     EYES_HIDDEN,
@@ -77,3 +92,4 @@ UNSEEN = frozenset({DRIVER_UNSEEN_LONG, DRIVER_UNSEEN})
 SLEEP = frozenset({ASLEEP, MICROSLEEP})
 DISTRACTION = frozenset({LONG_DISTRACTION, SHORT_DISTRACTION, BUFFER_EMPTY, REPEATED_LAP_LOOKS})
 DROWSINESS = frozenset({HIGH_PERCLOS, SLOW_BLINKS, FREQUENT_CLOSURES, FREQUENT_YAWNS})
+OUT_OF_POSITION = frozenset({SLUMPED, LEANING, TURNED_AWAY})

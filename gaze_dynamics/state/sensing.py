@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from math import inf
 
-from gaze_dynamics.core.records import GazeBasis, GazeZone, Zone, ZoneReason
+from gaze_dynamics.core.records import GazeBasis, GazeZone, Posture, Zone, ZoneReason
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.state import reasons
@@ -42,6 +42,8 @@ class Sample:
     gone: bool = False  # no face or no input; closure and look-away timers may keep running
     lowered: bool = False  # off the road, with eyes that may be shut or may look down
     lifeless: bool = False  # the face has given no sign of life lately
+    cause: str = ""  # why there is no face, where the body stage can tell
+    turned: bool = False  # the face is lost because the driver turned away, leaned or slumped
 
 
 def _seen(zone: Zone, eyes: bool) -> Sample:
@@ -50,13 +52,19 @@ def _seen(zone: Zone, eyes: bool) -> Sample:
 
 
 MISSING = Sample(loss=reasons.NO_CABIN_INPUT, gone=True)
-NO_FACE = Sample(loss=reasons.NO_FACE, gone=True)
+NO_FACE = Sample(loss=reasons.NO_FACE, gone=True)  # and nothing says that the seat is taken
+_FACELESS = {
+    Posture.UPRIGHT: replace(NO_FACE),
+    Posture.LENS_BLOCKED: replace(NO_FACE, cause=reasons.LENS_BLOCKED),
+    Posture.TURNED_AWAY: replace(NO_FACE, cause=reasons.TURNED_AWAY, turned=True),
+    Posture.LEANING: replace(NO_FACE, cause=reasons.LEANING, turned=True),
+    Posture.SLUMPED: replace(NO_FACE, cause=reasons.SLUMPED, turned=True),
+}
 # A frozen picture is not `gone`, because a blink or a glance in it only seems to last.
 FROZEN = Sample(loss=reasons.FROZEN_CAMERA)
 LEARNING_FRONT = Sample(loss=reasons.LEARNING_FRONT)
 _LOSSES = {
     ZoneReason.NO_INPUT: MISSING,
-    ZoneReason.NO_FACE: NO_FACE,
     ZoneReason.FROZEN: FROZEN,
     ZoneReason.LEARNING_FRONT: LEARNING_FRONT,
 }
@@ -80,6 +88,8 @@ def sample_of(record: GazeZone, life_s: float = inf, bend: Zone | None = None) -
     """
     if record.reason == ZoneReason.EYES_LOWERED:
         return _LOWERED.get(record.zone, MISSING)
+    if record.reason == ZoneReason.NO_FACE:
+        return _FACELESS.get(record.posture, NO_FACE)
     zone = Zone.FRONT if record.zone == bend else record.zone
     sample = _LOSSES.get(record.reason) or _SEEN.get((zone, record.basis), MISSING)
     return _without_life(sample) if record.since_life > life_s and not sample.loss else sample
@@ -98,18 +108,22 @@ class Sight:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._settle = nanoseconds(parameters.settle_s)
-        # The counter may exceed its threshold, so that the driver need not settle again after a
-        # brief loss.
-        self._most_trust = self._settle + 2 * nanoseconds(parameters.bridge_s)
-        self._degraded = nanoseconds(parameters.degraded_s)
-        self._no_driver = nanoseconds(parameters.no_driver_s)
         self._trust = self._poor = self._faceless = self._on_road = 0
         self.eyes_hidden = 0  # how long the eyes have been hidden without a break
         self.seen_for = 0  # total time in which the driver was seen
         self.unopened = 0  # time since the eyes were last seen open
         self.settled = self.degraded = self.no_driver = False
         self.road_seen = False  # the driver has watched the road for as long as it takes to settle
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._settle = nanoseconds(parameters.settle_s)
+        # The counter may exceed its threshold, so that the driver need not settle again after a
+        # brief loss.
+        self._most_trust = self._settle + 2 * nanoseconds(parameters.bridge_s)
+        self._degraded = nanoseconds(parameters.degraded_s)
+        self._no_driver = nanoseconds(parameters.no_driver_s)
+        self._trust = min(self._trust, self._most_trust)
 
     def advance(self, sample: Sample, elapsed: int) -> None:
         if not sample.loss:
@@ -143,16 +157,20 @@ class Absence:
     """
 
     def __init__(self, parameters: StateParameters) -> None:
-        self._unseen = nanoseconds(parameters.unseen_s)
-        self._unseen_long = nanoseconds(parameters.unseen_long_s)
-        self._left = nanoseconds(parameters.left_seat_s)
-        self._timer = DebouncedTimer(nanoseconds(parameters.alert_hold_s))
+        self._timer = DebouncedTimer()
         self._eyes_hidden = 0  # time with hidden eyes, minus the time in which they were seen
         self.met = False  # a driver has been seen in this seat
         self.absent = False
         self.may_have_left = False
         self.eyes_hidden = False
         self.findings: tuple[str, ...] = ()
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._unseen = nanoseconds(parameters.unseen_s)
+        self._unseen_long = nanoseconds(parameters.unseen_long_s)
+        self._left = nanoseconds(parameters.left_seat_s)
+        self._timer.flicker = nanoseconds(parameters.alert_hold_s)
 
     def advance(self, sample: Sample, elapsed: int) -> None:
         is_picture = sample.lifeless and sample.eyes and not sample.shut

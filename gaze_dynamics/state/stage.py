@@ -1,13 +1,14 @@
 """The stage that publishes `DriverState` and `TakeoverReadiness`, even when its inputs stop."""
 
 from collections.abc import Sequence
-from math import nan, radians
+from math import inf, isnan, nan, radians
 from typing import NamedTuple
 
 from gaze_dynamics.core.parameters import DriveSide
 from gaze_dynamics.core.records import (
+    Action,
     Availability,
-    ControlMode,
+    Command,
     DriverState,
     Drowsiness,
     Face,
@@ -19,19 +20,24 @@ from gaze_dynamics.core.records import (
     SecondaryTask,
     Surroundings,
     TakeoverReadiness,
+    TakeoverRequest,
+    TakeoverResponse,
     TimeSource,
     VehicleState,
     Zone,
 )
 from gaze_dynamics.core.records.base import Stamp
+from gaze_dynamics.core.records.body import HAND_AT_HEAD
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.alerts import LEVELS, Alerts
+from gaze_dynamics.state.controls import Controls
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.other_inputs import Inputs
 from gaze_dynamics.state.parameters import StateParameters
+from gaze_dynamics.state.response import Takeover
 from gaze_dynamics.state.sensing import (
     FROZEN,
     MISSING,
@@ -42,7 +48,7 @@ from gaze_dynamics.state.sensing import (
     sample_of,
 )
 from gaze_dynamics.state.takeover import TakeoverModel, TakeoverTime, takeover_times
-from gaze_dynamics.state.verdict import Verdict, judge
+from gaze_dynamics.state.verdict import Verdict, despite_hidden_eyes, judge
 
 _NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
 _USUAL_SHUT_BELOW = EventParameters().shut_below
@@ -62,7 +68,8 @@ class Memory(NamedTuple):
 class DriverMonitor(Stage):
     """Gives both records, with the same stamp, on every tick and as soon as the verdict changes.
 
-    `GazeZone` is the only required input. Only it and ticks advance the monitor's clock.
+    `GazeZone` is the only required input. Only it and ticks advance the monitor's clock. During a
+    takeover, a `TakeoverResponse` follows each pair.
     """
 
     def __init__(
@@ -80,20 +87,31 @@ class DriverMonitor(Stage):
         """
         self._shut_below = shut_below
         self._eye_sensor = eye_sensor
-        self._parameters = parameters
         self._drive_side = drive_side
-        self._timeout = nanoseconds(parameters.timeout_s)
-        self._blink = nanoseconds(parameters.blink_s)
-        self._validity = nanoseconds(parameters.valid_s)
-        self._times = takeover_times(parameters, takeover_model)
+        self._takeover_model = takeover_model
+        self._parameters = parameters
         self._inputs = Inputs(parameters, cameras)
         self._alerts = Alerts(parameters)
-        self._bend = radians(parameters.bend_steering_deg)
+        self._controls = Controls()
         self._occupant = 0
         self._inherited: Memory | None = None
         self._cabin_began = False
+        self._is_requested = False
+        self._takeover: Takeover | None = None
+        self._cut_short: list[TakeoverResponse] = []  # takeovers that ended between two reports
         self._restart(0)
         self._started = False
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._parameters = parameters
+        self._timeout = nanoseconds(parameters.timeout_s)
+        self._blink = nanoseconds(parameters.blink_s)
+        self._validity = nanoseconds(parameters.valid_s)
+        self._times = takeover_times(parameters, self._takeover_model)
+        self._bend = radians(parameters.bend_steering_deg)
+        for part in (self._inputs, self._alerts, self._history):
+            part.tune(parameters)
 
     def _restart(self, now: int) -> None:
         self._started = True
@@ -103,7 +121,16 @@ class DriverMonitor(Stage):
         self._sample, self._zone = MISSING, _NO_ZONE
         self._sent_at: int | None = None
         self._sent: tuple[object, ...] = ()
+        self._verdict = judge((), _NO_CAUSES, (reasons.NO_CABIN_INPUT,))  # the last one reported
         self._ready = False
+
+    def _jump(self, now: int) -> None:
+        """Start afresh at another time. An alert and an open belt stay."""
+        if self._started:
+            self._cut_takeover_short()
+            belt_open, self._controls = self._controls.belt_open, Controls()
+            self._controls.belt_open = belt_open
+        self._restart(now)
 
     def _start_history(self, now: int) -> None:
         self._history = History(self._parameters, self._drive_side, self._shut_below, now)
@@ -124,7 +151,7 @@ class DriverMonitor(Stage):
         if isinstance(record, GazeZone):
             return self._take_zone(record)
         if isinstance(record, VehicleState):
-            self._note_controls(record)
+            self._controls.hear(record, self._now if self._started else record.stamp)
             self._alerts.hear(record)
             self._history.time_sharing.hear(record)
         elif isinstance(record, Face):
@@ -135,12 +162,18 @@ class DriverMonitor(Stage):
             return ()
         elif isinstance(record, SecondaryTask):
             self._history.task.hear(record, self._now)
+        elif isinstance(record, TakeoverRequest):
+            self._hear_request(record)
+            return ()
+        elif isinstance(record, Command):
+            self._obey(record.action)
+            return ()
         self._inputs.hear(record, self._now if self._started else record.stamp)
         return ()
 
     def tick(self, now: int) -> Sequence[Record]:
         if not self._started or now < self._now - JUMP:
-            self._restart(now)
+            self._jump(now)
         elif now == self._sent_at:  # a change has just reported this very moment
             return ()
         self._now = max(self._now, now)
@@ -149,7 +182,57 @@ class DriverMonitor(Stage):
             # still arrive.
             self._sample, self._zone = MISSING, _NO_ZONE
             self._advance(self._now - self._timeout)
+        self._follow_takeover()
         return self._report(self._judge())
+
+    def finish(self) -> Sequence[Record]:
+        self._follow_takeover()
+        self._cut_takeover_short()
+        return self._responses(self._now)
+
+    def _obey(self, action: Action) -> None:
+        if action == Action.ACKNOWLEDGE:
+            self._alerts.acknowledge()
+        elif action == Action.NEW_DRIVER:
+            self._start_history(self._history.time)
+            self._inherited = None
+
+    def _hear_request(self, request: TakeoverRequest) -> None:
+        was_requested, self._is_requested = self._is_requested, request.active
+        on_our_clock = request.stamp and abs(request.stamp - self._now) <= JUMP
+        stamp = request.stamp if on_our_clock or not self._started else self._now
+        if request.active and not was_requested:
+            self._cut_takeover_short()
+            verdict = self._verdict
+            condition = "unknown" if verdict.readiness is Readiness.UNKNOWN else verdict.condition
+            bound_s = self._times[verdict.condition].bound_s
+            self._takeover = Takeover(stamp, condition, request.time_budget, bound_s)
+        elif self._takeover and was_requested and not request.active:
+            self._takeover.withdrawn = stamp
+
+    def _cut_takeover_short(self) -> None:
+        if takeover := self._takeover:
+            takeover.so_far.ended, self._takeover = True, None
+            self._cut_short.append(takeover.response(self._now))
+
+    def _follow_takeover(self) -> None:
+        if (takeover := self._takeover) is None:
+            return
+        scanning = self._history.scanning
+        zone, gap = scanning.look_next(self._inputs.fresh(Surroundings, self._now), self._now)
+        if not isnan(gap):
+            takeover.name_vehicle(zone)
+        closure = self._history.closure.findings
+        awake = reasons.SLEEP.isdisjoint(closure)
+        takeover.advance(scanning, self._controls, self._now, awake)
+
+    def _responses(self, stamp: int) -> list[TakeoverResponse]:
+        responses, self._cut_short = self._cut_short, []
+        if takeover := self._takeover:
+            responses.append(takeover.response(stamp))
+            if takeover.so_far.ended:
+                self._takeover = None
+        return responses
 
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
         stamp, previous = zone.stamp, self._order.newest
@@ -159,7 +242,7 @@ class DriverMonitor(Stage):
         if order is not Order.NEXT or not self._started:
             if order is Order.LATE:
                 return ()
-            self._restart(stamp)
+            self._jump(stamp)
             self._order.check(stamp)
         if previous is None or stamp - previous > self._timeout:
             self._sample, self._zone = MISSING, _NO_ZONE
@@ -215,17 +298,6 @@ class DriverMonitor(Stage):
             )
         return None
 
-    def _note_controls(self, vehicle: VehicleState) -> None:
-        before = self._inputs.latest.get(VehicleState)
-        if (
-            before
-            and vehicle.turn_signal != before.turn_signal
-            and vehicle.turn_signal
-            and before.turn_signal
-            and vehicle.control_mode != ControlMode.AUTOMATED
-        ):
-            self._history.activities.controlled_at = self._now
-
     def _is_stale(self) -> bool:
         newest = self._order.newest
         return newest is None or self._now - newest > self._timeout
@@ -236,6 +308,7 @@ class DriverMonitor(Stage):
         if sample is FROZEN:
             alerts.undo_release(history.time)
         absence = history.absence
+        findings += history.task.findings
         if findings or alerts.level or absence.findings or absence.eyes_hidden:
             vehicle = self._inputs.fresh(VehicleState, self._now)
             disputed = self._zone.front == FrontStatus.DISPUTED
@@ -246,13 +319,29 @@ class DriverMonitor(Stage):
             findings.append(reasons.EYES_CLOSED)
         if sample.lowered:
             findings.append(reasons.EYES_LOWERED)
-        found, absorbed = (*findings, *history.task.findings), history.task.absorbed
-        verdict = judge(found, alerts.held, self._sensing_problems(sample), absorbed)
+        if self._zone.hand in HAND_AT_HEAD:
+            findings.append(reasons.HAND_AT_HEAD)
+        if self._controls.belt_open:
+            findings.append(reasons.BELT_OPEN)
+        sensing = self._sensing_problems(sample)
+        verdict = judge(tuple(findings), alerts.held, sensing, history.task.absorbed)
+        if self._takeover and self._has_taken_the_wheel(self._takeover):
+            alerts.silence_hidden_eyes()
+            held_for = self._now - self._controls.hands_on_since
+            verdict = despite_hidden_eyes(verdict, held_for <= nanoseconds(self._parameters.life_s))
         # Readiness lasts through a blink or a glance, but begins only with the eyes on the road.
         may_begin = sample.road and history.sight.road_seen
         if not (self._ready or may_begin) and verdict.readiness is Readiness.READY:
             return judge((), _NO_CAUSES, (reasons.SETTLING,))
         return verdict
+
+    def _has_taken_the_wheel(self, takeover: Takeover) -> bool:
+        return (
+            self._parameters.ready_without_eyes
+            and takeover.withdrawn == inf
+            and self._inputs.fresh(VehicleState, self._now) is not None
+            and self._controls.took_the_wheel(takeover.requested, self._now)
+        )
 
     def _sensing_problems(self, sample: Sample) -> tuple[str, ...]:
         history, sight = self._history, self._history.sight
@@ -262,7 +351,9 @@ class DriverMonitor(Stage):
         if sample is NO_FACE and sight.no_driver:
             problems += (reasons.NO_DRIVER,)
         if sample.loss:
-            return (*problems, sample.loss)
+            return (*problems, *filter(None, (sample.cause, sample.loss)))
+        if self._lost_the_body_input():
+            problems += (reasons.NO_BODY_INPUT,)
         # Hidden eyes cannot be seen to blink, so behind sunglasses a move of the head will do.
         lifeless = sample.lifeless and (sample.eyes or not sight.degraded)
         if lifeless or (not sample.eyes and history.activities.is_still_and_hidden(history.time)):
@@ -273,6 +364,10 @@ class DriverMonitor(Stage):
             problems += (reasons.SETTLING,)
         confirmed = self._zone.front == FrontStatus.CONFIRMED
         return problems if confirmed else (*problems, reasons.FRONT_PROVISIONAL)
+
+    def _lost_the_body_input(self) -> bool:
+        """Whether a body stage that was running has stopped, so that a hand would go unnoticed."""
+        return self._history.time - self._history.hands_seen_at > self._timeout
 
     def _eyes_are_unknown(self, sample: Sample) -> bool:
         """Whether to report `eyes_not_visible`.
@@ -291,21 +386,30 @@ class DriverMonitor(Stage):
         return not (sample.shut or (self._ready and briefly))
 
     def _report_change(self) -> Sequence[Record]:
+        self._follow_takeover()
         verdict = self._judge()
-        return () if (verdict[:3], self._alerts.level) == self._sent else self._report(verdict)
+        return () if self._news(verdict) == self._sent else self._report(verdict)
+
+    def _news(self, verdict: Verdict) -> tuple[object, ...]:
+        """What is reported at once when it changes."""
+        takeover = self._takeover
+        return verdict[:3], self._alerts.level, takeover and takeover.so_far.progress
 
     def _report(self, verdict: Verdict) -> Sequence[Record]:
         # Keep stamps rising even if a tick steps back, or readers would drop the record as a
         # repeat.
         stamp = self._now if self._sent_at is None else max(self._now, self._sent_at + 1)
-        self._sent_at, self._sent = stamp, (verdict[:3], self._alerts.level)
+        responses = self._responses(stamp) if self._takeover or self._cut_short else ()
+        self._sent_at, self._sent, self._verdict = stamp, self._news(verdict), verdict
         self._ready = verdict.readiness is Readiness.READY
-        return self._state(verdict, stamp), self._readiness(verdict, stamp)
+        return self._state(verdict, stamp), self._readiness(verdict, stamp), *responses
 
     def _state(self, verdict: Verdict, stamp: int) -> DriverState:
         history, missing = self._history, self._inputs.missing(stamp)
         if self._eye_sensor and history.eye.missing(stamp):
             missing.append(self._eye_sensor)
+        if self._lost_the_body_input():
+            missing.append("body")
         signs, seen = history.drowsiness, not self._sample.loss
         eyes_seen = verdict.drowsiness is not Drowsiness.UNKNOWN
         return DriverState(
@@ -323,6 +427,7 @@ class DriverMonitor(Stage):
             blink_duration=signs.blinks.mean_s(signs.watched),
             yawns=history.yawns.count.total,
             drowsiness_level=signs.level if eyes_seen else nan,
+            valid_until=Stamp(stamp + self._validity),
         )
 
     def _readiness(self, verdict: Verdict, stamp: int) -> TakeoverReadiness:
@@ -343,22 +448,31 @@ class DriverMonitor(Stage):
             look_next=look_next,
             look_next_gap=gap,
             valid_until=Stamp(stamp + self._validity),
+            basis=verdict.basis,
         )
 
     def _takeover_time(self, verdict: Verdict) -> TakeoverTime:
         if verdict.readiness is Readiness.UNKNOWN:
             return _NO_TIME
         waking = verdict.condition == "attentive" and self._now < self._history.waking_until
-        return self._times["drowsy" if waking else verdict.condition]
+        time = self._times["drowsy" if waking else verdict.condition]
+        if not verdict.by_hands:
+            return time
+        margin_s = self._parameters.without_eyes_margin_s
+        return TakeoverTime(time.expected_s + margin_s, time.bound_s + margin_s, time.source)
 
     def _availability(self, verdict: Verdict) -> Availability:
-        if reasons.NO_DRIVER in verdict.reasons or verdict.drowsiness is Drowsiness.ASLEEP:
+        asleep = verdict.drowsiness is Drowsiness.ASLEEP
+        if asleep or self._controls.belt_open or reasons.NO_DRIVER in verdict.reasons:
             return Availability.UNAVAILABLE
+        if verdict.by_hands:
+            return Availability.AVAILABLE
         if self._sample.loss or reasons.EYES_LOWERED_LONG in verdict.reasons:
             return Availability.UNKNOWN
         lifeless = reasons.NO_SIGN_OF_LIFE in verdict.reasons
         seems_awake = not lifeless and reasons.DEGRADED not in verdict.reasons
-        availability = self._history.activities.availability(self._now, seems_awake)
+        activities = self._history.activities
+        availability = activities.availability(self._now, self._controls.used_at, seems_awake)
         return (
             Availability.UNKNOWN
             if lifeless and availability is Availability.AVAILABLE

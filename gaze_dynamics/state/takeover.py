@@ -85,24 +85,33 @@ class Scanning:
     """
 
     def __init__(self, parameters: StateParameters, drive_side: DriveSide) -> None:
+        near = Zone.LEFT if drive_side == "left" else Zone.RIGHT
+        self._mirrors = Zone.REARVIEW, near, near.mirrored
+        self._zone, self._run, self._now = Zone.UNKNOWN, 0, 0
+        self._seen: dict[Zone, int] = {}
+        self.road_known_until: float = -inf
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
         self._flicker = nanoseconds(parameters.flicker_s)
         self._road_lately = nanoseconds(parameters.road_look_s)
         self._mirror_lately = nanoseconds(parameters.mirror_look_s)
-        near = Zone.LEFT if drive_side == "left" else Zone.RIGHT
-        self._mirrors = Zone.REARVIEW, near, near.mirrored
-        self._zone, self._run = Zone.UNKNOWN, 0
-        self._seen: dict[Zone, int] = {}
-        self.road_known_until: float = -inf
 
     def advance(self, sample: Sample, elapsed: int, glance: LongGlance, now: int) -> None:
         self._run = self._run + elapsed if sample.zone is self._zone else elapsed
-        self._zone = sample.zone
+        self._zone, self._now = sample.zone, now
         if sample.road:
             if glance.on_road >= self._flicker:
                 self._seen[Zone.FRONT] = now
                 self.road_known_until = now + self._road_lately
         elif sample.check and self._run >= self._flicker:
             self._seen[sample.zone] = now
+
+    def look(self, settled: bool = True) -> tuple[Zone, int] | None:
+        """The zone that is looked at, and since when. A `settled` look has outlasted a flicker."""
+        if self._zone and (self._run >= self._flicker or not settled):
+            return self._zone, self._now - self._run
+        return None
 
     def since(self, zone: Zone, now: int) -> float:
         """Seconds since the last look at `zone`, or NaN if there has been none."""
@@ -146,14 +155,16 @@ class Activities:
     """
 
     def __init__(self, parameters: StateParameters, start: int) -> None:
-        self._window = nanoseconds(parameters.availability_window_s)
-        self._life = nanoseconds(parameters.life_s)
         self._start = self._eyes_seen_at = start
         self._shut_at: float = -inf
         self._sign_at: float = inf  # a sign of life that may yet turn out to be a blink
         self._blinked_at: float = -inf
         self._moved_at: float = -inf
-        self.controlled_at: float = -inf
+        self.tune(parameters)
+
+    def tune(self, parameters: StateParameters) -> None:
+        self._window = nanoseconds(parameters.availability_window_s)
+        self._life = nanoseconds(parameters.life_s)
 
     def advance(
         self, sample: Sample, since_life: float, blinked: bool, glance: LongGlance, now: int
@@ -177,13 +188,13 @@ class Activities:
         """Whether no eyes and no movement were seen lately, as with a sleeper in sunglasses."""
         return now - max(self._eyes_seen_at, self._moved_at) > self._life
 
-    def availability(self, now: int, seems_awake: bool) -> Availability:
+    def availability(self, now: int, controlled_at: float, seems_awake: bool) -> Availability:
         """With too few activities, a driver who `seems_awake` is unknown, not unavailable.
 
         The input may not show all that they do, as with a log that has no blinks.
         """
         oldest = now - self._window
-        _, second_latest, _ = sorted((self._blinked_at, self._moved_at, self.controlled_at))
+        _, second_latest, _ = sorted((self._blinked_at, self._moved_at, controlled_at))
         if second_latest >= oldest:
             return Availability.AVAILABLE
         undecided = seems_awake or self._start > oldest

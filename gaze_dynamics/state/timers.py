@@ -13,8 +13,8 @@ class DebouncedTimer:
     resets when the counter reaches `flicker`, or the length of the run so far if that is shorter.
     """
 
-    def __init__(self, flicker: int) -> None:
-        self._flicker = flicker
+    def __init__(self) -> None:
+        self.flicker = 0
         self._contrary = 0  # the debounce counter
         self._settled = 0  # the length of the run, without the time that is still in the counter
         self.duration = 0  # up to the last agreeing sample; 0 while the timer is not running
@@ -30,7 +30,7 @@ class DebouncedTimer:
     def contradict(self, elapsed: int) -> int:
         """Add a contrary sample. Return the final duration if the timer resets, and else 0."""
         self._contrary += elapsed
-        if self._contrary < min(self._flicker, self._settled):
+        if self._contrary < min(self.flicker, self._settled):
             return 0
         finished = self.duration
         self.clear()
@@ -46,22 +46,22 @@ class WindowSum:
     Amounts that are close in time share a bin, so memory use does not depend on the input's rate.
     """
 
-    def __init__(self, window: int) -> None:
-        self._window = window
-        self._bins: deque[list[int]] = deque()  # each is [expiry, amount]
+    def __init__(self) -> None:
+        self.window = 0
+        self._bins: deque[list[int]] = deque()  # each is [start, amount]
         self.total = 0
 
     def add(self, now: int, amount: int) -> None:
-        expiry, bins = now + self._window, self._bins
-        if bins and (expiry - bins[-1][0]) * _BINS < self._window:
+        bins = self._bins
+        if bins and (now - bins[-1][0]) * _BINS < self.window:
             bins[-1][1] += amount
         else:
-            bins.append([expiry, amount])
+            bins.append([now, amount])
         self.total += amount
 
     def expire(self, now: int) -> None:
         bins = self._bins
-        while bins and bins[0][0] <= now:
+        while bins and bins[0][0] <= now - self.window:
             self.total -= bins.popleft()[1]
 
     def clear(self) -> None:

@@ -63,11 +63,10 @@ def test_a_driver_who_gets_ready_in_time_takes_over(bench):
     "told",
     [
         (Readiness.NOT_READY, 2.0 * LONG_S, LONG_S),
-        (Readiness.UNKNOWN, nan, LONG_S),
         (Readiness.READY, 4.0, 0.2),
         (Readiness.READY, 4.0, LONG_S, LONG_S),
     ],
-    ids=["too slow", "unknown", "expired", "from before a jump back"],
+    ids=["too slow", "expired", "from before a jump back"],
 )
 def test_otherwise_the_car_stops_and_stays_with_that(ros, bench, told):
     bench.driver(*told)
@@ -76,6 +75,22 @@ def test_otherwise_the_car_stops_and_stays_with_that(ros, bench, told):
     later = ros.listen(String, "planner/decision")
     ros.wait(lambda: len(later) >= 4)
     assert {decision.data for decision in later} == {"minimum_risk_stop"}
+
+
+@pytest.mark.parametrize("told", [(Readiness.UNKNOWN, nan), (Readiness.NOT_READY, 2.0 * LONG_S)])
+def test_a_brief_lapse_with_time_to_spare_does_not_stop_the_car(bench, told):
+    for readiness, bound_s, decision in 2 * [
+        (Readiness.READY, 4.0, "offer_control"),
+        (*told, "request_takeover"),
+    ]:
+        bench.driver(readiness, bound_s)
+        bench.expect(decision)
+
+
+def test_an_unknown_driver_is_not_waited_for_past_a_distracted_ones_bound(bench):
+    bench.driver(Readiness.UNKNOWN, nan)
+    bench.time_left.publish(Float64(data=14.0))
+    bench.expect("minimum_risk_stop")
 
 
 def test_a_stall_of_the_planner_itself_does_not_stop_the_car(ros):

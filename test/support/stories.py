@@ -7,6 +7,8 @@ from gaze_dynamics.core.records import (
     FrontStatus,
     GazeBasis,
     GazeZone,
+    Posture,
+    TakeoverRequest,
     VehicleState,
     Zone,
     ZoneReason,
@@ -25,7 +27,8 @@ def gaze(stamp, name, **fields):
     if name == "hidden":
         name, fields = "front", {"basis": GazeBasis.HEAD} | fields
     if name.upper() in ZoneReason.__members__:
-        return GazeZone(stamp=stamp, reason=ZoneReason[name.upper()])
+        posture = fields.get("posture", Posture.UNKNOWN)
+        return GazeZone(stamp=stamp, reason=ZoneReason[name.upper()], posture=posture)
     seen = {"reason": ZoneReason.OBSERVED, "basis": GazeBasis.EYES, "front": FrontStatus.CONFIRMED}
     return GazeZone(stamp=stamp, zone=Zone[name.upper()], **seen | fields)
 
@@ -39,7 +42,8 @@ class Story:
         self.monitor = DriverMonitor(StateParameters(**parameters), cameras, side, model, eye)
         self.rate, self.t = rate, 100.0
         self.speed, self.mode = None, ControlMode.MANUAL
-        self.states, self.readinesses = [], []
+        self.controls = {}  # further fields of the vehicle's state
+        self.states, self.readinesses, self.responses = [], [], []
         self._ticks = TickGrid()
         self.look("front", opening_s)
 
@@ -60,10 +64,16 @@ class Story:
                 self.keep(self.monitor.tick(now))
             records = list(context(stamp)) if context else []
             if self.speed is not None:
-                records.append(VehicleState(stamp=stamp, speed=self.speed, control_mode=self.mode))
+                signals = {"speed": self.speed, "control_mode": self.mode} | self.controls
+                records.append(VehicleState(stamp=stamp, **signals))
             for record in [*records, gaze(stamp, name, **fields)] if name else records:
                 self.keep(self.monitor.step(record))
             self.t += 1 / self.rate
+        return self
+
+    def request(self, budget_s=nan, active=True):
+        request = TakeoverRequest(stamp=nanoseconds(self.t), active=active, time_budget=budget_s)
+        self.keep(self.monitor.step(request))
         return self
 
     def repeat(self, times, *looks):
@@ -73,7 +83,8 @@ class Story:
 
     def keep(self, records):
         if records:
-            state, readiness = records
+            state, readiness, *responses = records
+            self.responses += responses
             assert state.stamp == readiness.stamp
             self.states.append(state)
             self.readinesses.append(readiness)

@@ -1,6 +1,7 @@
 """The stamped records that stages exchange. Units follow REP-103; NaN is a missing number."""
 
 from gaze_dynamics.core.records.base import Record
+from gaze_dynamics.core.records.body import Body, Hand, Posture
 from gaze_dynamics.core.records.dynamics import GazeDynamics, Glance, Maneuver
 from gaze_dynamics.core.records.eyes import EyeEvent, Movement, Pupil, SecondaryTask, TaskBasis
 from gaze_dynamics.core.records.face import EyeState, Face, GazeMethod, Tracking
@@ -22,6 +23,7 @@ from gaze_dynamics.core.records.state import (
     DriverState,
     Drowsiness,
     Readiness,
+    ReadyBasis,
     TakeoverReadiness,
     TimeSource,
 )
@@ -35,19 +37,32 @@ from gaze_dynamics.core.records.surroundings import (
     SurroundingsReason,
     Transforms,
 )
+from gaze_dynamics.core.records.takeover import (
+    Action,
+    Command,
+    Progress,
+    TakeoverRequest,
+    TakeoverResponse,
+)
 from gaze_dynamics.core.records.vehicle import (
+    Belt,
     CanFrame,
     ControlMode,
+    Grip,
     TurnSignal,
     VehicleReport,
     VehicleState,
 )
 
 __all__ = [
+    "Action",
     "Attention",
     "Availability",
+    "Belt",
+    "Body",
     "CanFrame",
     "Cloud",
+    "Command",
     "ControlMode",
     "DriverState",
     "Drowsiness",
@@ -64,6 +79,8 @@ __all__ = [
     "GazeUnit",
     "GazeZone",
     "Glance",
+    "Grip",
+    "Hand",
     "Intrinsics",
     "LaneState",
     "Maneuver",
@@ -71,8 +88,11 @@ __all__ = [
     "Movement",
     "Objects",
     "Occupancy",
+    "Posture",
+    "Progress",
     "Pupil",
     "Readiness",
+    "ReadyBasis",
     "Record",
     "SecondaryTask",
     "Sector",
@@ -81,6 +101,8 @@ __all__ = [
     "Surroundings",
     "SurroundingsReason",
     "TakeoverReadiness",
+    "TakeoverRequest",
+    "TakeoverResponse",
     "TaskBasis",
     "TimeSource",
     "Tracking",

@@ -54,11 +54,13 @@ class TaskBasis(Choice):
     UNKNOWN = 0
     ZONES = 1
     EYE_MOVEMENTS = 2
+    HANDS = 3
 
 
 # Any other label stands for a visual task, whatever a model calls it.
 UNKNOWN_TASK, NO_TASK = "unknown", "none"
 VISUAL_TASK = "visual_task"  # a task of unknown kind; zones cannot be more specific
+HAND_TASK = "hand_at_head"  # such as a phone call
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaze_dynamics.core.records.base import Choice, Floats, Record, Trait, floats
+from gaze_dynamics.core.records.body import Hand, Posture
 from gaze_dynamics.core.stamps import SECOND
 
 
@@ -82,6 +83,9 @@ class GazeZone(Record):
     mouth_opening: float = nan
     since_life: float = nan
     occupant: int = 0
+    # These two are from the latest `Body`, and unknown without one.
+    hand: Hand = Hand.UNKNOWN
+    posture: Posture = Posture.UNKNOWN
 
     @property
     def is_timeout(self) -> bool:

@@ -28,6 +28,12 @@ class Readiness(Choice):
     READY = 2
 
 
+class ReadyBasis(Choice):
+    UNKNOWN = 0  # the driver is not ready
+    EYES = 1
+    HEAD_AND_HANDS = 2  # the eyes are hidden, and the driver took the wheel on request
+
+
 class Availability(Choice):
     UNKNOWN = 0
     UNAVAILABLE = 1
@@ -55,6 +61,7 @@ class DriverState(Record):
     blink_duration: float = nan  # the recent mean
     yawns: int = 0  # recent ones
     drowsiness_level: float = nan  # 0 to 1, from the movement of the lids
+    valid_until: Stamp = Stamp(0)
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -74,3 +81,4 @@ class TakeoverReadiness(Record):
     look_next: Zone = Zone.UNKNOWN
     look_next_gap: float = nan  # to the vehicle there; NaN if none is the cause
     valid_until: Stamp = Stamp(0)
+    basis: ReadyBasis = ReadyBasis.UNKNOWN

@@ -19,6 +19,18 @@ class ControlMode(Choice):
     AUTOMATED = 2
 
 
+class Grip(Choice):
+    UNKNOWN = 0
+    HANDS_OFF = 1
+    HANDS_ON = 2
+
+
+class Belt(Choice):
+    UNKNOWN = 0
+    OPEN = 1
+    FASTENED = 2
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class VehicleState(Record):
     traits = Trait.BUSY
@@ -27,6 +39,11 @@ class VehicleState(Record):
     steering_wheel_angle: float = nan  # left positive
     turn_signal: TurnSignal = TurnSignal.UNKNOWN
     control_mode: ControlMode = ControlMode.UNKNOWN
+    steering_torque: float = nan  # the driver's, in N m, left positive
+    grip: Grip = Grip.UNKNOWN
+    accelerator: float = nan  # 0 to 1: how far the driver presses the pedal
+    brake: float = nan
+    belt: Belt = Belt.UNKNOWN
 
 
 @dataclass(slots=True, kw_only=True, eq=False)

@@ -34,6 +34,14 @@ class TaskParameters(Parameters):
     )
 
     # Zones
+    hand_task_s: float = parameter(
+        3.0,
+        "Time with a hand at the head from which that is a task",
+        unit="s",
+        low=0.1,
+        high=600,
+        source="Euro NCAP's long distraction",
+    )
     zone_window_s: float = parameter(
         10.0,
         "Window over which the task is estimated from zones",

@@ -15,7 +15,7 @@ from gaze_dynamics.core.records import (
     TaskBasis,
     Zone,
 )
-from gaze_dynamics.core.records.eyes import NO_TASK, UNKNOWN_TASK, VISUAL_TASK
+from gaze_dynamics.core.records.eyes import HAND_TASK, NO_TASK, UNKNOWN_TASK, VISUAL_TASK
 from gaze_dynamics.core.records.gaze import ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import (
@@ -31,6 +31,7 @@ from gaze_dynamics.core.stamps import (
 from gaze_dynamics.core.timing import SLOWEST
 from gaze_dynamics.dynamics.windower.descriptors import ZoneTime
 from gaze_dynamics.eyes.task.from_movements import WATCHING, Estimate, MovementTask
+from gaze_dynamics.eyes.task.hand import HandTask
 from gaze_dynamics.eyes.task.parameters import TaskParameters
 
 if TYPE_CHECKING:
@@ -127,6 +128,7 @@ class TaskClassifier(Stage):
     def _restart(self) -> None:
         self._movements.forget()
         self._zones = ZoneTask(self._parameters)
+        self._hand = HandTask(self._parameters.hand_task_s)
         self._zone_order = StampOrder()
         self._zones_flow = False
         self._overruling = False  # a task goes on although the zones show the road
@@ -165,8 +167,10 @@ class TaskClassifier(Stage):
         if self._went_back(stamp):
             self._restart()
             self._zone_order.check(stamp)
-        elif previous is not None and self._zones.add(zone.zone, stamp - previous):
-            self._movements.forget()  # otherwise old events would keep the task going
+        elif previous is not None:
+            self._hand.add(zone.hand, min(stamp - previous, SLOWEST))
+            if self._zones.add(zone.zone, stamp - previous):
+                self._movements.forget()  # otherwise old events would keep the task going
         self._zones_flow = True
         if self._sent is not None and stamp // TICK <= self._sent // TICK:
             return ()
@@ -207,6 +211,8 @@ class TaskClassifier(Stage):
         self._overruling &= opinion is not None
         fine = opinion if opinion and self._prevails(opinion, coarse) else None
         task = fine.task if fine else coarse
+        if task in (NO_TASK, UNKNOWN_TASK) and self._hand.engaged and self._zones_flow:
+            return SecondaryTask(stamp=now, task=HAND_TASK, basis=TaskBasis.HANDS)
         glances: Sequence[tuple[int, int]] = ()
         if task not in (NO_TASK, UNKNOWN_TASK):
             seen = [g for g in self._zones.control_glances if now - g[1] <= self._control_window]

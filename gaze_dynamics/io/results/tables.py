@@ -92,6 +92,7 @@ class Table:
     file: str
     record: type[Record]
     columns: Columns | Callable[[Any], Columns]
+    only: Callable[[Any], bool] | None = None  # picks the records that get a row
 
     def columns_for(self, first: Record) -> Columns:
         return self.columns(first) if callable(self.columns) else self.columns

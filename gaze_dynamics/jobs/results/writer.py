@@ -183,6 +183,8 @@ class Results(AbstractContextManager["Results"]):
             write(record, self._latest)
             self._sum_up(record)
 
+        if only := TABLES[kind].only:
+            return lambda record: keep(record) if only(record) else None
         return keep
 
     def _count(self, record: Record) -> None:

@@ -1,4 +1,4 @@
-"""The terminal output of `run` and the demo: a line whenever zone, alarm, task or state changes."""
+"""The terminal output of `run` and the demo: a line whenever one of the answers changes."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from gaze_dynamics.core.records import (
     Record,
     SecondaryTask,
     TakeoverReadiness,
+    TakeoverResponse,
     Zone,
 )
 from gaze_dynamics.core.records.eyes import UNKNOWN_TASK
@@ -34,6 +35,7 @@ class Output:
         self._forecast = "-"
         self._alarm = ""
         self._task = UNKNOWN_TASK
+        self._takeover: tuple[object, ...] = ()
         self._state = DriverState(stamp=0)
         self._verdict = state_text(self._state, TakeoverReadiness(stamp=0))
 
@@ -50,6 +52,8 @@ class Output:
             self._state = record
         elif isinstance(record, TakeoverReadiness):
             self._on_readiness(record)
+        elif isinstance(record, TakeoverResponse):
+            self._on_takeover(record)
 
     def _on_zone(self, record: GazeZone) -> None:
         if self._origin is None:
@@ -83,6 +87,11 @@ class Output:
             self._verdict = verdict
             why = reasons_text(self._state, record)
             self._print(record.stamp, f"driver: {verdict}" + (f" ({why})" if why else ""))
+
+    def _on_takeover(self, record: TakeoverResponse) -> None:
+        if (news := (record.requested, record.progress)) != self._takeover:
+            self._takeover, step = news, record.progress.label.replace("_", " ")
+            self._print(record.stamp, f"takeover: {step} ({record.elapsed:.1f} s)")
 
     def _show(self, stamp: int) -> None:
         alarm = f"  ALARM {self._alarm}" if self._alarm else ""

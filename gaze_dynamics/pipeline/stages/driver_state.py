@@ -14,7 +14,9 @@ from gaze_dynamics.core.cache_folder import cache_folder
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
     DriverState,
+    Progress,
     TakeoverReadiness,
+    TakeoverResponse,
 )
 from gaze_dynamics.io.models.takeover import load_takeover_model
 from gaze_dynamics.io.results.tables import (
@@ -23,8 +25,11 @@ from gaze_dynamics.io.results.tables import (
     Table,
     TextColumn,
     choice_cell,
+    flag_cell,
     list_cell,
     number_cell,
+    text_cell,
+    time_cell,
 )
 from gaze_dynamics.pipeline.declaration import (
     Builder,
@@ -46,6 +51,8 @@ from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.stages.windower import GAZE_DYNAMICS
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from gaze_dynamics.pipeline.topics import (
+    COMMAND,
+    TAKEOVER_REQUEST,
     Topic,
 )
 from gaze_dynamics.state.parameters import StateParameters
@@ -58,6 +65,7 @@ DRIVER_STATE = Topic("driver/state", DriverState)
 TAKEOVER_READINESS = Topic(
     "driver/takeover_readiness", TakeoverReadiness, latched=True, outlet="takeover_service"
 )
+TAKEOVER_RESPONSE = Topic("driver/takeover_response", TakeoverResponse)
 _SAVE_MEMORY_EVERY_S = 0.25
 
 
@@ -69,8 +77,8 @@ def _wiring(config: Config) -> Iterator[Wiring]:
         watched.append(gaze_topic(config))
     optional = (replace(topic, optional=True) for topic in watched)
     yield Wiring(
-        (GAZE_ZONE, *optional, VEHICLE_STATE, SURROUNDINGS, LANE),
-        (DRIVER_STATE, TAKEOVER_READINESS),
+        (GAZE_ZONE, *optional, VEHICLE_STATE, SURROUNDINGS, LANE, TAKEOVER_REQUEST, COMMAND),
+        (DRIVER_STATE, TAKEOVER_READINESS, TAKEOVER_RESPONSE),
         EYE if config.eye_camera else "",
     )
 
@@ -137,6 +145,17 @@ _COLUMNS: list[Column[Any]] = [
     Column("yawns", lambda state: number_cell(state.yawns), DriverState),
     TextColumn("missing_inputs", lambda state: list_cell(state.missing_inputs), DriverState),
     Column("drowsiness_level", lambda state: number_cell(state.drowsiness_level), DriverState),
+    TextColumn("basis", lambda answer: choice_cell(answer.basis)),
+]
+_TAKEOVER_COLUMNS: list[Column[TakeoverResponse]] = [
+    Column("t", lambda takeover: time_cell(takeover.requested)),
+    TextColumn("condition", lambda takeover: text_cell(takeover.condition)),
+    Column("first_road_glance_s", lambda takeover: number_cell(takeover.first_road_glance)),
+    Column("first_mirror_glance_s", lambda takeover: number_cell(takeover.first_mirror_glance)),
+    Column("hands_on_s", lambda takeover: number_cell(takeover.hands_on)),
+    Column("takeover_s", lambda takeover: number_cell(takeover.elapsed)),
+    Column("completed", lambda takeover: flag_cell(takeover.progress == Progress.IN_CONTROL)),
+    Column("time_budget_s", lambda takeover: number_cell(takeover.time_budget)),
 ]
 
 STAGE = Declaration(
@@ -145,7 +164,10 @@ STAGE = Declaration(
     docs="driver_state.md",
     wiring=_wiring,
     load=_load,
-    tables=(Table("state.csv", TakeoverReadiness, _COLUMNS),),
+    tables=(
+        Table("state.csv", TakeoverReadiness, _COLUMNS),
+        Table("takeovers.csv", TakeoverResponse, _TAKEOVER_COLUMNS, lambda t: t.ended),
+    ),
     optional_camera=EYE,
     sensors=("eye_tracker",),
     store=_memory_store,

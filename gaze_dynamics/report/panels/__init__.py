@@ -9,12 +9,14 @@ from gaze_dynamics.report.panels.forecast import ForecastPanel
 from gaze_dynamics.report.panels.glances import GlancesPanel
 from gaze_dynamics.report.panels.pupil import PupilPanel
 from gaze_dynamics.report.panels.state import StatePanel
+from gaze_dynamics.report.panels.takeovers import TakeoversPanel
 from gaze_dynamics.report.panels.task import TaskPanel
 from gaze_dynamics.report.panels.zones import ZonesPanel
 
 # In the order of the page.
 PANELS: tuple[type[Panel], ...] = (
     StatePanel,
+    TakeoversPanel,
     ZonesPanel,
     ForecastPanel,
     GlancesPanel,

@@ -30,7 +30,7 @@ _TEMPLATE = """
     {% if summary.tasks.basis_shares.eye_movements %}
     {{ summary.tasks.basis_shares.eye_movements|percent }} of the time is based on eye movements{{ ", and %s on zones"|format(summary.tasks.basis_shares.zones|percent) if summary.tasks.basis_shares.zones }}.
     {% else %}
-    All are based on zones alone, which can only show whether there is a visual task.
+    Without eye movements, only a visual task or a hand at the head can be told.
     {% endif %}
   </p>
   {% else %}

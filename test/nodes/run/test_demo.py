@@ -27,6 +27,9 @@ def test_the_demo_tracks_forecasts_and_tells_no_other_process(ros, tmp_path, mon
     for folder, is_simulated in ((real, False), (simulated, True)):
         assert json.loads((folder / "summary.json").read_text())["simulated"] == is_simulated
         assert str(folder / "report.html") in process.output()
+    (takeover,) = read_table(simulated / "takeovers.csv")
+    assert (takeover["condition"], takeover["completed"]) == ("distracted", "1")
+    assert "takeover: in control" in process.output()
     assert "SIMULATED" in process.output()
 
     with pytest.raises(InputError, match="already holds"):

@@ -1,0 +1,127 @@
+from math import isnan, nan
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gaze_dynamics.core.records import ControlMode, Grip, Progress, Sector, Surroundings, Zone
+from support.stories import RATES, Story
+
+
+def automated(rate=30, **parameters):
+    story = Story(rate, **parameters)
+    story.speed, story.mode, story.controls = 25, ControlMode.AUTOMATED, {"grip": Grip.HANDS_OFF}
+    return story.look("front", 2)
+
+
+def take_control(story, look="front"):
+    story.mode = ControlMode.MANUAL
+    return story.look(look, 1)
+
+
+def ended(story):
+    return [response for response in story.responses if response.ended]
+
+
+def steps(story):
+    return list(dict.fromkeys(response.progress.label for response in story.responses))
+
+
+@pytest.mark.parametrize("rate", RATES)
+def test_each_step_of_a_takeover_is_timed_from_the_request(rate):
+    story = automated(rate).look("lap", 4).request(10)
+    story.repeat(1, ("lap", 1.2), ("front", 0.8), ("left", 0.6), ("front", 0.5))
+    story.controls = {"grip": Grip.HANDS_ON}
+    (last,) = ended(take_control(story.look("front", 1.4)))
+    times = last.first_road_glance, last.first_mirror_glance, last.hands_on, last.elapsed
+    assert times == approx((1.2, 2.0, 3.1, 4.5), abs=1e-3)
+    assert (last.condition, last.time_budget) == ("distracted", 10)
+    assert " ".join(steps(story)) == "requested looked_at_road looked_at_mirror hands_on in_control"
+    assert story.responses[-1] is last
+
+
+def test_what_the_driver_was_already_doing_took_no_time():
+    story = automated()
+    story.controls = {"grip": Grip.HANDS_ON}
+    (last,) = ended(take_control(story.look("front", 1).request().look("front", 1)))
+    assert (last.condition, last.first_road_glance, last.hands_on) == ("attentive", 0, 0)
+    assert isnan(last.first_mirror_glance) and isnan(last.time_budget)
+
+
+def test_a_flicker_is_no_look_at_the_road():
+    story = automated().look("lap", 1).request()
+    story.repeat(1, ("lap", 1), ("front", 0.1), ("lap", 0.9), ("front", 1))
+    assert story.responses[-1].first_road_glance == approx(2, abs=1e-3)
+
+
+def test_a_look_at_the_vehicle_that_look_next_names_is_a_step():
+    gaps = np.full(len(Sector), np.inf, np.float32)
+    gaps[Sector.BEHIND_RIGHT] = 20
+
+    def traffic(stamp):
+        return [Surroundings(stamp=stamp, gaps=gaps)]
+
+    story = automated().look("front", 1, context=traffic).request()
+    for zone in ("left", "front", "right"):
+        story.look(zone, 1, context=traffic)
+    last = story.responses[-1]
+    assert (last.progress, last.vehicle_zone) == (Progress.LOOKED_AT_VEHICLE, Zone.RIGHT)
+    assert (last.first_mirror_glance, last.first_vehicle_glance) == approx((0, 2), abs=1e-3)
+
+
+@pytest.mark.parametrize(("budget_s", "due_s"), [(4, 4), (nan, 10), (0, 10), (-1, 10)])
+def test_a_driver_is_late_after_the_budget_or_else_their_bound(budget_s, due_s):
+    story = automated().request(budget_s).look("front", 12)
+    late = next(r for r in story.responses if r.progress == Progress.NO_RESPONSE)
+    assert late.elapsed == approx(due_s, abs=0.05) and not ended(story)
+    (last,) = ended(take_control(story))
+    assert (last.progress, last.elapsed) == (Progress.IN_CONTROL, approx(12))
+
+
+def test_a_withdrawn_request_lasted_as_long_as_it_stood():
+    story = automated().request().look("front", 3).request(active=False).look("front", 1)
+    (last,) = ended(take_control(story))
+    assert (last.progress, last.elapsed) == (Progress.LOOKED_AT_ROAD, approx(3))
+
+
+def test_a_withdrawal_may_overtake_the_report_of_manual_control():
+    story = automated().request().look("front", 3).request(active=False).look("front", 0.1)
+    (last,) = ended(take_control(story))
+    assert (last.progress, last.elapsed) == (Progress.IN_CONTROL, approx(3.1))
+
+
+def test_repeats_of_a_request_are_one_takeover_even_after_it_has_ended():
+    story = automated().request(8).look("front", 1).request(7).look("front", 1)
+    (last,) = ended(take_control(story).request(5).look("front", 1))
+    assert (last.elapsed, last.time_budget) == (approx(2), 8)
+
+
+def test_a_new_request_right_after_a_withdrawal_loses_neither():
+    story = automated().request().look("front", 1).request(active=False).look("front", 0.1)
+    take_control(story.request().look("front", 2))
+    assert [response.elapsed for response in ended(story)] == approx([1, 2])
+
+
+def test_automation_that_gives_up_on_a_sleeper_is_no_takeover():
+    story = automated().look("eyes_closed", 4).request(5).look("eyes_closed", 6)
+    (last,) = take_control(story, "eyes_closed").monitor.finish()
+    assert (last.condition, last.progress) == ("asleep", Progress.NO_RESPONSE)
+    assert last.elapsed == approx(7, abs=0.05)
+
+
+def test_a_request_to_an_unseen_driver_has_no_condition():
+    assert automated().look("no_face", 1).request().look("front", 1).responses[0].condition == (
+        "unknown"
+    )
+
+
+def test_a_jump_in_time_ends_the_takeover_where_it_stood():
+    story = automated().request().look("front", 2)
+    story.t -= 50
+    (last,) = ended(take_control(story))
+    assert last.progress != Progress.IN_CONTROL and last.elapsed == approx(2, abs=0.05)
+
+
+def test_a_request_that_is_never_withdrawn_ends_after_five_minutes():
+    (last,) = ended(automated(10).request().look("front", 310))
+    assert (last.progress, last.elapsed) == (Progress.NO_RESPONSE, 300)
