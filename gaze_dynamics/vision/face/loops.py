@@ -3,6 +3,7 @@
 In a loop, a frame differs from the one a moment ago, but matches an older one. In live video, no
 older frame is that much closer. A motionless driver shows no such contrast, and so is not mistaken
 for a loop. If noise hides the match, period.py still finds the loop's period, but needs longer.
+What a flashing lamp does to the picture is left out of every distance; see lamp.py.
 """
 
 from collections import deque
@@ -16,6 +17,7 @@ from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.vision.face.crop import channels
+from gaze_dynamics.vision.face.lamp import Lamp, View
 from gaze_dynamics.vision.face.period import CLOSEST, EYES, LAG_STEP, LAGS, PAIRS, PICTURE, Period
 
 _WINDOW = 2 * SECOND
@@ -43,7 +45,8 @@ class LoopDetector:
         self._cells = np.zeros((_KEPT, _CELLS**2), np.int16)
         self._eyes = np.zeros((_KEPT, 2))
         self._stamps = np.zeros(_KEPT, np.int64)
-        self._period = Period()
+        self._period, self._lamp = Period(), Lamp()
+        self._lit = np.zeros(_KEPT)  # how much of the lamp's pattern each frame holds
         self._ratios: deque[tuple[int, float]] = deque()
         self._area: tuple[float, float, float] | None = None  # left, top and side
         self._count = self._begun = self._in_area = self._lived = 0
@@ -56,14 +59,16 @@ class LoopDetector:
         self._aim(box, stamp)
         area = self._area or (0.0, 0.0, float(max(pixels.shape[:2])))
         row = self._count % _KEPT
-        likeness = _sample(channels(pixels), *area, self._cells[row], self._cells[row - 1])
+        cells = self._cells[row]
+        likeness, light, levels = _sample(channels(pixels), *area, cells, self._cells[row - 1])
         self.cut = self._count > 0 and likeness < _CUT_LIKENESS
         self._eyes[row] = eyes or self._eyes[row - 1]
+        self._weigh_lamp(row, View(stamp, light, levels, cells, self._eyes.item(row, 0)))
         self._stamps[row], self._count = stamp, self._count + 1
         if self._count == 1:
             self._begun = stamp
         table = self._period.table(stamp)
-        old, recent = _compare(self._cells, self._eyes, self._stamps, self._count, table)
+        old, recent = _compare(self._cells, self._lit, self._eyes, self._stamps, self._count, table)
         if not self._ratios or stamp - self._ratios[-1][0] >= _INTERVAL:
             self._judge(stamp, old, recent)
         return self._looping or self._period.confirmed
@@ -83,7 +88,15 @@ class LoopDetector:
         elif self._area is None or stamp - self._in_area > _OLDEST:
             self._area, self._in_area, self._count = area, stamp, 0
             self._ratios.clear()
-            self._period = Period()
+            self._period, self._lamp, self._lit = Period(), Lamp(), np.zeros(_KEPT)
+
+    def _weigh_lamp(self, row: int, view: View) -> None:
+        changed = self._lamp.watch(view)
+        pattern = self._lamp.pattern
+        if changed:
+            self._lit = np.zeros(_KEPT) if pattern is None else self._cells @ pattern
+        elif pattern is not None:
+            self._lit[row] = view.contrasts @ pattern
 
     def _judge(self, stamp: int, old: float, recent: float) -> None:
         ratios = self._ratios
@@ -116,8 +129,11 @@ def _sample(
     side: float,
     cells: NDArray[np.int16],
     before: NDArray[np.int16],
-) -> float:
-    """Fill `cells` with local contrasts, which light hardly changes. Gives their likeness."""
+) -> tuple[float, float, NDArray[np.float64]]:
+    """Fill `cells` with local contrasts, which even light hardly changes.
+
+    Gives their likeness to `before`, the sum of the cells' levels, and those levels.
+    """
     height, width, depth = image.shape
     count = _CELLS * _SAMPLES
     levels = np.full((_CELLS, _CELLS), 10.0 * _SAMPLES**2)
@@ -138,12 +154,13 @@ def _sample(
             then = float(before[row * _CELLS + column])
             cells[row * _CELLS + column] = round(now)
             product, energy = product + now * then, energy + (now * now + then * then) / 2
-    return product / energy
+    return product / energy, levels.sum(), levels
 
 
 @compiled
 def _compare(
     cells: NDArray[np.int16],
+    lit: NDArray[np.float64],
     eyes: NDArray[np.float64],
     stamps: NDArray[np.int64],
     count: int,
@@ -160,10 +177,11 @@ def _compare(
         lag = (age + LAG_STEP // 2) // LAG_STEP
         if not 0 <= lag < LAGS:
             break
-        distance = 0
+        whole = 0
         for k in range(_CELLS**2):
             step = np.int32(cells[row, k]) - np.int32(cells[other, k])
-            distance += int(step * step)
+            whole += int(step * step)
+        distance = max(whole - (lit[row] - lit[other]) ** 2, 0.0)
         table[PAIRS, lag] += 1
         table[PICTURE, lag] += distance
         for k in range(2):
