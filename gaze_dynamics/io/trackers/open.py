@@ -14,6 +14,7 @@ from gaze_dynamics.io.tables.cells import key_of
 from gaze_dynamics.io.tables.reader import TABLE_SUFFIXES, opening_lines, possible_headers
 from gaze_dynamics.io.trackers import gaze_log, pupil_core, pupil_neon, tobii_glasses, tobii_lab
 from gaze_dynamics.io.trackers.columns import Columns
+from gaze_dynamics.io.trackers.cut_end import without_cut_end
 from gaze_dynamics.io.trackers.mapped import read_mapped
 from gaze_dynamics.io.trackers.samples import Notes, Samples, in_order
 from gaze_dynamics.io.vehicle.can_log import is_can_log
@@ -163,7 +164,11 @@ def read_gaze(
     """
     file, notes = gaze_file(path), Notes() if notes is None else notes
     count, seen = 0, False
-    for block in in_order(recognise(file, opening_lines(file), columns).read(file, notes), notes):
+    known = recognise(file, opening_lines(file), columns)
+    samples = known.read(file, notes)
+    if known not in _JSON_FORMATS.values():  # a cut JSON record cannot be parsed
+        samples = without_cut_end(file, samples, notes)
+    for block in in_order(samples, notes):
         count, seen = count + len(block.offsets), seen or not np.isnan(block.azimuth).all()
         yield block
     if not count:
