@@ -37,6 +37,22 @@ def test_reading_is_reading(model, rate, duration_s):
     assert found.sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("slip_s", [0.05, 0.5, 20], ids=["a knock", "a push", "a slow slide"])
+def test_a_headset_that_slips_does_not_change_the_task(model, slip_s):
+    slip = np.outer((2, -6), np.clip((TIMES - 10) / slip_s, 0, 1))
+    assert label(model, reading(TIMES) + slip) == "reading"
+    for points in (driving(TIMES, seed) for seed in range(5)):
+        assert shares(model, points + slip)[1:].max() < 0.8
+
+
+def test_a_pursuit_counts_as_a_fixation_since_a_turning_head_makes_one_of_the_other(model):
+    events = events_of(reading_gaze())
+    turning = [
+        replace(e, event=Movement.PURSUIT) if e.event is Movement.FIXATION else e for e in events
+    ]
+    np.testing.assert_array_equal(model.probabilities(turning), model.probabilities(events))
+
+
 def test_looking_ahead_is_mostly_none(model):
     assert [label(model, driving(TIMES, seed)) for seed in range(20)].count("none") >= 15
 
