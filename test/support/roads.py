@@ -23,6 +23,7 @@ class Line:
     colour: tuple = WHITE
     width: float = 0.15
     dash: tuple = (3.0, 12.0)  # its length and its period
+    worn: tuple = ()  # where each stretch without paint begins and ends along the road, in order
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,14 @@ class Road:
     surface: tuple = ASPHALT
     curvature: float = 0.0
     shadows: bool = False
+    verge: tuple = ()  # the colour of the ground to the right of the last line
+    poles: bool = False
+
+
+def wear(seed, paint_m, gap_m):
+    """Random places for `Line.worn`. The lengths of paint and of gaps each lie in a range."""
+    shortest, longest = zip(paint_m, gap_m, strict=True)
+    return tuple(np.random.default_rng(seed).uniform(shortest, longest, (200, 2)).cumsum())
 
 
 THREE_LANES = Road((Line(5.4, colour=YELLOW), Line(1.8, True), Line(-1.8, True), Line(-5.4)))
@@ -46,6 +55,7 @@ class Camera:
     field_of_view_deg: float = 60.0
     size: tuple = (640, 360)
     bonnet: float = 0.0  # share of the image's height
+    roll_deg: float = 0.0  # turns the picture clockwise
 
     @property
     def intrinsics(self):
@@ -85,17 +95,26 @@ def render(road=None, camera=None, offset=0.0, heading=0.0, travelled=0.0):
     image = np.empty((*camera.size[::-1], 3), np.float32)
     image[:top], image[top:] = (220, 180, 140), road.surface
     ground = image[top:]
+    if road.verge:
+        ground[left < road.lines[-1].left] = road.verge
+    if road.poles:
+        for column in range(round(travelled) % 90, camera.size[0], 90):
+            image[top // 3 : top, column : column + 4] = 60
     for line in road.lines:
         cover = (line.width / 2 - np.abs(left - line.left)) / pixel + 0.5
         at = np.nonzero(cover > 0)
         share = np.minimum(cover[at], np.minimum(line.width / pixel[at], 1))
         if line.dashed:
             share *= along[at] % line.dash[1] < line.dash[0]
+        share *= np.searchsorted(line.worn, along[at]) % 2 == 0
         ground[at] += share[:, None] * (np.array(line.colour) - ground[at])
     if road.shadows:
         ground[np.sin(along * 0.9 + 2 * np.sin(left * 1.7)) + np.sin(left + along / 3) > 0.6] *= 0.4
     if camera.bonnet:
         image[-round(camera.bonnet * len(image)) :] = (60, 60, 130)
+    if camera.roll_deg:
+        turn = cv2.getRotationMatrix2D(np.divide(camera.size, 2), -camera.roll_deg, 1)
+        image = cv2.warpAffine(image, turn, camera.size, borderMode=cv2.BORDER_REPLICATE)
     shift = round(travelled * 7) % 64
     return cv2.convertScaleAbs(image + _grain(camera.size)[shift : shift + len(image)])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.context.lane.model import BEND, COLUMN, HORIZON, LEFT, RATE, RIGHT, LaneModel
 from gaze_dynamics.context.lane.parameters import LaneParameters
+from gaze_dynamics.context.lane.roll import Roll
 from gaze_dynamics.core.lens import bent_rays
 from gaze_dynamics.core.records import Intrinsics
 from gaze_dynamics.core.records.base import Floats
@@ -23,6 +24,8 @@ _YAW_TOLERANCE = radians(12)  # tolerance for the vehicle's heading, and for an 
 _LANE_WIDTHS_M = 2.3, 5.0
 _ANY_LANE_WIDTHS = 1.2, 4.6  # camera heights: a lorry's cab to a sports car's windscreen
 _TWO_LANES_M = 5.8
+_OFF_MIDDLE = 0.17, 0.36  # of the width of two lanes, for a camera that keeps to one of them
+_SHARP_BEND = 1 / 100  # 1/m; vehicles cut such a bend, so their place in it says nothing
 _LEARNED_S = 2.0
 _MEMORY_S = 60.0
 _PLACE_MEMORY_S = 600.0  # longer than most road works, where a driver keeps to one side
@@ -102,6 +105,7 @@ class RoadCamera:
         self._parameters = parameters
         self._height = _Average()
         self._yaw = _Average()
+        self._roll = Roll()
         self._offset = _Average(_PLACE_MEMORY_S)  # of the camera, while the lane is kept
         self._was_centred = False  # rarely true of a camera that is mounted well to one side
 
@@ -145,6 +149,22 @@ class RoadCamera:
             self._offset = _Average(_PLACE_MEMORY_S)
         return True
 
+    def may_be_two_lanes(self, lane: LaneModel) -> bool:
+        """Whether the camera is placed as if in one half of this lane, and its height is unknown.
+
+        From twice the height, two lanes without a divider give the very same picture as one.
+        """
+        if self._parameters.camera_height_m or self._height.span_s > _LEARNED_S:
+            return False
+        pose = self.pose(lane)
+        in_one_half = _OFF_MIDDLE[0] < abs(pose.offset) / pose.width < _OFF_MIDDLE[1]
+        return in_one_half and abs(pose.curvature) < _SHARP_BEND
+
+    def learn_roll(self, image: Pixels, lane: LaneModel) -> None:
+        """Update the roll from a working image, unless the road bends and so may be banked."""
+        if abs(self.pose(lane).curvature) < _GENTLE_BEND:
+            self._roll.look(image[: max(int(lane.state[HORIZON]), 0)])
+
     @property
     def uncertainty_m(self) -> float:
         """How much more of the mean offset may yet be attributed to the camera's position."""
@@ -179,7 +199,8 @@ class RoadCamera:
         curvature = self._bend(lane) / height
         heading, scale, lever = turn - yaw, height * stretch, mount.camera_behind_axle_m
         # Places are measured where the image plane meets the road, behind a camera that looks down.
-        offset = scale * (lane.state[LEFT] + lane.state[RIGHT]) / 2
+        left, right = self._places(lane)
+        offset = scale * (left + right) / 2
         offset += height * tan(pitch) * sin(turn) - self._left()
         if isfinite(heading):
             offset += lever * sin(heading)
@@ -187,7 +208,7 @@ class RoadCamera:
             float(offset),
             float(heading - lever * curvature),
             float(scale * lane.state[RATE]),
-            scale * lane.width,
+            scale * (right - left),
             float(curvature),
         )
 
@@ -208,9 +229,18 @@ class RoadCamera:
 
     def _implied_height(self, lane: LaneModel) -> float:
         """Return the camera height at which this lane would have its nominal width."""
-        nominal, heights = self._parameters.nominal_lane_width_m, lane.width * self._view(lane)[2]
+        left, right = self._places(lane)
+        nominal, heights = (
+            self._parameters.nominal_lane_width_m,
+            (right - left) * self._view(lane)[2],
+        )
         sharpness = max(abs(self._bend(lane)) * heights / nominal - _GENTLE_BEND, 0.0)
         return (nominal + min(_WIDENING_M2 * sharpness, _MAX_WIDENING_M)) / heights
+
+    def _places(self, lane: LaneModel) -> tuple[float, float]:
+        """The places of the left and the right marking, as a level camera would see them."""
+        roll = self._roll.angle
+        return tan(atan(lane.state[LEFT]) + roll), tan(atan(lane.state[RIGHT]) + roll)
 
     def _bend(self, lane: LaneModel) -> float:
         """The lane's curvature, per camera height."""

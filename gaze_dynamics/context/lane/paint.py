@@ -13,10 +13,11 @@ from gaze_dynamics.core.records.image import Pixels
 # Lengths are pixels of the working image, whose area is fixed (see `camera.Lens`).
 _WIDEST = np.ones((1, 41), np.uint8)
 _AROUND = np.ones((1, 9), np.uint8)
-_BESIDE = np.array(((-30, -20), (20, 30)))  # where the road is sampled, clear of the widest paint
+_BESIDE = np.array(((-20, -30), (20, 30)))  # where the road is sampled, clear of the widest paint
 MIN_CONTRAST = 0.15  # a share of the road's brightness, so that shade and dusk change nothing
 _NOISE_FLOOR = 4  # grey levels
 _CLEAR = 1.8  # times the least contrast; tyre tracks and seams stay below it
+_MAX_STEP = 0.3  # of the brightness; how much one surface differs across a painted line
 _MAX_SLOPE = 5.0  # columns per row
 _STROKE_ROWS = 24  # a bend is straight over this many
 _MIN_STROKE_ROWS = 3
@@ -37,6 +38,7 @@ class Stripes(NamedTuple):
     slope: Floats  # the stroke's, in columns per row; NaN if it is too short or crooked
     rows: Indices  # the stroke's length
     worth: Floats  # weight: 1 if clear and on bare road; less if faint or in clutter like foliage
+    is_border: NDArray[np.bool_]  # whether the ground differs on its two sides, as at a kerb
 
     def where(self, chosen: NDArray[Any]) -> "Stripes":
         return Stripes._make(column[chosen] for column in self)
@@ -61,12 +63,19 @@ def find_stripes(image: Pixels, top: int = 0) -> Stripes:
     slope, rows = _directions(x, y, width, stroke)
     straight = np.isfinite(slope)
     middle = y[straight], x[straight].astype(np.intp)
-    # Bare road between two seams of tar is brighter than both its sides too.
-    above = reduce(np.maximum, (_above_road(channel, *middle) for channel in channels))
+    beside = np.array([_beside(channel, *middle) for channel in channels], np.float32)
+    # Bare road between two seams of tar is brighter than both its sides too, so a stripe must also
+    # stand out from the road further off, on its darker side.
+    own = np.array([channel[middle] for channel in channels])
+    above = (own - beside.max(axis=2).min(axis=1)).max(axis=0)
     clear = np.zeros(len(x))
     clear[straight] = np.minimum(relief[middle], above) / (_CLEAR * least[middle])
     worth = clear.clip(0, 1) ** 2 * _alone(x, y, paint.shape)
-    return Stripes(x, y + float(top), width, stroke, slope, rows, worth)
+    left, right = beside[:, 0, 0], beside[:, 1, 0]
+    brighter = np.maximum(left[0], right[0]) + _NOISE_FLOOR
+    is_border = np.zeros(len(x), bool)
+    is_border[straight] = np.abs(left - right).sum(axis=0) > _MAX_STEP * brighter
+    return Stripes(x, y + float(top), width, stroke, slope, rows, worth, is_border)
 
 
 def _channels(image: Pixels) -> list[NDArray[Any]]:
@@ -78,11 +87,10 @@ def _channels(image: Pixels) -> list[NDArray[Any]]:
     return [bright, cv2.subtract(bright, blue)]
 
 
-def _above_road(channel: NDArray[Any], y: Indices, x: Indices) -> NDArray[Any]:
-    """How far each stripe stands out from the road further off, on its darker side."""
+def _beside(channel: NDArray[Any], y: Indices, x: Indices) -> NDArray[Any]:
+    """The ground beside the stripes, indexed by side, by distance and by stripe."""
     columns = channel.shape[1]
-    beside = channel.take(y * columns + (x + _BESIDE[:, :, None]).clip(0, columns - 1))
-    return np.asarray(channel[y, x].astype(float) - beside.max(axis=1).min(axis=0))
+    return channel.take(y * columns + (x + _BESIDE[:, :, None]).clip(0, columns - 1))
 
 
 def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

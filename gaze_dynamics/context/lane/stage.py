@@ -75,7 +75,7 @@ class LaneStage(Stage):
         if order is not Order.LATE:
             elapsed_s = nan if previous is None else seconds(stamp - previous)
             self._observe(frame, camera, elapsed_s)
-        if self._track is None:
+        if self._track is None or self._track.in_doubt:
             return LaneState(stamp=stamp, frame_id=frame.frame_id)
         pose = self._pose(self._track, camera)
         if order is not Order.LATE:
@@ -115,6 +115,8 @@ class LaneStage(Stage):
             track.follow(stripes, elapsed_s)
             if track.lost or not camera.could_see(track.model):
                 track = None
+            elif track.in_doubt:
+                track.doubt(camera.may_be_two_lanes(track.model), elapsed_s)
             elif track.sees_both:
                 camera.learn(track.model, elapsed_s, self._speed(frame.stamp))
         if search:
@@ -124,6 +126,10 @@ class LaneStage(Stage):
             if found and better and camera.accepts(found, seconds(interval)):
                 track = LaneTrack(found, stripes, image.shape[1], self._parameters.coast_s)
                 self._touch = Touch(self._parameters)
+                camera.learn_roll(image, found)
+                track.doubt(camera.may_be_two_lanes(found), 0.0)
+            elif track:
+                camera.learn_roll(image, track.model)
         self._track = track
 
     def _pose(self, track: LaneTrack, camera: RoadCamera) -> Pose:

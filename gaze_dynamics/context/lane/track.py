@@ -1,31 +1,17 @@
-"""Tracks a lane from frame to frame, classifies its markings, and detects tyres touching them."""
+"""Tracks a lane from frame to frame, and detects tyres touching them."""
 
-from copy import deepcopy
-from math import exp, inf, isnan, nan
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from copy import copy
+from math import inf, isnan, nan
 
 from gaze_dynamics.context.lane.camera import Pose
-from gaze_dynamics.context.lane.model import BEND, COLUMN, HORIZON, LEFT, RIGHT, LaneModel
+from gaze_dynamics.context.lane.marking import MarkingHistory, measure_paint
+from gaze_dynamics.context.lane.model import HORIZON, LaneModel
 from gaze_dynamics.context.lane.paint import Stripes
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.search import find_lines
 from gaze_dynamics.core.records import Marking, Side
-from gaze_dynamics.core.records.base import Floats, Stamp
+from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.records.lane import NEVER
-
-# Between these, long dashes and a worn solid line look alike.
-_DASHED_BELOW, _SOLID_ABOVE = 0.7, 0.8
-_HYSTERESIS = 0.03
-_FAINT = 0.6  # paint whose stripes have a lower mean weight is too faint to call dashed
-_SMOOTHING_S = 0.4
-_NARROWEST_LANE = 70.0  # columns; about 30 m ahead, beyond which paint fades
-_MIN_SPAN = 1.5  # the farthest distance judged, over the nearest
-_LEAST_GAP = 1.05  # a gap's far distance over its near distance; a shorter gap is only wear
-_DASH_MEMORY_S = 1.5
-_MIN_REACH = 3.0  # times the nearest paint's distance, so that one dash is not a solid line
 
 _GATE, _GATE_PER_S = 2.5, 10.0  # the first gate widens with the time since paint was seen
 _ONE_SIDED_S = 5.0  # the longest that a lane is tracked on one marking; less for a young track
@@ -36,86 +22,10 @@ _MIN_LANE_ROWS = 10
 _CLUTTER_COST = 0.2
 _SAME_HORIZON = 5.0  # rows
 _TWO_LANES = 0.65
+_DOUBT_S = 2.0  # longer than a lorry takes to pass the middle of two lanes
 
 _CLEAR_M = 0.1  # hysteresis, so that a tyre which runs along a marking counts as one touch
 _SIGNS = {Side.LEFT: 1, Side.RIGHT: -1}
-
-
-class Paint(NamedTuple):
-    """How much of a marking is painted, which tells a solid marking from a dashed one."""
-
-    share: float  # of the marking's length
-    worth: float  # the mean weight of its stripes
-    # Paint with a gap at each end; one gap alone may be a hidden part of a solid line.
-    has_dash: bool
-
-
-def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint | None]:
-    """Measure the left and the right marking. Each is None if too little of it is in view."""
-    along = lane.along_road(stripes)
-    markings = [lane.on_marking(along, side) for side in (LEFT, RIGHT)]
-    paint = along.y[markings[LEFT] | markings[RIGHT]]
-    if not len(paint):
-        return [None, None]
-    # Below the nearest paint there may be a bonnet, and above the farthest a vehicle.
-    horizon = lane.state[HORIZON]
-    farthest = min(paint.min(), horizon + (paint.max() - horizon) / _MIN_REACH)
-    farthest = np.ceil(max(farthest, horizon + _NARROWEST_LANE / lane.width))
-    rows = np.arange(farthest, paint.max() + 1)
-    depth = rows - horizon
-    measured: list[Paint | None] = []
-    for side in (LEFT, RIGHT):
-        column = lane.state[COLUMN] + lane.state[side] * depth + lane.state[BEND] / depth
-        in_view = (column > 0.03 * columns) & (column < 0.97 * columns)
-        painted = np.zeros(len(rows) + 1, bool)
-        found = stripes.y[lane.on_marking(stripes, side)] - farthest
-        painted[found[(found >= 0) & (found < len(rows))].astype(np.intp)] = True
-        # The road length per row goes with 1 / depth**2. A smaller power trusts far rows less.
-        weight = in_view * depth**-1.5
-        enough = in_view.any() and depth[in_view].max() >= _MIN_SPAN * depth[in_view].min()
-        if enough and markings[side].any():
-            share = (weight * painted[:-1]).sum() / weight.sum()
-            strokes = along.where(markings[side])
-            has_dash = _has_dash(depth[in_view], painted[:-1][in_view], strokes.y - horizon)
-            measured.append(Paint(float(share), float(strokes.worth.mean()), has_dash))
-        else:
-            measured.append(None)
-    return measured
-
-
-def _has_dash(depth: Floats, painted: NDArray[np.bool_], strokes: Floats) -> bool:
-    """Whether any of the depths of its `strokes` lies between two gaps."""
-    bounds = np.concatenate(([depth[0] - 1], depth[painted], [depth[-1] + 1]))
-    gaps = bounds[1:][bounds[1:] - 1 > _LEAST_GAP * bounds[:-1]]
-    return bool(len(gaps) > 1 and ((strokes >= gaps[0]) & (strokes < gaps[-1])).any())
-
-
-class MarkingHistory:
-    """One marking: when it was last seen, and its type over the last moments."""
-
-    def __init__(self, unseen_s: float = 0.0) -> None:
-        self.unseen_s = unseen_s
-        self.kind = Marking.UNKNOWN
-        self._share = self._worth = 0.0
-        self._weight = 0.0
-        self._since_dash_s = inf
-
-    def see(self, paint: Paint | None) -> None:
-        elapsed_s, self.unseen_s = self.unseen_s, 0.0
-        if paint is None:
-            return
-        self._weight = self._weight * exp(-elapsed_s / _SMOOTHING_S) + 1
-        self._share += (paint.share - self._share) / self._weight
-        self._worth += (paint.worth - self._worth) / self._weight
-        self._since_dash_s = 0.0 if paint.has_dash else self._since_dash_s + elapsed_s
-        lean = {Marking.SOLID: _HYSTERESIS, Marking.DASHED: -_HYSTERESIS}.get(self.kind, 0.0)
-        if self._share + lean > _SOLID_ABOVE:
-            self.kind = Marking.SOLID
-        # Faint paint shows false gaps, so it is never called dashed.
-        elif self._share + lean < _DASHED_BELOW and self._worth - lean > _FAINT:
-            self.kind = Marking.DASHED if self._since_dash_s < _DASH_MEMORY_S else Marking.UNKNOWN
-        else:
-            self.kind = Marking.UNKNOWN
 
 
 class LaneTrack:
@@ -124,6 +34,7 @@ class LaneTrack:
     def __init__(self, model: LaneModel, stripes: Stripes, columns: int, coast_s: float) -> None:
         self.model = model
         self.age_s = 0.0
+        self._doubt_s = 0.0
         self._both_seen_s = 0.0
         self._columns = columns
         self._coast_s = coast_s
@@ -141,6 +52,20 @@ class LaneTrack:
             self._coast_s + 2 * self._both_seen_s, _ONE_SIDED_S
         )
 
+    @property
+    def in_doubt(self) -> bool:
+        """Whether this may be two lanes, between the unbroken lines at the edges of the road."""
+        return self._doubt_s > 0
+
+    def doubt(self, may_be_two_lanes: bool, elapsed_s: float) -> None:
+        """Weigh the vehicle's place."""
+        if any(marking.is_broken for marking in self._markings):
+            self._doubt_s = 0.0
+        elif may_be_two_lanes:
+            self._doubt_s = _DOUBT_S
+        else:
+            self._doubt_s -= elapsed_s
+
     def kind(self, side: int) -> Marking:
         marking = self._markings[side]
         return marking.kind if marking.unseen_s <= self._coast_s else Marking.UNKNOWN
@@ -156,7 +81,7 @@ class LaneTrack:
         for marking in self._markings:
             marking.unseen_s += elapsed_s
         unseen_s = min(marking.unseen_s for marking in self._markings)
-        fitted = deepcopy(self.model)
+        fitted = copy(self.model)  # correcting replaces its arrays, so it need not be deep
         fitted.correct(along, (_GATE + _GATE_PER_S * unseen_s, 2.0, 1.0))
         self._accept(fitted, stripes)
         self._both_seen_s += elapsed_s * self.sees_both

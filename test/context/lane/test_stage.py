@@ -16,7 +16,18 @@ from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, Intrinsics, Marking, Side, VehicleState
 from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
 from gaze_dynamics.io.media.video import VideoReader
-from support.roads import CONCRETE, SPEED, THREE_LANES, YELLOW, Camera, Line, Road, drive, render
+from support.roads import (
+    CONCRETE,
+    SPEED,
+    THREE_LANES,
+    YELLOW,
+    Camera,
+    Line,
+    Road,
+    drive,
+    render,
+    wear,
+)
 
 SOLID, DASHED = Marking.SOLID, Marking.DASHED
 ROOM = (3.6 - 1.8 - 0.15) / 2  # from the lane's middle until a tyre touches
@@ -409,3 +420,48 @@ def test_a_touch_must_hold_wherever_the_camera_may_sit(to, sides):
     frames = drive(lane_change(-to, 1.5), 3, camera=Camera(left=-0.5), rate_hz=10)
     found = touches(follow(frames))
     assert [state.touching for state in found] == sides and all(s.touched_at for s in found)
+
+
+@pytest.mark.parametrize(
+    ("paint_m", "gap_m"), [((1, 6), (0.5, 4)), ((0.5, 3), (0.5, 3)), ((2, 15), (1, 8))]
+)
+def test_a_solid_line_that_is_worn_through_in_many_places_is_not_dashed(paint_m, gap_m):
+    road = Road((Line(1.8, worn=wear(0, paint_m, gap_m)), Line(-1.8, True)))
+    states = follow(drive(centred, 3, road, rate_hz=10))
+    assert DASHED not in {state.left_marking for state in states}
+    assert states[-1].right_marking == DASHED
+
+
+@pytest.mark.parametrize("dash", [(1, 4), (2, 9), (3, 6), (8, 20)])
+def test_dashes_of_any_usual_rhythm_are_dashed(dash):
+    road = Road((Line(1.8, True, dash=dash), Line(-1.8)))
+    assert follow(drive(centred, 1, road, rate_hz=10))[-1].left_marking == DASHED
+
+
+@pytest.mark.parametrize("verge", [(50, 110, 70), (130, 130, 130)], ids=["grass", "pavement"])
+def test_a_kerb_bounds_the_lane_but_is_no_solid_line(verge):
+    road = Road((Line(1.8), Line(-1.8, colour=(190, 190, 190))), verge=verge)
+    state = follow(drive(lambda _: 0.2, 0.5, road))[-1]
+    assert has_markings(state, (SOLID, Marking.UNKNOWN))
+    assert state.offset == pytest.approx(0.2, abs=0.06)
+
+
+@pytest.mark.parametrize("height", [2.0, 2.8])
+def test_a_lorry_that_starts_on_two_lanes_without_a_divider_knows_no_lane(height):
+    edges = Road((Line(5.4, width=0.3), Line(-1.8, width=0.3)))
+    frames = drive(lambda t: 0.3 * np.sin(t), 5, edges, Camera(height=height), rate_hz=5)
+    assert all(map(is_unknown, follow(frames)))
+
+
+def test_a_car_that_starts_beside_a_solid_line_has_a_lane_once_it_keeps_to_the_middle():
+    road = Road((Line(1.8), Line(-1.8)))
+    states = follow(drive(lambda t: max(0.9 - 0.6 * t, 0), 3, road, rate_hz=10))
+    assert is_unknown(states[0]) and states[-1].offset == pytest.approx(0, abs=0.06)
+
+
+@pytest.mark.parametrize("roll_deg", [-8, 0, 5])
+def test_a_rolled_camera_is_levelled_by_upright_things(roll_deg):
+    frames = drive(lambda _: 0.4, 1.5, Road(poles=True), Camera(roll_deg=roll_deg), rate_hz=10)
+    states = follow(frames)
+    assert [state.offset for state in states] == pytest.approx([0.4] * len(states), abs=0.08)
+    assert not touches(states)

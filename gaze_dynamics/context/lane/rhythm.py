@@ -1,0 +1,74 @@
+"""Tells dashes from wear: dashes repeat at one period, along the road and from frame to frame."""
+
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaze_dynamics.core.records.base import Floats
+
+# Real periods run from 4 to 20 m. The range is wider because the field of view may be a guess.
+_PERIODS_M = np.geomspace(2.5, 26, 40)[:, None]
+_PHASES = 20
+_DASH_LENGTHS = np.arange(3, 12)  # in phases; a dash is hardly longer than its gap
+_SINCE_START = (np.arange(_PHASES)[:, None] - np.arange(_PHASES)) % _PHASES
+# Whether a phase is painted, for each start of a dash and each length of it.
+_PATTERNS = (_SINCE_START[:, :, None] < _DASH_LENGTHS).reshape(_PHASES, -1).astype(np.float32)
+_FIRST_BIN = _PHASES * np.arange(len(_PERIODS_M))[:, None]
+_STUD_M, _STUD_SHARE = 0.5, 0.3  # a stud is shorter than this, and than this share of a dash
+_MIN_SPAN_M = 5.0  # from the nearest paint to the farthest
+_MEMORY_S = 2.0
+# The misfit allowed in one picture, which wear often fits by chance, and after a long look.
+_MISFIT_AT_FIRST, _MISFIT_AT_LAST = 0.15, 0.28
+_PROOF_S = 1.0  # how long a line must be regular, once it has been seen not to be
+
+
+class Fit(NamedTuple):
+    """Shares of a marking's length that are wrongly taken to be paint or gap."""
+
+    dashed: Floats  # by dashes of each period and length, placed as well as they can be
+    plain: float  # by no pattern: all paint or all gap, whichever is nearer
+
+
+def fit_dashes(distance_m: Floats, painted: NDArray[np.bool_]) -> Fit | None:
+    """Fit the rows of a marking, from far to near. Return None if they show too little."""
+    starts = np.flatnonzero(np.diff(painted, prepend=False))  # of paint and of gaps, in turn
+    if len(starts) < 3 or np.ptp(distance_m[painted]) < _MIN_SPAN_M:
+        return None
+    # Beyond the farthest paint, the rest may be hidden or too dark.
+    distance_m, painted, starts = distance_m[starts[0] :], painted[starts[0] :], starts - starts[0]
+    length_m = distance_m**2 * (1 / distance_m[-1] - 1 / distance_m[-2])
+    # Blur spreads paint into the row at each of its ends, so those rows say nothing.
+    length_m[starts[::2]] = length_m[starts[1::2] - 1] = 0
+    runs_m = np.add.reduceat(length_m, starts)
+    stud = painted[starts] & (runs_m < min(_STUD_M, _STUD_SHARE * runs_m[::2].max()))
+    weight = length_m / distance_m**2 * np.repeat(~stud, np.diff(starts, append=len(painted)))
+    weight /= weight.sum()
+    share = float(weight[painted].sum())
+    bins = (distance_m * (_PHASES / _PERIODS_M)).astype(np.intp) % _PHASES + _FIRST_BIN
+    cost = np.tile(np.where(painted, -weight, weight), len(_PERIODS_M))
+    folded = np.bincount(bins.ravel(), cost, _PHASES * len(_PERIODS_M)).astype(np.float32)
+    costs = (_PATTERNS.T @ folded.reshape(-1, _PHASES).T).reshape(_PHASES, -1)
+    return Fit(costs.min(axis=0) + share, min(share, 1 - share))
+
+
+class Rhythm:
+    """Whether one pattern of dashes has explained a marking over the last moments."""
+
+    def __init__(self) -> None:
+        self._dashed: Floats | float = 0.0
+        self._plain = 0.0
+        self._seen_s = 0.0
+        self._unproven_s = 0.0
+        self.is_regular = False
+
+    def see(self, fit: Fit, elapsed_s: float) -> None:
+        kept = exp(-elapsed_s / _MEMORY_S)
+        self._dashed, self._plain = kept * self._dashed + fit.dashed, kept * self._plain + fit.plain
+        self._seen_s += elapsed_s
+        misfit = self._dashed.min()
+        irregular = misfit >= _MISFIT_AT_LAST * self._plain
+        self._unproven_s = _PROOF_S if irregular else self._unproven_s - elapsed_s
+        allowed = np.interp(self._seen_s, (0, _MEMORY_S), (_MISFIT_AT_FIRST, _MISFIT_AT_LAST))
+        self.is_regular = bool(self._unproven_s <= 0 and misfit < allowed * self._plain)
