@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,14 @@ from benchmarks.scorers.lane import (
     read_hard_roads,
     read_road_clip,
     read_road_stills,
+    rolled,
     score_crossing,
     touches,
 )
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, LaneState, Side
+from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.media.images import is_still, read_still
 from gaze_dynamics.io.media.video import VideoReader
 
@@ -83,6 +86,21 @@ def show_hard_roads(folder: Path) -> None:
         )
 
 
+def show_roll(folder: Path) -> None:
+    """How far the offset moves when the first 3 s of each clear clip are turned by 5 degrees."""
+    for name, road in read_hard_roads(folder).items():
+        if not road.clear:
+            continue
+        with VideoReader(road.path) as video:
+            frames = list(takewhile(lambda frame: frame.stamp < 3 * SECOND, video))
+        level, *turned = (
+            np.array([state.offset for state in follow(map(rolled(angle).of, frames))])
+            for angle in (0, -5, 5)
+        )
+        shifts = (f"{np.nanmedian(np.abs(offsets - level)):.2f} m" for offsets in turned)
+        print(f"{name:8}rolled each way: the offset moves by", *shifts)
+
+
 def show_cabins(data: Path) -> None:
     found = count = spent = 0.0
     for folder in ("night_drives", "yawdd_clips", "demo_clips"):
@@ -113,6 +131,7 @@ def main() -> None:
     show_markings(clip, read_road_stills(data / "road"))
     show_crossings(clip)
     show_hard_roads(data / "hard_roads")
+    show_roll(data / "hard_roads")
     show_cabins(data)
     show_portraits(data)
 

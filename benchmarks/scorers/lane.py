@@ -91,6 +91,16 @@ def _cropped(left: float, top: float, right: float, bottom: float) -> Variant:
     return Variant(crop)
 
 
+def rolled(clockwise_deg: float) -> Variant:
+    def turn(pixels: Pixels) -> Pixels:
+        height, width = pixels.shape[:2]
+        matrix = cv2.getRotationMatrix2D((width / 2, height / 2), -clockwise_deg, 1)
+        turned = cv2.warpAffine(pixels, matrix, (width, height), borderMode=cv2.BORDER_REFLECT)
+        return np.asarray(turned)
+
+    return Variant(turn)
+
+
 def _noisy(pixels: Pixels) -> Pixels:
     noise = np.random.default_rng(int(pixels[::16, ::16].sum())).normal(0, 8, pixels.shape)
     return np.clip(pixels + noise, 0, 255).astype(np.uint8)

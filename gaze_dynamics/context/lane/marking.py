@@ -34,7 +34,7 @@ class Paint(NamedTuple):
     border: float  # the share of its stripes that have different ground on their two sides
     # Paint with a gap at each end; one gap alone may be a hidden part of a solid line.
     has_dash: bool
-    fit: Fit | None  # None unless it has a whole dash or gap, and gaps enough to be dashed
+    fit: Fit | None  # None if it is nearly all paint, or shows too little
 
 
 def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint | None]:
@@ -49,27 +49,25 @@ def measure_paint(lane: LaneModel, stripes: Stripes, columns: int) -> list[Paint
     farthest = min(paint.min(), horizon + (paint.max() - horizon) / _MIN_REACH)
     farthest = np.ceil(max(farthest, horizon + _NARROWEST_LANE / lane.width))
     rows = np.arange(farthest, paint.max() + 1)
-    depth = rows - horizon
     measured: list[Paint | None] = []
     for side in (LEFT, RIGHT):
+        depth, strokes = rows - horizon, markings[side]
         column = lane.state[COLUMN] + lane.state[side] * depth + lane.state[BEND] / depth
         in_view = (column > 0.03 * columns) & (column < 0.97 * columns)
-        painted = np.zeros(len(rows) + 1, bool)
-        found = stripes.y[lane.on_marking(stripes, side)] - farthest
-        painted[found[(found >= 0) & (found < len(rows))].astype(np.intp)] = True
-        # The road length per row goes with 1 / depth**2. A smaller power trusts far rows less.
-        weight = in_view * depth**-1.5
-        enough = in_view.any() and depth[in_view].max() >= _MIN_SPAN * depth[in_view].min()
-        if enough and markings[side].any():
-            share = (weight * painted[:-1]).sum() / weight.sum()
-            strokes = along.where(markings[side])
-            has_dash = _has_dash(depth[in_view], painted[:-1][in_view], strokes.y - horizon)
-            distance_m = _LANE_AT_1_M / (lane.width * depth[in_view])
-            fit = fit_dashes(distance_m, painted[:-1][in_view]) if share < _SOLID_ABOVE else None
-            worth, border = float(strokes.worth.mean()), float(strokes.is_border.mean())
-            measured.append(Paint(float(share), worth, border, has_dash, fit))
-        else:
+        depth = depth[in_view]
+        if not (strokes.any() and len(depth) and depth[-1] >= _MIN_SPAN * depth[0]):
             measured.append(None)
+            continue
+        found = (stripes.y[lane.on_marking(stripes, side)] - farthest).astype(np.intp)
+        painted = np.bincount(found[found >= 0], minlength=len(rows))[: len(rows)][in_view] > 0
+        # The road length per row goes with 1 / depth**2. A smaller power trusts far rows less.
+        weight = depth**-1.5
+        share, fit = float(weight[painted].sum() / weight.sum()), None
+        if share < _SOLID_ABOVE:
+            fit = fit_dashes(_LANE_AT_1_M / (lane.width * depth), painted)
+        has_dash = bool(fit) and _has_dash(depth, painted, along.y[strokes] - horizon)
+        worth, border = float(along.worth[strokes].mean()), float(along.is_border[strokes].mean())
+        measured.append(Paint(share, worth, border, has_dash, fit))
     return measured
 
 
@@ -104,7 +102,7 @@ class MarkingHistory:
         self._share += (paint.share - self._share) / self._weight
         self._worth += (paint.worth - self._worth) / self._weight
         self._border += (paint.border - self._border) / self._weight
-        self._since_dash_s = 0.0 if paint.has_dash and paint.fit else self._since_dash_s + elapsed_s
+        self._since_dash_s = 0.0 if paint.has_dash else self._since_dash_s + elapsed_s
         if paint.fit:
             self._rhythm.see(paint.fit, elapsed_s)
         lean = {Marking.SOLID: _HYSTERESIS, Marking.DASHED: -_HYSTERESIS}.get(self.kind, 0.0)
@@ -112,6 +110,7 @@ class MarkingHistory:
             self.kind = Marking.UNKNOWN
         elif self._share + lean > _SOLID_ABOVE:
             self.kind = Marking.SOLID
+            self._rhythm.interrupt()
         # Faint paint shows false gaps, so it is never called dashed.
         elif self._share + lean < _DASHED_BELOW and self._worth - lean > _FAINT:
             dashed = self._rhythm.is_regular and self._since_dash_s < _DASH_MEMORY_S

@@ -20,7 +20,8 @@ _STUD_M, _STUD_SHARE = 0.5, 0.3  # a stud is shorter than this, and than this sh
 _MIN_SPAN_M = 5.0  # from the nearest paint to the farthest
 _MEMORY_S = 2.0
 # The misfit allowed in one picture, which wear often fits by chance, and after a long look.
-_MISFIT_AT_FIRST, _MISFIT_AT_LAST = 0.15, 0.28
+_MISFIT_AT_FIRST, _MISFIT_AT_LAST = 0.15, 0.25
+_SEVERAL_DASHES_S = 0.6  # of watching single dashes, each of which passes in about 0.3 s
 _PROOF_S = 1.0  # how long a line must be regular, once it has been seen not to be
 
 
@@ -29,28 +30,33 @@ class Fit(NamedTuple):
 
     dashed: Floats  # by dashes of each period and length, placed as well as they can be
     plain: float  # by no pattern: all paint or all gap, whichever is nearer
+    repeats: bool  # whether more than one dash is in view
 
 
 def fit_dashes(distance_m: Floats, painted: NDArray[np.bool_]) -> Fit | None:
     """Fit the rows of a marking, from far to near. Return None if they show too little."""
     starts = np.flatnonzero(np.diff(painted, prepend=False))  # of paint and of gaps, in turn
-    if len(starts) < 3 or np.ptp(distance_m[painted]) < _MIN_SPAN_M:
+    repeats = len(starts) > 2 and np.ptp(distance_m[painted]) > _MIN_SPAN_M
+    if repeats:
+        # Beyond the farthest paint, the rest may be hidden or too dark.
+        far = starts[0]
+        distance_m, painted, starts = distance_m[far:], painted[far:], starts - far
+    elif len(starts) != 2 or painted[0]:  # a wide lens shows only one dash at a time
         return None
-    # Beyond the farthest paint, the rest may be hidden or too dark.
-    distance_m, painted, starts = distance_m[starts[0] :], painted[starts[0] :], starts - starts[0]
     length_m = distance_m**2 * (1 / distance_m[-1] - 1 / distance_m[-2])
     # Blur spreads paint into the row at each of its ends, so those rows say nothing.
     length_m[starts[::2]] = length_m[starts[1::2] - 1] = 0
     runs_m = np.add.reduceat(length_m, starts)
     stud = painted[starts] & (runs_m < min(_STUD_M, _STUD_SHARE * runs_m[::2].max()))
-    weight = length_m / distance_m**2 * np.repeat(~stud, np.diff(starts, append=len(painted)))
+    weight = length_m / distance_m**2
+    weight[starts[0] :] *= np.repeat(~stud, np.diff(starts, append=len(painted)))
     weight /= weight.sum()
     share = float(weight[painted].sum())
     bins = (distance_m * (_PHASES / _PERIODS_M)).astype(np.intp) % _PHASES + _FIRST_BIN
     cost = np.tile(np.where(painted, -weight, weight), len(_PERIODS_M))
     folded = np.bincount(bins.ravel(), cost, _PHASES * len(_PERIODS_M)).astype(np.float32)
     costs = (_PATTERNS.T @ folded.reshape(-1, _PHASES).T).reshape(_PHASES, -1)
-    return Fit(costs.min(axis=0) + share, min(share, 1 - share))
+    return Fit(costs.min(axis=0) + share, min(share, 1 - share), bool(repeats))
 
 
 class Rhythm:
@@ -61,7 +67,12 @@ class Rhythm:
         self._plain = 0.0
         self._seen_s = 0.0
         self._unproven_s = 0.0
+        self._repeated = False
         self.is_regular = False
+
+    def interrupt(self) -> None:
+        """Note a stretch of solid line, after which gaps are wear until they prove regular."""
+        self._unproven_s, self.is_regular = _PROOF_S, False
 
     def see(self, fit: Fit, elapsed_s: float) -> None:
         kept = exp(-elapsed_s / _MEMORY_S)
@@ -71,4 +82,6 @@ class Rhythm:
         irregular = misfit >= _MISFIT_AT_LAST * self._plain
         self._unproven_s = _PROOF_S if irregular else self._unproven_s - elapsed_s
         allowed = np.interp(self._seen_s, (0, _MEMORY_S), (_MISFIT_AT_FIRST, _MISFIT_AT_LAST))
-        self.is_regular = bool(self._unproven_s <= 0 and misfit < allowed * self._plain)
+        self._repeated |= fit.repeats or self._seen_s > _SEVERAL_DASHES_S
+        proven = self._repeated and self._unproven_s <= 0
+        self.is_regular = bool(proven and misfit < allowed * self._plain)

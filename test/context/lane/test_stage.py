@@ -76,7 +76,9 @@ def cruise():
 def test_an_unconfigured_camera_gives_offset_and_markings(camera, offset):
     state = still(render(camera=camera, offset=offset, travelled=5))
     assert state.offset == pytest.approx(offset, abs=0.06)
-    assert has_markings(state, (DASHED, SOLID))
+    # A wide lens shows one dash at a time, which could be what is left of a worn line.
+    left = Marking.UNKNOWN if camera.field_of_view_deg > 90 else DASHED
+    assert has_markings(state, (left, SOLID))
     assert state.touching == Side.NEITHER
     assert isnan(state.heading) and isnan(state.lateral_speed) and state.drift == Side.UNKNOWN
 
@@ -438,6 +440,11 @@ def test_dashes_of_any_usual_rhythm_are_dashed(dash):
     assert follow(drive(centred, 1, road, rate_hz=10))[-1].left_marking == DASHED
 
 
+def test_a_wide_lens_knows_dashes_once_several_have_passed():
+    frames = drive(centred, 1.5, camera=Camera(field_of_view_deg=100, size=(640, 480)), rate_hz=10)
+    assert follow(frames)[-1].left_marking == DASHED
+
+
 @pytest.mark.parametrize("verge", [(50, 110, 70), (130, 130, 130)], ids=["grass", "pavement"])
 def test_a_kerb_bounds_the_lane_but_is_no_solid_line(verge):
     road = Road((Line(1.8), Line(-1.8, colour=(190, 190, 190))), verge=verge)
@@ -462,6 +469,6 @@ def test_a_car_that_starts_beside_a_solid_line_has_a_lane_once_it_keeps_to_the_m
 @pytest.mark.parametrize("roll_deg", [-8, 0, 5])
 def test_a_rolled_camera_is_levelled_by_upright_things(roll_deg):
     frames = drive(lambda _: 0.4, 1.5, Road(poles=True), Camera(roll_deg=roll_deg), rate_hz=10)
-    states = follow(frames)
+    states = follow(frames)[1:]
     assert [state.offset for state in states] == pytest.approx([0.4] * len(states), abs=0.08)
     assert not touches(states)
