@@ -3,7 +3,6 @@
 import argparse
 import time
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +25,6 @@ from benchmarks.scorers.lane import (
 from gaze_dynamics.context.lane.parameters import LaneParameters
 from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, LaneState, Side
-from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.media.images import is_still, read_still
 from gaze_dynamics.io.media.video import VideoReader
 
@@ -87,17 +85,18 @@ def show_hard_roads(folder: Path) -> None:
 
 
 def show_roll(folder: Path) -> None:
-    """How far the offset moves when the first 3 s of each clear clip are turned by 5 degrees."""
+    """How far the offset moves in the second half of each clear clip, when it is turned by 5°."""
     for name, road in read_hard_roads(folder).items():
         if not road.clear:
             continue
         with VideoReader(road.path) as video:
-            frames = list(takewhile(lambda frame: frame.stamp < 3 * SECOND, video))
+            frames = list(video)
         level, *turned = (
             np.array([state.offset for state in follow(map(rolled(angle).of, frames))])
             for angle in (0, -5, 5)
         )
-        shifts = (f"{np.nanmedian(np.abs(offsets - level)):.2f} m" for offsets in turned)
+        moved = (np.abs(offsets - level)[len(frames) // 2 :] for offsets in turned)
+        shifts = (f"{np.nanmedian(m):.2f} m" if np.isfinite(m).any() else "no lane" for m in moved)
         print(f"{name:8}rolled each way: the offset moves by", *shifts)
 
 

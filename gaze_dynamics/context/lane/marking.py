@@ -85,7 +85,7 @@ class MarkingHistory:
         self.unseen_s = unseen_s
         self.kind = Marking.UNKNOWN
         self._share = self._worth = self._border = 0.0
-        self._weight = 0.0
+        self._weight = self._unmeasured_s = 0.0
         self._since_dash_s = inf
         self._rhythm = Rhythm()
 
@@ -95,9 +95,12 @@ class MarkingHistory:
         return self._weight > 0 and self._share < _DASHED_BELOW
 
     def see(self, paint: Paint | None) -> None:
-        elapsed_s, self.unseen_s = self.unseen_s, 0.0
+        """Note that the marking is in view, with its paint if that was measured."""
+        self._unmeasured_s += self.unseen_s
+        self.unseen_s = 0.0
         if paint is None:
             return
+        elapsed_s, self._unmeasured_s = self._unmeasured_s, 0.0
         self._weight = self._weight * exp(-elapsed_s / _SMOOTHING_S) + 1
         self._share += (paint.share - self._share) / self._weight
         self._worth += (paint.worth - self._worth) / self._weight

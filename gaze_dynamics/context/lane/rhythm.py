@@ -22,6 +22,7 @@ _MEMORY_S = 2.0
 # The misfit allowed in one picture, which wear often fits by chance, and after a long look.
 _MISFIT_AT_FIRST, _MISFIT_AT_LAST = 0.15, 0.25
 _SEVERAL_DASHES_S = 0.6  # of watching single dashes, each of which passes in about 0.3 s
+_LONGEST_LOOK_S = 0.25  # one picture proves no more than this, however long ago the last was
 _PROOF_S = 1.0  # how long a line must be regular, once it has been seen not to be
 
 
@@ -77,10 +78,11 @@ class Rhythm:
     def see(self, fit: Fit, elapsed_s: float) -> None:
         kept = exp(-elapsed_s / _MEMORY_S)
         self._dashed, self._plain = kept * self._dashed + fit.dashed, kept * self._plain + fit.plain
-        self._seen_s += elapsed_s
+        watched_s = min(elapsed_s, _LONGEST_LOOK_S)
+        self._seen_s += watched_s
         misfit = self._dashed.min()
         irregular = misfit >= _MISFIT_AT_LAST * self._plain
-        self._unproven_s = _PROOF_S if irregular else self._unproven_s - elapsed_s
+        self._unproven_s = _PROOF_S if irregular else self._unproven_s - watched_s
         allowed = np.interp(self._seen_s, (0, _MEMORY_S), (_MISFIT_AT_FIRST, _MISFIT_AT_LAST))
         self._repeated |= fit.repeats or self._seen_s > _SEVERAL_DASHES_S
         proven = self._repeated and self._unproven_s <= 0

@@ -4,7 +4,7 @@ from copy import copy
 from math import inf, isnan, nan
 
 from gaze_dynamics.context.lane.camera import Pose
-from gaze_dynamics.context.lane.marking import MarkingHistory, measure_paint
+from gaze_dynamics.context.lane.marking import MarkingHistory, Paint, measure_paint
 from gaze_dynamics.context.lane.model import HORIZON, LaneModel
 from gaze_dynamics.context.lane.paint import Stripes
 from gaze_dynamics.context.lane.parameters import LaneParameters
@@ -20,6 +20,7 @@ _WIDTH_CHANGE = 0.3  # between neighbouring lanes
 _MIN_ROWS = 4  # fewer than a search needs, because the marking's place is known
 _MIN_LANE_ROWS = 10
 _CLUTTER_COST = 0.2
+_MEASURE_INTERVAL_S = 0.09  # a marking's type changes slowly, and measuring it is costly
 _SAME_HORIZON = 5.0  # rows
 _TWO_LANES = 0.65
 _DOUBT_S = 2.0  # longer than a lorry takes to pass the middle of two lanes
@@ -34,6 +35,7 @@ class LaneTrack:
     def __init__(self, model: LaneModel, stripes: Stripes, columns: int, coast_s: float) -> None:
         self.model = model
         self.age_s = 0.0
+        self._measured_s = -inf  # its age when the paint was last measured
         self._doubt_s = 0.0
         self._both_seen_s = 0.0
         self._columns = columns
@@ -110,7 +112,9 @@ class LaneTrack:
         if sum(rows) < _MIN_LANE_ROWS + _CLUTTER_COST * clutter:
             return
         self.model = fitted
-        paints = measure_paint(self.model, stripes, self._columns)
+        paints: list[Paint | None] = [None, None]
+        if self.age_s - self._measured_s >= _MEASURE_INTERVAL_S:
+            paints, self._measured_s = measure_paint(fitted, stripes, self._columns), self.age_s
         for marking, count, paint in zip(self._markings, rows, paints, strict=True):
             if count >= _MIN_ROWS:
                 marking.see(paint)
