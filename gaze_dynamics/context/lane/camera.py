@@ -212,6 +212,11 @@ class RoadCamera:
             float(curvature),
         )
 
+    def place_beyond(self, lane: LaneModel, side: int) -> float:
+        """Return the place of the next lane's far marking, if that lane is equally wide."""
+        places = self._places(lane)
+        return tan(atan(2 * places[side] - places[1 - side]) - self._roll.angle)
+
     def _left(self) -> float:
         """Return how far the camera is left of the vehicle's middle, in metres.
 

@@ -57,9 +57,8 @@ class LaneModel:
         self._covariance[side] = self._covariance[:, side] = 0.0
         self._covariance[side, side] = _FIRST_DEVIATION[side] ** 2
 
-    def cross(self, side: int) -> None:
-        """Shift to the neighbouring lane on that side, which is assumed to be equally wide."""
-        beyond = 2 * self.state[side] - self.state[1 - side]
+    def cross(self, side: int, beyond: float) -> None:
+        """Shift to the neighbouring lane on that side, whose far marking is at place `beyond`."""
         order = [RIGHT, LEFT, COLUMN, HORIZON, BEND, RATE]
         self.state, self._covariance = self.state[order], self._covariance[order][:, order]
         self.move(side, beyond)

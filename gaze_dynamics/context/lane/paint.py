@@ -40,8 +40,9 @@ class Stripes(NamedTuple):
     worth: Floats  # weight: 1 if clear and on bare road; less if faint or in clutter like foliage
     is_border: NDArray[np.bool_]  # whether the ground differs on its two sides, as at a kerb
 
-    def where(self, chosen: NDArray[Any]) -> "Stripes":
-        return Stripes._make(column[chosen] for column in self)
+    def where(self, chosen: NDArray[np.bool_]) -> "Stripes":
+        (indices,) = chosen.nonzero()
+        return Stripes._make([column[indices] for column in self])
 
 
 def find_stripes(image: Pixels, top: int = 0) -> Stripes:
@@ -61,7 +62,7 @@ def find_stripes(image: Pixels, top: int = 0) -> Stripes:
     x = before + (width + 1) / 2
     stroke = _strokes(x, y, width, paint.shape[1])
     slope, rows = _directions(x, y, width, stroke)
-    straight = np.isfinite(slope)
+    (straight,) = np.isfinite(slope).nonzero()
     middle = y[straight], x[straight].astype(np.intp)
     beside = np.array([_beside(channel, *middle) for channel in channels], np.float32)
     # Bare road between two seams of tar is brighter than both its sides too, so a stripe must also
@@ -126,7 +127,7 @@ def _strokes(x: Floats, y: Indices, width: Floats, columns: int) -> Indices:
 
 
 def _first(parent: Indices) -> Indices:
-    while not np.array_equal(grandparent := parent[parent], parent):
+    while ((grandparent := parent[parent]) != parent).any():
         parent = grandparent
     return parent
 

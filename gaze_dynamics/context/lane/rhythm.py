@@ -36,7 +36,9 @@ class Fit(NamedTuple):
 
 def fit_dashes(distance_m: Floats, painted: NDArray[np.bool_]) -> Fit | None:
     """Fit the rows of a marking, from far to near. Return None if they show too little."""
-    starts = np.flatnonzero(np.diff(painted, prepend=False))  # of paint and of gaps, in turn
+    starts = np.flatnonzero(
+        painted != np.concatenate(([False], painted[:-1]))
+    )  # of paint and of gaps, in turn
     repeats = len(starts) > 2 and np.ptp(distance_m[painted]) > _MIN_SPAN_M
     if repeats:
         # Beyond the farthest paint, the rest may be hidden or too dark.
@@ -53,7 +55,8 @@ def fit_dashes(distance_m: Floats, painted: NDArray[np.bool_]) -> Fit | None:
     weight[starts[0] :] *= np.repeat(~stud, np.diff(starts, append=len(painted)))
     weight /= weight.sum()
     share = float(weight[painted].sum())
-    bins = (distance_m * (_PHASES / _PERIODS_M)).astype(np.intp) % _PHASES + _FIRST_BIN
+    turns = distance_m / _PERIODS_M
+    bins = ((turns - np.floor(turns)) * _PHASES).astype(np.intp) + _FIRST_BIN
     cost = np.tile(np.where(painted, -weight, weight), len(_PERIODS_M))
     folded = np.bincount(bins.ravel(), cost, _PHASES * len(_PERIODS_M)).astype(np.float32)
     costs = (_PATTERNS.T @ folded.reshape(-1, _PHASES).T).reshape(_PHASES, -1)

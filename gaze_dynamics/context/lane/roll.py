@@ -34,14 +34,14 @@ class Roll:
         if len(scenery) < _WINDOW[1]:
             return
         grey = cv2.cvtColor(scenery, cv2.COLOR_BGR2GRAY) if scenery.ndim == 3 else scenery
-        smooth = cv2.GaussianBlur(grey, (5, 5), 1)
-        across, down = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
+        across, down = cv2.spatialGradient(cv2.GaussianBlur(grey, (5, 5), 1))
         # The structure tensor, in every other row.
-        across, down, window = across[::2], down[::2], (_WINDOW[0], _WINDOW[1] // 2)
+        across, down = across[::2].astype(np.float32), down[::2].astype(np.float32)
+        window = _WINDOW[0], _WINDOW[1] // 2
         products = across * across, down * down, across * down
         xx, yy, xy = (cv2.boxFilter(product, -1, window) for product in products)
-        upright = (xx > _MIN_STRENGTH**2) & (xx > 8 * yy)
-        xx, yy, xy = xx[upright], yy[upright], xy[upright]
+        upright = np.flatnonzero((xx > _MIN_STRENGTH**2) & (xx > 8 * yy))
+        xx, yy, xy = xx.take(upright), yy.take(upright), xy.take(upright)
         straight = np.hypot(xx - yy, 2 * xy) > _MIN_STRAIGHTNESS * (xx + yy)
         lean_deg = np.degrees(np.arctan2(2 * xy, xx - yy)[straight]) / 2
         bins = np.searchsorted((_ANGLES_DEG[1:] + _ANGLES_DEG[:-1]) / 2, lean_deg)

@@ -135,7 +135,8 @@ class LaneStage(Stage):
     def _pose(self, track: LaneTrack, camera: RoadCamera) -> Pose:
         pose = camera.pose(track.model)
         if abs(pose.offset) > pose.width / 2 + _PAST_MARKING_M:
-            track.cross(LEFT if pose.offset > 0 else RIGHT)
+            side = LEFT if pose.offset > 0 else RIGHT
+            track.cross(side, camera.place_beyond(track.model, side))
             self._touch.cross()
             pose = camera.pose(track.model)
         return pose if track.age_s >= _SETTLING_S else pose._replace(lateral_speed=nan)

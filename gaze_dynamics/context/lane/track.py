@@ -94,8 +94,8 @@ class LaneTrack:
         same_road = abs(found.state[HORIZON] - self.model.state[HORIZON]) < _SAME_HORIZON
         return bool(same_road) and share < _TWO_LANES
 
-    def cross(self, side: int) -> None:
-        self.model.cross(side)
+    def cross(self, side: int, beyond: float) -> None:
+        self.model.cross(side, beyond)
         self._markings.reverse()
         self._markings[side] = MarkingHistory(max(self._markings[1 - side].unseen_s, _MISSED_S))
 

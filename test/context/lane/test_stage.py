@@ -472,3 +472,10 @@ def test_a_rolled_camera_is_levelled_by_upright_things(roll_deg):
     states = follow(frames)[1:]
     assert [state.offset for state in states] == pytest.approx([0.4] * len(states), abs=0.08)
     assert not touches(states)
+
+
+def test_a_rolled_camera_expects_the_next_lane_to_be_as_wide():
+    road = Road((Line(1.8, True), Line(-1.8)), poles=True)
+    states = follow(drive(lane_change(3.6, 3, 0.5), 2.4, road, Camera(roll_deg=-5), rate_hz=10))
+    crossed = next(state for state in states if state.offset < -1)
+    assert crossed.width == pytest.approx(3.6, abs=0.2)
