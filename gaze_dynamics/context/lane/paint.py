@@ -91,7 +91,7 @@ def _channels(image: Pixels) -> list[NDArray[Any]]:
 def _beside(channel: NDArray[Any], y: Indices, x: Indices) -> NDArray[Any]:
     """The ground beside the stripes, indexed by side, by distance and by stripe."""
     columns = channel.shape[1]
-    return channel.take(y * columns + (x + _BESIDE[:, :, None]).clip(0, columns - 1))
+    return np.asarray(channel.take(y * columns + (x + _BESIDE[:, :, None]).clip(0, columns - 1)))
 
 
 def _relief(channel: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
