@@ -26,6 +26,7 @@ def gaze_angles(face: Face) -> Angles | None:
 
 
 def method_named(name: str | None) -> GazeMethod | None:
+    """Return the gaze method that a file names. An unknown name raises ValueError."""
     methods = {None: None} | {spelling: method for method, spelling in _NAMES.items()}
     if name not in methods:
         raise ValueError("its gaze method is neither geometry nor network")

@@ -21,6 +21,7 @@ _SAME_SHAPE = 0.02  # sizes are rounded, as 848x480 is from 16:9
 
 
 def is_fisheye(distortion: tuple[float, ...]) -> bool:
+    """Whether these are the coefficients of OpenCV's fisheye model, which has exactly four."""
     return len(distortion) == _FISHEYE
 
 

@@ -97,6 +97,7 @@ class LearnedMount:
         self._pairs = 0
 
     def add(self, in_cabin: Floats, in_camera: Floats, weight: float) -> None:
+        """Add one head pose, as its 3x3 rotations in the cabin frame and in the camera's frame."""
         self._sum += weight * in_cabin @ in_camera.T
         self._pairs += 1
 

@@ -30,6 +30,7 @@ class Orientation(NamedTuple):
         return _matrix(*self)
 
     def apply(self, pixels: Pixels) -> Pixels:
+        """Return the corrected picture, which is `pixels` itself if nothing needs correcting."""
         if self.mirrored:
             pixels = np.asarray(cv2.flip(pixels, 1), np.uint8)
         if self.turns:

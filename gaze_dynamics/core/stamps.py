@@ -34,6 +34,7 @@ class StampOrder:
         self.newest: int | None = None
 
     def check(self, stamp: int) -> Order:
+        """Classify a stamp in nanoseconds. Unless it is late, it becomes the newest."""
         newest = self.newest
         if newest is not None and newest - JUMP <= stamp <= newest:
             return Order.LATE

@@ -21,6 +21,11 @@ def covered_s(times: Floats) -> float:
 
 
 class Cadence:
+    """Follows a stream's usual interval between samples, and measures its gaps.
+
+    All times are in nanoseconds. An interval no longer than `bridged` is never a gap.
+    """
+
     def __init__(self, first_interval: int, bridged: int) -> None:
         self._latest = deque([first_interval if first_interval <= SLOWEST else TICK], maxlen=5)
         self._bridged = bridged

@@ -80,6 +80,8 @@ class _BlockWriter:
 
 
 class FeatureWriter(_BlockWriter):
+    """Writes a row for each face, which `read_features` reads back."""
+
     _row, _version = _FACE, _VERSIONS[FEATURES_FILE]
 
     def add(self, face: Face) -> None:
@@ -88,6 +90,8 @@ class FeatureWriter(_BlockWriter):
 
 
 class GazeWriter(_BlockWriter):
+    """Writes a row for each sample in a block of gaze samples."""
+
     _row, _version = _GAZE, _VERSIONS[GAZE_FILE]
 
     def add(self, gaze: GazeSample) -> None:

@@ -110,6 +110,7 @@ SettingsPath = Annotated[Path, BeforeValidator(_number_as_text), AfterValidator(
 
 
 def read_settings(model: type[Model], path: Path) -> Model:
+    """Read a YAML file as `model`. Relative paths in it start from the file's folder."""
     content = read_yaml(path, MAX_BYTES)
     return check_settings(model, content or {}, str(path), path.absolute().parent)
 

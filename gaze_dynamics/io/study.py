@@ -26,6 +26,8 @@ _NAME = re.compile(rf"\w[\w.+-]{{0,{_LONGEST_NAME + 10}}}")
 
 @dataclass(frozen=True)
 class StudyRecording:
+    """One recording of a study, with the manifest's defaults applied."""
+
     name: str
     inputs: tuple[Path, ...]
     driver: str  # the recording's name, where none is given
@@ -51,6 +53,8 @@ class Study:
 
 
 class Defaults(Parameters):
+    """The keys that a manifest may set for all of its recordings at once."""
+
     driver: str | None = parameter(None, "Who drove; evaluation leaves one driver out at a time")
     settings: Any = parameter(None, "A settings file, or settings that override the default file")
     calibration: SettingsPath | None = parameter(None, "Replaces the one in the settings")
@@ -78,6 +82,8 @@ class Defaults(Parameters):
 
 
 class Entry(Defaults):
+    """One recording as the manifest lists it."""
+
     inputs: Annotated[tuple[SettingsPath, ...], OneOrMany, Field(min_length=1)]
     name: str | None = parameter(
         None, "Name of its results; if unset, it is named after its first input"

@@ -78,6 +78,7 @@ class Config(_StageBlocks):
         return {**self.cameras, **{name: video for name, video in others.items() if video}}
 
     def with_video(self, name: str, video: Video) -> "Config":
+        """Return a copy with this camera's settings. `name` is a cabin camera, `road` or `eye`."""
         if name in self.cameras:
             return self.changed(cameras=self.cameras | {name: video})
         return self.changed(**{f"{name}_camera": video})

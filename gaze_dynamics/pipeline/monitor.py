@@ -158,6 +158,7 @@ class Monitor:
 
     @property
     def now(self) -> Snapshot:
+        """The latest answers. Reading them does not advance time."""
         return Snapshot(*self._latest.values())
 
     def problems(self) -> list[str]:

@@ -49,6 +49,7 @@ class OfflineRunner:
         self._router.publish(((topic, record),))
 
     def finish(self) -> None:
+        """End the input, and pass on the records that each stage still had open."""
         for spec, stage in self._stages.items():
             _publishing(self._router, spec, methodcaller("finish"))(stage)
 

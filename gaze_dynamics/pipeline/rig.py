@@ -24,6 +24,7 @@ _OLD = "made before the eye network"
 
 
 def load_layout(path: Path | None = None) -> CabinLayout:
+    """Read the cabin layout in `path`, or the shipped one."""
     return read_settings(CabinLayout, path or shipped("config/cabin.yaml"))
 
 
@@ -36,6 +37,10 @@ def front_is_given(config: Config) -> bool:
 
 
 def stored_front(config: Config) -> Calibration | None:
+    """Read the calibration file that the settings name, and check it against the cameras.
+
+    Return None if they name none, or if Front adapts and the file has not been written yet.
+    """
     path = config.calibration
     if path is None or (config.zone_classifier.adapt and not path.exists()):
         return None
@@ -45,6 +50,7 @@ def stored_front(config: Config) -> Calibration | None:
 
 
 def stored_forest(config: Config) -> ZoneForest | None:
+    """Read the zone model that the settings name, if any, and check that it fits this car."""
     if config.zone_model is None:
         return None
     forest, mounts = read_zone_model(config.zone_model)

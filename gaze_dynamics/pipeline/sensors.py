@@ -78,6 +78,8 @@ class EyeTracker(Sensor):
 
 
 class CanBus(Sensor):
+    """A CAN bus, with the files that turn its frames into the vehicle's state."""
+
     dbc: SettingsPath = parameter(..., "The bus's DBC file")
     vehicle: Annotated[str, AfterValidator(_name_or_file)] = parameter(
         ..., "Which signals to read: a vehicle file, or a shipped name such as rav4"
@@ -86,6 +88,8 @@ class CanBus(Sensor):
 
 
 class Lidar(Sensor):
+    """A LIDAR, whose sweeps the surroundings stage reads."""
+
     topic: str = parameter("points", "PointCloud2 topic")
 
 

@@ -14,6 +14,8 @@ from gaze_dynamics.core.records import GazeMethod
 
 
 class Direction(Parameters):
+    """A direction as files store it, in degrees. `of` takes radians, and `angles` gives them."""
+
     azimuth_deg: float = parameter(..., "Positive to the left", unit="deg", low=-180, high=180)
     elevation_deg: float = parameter(..., "Positive up", unit="deg", low=-90, high=90)
 
@@ -73,6 +75,7 @@ class Front(NamedTuple):
         return cls(calibration.head.angles, calibration.gaze.angles, method)
 
     def stored(self, confirmed: bool, frame: str = "") -> Calibration:
+        """Return this Front as a calibration file holds it. `frame` names its angles' frame."""
         return Calibration(
             format_version=2,
             confirmed=confirmed,

@@ -41,6 +41,8 @@ Span = Annotated[tuple[Degrees, Degrees], AfterValidator(_ordered)]
 
 
 class Region(Parameters):
+    """The rectangle of gaze directions that one zone covers, in degrees from Front."""
+
     azimuth_deg: Span = parameter(..., "The two edges, from Front; left is positive", unit="deg")
     elevation_deg: Span = parameter(..., "The two edges, from Front; up is positive", unit="deg")
     weight: float = parameter(
@@ -53,6 +55,8 @@ class Region(Parameters):
 
 
 class CabinLayout(Parameters):
+    """The contents of a layout file, such as `config/cabin.yaml`: a region for each zone."""
+
     format_version: Literal[1, 2] = parameter(
         1, "`calibrate` writes 2, for regions that were measured with the eye network"
     )
@@ -64,6 +68,7 @@ class CabinLayout(Parameters):
     ] = parameter(..., "Each zone's region; a look at none of them is `other`")
 
     def regions(self, drive_side: DriveSide) -> dict[Zone, Region]:
+        """Return each zone's region in a car with this drive side, mirrored if necessary."""
         if drive_side == self.drive_side:
             return self.zones
         return {zone.mirrored: region.mirrored() for zone, region in self.zones.items()}
@@ -101,5 +106,6 @@ class ZoneMap:
         return np.array(weights, np.float32) / np.float32(sum(weights))
 
     def centre(self, zone: Zone) -> Angles:
+        """Return the middle of a placed zone, as azimuth and elevation from Front in radians."""
         right, left, low, high = next(region[1:5] for region in self._regions if region[0] == zone)
         return (right + left) / 2, (low + high) / 2

@@ -41,6 +41,7 @@ class DominantDirection:
         return float(self._seconds.sum())
 
     def add(self, angles: Angles, duration_s: float) -> None:
+        """Count time spent at an azimuth and elevation, in radians, if the histogram covers it."""
         row = round(angles[0] / _BIN) + len(_AZIMUTHS) // 2
         column = round(angles[1] / _BIN) + len(_ELEVATIONS) // 2
         if 0 <= row < len(_AZIMUTHS) and 0 <= column < len(_ELEVATIONS):
@@ -48,10 +49,12 @@ class DominantDirection:
             self.observed_s += duration_s
 
     def forget(self, time_constants: float) -> None:
+        """Fade the histogram by a factor of e for each time constant that has passed."""
         self._seconds *= exp(-time_constants)
         self._seconds[self._seconds < 1e-9] = 0  # denormal numbers are slow
 
     def mode(self) -> Angles | None:
+        """Return the dominant azimuth and elevation in radians, or None without any looks."""
         used = self._seconds > 0
         rows, columns = np.flatnonzero(used.any(1)), np.flatnonzero(used.any(0))
         if not rows.size:
@@ -81,6 +84,7 @@ class DominantDirection:
 
 
 def frame_duration_s(previous: int | None, stamp: int) -> float:
+    """Return the seconds since the previous stamp, limited so that a gap adds little weight."""
     return 0.0 if previous is None else min(max(seconds(stamp - previous), 0.0), _LONGEST_FRAME_S)
 
 
@@ -112,6 +116,7 @@ class UsualLook:
             self.forget(log(self.head.held_s / to_s))
 
     def front(self) -> Front | None:
+        """Return the usual look as a Front. It has no gaze if the eyes were seldom seen."""
         head = self.head.mode()
         eyes_seen = self.gaze.observed_s >= _MIN_GAZE_SHARE * self.head.observed_s
         gaze = self.gaze.mode() if eyes_seen else None

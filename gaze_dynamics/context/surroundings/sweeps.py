@@ -24,6 +24,8 @@ _LOWEST_SENSOR_M, _ROOF_M = 0.2, 1.8
 
 
 class SweepReader:
+    """Reads LIDAR sweeps on a grid that covers the vehicle's lane, its neighbours and a verge."""
+
     def __init__(self, parameters: SurroundingsParameters, sectors: Sectors) -> None:
         self._parameters = parameters
         self._sectors = sectors

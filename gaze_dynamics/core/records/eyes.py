@@ -63,6 +63,11 @@ VISUAL_TASK = "visual_task"  # a task of unknown kind; zones cannot be more spec
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class SecondaryTask(Record):
+    """What the driver is doing besides driving, judged over a window that ends at `stamp`.
+
+    `since_control_glance` is in seconds, and is NaN if there was no such glance.
+    """
+
     task: str = UNKNOWN_TASK
     basis: TaskBasis = TaskBasis.UNKNOWN
     labels: tuple[str, ...] = ()  # the model's, whenever it could judge the eye movements

@@ -43,12 +43,20 @@ CERTAIN.flags.writeable = False
 
 
 class GazeBasis(Choice):
+    """Whether a zone was judged from the head alone, or from the head and the eyes."""
+
     UNKNOWN = 0
     HEAD = 1
     EYES = 2  # head and eyes; a zone log counts as this
 
 
 class FrontStatus(Choice):
+    """How far Front, the direction of a look at the road, can be trusted.
+
+    A provisional Front is not yet known to be the road. A disputed one came from a mount or a
+    file, but the driver usually looks elsewhere.
+    """
+
     UNKNOWN = 0
     PROVISIONAL = 1
     CONFIRMED = 2
@@ -69,6 +77,11 @@ class ZoneReason(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class GazeZone(Record):
+    """Where the driver looks at one moment.
+
+    Angles are in radians. `probabilities` has one value for each `Zone`, indexed by its number.
+    """
+
     zone: Zone = Zone.UNKNOWN
     reason: ZoneReason = ZoneReason.UNKNOWN
     basis: GazeBasis = GazeBasis.UNKNOWN

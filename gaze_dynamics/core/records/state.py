@@ -35,6 +35,8 @@ class Availability(Choice):
 
 
 class TimeSource(Choice):
+    """Whether a takeover time comes from published studies or from a fitted model."""
+
     UNKNOWN = 0
     LITERATURE = 1
     FIT = 2
@@ -42,6 +44,12 @@ class TimeSource(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class DriverState(Record):
+    """The driver's attention and drowsiness, the alert, and the measures behind them.
+
+    Durations and `attention_buffer` are in seconds. `perclos` is the share of recent time with shut
+    eyes, leaving out blinks. `reasons` lists the gravest first.
+    """
+
     attention: Attention = Attention.UNKNOWN
     drowsiness: Drowsiness = Drowsiness.UNKNOWN
     alert: int = 0  # 0 to 3

@@ -90,6 +90,8 @@ class Objects(Record):
 
 
 class Link(NamedTuple):
+    """The pose of one coordinate frame in its parent frame, in metres, as TF gives it."""
+
     parent: str
     child: str
     stamp: int  # as sent

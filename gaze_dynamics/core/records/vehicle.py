@@ -21,6 +21,8 @@ class ControlMode(Choice):
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class VehicleState(Record):
+    """What the vehicle is doing. The angle is in radians, and an unknown number is NaN."""
+
     traits = Trait.BUSY
 
     speed: float = nan  # m/s, forward positive

@@ -73,6 +73,7 @@ class Context:
             self._surroundings.add(record)
 
     def at(self, stamp: int) -> Cues:
+        """Return the cues at a stamp in nanoseconds. An input that is missing gives no cue."""
         cues = Cues()
         if vehicle := self._vehicle.at(stamp):
             cues.speed, cues.steering = vehicle.speed, vehicle.steering_wheel_angle

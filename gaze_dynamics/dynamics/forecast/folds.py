@@ -53,6 +53,7 @@ def foldable(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> Sequence
 
 
 def driver_folds(drives: Sequence[WindowedDrive]) -> list[list[str]]:
+    """Deal the drivers, in order of name, into at most `FOLDS` groups to hold out in turn."""
     drivers = sorted({drive.driver for drive in drives})
     return [drivers[fold::FOLDS] for fold in range(min(FOLDS, len(drivers)))]
 

@@ -48,6 +48,7 @@ class Polyline:
             raise ValueError("the calibration must rise, from 0 to 1 at most")
 
     def chance(self, scores: Floats) -> Floats:
+        """Map scores from 0 to 1 to probabilities, in an array of the same shape."""
         chances: Floats = np.interp(scores, *self._line) + _RANKING * scores
         return chances
 
@@ -69,6 +70,7 @@ class Sigmoid:
             raise ValueError("the calibration is out of range")
 
     def chance(self, scores: Floats) -> Floats:
+        """Map scores from 0 to 1 to probabilities, in an array of the same shape."""
         raised = np.exp(self.shift) * scores**self.slope
         chances: Floats = self.ceiling * raised / (raised + abs(1 - scores) ** self.slope)
         return chances

@@ -43,6 +43,7 @@ class ZoneTime:
         self._unsettled += length
 
     def totals(self) -> list[int]:
+        """Return the nanoseconds in each zone, indexed by `Zone`. Later calls reuse the list."""
         self._settle()
         while (excess := self._held - self._length) > 0:
             zone, length = oldest = self._runs[0]

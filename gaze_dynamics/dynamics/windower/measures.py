@@ -84,6 +84,11 @@ class GlanceMeasures:
         self._away_seen = self._away = 0  # since the road was last seen
 
     def add(self, zone: Zone, duration: int) -> None:
+        """Add the next glance, with its duration in nanoseconds.
+
+        A brief closure counts toward the zone before it, and a brief unknown stretch does not end
+        a glance.
+        """
         if zone == Zone.EYES_CLOSED and duration <= BRIEF:
             zone = self._latest
         self._latest = zone
@@ -109,6 +114,7 @@ class GlanceMeasures:
         self._latest = Zone.UNKNOWN
 
     def summary(self) -> dict[str, Any]:
+        """End the current glance, and return the measures. With no glances, the result is empty."""
         self.interrupt()
         if not self.length:
             return {}

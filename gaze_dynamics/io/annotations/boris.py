@@ -22,6 +22,7 @@ _STATUSES = {name: name for name in ("start", "stop", "point")}
 
 
 def read_aggregated(path: Path, header: Sequence[str]) -> Iterator[Annotation]:
+    """Yield an annotation for each row of an export of aggregated events."""
     for row, event in _events(path, header, AGGREGATED):
         if row.text("behavior_type").upper() != "POINT":
             event = event._replace(end=event.start + row.stamp("stop_(s)") - row.stamp("start_(s)"))

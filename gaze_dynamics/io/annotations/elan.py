@@ -87,6 +87,7 @@ def bare_layout(line: str) -> Layout | None:
 
 
 def read_bare(path: Path, layout: Layout) -> Iterator[Annotation]:
+    """Yield the annotations of an export without a header, whose columns `layout` gives."""
     for number, line in enumerate(read_lines(path), 1):
         if is_remark(line):
             continue

@@ -42,6 +42,8 @@ Key = Annotated[str, AfterValidator(key_of)]
 
 
 class LabelMap(Parameters):
+    """A study's `labels` block, which says what an annotator's tiers and labels stand for."""
+
     tiers: dict[Key, Kind | Literal["ignore"]] = parameter({}, "What each tier holds")
     zones: dict[Key, Key] = parameter({}, "Maps your labels to zones")
     maneuvers: dict[Key, Key] = parameter({}, "Maps your labels to maneuvers of any name")

@@ -14,6 +14,8 @@ MAX_ANNOTATIONS = 500_000  # in one file
 
 
 class LabelColumns(Parameters):
+    """The names of the columns in a table of labels that is in no known format."""
+
     start: str = parameter("start", "When a label begins")
     end: str = parameter("end", "When it ends; without this column, each label is a point")
     label: str = parameter("label", "The label")

@@ -20,6 +20,7 @@ from gaze_dynamics.io.tables.reader import opening_lines, possible_headers, read
 
 
 def read_annotations(source: AnnotationFile, warn: Warn) -> Annotations:
+    """Read and check a file's labelled rows. Times are nanoseconds on the file's own clock."""
     path = source.file
     found, from_video = _open(source, warn)
     rows = list(islice((row for row in found if row.label), MAX_ANNOTATIONS + 1))

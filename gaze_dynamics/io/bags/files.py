@@ -26,6 +26,7 @@ class Listing(NamedTuple):
 
 
 def is_bag(path: Path) -> bool:
+    """Whether `path` is a bag's folder, one of its data files, or its metadata file."""
     if path.is_dir():
         return (path / METADATA).exists() or any(map(_format, path.iterdir()))
     return bool(_format(path)) or path.name == METADATA

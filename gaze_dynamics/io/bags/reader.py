@@ -38,6 +38,8 @@ class BagTopic(NamedTuple):
 
 
 class BagMessage(NamedTuple):
+    """One message, still serialised. `arrival` is in nanoseconds."""
+
     topic: str
     arrival: int  # when the recorder received it
     data: bytes
@@ -115,6 +117,10 @@ class BagReader(AbstractContextManager["BagReader"]):
             self._check_count(topic, counts[topic], self.topics[topic].messages)
 
     def deserialize(self, message: BagMessage) -> Any:
+        """Decode a message, or raise InputError if it is malformed.
+
+        If it does not fit the expected definition, the earlier definitions are tried too.
+        """
         channel = message.channel
         try:
             store = store_for(channel)

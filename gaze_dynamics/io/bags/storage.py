@@ -90,6 +90,7 @@ class Storage:
 
 
 def check_size(size: int) -> int:
+    """Return a record's size in bytes, or raise ValueError if it is too large to read."""
     if size > MAX_BLOCK_BYTES:
         raise ValueError(f"a record of {size:,} bytes; the limit is {MAX_BLOCK_BYTES:,}")
     return size

@@ -31,6 +31,7 @@ _LATCHED = {
 
 
 def serialized(record: Record) -> bytes:
+    """Return the bytes of a record's message, in ROS 2's CDR encoding."""
     record_type: type = type(record)
     kind, serialize = _serializer(record_type)
     return bytes(serialize(_MESSAGES.message(record), kind))

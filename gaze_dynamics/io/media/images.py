@@ -240,6 +240,7 @@ def stills_in(folder: Path) -> list[Path]:
 
 
 def read_still(path: Path) -> Pixels:
+    """Read a picture file as 8-bit pixels: grey (height, width) or BGR (height, width, 3)."""
     content = read_whole(path, MAX_BYTES, "a picture")
     try:
         return decode_picture(content)

@@ -24,6 +24,7 @@ _CIRCLE = np.column_stack((np.cos(_TURN), np.sin(_TURN))) / 2
 
 
 def decode_objects(message: Any) -> Objects:
+    """Convert the message to a record, in metres and in the message's own frame."""
     if len(message.objects) > MAX_OBJECTS:
         raise InputError(f"{len(message.objects)} objects; the limit is {MAX_OBJECTS}")
     corners = sum(len(item.shape.footprint.points) for item in message.objects)

@@ -132,6 +132,7 @@ class CameraInfo(BaseModel):
     file: str = Field("", exclude=True)
 
     def intrinsics(self) -> Intrinsics | None:
+        """Return the camera's model in pixels, or None if the camera is not calibrated."""
         lens, origin = _lens(self.distortion_model, self.d), {"stamp": 0, "file": self.file}
         return _model(self.k, self.p, lens, self.width, self.height, origin)
 
@@ -172,6 +173,7 @@ def model_on(image_topic: str, camera: Intrinsics) -> Intrinsics:
 
 
 def is_rectified(image_topic: str) -> bool:
+    """Whether a topic's name says that its images are already free of lens distortion."""
     name = image_topic.removesuffix("/compressed").rpartition("/")[2]
     return name.startswith("image_rect")  # RealSense's `image_rect_raw` is rectified too
 

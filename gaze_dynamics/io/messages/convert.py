@@ -62,6 +62,7 @@ class MessageMaker:
         return self.lookup("std_msgs/msg/Header")(stamp=self.time(stamp), frame_id=str(frame_id))
 
     def time(self, stamp: int) -> Any:
+        """Return a stamp in nanoseconds as a ROS time, or raise InputError if it does not fit."""
         sec, nanosec = divmod(int(stamp), SECOND)
         if sec not in _STAMP_SECONDS:
             raise InputError(f"a time of {sec} s does not fit in a ROS stamp")
@@ -101,6 +102,7 @@ def record_from(message: Any, record: type[AnyRecord]) -> AnyRecord:
 
 
 def stamp_of(message: Any) -> int:
+    """Return the stamp in a message's header, in nanoseconds."""
     return nanoseconds_of(message.header.stamp)
 
 

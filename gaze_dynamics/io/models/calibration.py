@@ -22,6 +22,7 @@ def write_calibration(path: Path, calibration: Calibration) -> None:
 
 
 def write_layout(path: Path, layout: CabinLayout) -> None:
+    """Write a layout as format version 2, which says that the eye network measured it."""
     zones = {zone.label: region.model_dump() for zone, region in layout.zones.items()}
     write_yaml(path, {"format_version": 2, "drive_side": layout.drive_side, "zones": zones})
 

@@ -31,11 +31,13 @@ FACE_WEIGHTS = Wheel(
 
 
 def write_eye_model(path: Path, model: EyeModel) -> None:
+    """Write the eye network to a model file, as float16."""
     arrays = {name: array.astype(np.float16) for name, array in model.arrays.items()}
     write_model(path, ModelFile(_EYES_KIND, (), (), model.card, arrays))
 
 
 def load_eye_model(path: Path | None = None) -> EyeModel:
+    """Read the eye network in `path`, or the shipped one."""
     path = path or shipped("resource/models/eyes.safetensors")
     model = read_model(path, _EYES_KIND)
     with checking(path):

@@ -28,6 +28,8 @@ _KEY = "gaze_dynamics"
 
 @dataclass(frozen=True)
 class ModelFile:
+    """The contents of a model file, which are arrays and plain data, and never code."""
+
     kind: str
     features: tuple[str, ...]  # names, in the order of the model's input
     labels: tuple[str, ...]  # in the order of its output

@@ -25,6 +25,7 @@ def write_zone_model(
     card: Mapping[str, Any],
     drive_side: DriveSide | None = None,
 ) -> None:
+    """Write a zone forest, with the mounts and the drive side for which it is valid."""
     labels = tuple(zone.label for zone in forest.zones)
     arrays = forest.trees.arrays() | {"coverage": forest.coverage}
     placed = {camera: mount.model_dump() for camera, mount in mounts.items()}

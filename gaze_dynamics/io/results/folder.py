@@ -21,6 +21,7 @@ def refuse_to_replace_input(file: Path, resolved_inputs: Collection[Path]) -> No
 
 
 def not_ours(file: Path) -> InputError:
+    """Return the error for an existing file that this command did not write."""
     return InputError(
         f"{file}: already exists, and this command did not write it, so it is never replaced; "
         "move it, or write elsewhere"
@@ -123,6 +124,7 @@ class ResultFolder:
         return self.path / name
 
     def write_summary(self, summary: Mapping[str, Any]) -> dict[str, Any]:
+        """Write the summary atomically, with the list of files added, and return its content."""
         content = {**summary, "files": sorted(self._files)}
         draft = self.path / f".{SUMMARY_FILE}.draft"
         draft.unlink(missing_ok=True)  # never write through a link

@@ -25,6 +25,7 @@ def time_cell(stamp: int) -> str:
 
 
 def number_cell(value: float) -> str:
+    """Format a number with six significant digits. NaN and infinity give an empty cell."""
     return (f"{value:.6g}" if isfinite(value) else "") if value else "0"
 
 
@@ -38,10 +39,12 @@ def unbounded_cell(value: float) -> str:
 
 
 def degree_cell(angle: float) -> str:
+    """Format an angle, given in radians, as degrees with three decimals."""
     return f"{degrees(angle):.3f}" if isfinite(angle) else ""
 
 
 def choice_cell(choice: Choice) -> str:
+    """Return a choice's label, or an empty cell if it is unknown."""
     return choice.label if choice else ""
 
 
@@ -102,6 +105,8 @@ class Table:
 
 
 class TableWriter:
+    """Writes one table as CSV. The record `first` decides the columns, but is not written."""
+
     def __init__(self, path: Path, table: Table, first: Record) -> None:
         columns = table.columns_for(first)
         self._cells: list[tuple[Callable[[Any], Any], type[Record] | None]] = [

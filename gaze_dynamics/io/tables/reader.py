@@ -111,6 +111,7 @@ class Block:
         return values
 
     def stamps(self, column: str, unit: str = "s") -> NDArray[np.int64]:
+        """Return a column of times, written in `unit`, as nanoseconds of the shape (rows,)."""
         values = self._table.numerals.column(self._cells(column))
         if values is None or not (np.abs(values) < _EXACT_IN_A_FLOAT / TIME_UNITS[unit]).all():
             return np.array([row.stamp(column, unit) for row in self.rows], np.int64)

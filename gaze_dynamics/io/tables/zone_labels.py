@@ -34,6 +34,7 @@ class ZoneLabels:
         self._spans = [span[:3] for span in spans]
 
     def place(self, extent: Extent, warn: Warn) -> None:
+        """Put the labels on a recording's clock, and guess theirs if the table does not say."""
         clock = self._clock or likely_clock(
             [span[:2] for span in self._spans],
             extent,

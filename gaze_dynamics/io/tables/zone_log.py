@@ -79,6 +79,7 @@ class LoggedLids:
         return zones, openings.tolist()
 
     def with_closures(self, zones: Sequence[Zone], openings: Sequence[float]) -> list[Zone]:
+        """Return the zones, with `EYES_CLOSED` in each row whose opening shows shut eyes."""
         judged = []
         for zone, opening in zip(zones, openings, strict=True):
             # Low lids in a look away may just be looking down.
@@ -123,6 +124,7 @@ class ZoneRows(NamedTuple):
 
 
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
+    """Yield a zone log in blocks of rows, with its times as stamps in nanoseconds."""
     block, lids = None, LoggedLids()
     optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS
     for block in read_blocks(path, ("t", "zone"), (*optional, "probability", *_ANGLE_COLUMNS)):

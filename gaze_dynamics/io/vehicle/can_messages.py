@@ -11,6 +11,7 @@ _ID_BITS = 0x1FFFFFFF  # some drivers leave SocketCAN's flags above these
 
 
 def classic_frame(message: Any) -> CanFrame | None:
+    """Convert a classic CAN message. Return None for a remote request or an error frame."""
     if message.is_rtr or message.is_error:
         return None
     # On a classic bus, the length codes 9 to 15 also mean eight bytes.

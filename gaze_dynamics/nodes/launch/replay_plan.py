@@ -21,6 +21,7 @@ from gaze_dynamics.pipeline.graph import build_graph, downstream, load_stages
 
 
 def open_bag(path: Path, config: Config, warn: Warn) -> Recording:
+    """Open a bag as a recording, and refuse any other kind of input."""
     if path.exists() and not is_bag(path):
         raise InputError(f"{path}: not a bag; `gaze-dynamics run` plays other recordings")
     return open_recording([path], config, warn)

@@ -91,6 +91,7 @@ def _load(parameters: StateParameters, loading: Loading) -> Builder:
 
 
 def memory_file(node_id: str) -> Path | None:
+    """Return where a node keeps its state across a restart, or None without a cache folder."""
     folder = cache_folder()
     return folder and folder / f"memory-{node_id}.json"
 

@@ -91,6 +91,7 @@ def learned_calibration(classifier: ZoneClassifier, config: Config) -> Calibrati
 
 
 def save_calibration(path: Path, front: Calibration | None) -> None:
+    """Write Front to `path`, unless there is no Front or the file already holds it."""
     if front and not (path.exists() and read_calibration(path) == front):
         write_calibration(path, front)
 

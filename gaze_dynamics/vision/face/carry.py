@@ -89,6 +89,7 @@ def _span(centre: float, size: float, length: int) -> slice:
 
 
 def compile_carry() -> None:
+    """Compile this module's kernel now, so that no frame has to wait for it."""
     blank = np.zeros((_SIDE, _SIDE), np.float32)
     compare(blank, blank)
 

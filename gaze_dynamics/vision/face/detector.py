@@ -21,6 +21,8 @@ _SURE_SCORE = 0.7  # clutter scores up to about this
 
 
 class Detection(NamedTuple):
+    """A face that the detector found. `keypoints` has the shape (6, 2)."""
+
     place: Place
     score: float
     keypoints: Floats  # right eye, left eye, nose, mouth, right ear, left ear; pixels

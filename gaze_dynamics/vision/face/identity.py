@@ -126,6 +126,10 @@ class PassengerCheck:
         return f"the only face sits as a passenger does. {advice}" if self._refused else ""
 
     def refuses(self, face: Sighting, width: int, stamp: int) -> bool:
+        """Take one sighting, and return whether the face seems to be a passenger's.
+
+        `width` is that of the upright picture in pixels, and `stamp` is in nanoseconds.
+        """
         if self._settled:
             return False
         out = min(self._to_driver * (0.5 - face.place.x / width) / _FAR_OUT, 1.0)

@@ -53,6 +53,7 @@ class Life:
         return inf if self._sign_at is None else max(seconds(stamp - self._sign_at), 0.0)
 
     def look(self, pixels: Pixels, face: Face, eyes: Sequence[EyeReading]) -> None:
+        """Take one frame, and note a sign of life if both eyes changed and the face did not."""
         if self._moved is not None and face.stamp - self._moved < _REST:
             return
         if face.frozen or not are_visible(eyes):

@@ -103,6 +103,7 @@ class Scene:
 
 
 def correlation(a: Floats, b: Floats) -> float:
+    """Return the Pearson correlation of two arrays of one shape, or 0 if either lacks contrast."""
     (mean_a, spread_a), (mean_b, spread_b) = _moments(a), _moments(b)
     if min(spread_a, spread_b) < _MIN_CONTRAST:
         return 0.0
@@ -201,6 +202,7 @@ class Watches:
         self._watches: list[Watch] = []
 
     def look(self, pixels: Pixels, place: Place, stamp: int) -> Watch:
+        """Show a frame to the watch on the face at `place`, or start one, and return the watch."""
         watch = next((w for w in self._watches if w.patch.place.is_like(place, 0.75)), None)
         if watch:
             watch.look(pixels, place, stamp)

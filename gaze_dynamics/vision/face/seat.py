@@ -59,6 +59,7 @@ class Place(NamedTuple):
         return self.overlaps(other) and small > least_size * large
 
     def toward(self, other: "Place", share: float) -> "Place":
+        """Return the place that lies this share, from 0 to 1, of the way to `other`."""
         x, y, size = self
         return Place(
             x + share * (other.x - x), y + share * (other.y - y), size + share * (other.size - size)

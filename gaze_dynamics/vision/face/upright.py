@@ -65,6 +65,7 @@ class Upright:
         return orientation.apply(sent)
 
     def region(self, sent: SeatRegion) -> SeatRegion:
+        """Convert a seat region from the picture as it was sent to the upright picture."""
         if not self._changes:
             return sent
         corners = np.array(((sent.left, sent.top), (sent.right, sent.bottom))) - 0.5

@@ -23,6 +23,7 @@ def aligned_windows(
 
 
 def compile_windows() -> None:
+    """Compile this module's kernel now, so that no frame has to wait for it."""
     blank = np.zeros((2, 2), np.float32)
     aligned_windows(blank, blank[0], blank, blank[0], (2, 2))
 

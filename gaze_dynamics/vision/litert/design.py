@@ -21,6 +21,7 @@ class Layer(NamedTuple):
 
 
 def dense(channels: int) -> Layer:
+    """Return a fully connected layer, which is a convolution over the whole of its input."""
     return Layer(0, 1, channels)
 
 

@@ -39,6 +39,7 @@ class ModelGraph:
         self._producers = {operator.outputs[0]: operator for operator in self.operators}
 
     def kind(self, operator: Any) -> int:
+        """Return an operator's built-in code, from whichever of the two fields the file uses."""
         code = self._model.operatorCodes[operator.opcodeIndex]
         return int(max(code.builtinCode, code.deprecatedBuiltinCode))
 

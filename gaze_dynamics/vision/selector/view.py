@@ -23,6 +23,7 @@ def has_pose(face: Face) -> bool:
 
 
 def head_rotation(face: Face) -> Floats:
+    """Return the head's pose as a 3x3 rotation, in the same frame as the face's angles."""
     return rotation(face.head_azimuth, face.head_elevation, face.head_roll)
 
 

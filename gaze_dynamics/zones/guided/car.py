@@ -113,6 +113,7 @@ class CabinFitter:
         return centre
 
     def fit(self, stares: Sequence[Stare]) -> Cabin:
+        """Fit Front, the regions and the forest. At least one stare must be at `front`."""
         front = front_of(stares)
         faces: dict[Zone, list[Face]] = defaultdict(list)
         for stare in stares:
@@ -143,6 +144,7 @@ class CabinFitter:
 
 
 def front_of(stares: Sequence[Stare]) -> Front:
+    """Return the median head and gaze directions of the stares at `front`."""
     faces = [face for stare in stares if stare.zone == Zone.FRONT for face in stare.faces]
     return Front(median_of(faces, head_angles), median_of(faces, gaze_angles), faces[0].gaze_method)
 
@@ -153,6 +155,8 @@ def _thinned(stare: Stare) -> list[Face]:
 
 @dataclass(frozen=True)
 class Car:
+    """The result of a guided calibration, with how often it confuses each pair of zones."""
+
     mounts: dict[str, Mount]
     cabin: Cabin
     stares: list[Stare]  # those fitted, in the cabin frame

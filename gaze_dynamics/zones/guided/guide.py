@@ -81,6 +81,7 @@ class Guide:
         return not self._queue
 
     def see(self, face: Face, now_s: float) -> None:
+        """Take a face. It joins the current stare once the driver has had time to react."""
         self._filmed = True
         if not self._met and face.tracking == Tracking.MESH:
             self._met, self._since_s = True, now_s

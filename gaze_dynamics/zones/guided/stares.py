@@ -28,6 +28,7 @@ class Stare:
     turns: dict[str, int] = field(default_factory=dict)  # per camera: quarter turns to upright
 
     def add(self, face: Face) -> None:
+        """Keep a face without its landmarks, and note which way up its camera is."""
         if len(face.landmarks):
             self.turns[face.camera] = orientation_of(face).turns
         self.faces.append(replace(face, landmarks=_NO_LANDMARKS))
@@ -62,6 +63,7 @@ class Stare:
 
 
 def median_of(faces: Iterable[Face], measure: Measure) -> Angles:
+    """Return the median azimuth and elevation, in radians, of the faces that can be measured."""
     azimuth, elevation = np.median([angles for f in faces if (angles := measure(f))], axis=0)
     return float(azimuth), float(elevation)
 

@@ -145,6 +145,7 @@ class Reopening:
         self.still_shut = False  # the closure is taken to go on, though the eyes do not read closed
 
     def confirms(self, seem_open: bool, shut: float, opening: float, step_s: float) -> bool:
+        """Take one frame, which lasts `step_s` seconds, and return whether the eyes are open."""
         doubtful = self._falls_short(_DOUBTFUL, shut, opening)
         self._open_s = self._open_s + step_s if seem_open and not doubtful else 0.0
         self._short_s += step_s * doubtful

@@ -83,6 +83,7 @@ class EyeView(NamedTuple):
         return self.side * azimuth, elevation
 
     def from_view(self, azimuth: float, elevation: float) -> tuple[float, float]:
+        """Convert a direction, in radians, from this eye's crop to the whole picture."""
         return turned(self.side * azimuth, elevation, -self.angle)
 
 
@@ -149,6 +150,7 @@ class EyeReading(NamedTuple):
 
     @property
     def visible(self) -> float:
+        """The probability that the eye is not hidden, whether it is open or closed."""
         return self.open + self.closed
 
     @property
