@@ -28,6 +28,8 @@ def test_a_launch_file_gets_from_a_video_to_zones(ros, face_clip, file, prefixes
     process = ros.python(code, "launch", "gaze_dynamics", f"{file}.launch.py", *arguments)
     try:
         ros.wait(lambda: any(zone.reason == ZoneReason.OBSERVED for zone in zones))
+        # Launch restarts a node that crashes and still exits with 0, so each node must report.
+        ros.wait(lambda: len(ros.reports) == process.output().count("process started"))
     finally:
         process.send_signal(signal.SIGINT)  # on SIGTERM, `ros2 launch` leaves its nodes running
     assert process.wait(60) == 0
