@@ -33,6 +33,9 @@ _MOMENT, _OLD, _OLDEST = SECOND // 11, SECOND // 4, 37 * SECOND // 10
 _LOOP_STARTS, _LOOP_ENDS = 0.5, 0.7
 _NOVEL, _MOST_NOVEL = 1.25, 0.2  # such a ratio, and the share of pictures that may exceed it
 _ROUNDING = 200.0  # a squared distance this small is only rounding noise
+# Moving light, as from trees or a flickering street lamp, repeats itself too. The living face under
+# it does not, so its closest old picture stays further away than this.
+_SAME_PICTURE = 10_000.0
 _LEAST_RATIOS = 8
 _CUT_LIKENESS = 0.6
 
@@ -101,7 +104,8 @@ class LoopDetector:
     def _judge(self, stamp: int, old: float, recent: float) -> None:
         ratios = self._ratios
         if old + recent < np.inf:
-            ratios.append((stamp, (old + _ROUNDING) / (recent + _ROUNDING)))
+            ratio = (old + _ROUNDING) / (recent + _ROUNDING)
+            ratios.append((stamp, ratio if old <= _SAME_PICTURE else max(ratio, 1.0)))
         while ratios and stamp - ratios[0][0] > _WINDOW:
             ratios.popleft()
         if stamp - self._begun <= _WINDOW or len(ratios) < _LEAST_RATIOS:

@@ -27,6 +27,16 @@ def test_a_longer_film_and_a_real_face_in_flickering_light_are_not_frozen(face_c
         assert not any(face.frozen for face in play(new_stage(), pictures, rate=15))
 
 
+def test_bands_of_light_that_roll_over_a_real_face_are_no_loop(face_clip):
+    def banded(index, picture):
+        rows = np.arange(len(picture))[:, None, None]
+        return (picture * (0.7 + 0.3 * np.sin(rows / 5 + 1.1 * index))).astype(np.uint8)
+
+    frames = clip_frames(face_clip, zoom=2)
+    pictures = [banded(index, picture) for index, picture in enumerate(frames)]
+    assert not any(face.frozen for face in play(new_stage(), pictures, rate=15))
+
+
 def test_a_longer_film_of_which_half_the_frames_are_dropped_goes_on_living(face_clip):
     rng, stage, film = np.random.default_rng(0), new_stage(), clip_frames(face_clip, zoom=2) * 8
     frames = (Frame(stamp=nanoseconds(k / 29.97), pixels=p) for k, p in enumerate(film))
