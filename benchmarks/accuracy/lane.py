@@ -18,6 +18,7 @@ from benchmarks.scorers.lane import (
     read_hard_roads,
     read_road_clip,
     read_road_stills,
+    rolled,
     score_crossing,
     touches,
 )
@@ -83,6 +84,22 @@ def show_hard_roads(folder: Path) -> None:
         )
 
 
+def show_roll(folder: Path) -> None:
+    """How far the offset moves in the second half of each clear clip, when it is turned by 5°."""
+    for name, road in read_hard_roads(folder).items():
+        if not road.clear:
+            continue
+        with VideoReader(road.path) as video:
+            frames = list(video)
+        level, *turned = (
+            np.array([state.offset for state in follow(map(rolled(angle).of, frames))])
+            for angle in (0, -5, 5)
+        )
+        moved = (np.abs(offsets - level)[len(frames) // 2 :] for offsets in turned)
+        shifts = (f"{np.nanmedian(m):.2f} m" if np.isfinite(m).any() else "no lane" for m in moved)
+        print(f"{name:8}rolled each way: the offset moves by", *shifts)
+
+
 def show_cabins(data: Path) -> None:
     found = count = spent = 0.0
     for folder in ("night_drives", "yawdd_clips", "demo_clips"):
@@ -113,6 +130,7 @@ def main() -> None:
     show_markings(clip, read_road_stills(data / "road"))
     show_crossings(clip)
     show_hard_roads(data / "hard_roads")
+    show_roll(data / "hard_roads")
     show_cabins(data)
     show_portraits(data)
 

@@ -16,7 +16,18 @@ from gaze_dynamics.context.lane.stage import LaneStage
 from gaze_dynamics.core.records import Frame, Intrinsics, Marking, Side, VehicleState
 from gaze_dynamics.core.stamps import SECOND, nanoseconds, seconds
 from gaze_dynamics.io.media.video import VideoReader
-from support.roads import CONCRETE, SPEED, THREE_LANES, YELLOW, Camera, Line, Road, drive, render
+from support.roads import (
+    CONCRETE,
+    SPEED,
+    THREE_LANES,
+    YELLOW,
+    Camera,
+    Line,
+    Road,
+    drive,
+    render,
+    wear,
+)
 
 SOLID, DASHED = Marking.SOLID, Marking.DASHED
 ROOM = (3.6 - 1.8 - 0.15) / 2  # from the lane's middle until a tyre touches
@@ -65,7 +76,9 @@ def cruise():
 def test_an_unconfigured_camera_gives_offset_and_markings(camera, offset):
     state = still(render(camera=camera, offset=offset, travelled=5))
     assert state.offset == pytest.approx(offset, abs=0.06)
-    assert has_markings(state, (DASHED, SOLID))
+    # A wide lens shows one dash at a time, which could be what is left of a worn line.
+    left = Marking.UNKNOWN if camera.field_of_view_deg > 90 else DASHED
+    assert has_markings(state, (left, SOLID))
     assert state.touching == Side.NEITHER
     assert isnan(state.heading) and isnan(state.lateral_speed) and state.drift == Side.UNKNOWN
 
@@ -409,3 +422,60 @@ def test_a_touch_must_hold_wherever_the_camera_may_sit(to, sides):
     frames = drive(lane_change(-to, 1.5), 3, camera=Camera(left=-0.5), rate_hz=10)
     found = touches(follow(frames))
     assert [state.touching for state in found] == sides and all(s.touched_at for s in found)
+
+
+@pytest.mark.parametrize(
+    ("paint_m", "gap_m"), [((1, 6), (0.5, 4)), ((0.5, 3), (0.5, 3)), ((2, 15), (1, 8))]
+)
+def test_a_solid_line_that_is_worn_through_in_many_places_is_not_dashed(paint_m, gap_m):
+    road = Road((Line(1.8, worn=wear(0, paint_m, gap_m)), Line(-1.8, True)))
+    states = follow(drive(centred, 3, road, rate_hz=10))
+    assert DASHED not in {state.left_marking for state in states}
+    assert states[-1].right_marking == DASHED
+
+
+@pytest.mark.parametrize("dash", [(1, 4), (2, 9), (3, 6), (8, 20)])
+def test_dashes_of_any_usual_rhythm_are_dashed(dash):
+    road = Road((Line(1.8, True, dash=dash), Line(-1.8)))
+    assert follow(drive(centred, 1, road, rate_hz=10))[-1].left_marking == DASHED
+
+
+def test_a_wide_lens_knows_dashes_once_several_have_passed():
+    frames = drive(centred, 1.5, camera=Camera(field_of_view_deg=100, size=(640, 480)), rate_hz=10)
+    assert follow(frames)[-1].left_marking == DASHED
+
+
+@pytest.mark.parametrize("verge", [(50, 110, 70), (130, 130, 130)], ids=["grass", "pavement"])
+def test_a_kerb_bounds_the_lane_but_is_no_solid_line(verge):
+    road = Road((Line(1.8), Line(-1.8, colour=(190, 190, 190))), verge=verge)
+    state = follow(drive(lambda _: 0.2, 0.5, road))[-1]
+    assert has_markings(state, (SOLID, Marking.UNKNOWN))
+    assert state.offset == pytest.approx(0.2, abs=0.06)
+
+
+@pytest.mark.parametrize("height", [2.0, 2.8])
+def test_a_lorry_that_starts_on_two_lanes_without_a_divider_knows_no_lane(height):
+    edges = Road((Line(5.4, width=0.3), Line(-1.8, width=0.3)))
+    frames = drive(lambda t: 0.3 * np.sin(t), 5, edges, Camera(height=height), rate_hz=5)
+    assert all(map(is_unknown, follow(frames)))
+
+
+def test_a_car_that_starts_beside_a_solid_line_has_a_lane_once_it_keeps_to_the_middle():
+    road = Road((Line(1.8), Line(-1.8)))
+    states = follow(drive(lambda t: max(0.9 - 0.6 * t, 0), 3, road, rate_hz=10))
+    assert is_unknown(states[0]) and states[-1].offset == pytest.approx(0, abs=0.06)
+
+
+@pytest.mark.parametrize("roll_deg", [-8, 0, 5])
+def test_a_rolled_camera_is_levelled_by_upright_things(roll_deg):
+    frames = drive(lambda _: 0.4, 1.5, Road(poles=True), Camera(roll_deg=roll_deg), rate_hz=10)
+    states = follow(frames)[1:]
+    assert [state.offset for state in states] == pytest.approx([0.4] * len(states), abs=0.08)
+    assert not touches(states)
+
+
+def test_a_rolled_camera_expects_the_next_lane_to_be_as_wide():
+    road = Road((Line(1.8, True), Line(-1.8)), poles=True)
+    states = follow(drive(lane_change(3.6, 3, 0.5), 2.4, road, Camera(roll_deg=-5), rate_hz=10))
+    crossed = next(state for state in states if state.offset < -1)
+    assert crossed.width == pytest.approx(3.6, abs=0.2)
