@@ -49,13 +49,8 @@ class Tables:
         path = self.folder / table.file
         try:
             numbers = pd.read_csv(path, nrows=0).columns.difference(list(texts))
-            return pd.read_csv(
-                path,
-                dtype=texts,
-                keep_default_na=False,
-                na_values=dict.fromkeys(numbers, ""),
-                float_precision="round_trip",
-            )
+            empty = dict.fromkeys(numbers, "")
+            return pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=empty)
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: cannot be read: {error}") from None
 
