@@ -3,23 +3,30 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo check test lint install interfaces vehicle
+PYTEST := $(BIN)/python -m pytest
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+
+.PHONY: demo check test lint compile install interfaces vehicle
 
 demo: install
 	$(BIN)/gaze-dynamics demo
 
 # The quick check: no nodes and no public data sets.
-check: lint
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --ignore test/nodes --no-data -q -rf \
-	  --numprocesses auto --maxprocesses 4 --dist worksteal
+check: lint compile
+	OMP_NUM_THREADS=1 $(PYTEST) --ignore test/nodes --no-data -q -rf $(PARALLEL)
 
-# The node tests watch the clock, so they have the machine to themselves. Without ROS they
-# would skip, which would hide a broken build.
-test: install interfaces
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --ignore test/nodes \
-	  --numprocesses auto --maxprocesses 4 --dist worksteal
+# The tests of whole graphs watch the clock, so they have the machine to themselves. Without ROS
+# the node tests would skip, which would hide a broken build.
+test: compile interfaces
+	OMP_NUM_THREADS=1 $(PYTEST) --ignore test/nodes $(PARALLEL)
 	$(BIN)/python -c 'import rclpy, gaze_dynamics.msg'
-	$(BIN)/python -m pytest test/nodes
+	$(PYTEST) test/nodes --ignore test/nodes/whole_graph $(PARALLEL) --maxprocesses 2
+	$(PYTEST) test/nodes/whole_graph
+
+# The tests start hundreds of processes, which would otherwise each compile the same code.
+compile: install
+	$(BIN)/python -m compileall -q gaze_dynamics
+	PYTHONPATH=.:test $(BIN)/python -m support.kernels
 
 lint: install
 	$(BIN)/ruff check .

@@ -4,8 +4,10 @@ import os
 
 
 def keep_dds_on_loopback():
+    worker = os.environ.get("PYTEST_XDIST_WORKER")  # gw0, gw1 and so on
+    number = os.getppid() + 1 + int(worker.removeprefix("gw")) if worker else os.getpid()
     os.environ.update(
-        ROS_DOMAIN_ID=str(1 + os.getpid() % 100), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST"
+        ROS_DOMAIN_ID=str(1 + number % 100), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST"
     )
     for name in (
         "ROS_STATIC_PEERS",

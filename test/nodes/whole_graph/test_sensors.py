@@ -113,9 +113,9 @@ def test_diagnostics_give_an_inputs_rate_age_and_rejections(ros, tmp_path):
 def test_a_missing_package_is_named(ros, tmp_path, monkeypatch):
     frame = fd_frame(START, 1)
     messages_of("can_msgs")
+    ros.node.create_publisher(type(frame), "from_can_bus", 1)
     monkeypatch.setitem(sys.modules, "ros2_socketcan_msgs", None)
     start(ros, "vehicle", can=can_settings(tmp_path))
-    ros.node.create_publisher(type(frame), "from_can_bus", 1)
     ros.report("vehicle", lambda status: "needs the ROS package ros2_socketcan" in status.message)
     monkeypatch.setitem(sys.modules, "can_msgs", None)
     with pytest.raises(InputError, match="from_can_bus: needs the ROS package can_msgs or ros2_"):
