@@ -6,26 +6,30 @@ INSTALLED := $(VENV)/.installed
 PYTEST := $(BIN)/python -m pytest
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo check test lint compile install interfaces vehicle
+.PHONY: demo check test lint bytecode kernels install interfaces vehicle
 
 demo: install
 	$(BIN)/gaze-dynamics demo
 
-# The quick check: no nodes and no public data sets.
-check: lint compile
-	OMP_NUM_THREADS=1 $(PYTEST) --ignore test/nodes --no-data -q -rf $(PARALLEL)
+# The quick check: no nodes, no public data sets, and no runs of whole commands.
+WHOLE_COMMANDS := jobs cli benchmarks training docs/test_commands.py test_users_text.py
+check: lint bytecode
+	OMP_NUM_THREADS=1 $(PYTEST) $(addprefix --ignore test/,nodes $(WHOLE_COMMANDS)) --no-data \
+	  -q -rf $(PARALLEL)
 
 # The tests of whole graphs watch the clock, so they have the machine to themselves. Without ROS
 # the node tests would skip, which would hide a broken build.
-test: compile interfaces
+test: bytecode interfaces
 	OMP_NUM_THREADS=1 $(PYTEST) --ignore test/nodes $(PARALLEL)
 	$(BIN)/python -c 'import rclpy, gaze_dynamics.msg'
 	$(PYTEST) test/nodes --ignore test/nodes/whole_graph $(PARALLEL) --maxprocesses 2
 	$(PYTEST) test/nodes/whole_graph
 
 # The tests start hundreds of processes, which would otherwise each compile the same code.
-compile: install
+bytecode: install
 	$(BIN)/python -m compileall -q gaze_dynamics
+
+kernels: install
 	PYTHONPATH=.:test $(BIN)/python -m support.kernels
 
 lint: install
