@@ -153,7 +153,7 @@ class Alerts:
 
     def _is_back_on_the_road(self, sample: Sample, history: History) -> bool:
         """Whether the driver has watched the road for long enough to end an alert."""
-        is_picture = sample.lifeless and sample.eyes
+        is_picture = history.absence.is_picture(sample)
         return sample.road and not is_picture and history.glance.steady >= self._hold
 
     def _of_absence(self, history: History) -> tuple[str, ...]:

@@ -58,7 +58,7 @@ class History:
         4. `glance` comes before `time_sharing`, `buffer`, `lap`, `task`, `scanning` and
            `activities`, which read the current look away. Its `growth` also lasts for one step.
 
-        `absence` reads only the sample, so its place does not matter.
+        `absence` reads the blink of the step before, so its place does not matter.
         """
         elapsed = now - self.time
         if elapsed <= 0:
@@ -66,7 +66,7 @@ class History:
         self.time = now
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
-        self.absence.advance(sample, elapsed)
+        self.absence.advance(sample, elapsed, closure.finished_blink)
         opening = zone.eye_opening
         yawns.advance(zone.mouth_opening, sample.shut, elapsed, now)
         closure.advance(sample, elapsed, yawns.excuses, opening)

@@ -25,6 +25,7 @@ _CHECKS = SIDE_WINDSHIELDS | {
     Zone.RIGHT_SHOULDER,
     Zone.SPEEDOMETER,
 }
+_SHORTEST_BLINK = nanoseconds(0.06)  # noise can make a single frame read as shut
 _NEVER_LOWERED = ROAD_ZONES | {Zone.UNKNOWN, Zone.EYES_CLOSED}
 
 
@@ -146,17 +147,27 @@ class Absence:
         self._unseen = nanoseconds(parameters.unseen_s)
         self._unseen_long = nanoseconds(parameters.unseen_long_s)
         self._left = nanoseconds(parameters.left_seat_s)
+        self._life = nanoseconds(parameters.life_s)
         self._timer = DebouncedTimer(nanoseconds(parameters.alert_hold_s))
         self._eyes_hidden = 0  # time with hidden eyes, minus the time in which they were seen
+        self._since_blink: float = inf
         self.met = False  # a driver has been seen in this seat
         self.absent = False
         self.may_have_left = False
         self.eyes_hidden = False
         self.findings: tuple[str, ...] = ()
 
-    def advance(self, sample: Sample, elapsed: int) -> None:
-        is_picture = sample.lifeless and sample.eyes and not sample.shut
-        if sample.gone or sample is FROZEN or is_picture:
+    def is_picture(self, sample: Sample) -> bool:
+        """Whether visible eyes have neither given a sign of life nor seemed to blink lately.
+
+        In poor light the pixels may not confirm a real blink. That withholds `ready`, but it is no
+        cause to alert a driver who is watching the road.
+        """
+        return sample.lifeless and sample.eyes and self._since_blink > self._life
+
+    def advance(self, sample: Sample, elapsed: int, finished_blink: int) -> None:
+        self._since_blink = 0 if finished_blink >= _SHORTEST_BLINK else self._since_blink + elapsed
+        if sample.gone or sample is FROZEN or (self.is_picture(sample) and not sample.shut):
             self._timer.extend(elapsed)
         elif self.absent:
             self._timer.contradict(elapsed)

@@ -144,3 +144,12 @@ def test_flicker_and_lowered_eyes_are_no_movement(name, duration_s):
 def test_a_photograph_that_follows_hidden_eyes_is_lifeless_at_once():
     story = Story(10).look("hidden", 6).mark().look("front", 1, since_life=inf)
     assert story.state.attention.label == "unknown"
+
+
+@pytest.mark.parametrize(("shut_s", "alerts"), [(0.2, [0]), (0.04, [0, 1, 2])])
+def test_blinks_that_the_pixels_cannot_confirm_raise_no_alert_but_give_no_ready(shut_s, alerts):
+    story = Story(opening_s=0).mark()
+    story.speed = 25
+    for name, duration_s in 6 * [("front", 4), ("eyes_closed", shut_s)]:
+        story.look(name, duration_s, since_life=float("inf"))
+    assert story.seen("alert") == alerts and "ready" not in story.seen("readiness")
