@@ -68,6 +68,7 @@ class History:
         4. `glance` comes before `time_sharing`, `buffer`, `lap`, `task`, `scanning` and
            `activities`, which read the current look away. Its `growth` also lasts for one step.
         5. `absence` comes before `glance`, for which a posture counts only if a driver was seen.
+           It reads the blink of the step before.
         """
         elapsed = now - self.time
         if elapsed <= 0:
@@ -75,7 +76,7 @@ class History:
         self.time = now
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
-        self.absence.advance(sample, elapsed)
+        self.absence.advance(sample, elapsed, closure.finished_blink)
         if sample.turned and not self.absence.met:
             sample = NO_FACE  # it may be a coat on the seat of a parked car
         if zone.hand or (sample.loss and self.hands_seen_at < inf):
