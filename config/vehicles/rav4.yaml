@@ -35,3 +35,34 @@ control_mode:
   manual: {PCM_CRUISE.CRUISE_ACTIVE: 0, EPS_STATUS.LKA_STATE: standby}
   automated: {PCM_CRUISE.CRUISE_ACTIVE: 1, EPS_STATUS.LKA_STATE: active}
   timeout_s: 0.5
+
+# The car has no touch sensor, so the grip is told from the torque. The DBC gives the torque no
+# unit, and 0.01 Nm a count is our assumption.
+steering_torque:
+  signals: STEER_TORQUE_SENSOR.STEER_TORQUE_DRIVER
+  scale: 0.01
+  unit: Nm
+  limit: 2000
+  optional: true
+  timeout_s: 0.5
+
+# This stays at 0 under cruise control, whereas GAS_PEDAL.GAS_RELEASED then reads as pressed.
+accelerator:
+  signals: GAS_PEDAL.GAS_PEDAL
+  unit: percent
+  optional: true
+  timeout_s: 0.5
+
+# A driver who brakes ends cruise control, so a switch that is set during it shows no press.
+# BRAKE_MODULE has such a switch too, but shares its identifier with the radar's bus.
+brake:
+  released: {PCM_CRUISE_2.BRAKE_PRESSED: 0}
+  pressed: {PCM_CRUISE_2.BRAKE_PRESSED: 1, PCM_CRUISE.CRUISE_ACTIVE: 0}
+  optional: true
+  timeout_s: 0.5
+
+belt:
+  fastened: {BODY_CONTROL_STATE.SEATBELT_DRIVER_UNLATCHED: 0}
+  open: {BODY_CONTROL_STATE.SEATBELT_DRIVER_UNLATCHED: 1}
+  optional: true
+  timeout_s: 1  # its frames come 0.3 s apart

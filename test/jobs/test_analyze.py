@@ -154,9 +154,10 @@ def test_a_zone_log_with_signals_fills_the_vehicle_table(tmp_path):
     )
     analyze(tmp_path / "log.csv", tmp_path)
     assert (tmp_path / "vehicle.csv").read_text().split() == [
-        "t,speed_mps,steering_wheel_deg,turn_signal,control_mode",
-        "1.0,20,,left,",
-        "1.1,,,,",
+        "t,speed_mps,steering_wheel_deg,turn_signal,control_mode,"
+        "steering_torque_nm,hands_on,accelerator,brake,belt",
+        "1.0,20,,left,,,,,,",
+        "1.1,,,,,,,,,",
     ]
 
 

@@ -32,6 +32,15 @@ BO_ 513 PILOT: 1 CAR
 BO_ 514 CRUISE: 1 CAR
  SG_ ACTIVE : 0|8@1+ (1,0) [0|1] "" CAR
 
+BO_ 515 WHEEL: 3 CAR
+ SG_ TORQUE : 0|16@1- (0.01,0) [0|0] "Nm" CAR
+ SG_ TOUCH : 16|2@1+ (1,0) [0|3] "" CAR
+
+BO_ 516 SEAT: 2 CAR
+ SG_ GAS : 0|8@1+ (1,-2) [0|0] "%" CAR
+ SG_ BRAKE : 8|1@1+ (1,0) [0|1] "" CAR
+ SG_ BUCKLE : 9|1@1+ (1,0) [0|1] "" CAR
+
 BO_ 768 RADIO: 1 CAR
  SG_ VOLUME : 0|8@1+ (1,0) [0|255] "" CAR
  SG_ MUTE : 7|1@1+ (1,0) [0|1] "" CAR
@@ -57,6 +66,12 @@ control_mode:
   automated: {PILOT.STATE: Driving}
   timeout_s: 2
 """
+CONTROLS = """
+steering_torque: {signals: WHEEL.TORQUE, unit: N m, timeout_s: 0.5}
+accelerator: {signals: SEAT.GAS, unit: "%", timeout_s: 0.5}
+brake: {released: {SEAT.BRAKE: 0}, pressed: {SEAT.BRAKE: 1}, timeout_s: 0.5}
+belt: {open: {SEAT.BUCKLE: 0}, fastened: {SEAT.BUCKLE: 1}, timeout_s: 2}
+"""
 
 
 def write_car(folder, dbc=DBC, vehicle=VEHICLE):
@@ -81,6 +96,14 @@ def speed(t, kmh, **options):
 def steering(t, coarse, fine=0):
     """An FD frame, whose extended identifier has the number of MOTION's standard one."""
     return frame(t, 256, *struct.pack("<8xhbx", coarse, fine), extended=True)
+
+
+def wheel(t, torque, touch=0):
+    return frame(t, 515, *struct.pack("<hB", round(torque * 100), touch))
+
+
+def seat(t, gas=0, brake=False, buckled=True):
+    return frame(t, 516, gas + 2, brake + 2 * buckled)
 
 
 def lamps(t, left=False, right=False):

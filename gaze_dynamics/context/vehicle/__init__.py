@@ -1,1 +1,1 @@
-"""Speed, steering, turn signal and control mode."""
+"""The vehicle's motion, its control mode, and what the driver does with its controls."""

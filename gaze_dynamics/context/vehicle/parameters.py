@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from pydantic import model_validator
+
 from gaze_dynamics.core.parameters import Parameters, parameter
 
 LIVE_RATE_HZ = 25.0  # four nodes subscribe, and none needs more
+_FROM_RAV4 = "Our choice, on one minute of a RAV4"
 
 
 def _timeout(default: float, report: str) -> Any:
@@ -13,7 +16,7 @@ def _timeout(default: float, report: str) -> Any:
 
 
 class VehicleParameters(Parameters):
-    """How Autoware's reports are read, and how often the state is given."""
+    """How Autoware's reports are read, when torque means a grip, and how often to publish."""
 
     steering_ratio: float = parameter(
         15.0,
@@ -34,3 +37,33 @@ class VehicleParameters(Parameters):
         low=10,
         high=10_000,
     )
+    hands_on_nm: float = parameter(
+        0.6,
+        "Steering torque from which the hands are on the wheel, if no signal says so directly",
+        unit="N m",
+        low=0.05,
+        high=20,
+        source=_FROM_RAV4,
+    )
+    hands_off_nm: float = parameter(
+        0.25,
+        "Steering torque under which the wheel may be free",
+        unit="N m",
+        low=0.01,
+        high=20,
+        source=_FROM_RAV4,
+    )
+    hands_off_s: float = parameter(
+        3.0,
+        "Time under `hands_off_nm` after which the hands are off the wheel",
+        unit="s",
+        low=0.1,
+        high=60,
+        source="Our choice",
+    )
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "VehicleParameters":
+        if self.hands_off_nm > self.hands_on_nm:
+            raise ValueError("hands_off_nm must not exceed hands_on_nm")
+        return self

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, isfinite, nan
 
+_OVERSHOOT = 0.1  # a pedal's sensor may read a little past either end
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -28,8 +30,17 @@ class Sum:
 
 
 @dataclass(frozen=True)
+class Travel(Sum):
+    """A rule for a pedal, from 0 to 1. A value far outside that range is a fault, and gives NaN."""
+
+    def value(self, values: Sequence[float]) -> float:
+        travel = super().value(values)
+        return min(max(travel, 0.0), 1.0) if -_OVERSHOOT <= travel <= 1 + _OVERSHOOT else nan
+
+
+@dataclass(frozen=True)
 class Cases:
-    """A rule for an enum field. `cases` maps each member to the readings that it requires."""
+    """A rule for an enum or a switch. `cases` maps each value to the readings that it requires."""
 
     readings: tuple[str, ...]
     timeout: int

@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from math import inf, isnan, nan
 from typing import TYPE_CHECKING
 
+from gaze_dynamics.context.vehicle.grip import TorqueGrip
 from gaze_dynamics.context.vehicle.parameters import VehicleParameters
 from gaze_dynamics.context.vehicle.signals import Rule, Sum
 from gaze_dynamics.core.records import (
+    Belt,
     CanFrame,
     ControlMode,
+    Grip,
     TurnSignal,
     VehicleReport,
     VehicleState,
@@ -21,16 +24,18 @@ if TYPE_CHECKING:  # cantools is slow to import, and Autoware's reports do not n
     from gaze_dynamics.context.vehicle.can import CanDecoder
 
 _NUMBERS = {"speed", "steering_wheel_angle"}
+_TORQUE = "steering_torque"
 _REVERSE = "reverse"  # it has a value only while its condition holds
 
 
 class VehicleStage(Stage):
     """Keeps the latest value of each signal, and publishes them as a VehicleState.
 
-    A state is given for each new speed or steering angle (up to `max_rate_hz`), when the turn
-    signal or control mode changes, and on ticks while the input is silent. A field that the decoder
-    has no rule for is taken from Autoware's reports. Different signals share stamps and arrive out
-    of order, so a repeated or late stamp is used and not dropped.
+    A state is given for each new speed or steering angle (up to `max_rate_hz`), when an enum
+    changes or a pedal is pressed or released, and on ticks while the input is silent. A field that
+    the decoder has no rule for is taken from Autoware's reports, or for the grip, from the torque.
+    Different signals share stamps and arrive out of order, so a repeated or late stamp is used and
+    not dropped.
     """
 
     def __init__(self, parameters: VehicleParameters, decoder: "CanDecoder | None" = None) -> None:
@@ -44,6 +49,7 @@ class VehicleStage(Stage):
             name for rule in (decoder.rules.values() if decoder else ()) for name in rule.readings
         }
         self._period = nanoseconds(1 / parameters.max_rate_hz) if parameters.max_rate_hz else 0
+        self._torque_grip = TorqueGrip(parameters)
         self._order = StampOrder()
         self._readings: dict[str, tuple[float, int]] = {}  # value and stamp
         self._fields: dict[str, tuple[float, int]] = {}  # value and the stamp at which it expires
@@ -60,6 +66,8 @@ class VehicleStage(Stage):
         if type(record) is CanFrame:
             timeouts = (r.timeout for field, r in self._can_rules.items() if field in self._fields)
             self._bus_expiry = now + min(timeouts, default=inf)
+        if _TORQUE in updated and _TORQUE in self._fields:
+            self._torque_grip.hear(self._fields[_TORQUE][0], now)
         state, last = self._state(now), self._last
         if (
             last is None
@@ -148,17 +156,24 @@ class VehicleStage(Stage):
     def _state(self, now: int) -> VehicleState:
         fresh = self._fresh(now)
         speed = fresh.get("speed", nan)
+        felt = _TORQUE in fresh and "grip" not in self._rules
         return VehicleState(
             stamp=now,
             speed=-abs(speed) if speed and _REVERSE in fresh else speed,
             steering_wheel_angle=fresh.get("steering_wheel_angle", nan),
             turn_signal=TurnSignal(int(fresh.get("turn_signal", 0))),
             control_mode=ControlMode(int(fresh.get("control_mode", 0))),
+            steering_torque=fresh.get(_TORQUE, nan),
+            grip=self._torque_grip.grip if felt else Grip(int(fresh.get("grip", 0))),
+            accelerator=float(fresh.get("accelerator", nan)),
+            brake=float(fresh.get("brake", nan)),
+            belt=Belt(int(fresh.get("belt", 0))),
         )
 
 
-def _choices(state: VehicleState) -> tuple[TurnSignal, ControlMode]:
-    return state.turn_signal, state.control_mode
+def _choices(state: VehicleState) -> tuple[int, ...]:
+    pedals = state.accelerator > 0, state.brake > 0
+    return state.turn_signal, state.control_mode, state.grip, state.belt, *pedals
 
 
 def _report_rules(parameters: VehicleParameters) -> dict[str, Rule]:

@@ -1,10 +1,10 @@
-"""Vehicle files: which of a DBC's signals give speed, steering, turn signal and control mode."""
+"""Vehicle files: which of a DBC's signals give each field of VehicleState."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from math import inf, pi
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import webencodings
 from cantools.database import Database, Message, Signal
@@ -12,10 +12,10 @@ from cantools.errors import Error
 from pydantic import BeforeValidator, Field, model_validator
 
 from gaze_dynamics.context.vehicle.can import CanDecoder
-from gaze_dynamics.context.vehicle.signals import Cases, Rule, Sum
+from gaze_dynamics.context.vehicle.signals import Cases, Rule, Sum, Travel
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.parameters import Parameters, parameter
-from gaze_dynamics.core.records import ControlMode, TurnSignal
+from gaze_dynamics.core.records import Belt, ControlMode, Grip, TurnSignal
 from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.stamps import nanoseconds
 from gaze_dynamics.core.text import printable
@@ -26,7 +26,8 @@ from gaze_dynamics.io.settings import OneOrMany, read_settings
 MAX_BYTES = 20_000_000
 
 _TO_SI = {"m/s": 1.0, "km/h": 1 / 3.6, "mph": 0.44704, "rad": 1.0, "deg": pi / 180}
-_AnyCase = BeforeValidator(lambda unit: str(unit).lower())
+_TO_SI |= {"nm": 1.0, "percent": 0.01, "fraction": 1.0}
+_AnyCase = BeforeValidator(lambda unit: str(unit).lower().replace(" ", "").replace("%", "percent"))
 # For each signal, the values that it may have: numbers, or their names in the DBC.
 _Value = Annotated[float | str, Field(union_mode="left_to_right")]
 _Condition = Annotated[
@@ -126,9 +127,19 @@ class _Block(Parameters):
         low=0.01,
         high=3600,
     )
+    optional: bool = parameter(False, "Whether the block is left out if the DBC lacks its signals")
+
+    def readings(self) -> list[str]:
+        """The signals that it needs."""
+        raise NotImplementedError
+
+    def rule(self, dbc: Dbc) -> Rule:
+        raise NotImplementedError
 
 
 class _Number(_Block):
+    kind: ClassVar[type[Sum]] = Sum
+
     signals: Annotated[list[str], Field(min_length=1), OneOrMany] = parameter(
         ..., "One MESSAGE.SIGNAL, or a list to add up"
     )
@@ -137,11 +148,14 @@ class _Number(_Block):
     offset: float = parameter(0.0, "Added after scaling")
     limit: float | None = parameter(None, "A signal beyond this, of either sign, is a fault", low=0)
 
+    def readings(self) -> list[str]:
+        return self.signals
+
     def rule(self, dbc: Dbc) -> Rule:
         for name in self.signals:
             dbc.signal(name)
         to_si = _TO_SI[self.unit]
-        return Sum(
+        return self.kind(
             tuple(self.signals),
             nanoseconds(self.timeout_s),
             self.scale * to_si,
@@ -158,43 +172,87 @@ class _Steering(_Number):
     unit: Annotated[Literal["deg", "rad"], _AnyCase]
 
 
+class _Torque(_Number):
+    unit: Annotated[Literal["nm"], _AnyCase]
+
+
+class _PedalTravel(_Number):
+    kind = Travel
+
+    unit: Annotated[Literal["percent", "fraction"], _AnyCase]
+
+
 class _Choices(_Block):
-    def _rule(self, dbc: Dbc, choices: type[Choice]) -> Rule:
-        cases = {
-            int(choice): _required(dbc, condition)
-            for choice in choices
-            if (condition := getattr(self, choice.label, None))
-        }
+    values: ClassVar[Mapping[str, int]]  # what the field is while each key's condition holds
+
+    def _conditions(self) -> dict[int, _Condition]:
+        return {value: given for key, value in self.values.items() if (given := getattr(self, key))}
+
+    def readings(self) -> list[str]:
+        return list(dict.fromkeys(name for given in self._conditions().values() for name in given))
+
+    def rule(self, dbc: Dbc) -> Rule:
+        cases = {value: _required(dbc, given) for value, given in self._conditions().items()}
         if not cases:
-            raise ValueError(f"needs one of {', '.join(c.label for c in choices if c)}")
-        readings = dict.fromkeys(name for required in cases.values() for name in required)
-        return Cases(tuple(readings), nanoseconds(self.timeout_s), cases)
+            raise ValueError(f"needs one of {', '.join(self.values)}")
+        return Cases(tuple(self.readings()), nanoseconds(self.timeout_s), cases)
+
+
+def _members(choices: type[Choice]) -> dict[str, int]:
+    return {choice.label: int(choice) for choice in choices if choice}
 
 
 class _TurnSignal(_Choices):
+    values = _members(TurnSignal)
+
     off: _Condition
     left: _Condition
     right: _Condition
 
-    def rule(self, dbc: Dbc) -> Rule:
-        return self._rule(dbc, TurnSignal)
-
 
 class _ControlMode(_Choices):
+    values = _members(ControlMode)
+
     manual: _Condition | None = None
     automated: _Condition | None = None
 
-    def rule(self, dbc: Dbc) -> Rule:
-        return self._rule(dbc, ControlMode)
+
+class _Grip(_Choices):
+    values = _members(Grip)
+
+    hands_on: _Condition
+    hands_off: _Condition | None = None
 
 
-class _Reverse(_Block):
+class _Belt(_Choices):
+    values = _members(Belt)
+
+    open: _Condition
+    fastened: _Condition
+
+
+class _PedalSwitch(_Choices):
+    values: ClassVar = {"released": 0, "pressed": 1}
+
+    released: _Condition
+    pressed: _Condition
+
+
+class _Reverse(_Choices):
+    values: ClassVar = {"when": 1}
+
     when: _Condition
-    optional: bool = parameter(False, "Whether the block is left out if the DBC lacks its signals")
 
-    def rule(self, dbc: Dbc) -> Rule:
-        required = _required(dbc, self.when)
-        return Cases(tuple(required), nanoseconds(self.timeout_s), {1: required})
+
+def _pedal(block: Any) -> Any:
+    """Choose the kind by its keys, so that an error speaks only of the kind that was meant."""
+    if block is None or isinstance(block, _Block):
+        return block
+    is_switch = isinstance(block, dict) and block.keys() & _PedalSwitch.values.keys()
+    return (_PedalSwitch if is_switch else _PedalTravel).model_validate(block)
+
+
+_Pedal = Annotated[_PedalTravel | _PedalSwitch | None, BeforeValidator(_pedal)]
 
 
 class VehicleFile(Parameters):
@@ -210,15 +268,20 @@ class VehicleFile(Parameters):
     steering_wheel_angle: _Steering | None = None
     turn_signal: _TurnSignal | None = None
     control_mode: _ControlMode | None = None
+    steering_torque: _Torque | None = None
+    grip: _Grip | None = None
+    accelerator: _Pedal = None
+    brake: _Pedal = None
+    belt: _Belt | None = None
 
     @property
-    def blocks(self) -> dict[str, Any]:
+    def blocks(self) -> dict[str, _Block]:
         return {field: block for field, block in self if isinstance(block, _Block)}
 
     @model_validator(mode="after")
     def _not_empty(self) -> "VehicleFile":
         if not self.blocks:
-            raise ValueError("needs speed, steering_wheel_angle, turn_signal or control_mode")
+            raise ValueError("needs speed, or a block for another field of VehicleState")
         return self
 
 
@@ -228,11 +291,7 @@ def load_can_decoder(dbc: Path, vehicle: str | Path) -> CanDecoder:
     description, database = read_settings(VehicleFile, path), Dbc(dbc)
     rules: dict[str, Rule] = {}
     for field, block in description.blocks.items():
-        if (
-            isinstance(block, _Reverse)
-            and block.optional
-            and not all(map(database.has, block.when))
-        ):
+        if block.optional and not all(map(database.has, block.readings())):
             continue
         try:
             rules[field] = block.rule(database)

@@ -1,4 +1,4 @@
-"""The `vehicle` stage: speed, steering, turn signal and control mode, from CAN or Autoware."""
+"""The `vehicle` stage: the vehicle's motion, mode and controls, from CAN or Autoware."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from gaze_dynamics.context.vehicle.parameters import LIVE_RATE_HZ, VehicleParame
 from gaze_dynamics.context.vehicle.stage import VehicleStage
 from gaze_dynamics.core.records import (
     CanFrame,
+    Grip,
     VehicleReport,
     VehicleState,
 )
@@ -19,6 +20,7 @@ from gaze_dynamics.io.results.tables import (
     Table,
     TextColumn,
     choice_cell,
+    flag_cell,
     number_cell,
 )
 from gaze_dynamics.pipeline.declaration import (
@@ -71,6 +73,11 @@ _COLUMNS: list[Column[VehicleState]] = [
     Column("steering_wheel_deg", lambda state: number_cell(degrees(state.steering_wheel_angle))),
     TextColumn("turn_signal", lambda state: choice_cell(state.turn_signal)),
     TextColumn("control_mode", lambda state: choice_cell(state.control_mode)),
+    Column("steering_torque_nm", lambda state: number_cell(state.steering_torque)),
+    Column("hands_on", lambda state: flag_cell(state.grip == Grip.HANDS_ON) if state.grip else ""),
+    Column("accelerator", lambda state: number_cell(state.accelerator)),
+    Column("brake", lambda state: number_cell(state.brake)),
+    TextColumn("belt", lambda state: choice_cell(state.belt)),
 ]
 
 STAGE = Declaration(

@@ -1,5 +1,6 @@
 """Drives in a made-up car, and one real minute of a RAV4."""
 
+from itertools import groupby
 from math import isnan, radians
 
 import numpy as np
@@ -15,7 +16,18 @@ from gaze_dynamics.core.records import ControlMode, TurnSignal, VehicleReport
 from gaze_dynamics.core.stamps import SECOND, TICK, nanoseconds
 from gaze_dynamics.io.vehicle.can_log import read_can_log
 from gaze_dynamics.io.vehicle.vehicle_file import load_can_decoder
-from support.can import DBC, VEHICLE, frame, lamps, speed, steering, write_car
+from support.can import (
+    CONTROLS,
+    DBC,
+    VEHICLE,
+    frame,
+    lamps,
+    seat,
+    speed,
+    steering,
+    wheel,
+    write_car,
+)
 
 
 @pytest.fixture
@@ -156,6 +168,38 @@ def test_an_identifier_on_two_buses_needs_the_bus_named(car):
     assert [state.speed for state in run(car(VEHICLE + "bus: can0"), *frames)] == approx([10, 20])
 
 
+def test_pedals_and_belt_are_given_at_once_and_go_stale(car):
+    stage = car(VEHICLE + CONTROLS, max_rate_hz=10)
+    frames = seat(1, -2), seat(1.01, 40), seat(1.02, brake=True), seat(1.03, 200, buckled=False)
+    states = run(stage, *frames)
+    assert [(str(s.accelerator), s.brake, s.belt.label) for s in states] == [
+        ("0.0", 0, "fastened"),
+        ("0.4", 0, "fastened"),
+        ("0.0", 1, "fastened"),
+        ("nan", 0, "open"),
+    ]
+    states = run(stage, *(speed(t / 10, 50) for t in range(11, 32)))
+    assert isnan(states[6].brake) and states[6].belt and not states[-1].belt
+
+
+def test_the_grip_follows_the_torque_while_that_is_fresh(car):
+    stage = car(VEHICLE + CONTROLS)
+    states = run(stage, *(wheel(t / 50, 0 if t < 200 else -1.5) for t in range(250)))
+    changes = [(state.stamp / SECOND, state.grip.label) for state in states]
+    assert changes == [(0, "unknown"), (3, "hands_off"), (approx(4.1, abs=0.03), "hands_on")]
+    assert states[-1].steering_torque == approx(-1.5)
+    later = run(stage, *(speed(t / 10, 50) for t in range(50, 57)))
+    assert later[0].grip.label == "hands_on"
+    assert not later[-1].grip and isnan(later[-1].steering_torque)
+
+
+def test_a_touch_sensor_is_believed_over_the_torque(car):
+    grip = "grip: {hands_off: {WHEEL.TOUCH: 0}, hands_on: {WHEEL.TOUCH: [1, 2]}, timeout_s: 1}"
+    frames = wheel(1, 3), wheel(1.4, 3), wheel(1.5, 0, 2), wheel(1.6, 3, 3)
+    states = run(car(CONTROLS + grip), *frames)
+    assert [state.grip.label for state in states] == ["hands_off", "hands_on", "unknown"]
+
+
 def test_autoware_reports_fill_the_state_and_go_stale():
     stage = VehicleStage(VehicleParameters(steering_ratio=16))
     reports = {"speed": -1.5, "tyre_angle": 0.1, "turn_signal": 2, "control_mode": 1}
@@ -221,6 +265,13 @@ def test_the_rav4_matches_its_references(shared_data, log):
     assert set(signals[signals.index(TurnSignal.OFF) :]) == {TurnSignal.OFF}
     assert (states[10].control_mode.label, states[-1].control_mode.label) == ("manual", "automated")
     assert stage.problems() == []
+    # The driver steers and presses the pedal until cruise control takes over, 9 s in.
+    grips = [grip.label for grip, _ in groupby(state.grip for state in states) if grip]
+    assert grips[-2:] == ["hands_on", "hands_off"] and grips.count("hands_on") == 1
+    begun, engaging, engaged = times.searchsorted(times[0] + np.array([0.1, 8, 16]))
+    assert all(0.1 < state.accelerator < 0.4 for state in states[begun:engaging])
+    idle = {(s.accelerator, s.brake, s.grip.label, s.belt.label) for s in states[engaged:]}
+    assert idle == {(0, 0, "hands_off", "fastened")}
 
 
 def test_the_rav4_in_reverse(shared_data):

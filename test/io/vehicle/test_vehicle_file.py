@@ -20,11 +20,18 @@ from support.can import DBC, VEHICLE, write_car
         ("{LAMPS.LEFT: 1}", "{}", r"turn_signal\.left: "),
         (VEHICLE, "control_mode: {timeout_s: 1}", "control_mode: needs one of manual, automated"),
         (VEHICLE, "", "needs speed"),
+        (VEHICLE, "brake: {pressed: {SEAT.BRAKE: 1}, timeout_s: 1}", r"brake\.released: missing"),
+        (VEHICLE, "brake: {signals: SEAT.GAS, unit: bar, timeout_s: 1}", r"brake\.unit: .*percent"),
     ],
 )
 def test_a_fault_is_named_at_start_up(tmp_path, old, new, cause):
     with pytest.raises(InputError, match=rf"car\.yaml: .*{cause}"):
         load_can_decoder(*write_car(tmp_path, vehicle=VEHICLE.replace(old, new)))
+
+
+def test_an_optional_block_gives_way_to_a_dbc_without_its_signals(tmp_path):
+    grip = "grip: {hands_on: {RIM.TOUCH: 1}, optional: true, timeout_s: 1}"
+    assert "grip" not in load_can_decoder(*write_car(tmp_path, vehicle=VEHICLE + grip)).rules
 
 
 def test_an_unknown_vehicle_is_told_the_shipped_ones(tmp_path):
@@ -60,7 +67,7 @@ def test_a_dbc_saved_on_windows_loads(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (DBC.replace('"Driving" ;', '"Driving"'), "line 32, column 1; does line 31 lack"),
+        (DBC.replace('"Driving" ;', '"Driving"'), "line 41, column 1; does line 40 lack"),
         (DBC.replace("8|16@", "8,16@"), r"syntax error at line 7, column \d+$"),
         ("\0\1\2", "line 1"),
     ],
