@@ -1,25 +1,32 @@
 """`Monitor`: the whole graph behind one call, for a program that has its own frames."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from math import isinf, nan
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
+from gaze_dynamics.context.vehicle.grip import TorqueGrip
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
+    Action,
+    Belt,
+    Command,
     ControlMode,
     DriverState,
     Face,
     Frame,
     GazeZone,
+    Grip,
     LaneState,
     Maneuver,
     Record,
     SecondaryTask,
     TakeoverReadiness,
+    TakeoverRequest,
+    TakeoverResponse,
     TurnSignal,
     VehicleState,
 )
@@ -30,14 +37,18 @@ from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.pipeline.config import Settings, load_config
 from gaze_dynamics.pipeline.graph import build_graph, build_stages, downstream
 from gaze_dynamics.pipeline.offline import OfflineRunner
-from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.driver_state import (
+    DRIVER_STATE,
+    TAKEOVER_READINESS,
+    TAKEOVER_RESPONSE,
+)
 from gaze_dynamics.pipeline.stages.lane import LANE
 from gaze_dynamics.pipeline.stages.maneuver_predictor import MANEUVER
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.task_classifier import SECONDARY_TASK
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
-from gaze_dynamics.pipeline.topics import Topic, camera_topics
+from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, camera_topics
 
 AnyChoice = TypeVar("AnyChoice", bound=Choice)
 _STOPPED_AFTER = 3
@@ -58,6 +69,7 @@ class Snapshot:
     maneuver: Maneuver
     task: SecondaryTask
     lane: LaneState
+    takeover: TakeoverResponse  # it stays after the takeover has ended
 
 
 _SNAPSHOT_TOPICS = (
@@ -68,6 +80,7 @@ _SNAPSHOT_TOPICS = (
     MANEUVER,
     SECONDARY_TASK,
     LANE,
+    TAKEOVER_RESPONSE,
 )
 
 
@@ -95,6 +108,7 @@ class Monitor:
         self._latest = _unknown_answers()
         self._frames: dict[str, tuple[int, int]] = {}  # each camera's newest stamp and interval
         self._left_out = 0  # frames in a row
+        self._torque_grip = TorqueGrip(config.vehicle)
         self._stages = build_stages(downstream(build_graph(config), images), config)
         self._runner = OfflineRunner(self._stages, self._keep)
         for note in (note for spec in self._stages for note in spec.declaration.notes(config)):
@@ -135,21 +149,66 @@ class Monitor:
         steering_wheel_angle: float = nan,
         turn_signal: str = "unknown",
         control_mode: str = "unknown",
+        steering_torque: float = nan,
+        hands_on: bool | None = None,
+        accelerator: float = nan,
+        brake: float = nan,
+        belt: str = "unknown",
     ) -> None:
         """Take the vehicle's state at `t`. It holds for 1 s, and what is left out is unknown.
 
         `speed` is in m/s, forward positive, and `steering_wheel_angle` in radians, left positive.
         `turn_signal` is `off`, `left` or `right`, and `control_mode` is `manual` or `automated`.
+        `steering_torque` is the driver's, in N m, and stands in for a missing `hands_on`. The
+        pedals go from 0 to 1, and `belt` is `open` or `fastened`.
         """
+        grips = {None: Grip.UNKNOWN, False: Grip.HANDS_OFF, True: Grip.HANDS_ON}
+        if not isinstance(hands_on, Hashable) or hands_on not in grips:
+            raise InputError(f"hands_on is {hands_on!r}, not True, False or None")
         state = VehicleState(
             stamp=_stamp(t),
             speed=_number("speed", speed),
             steering_wheel_angle=_number("steering_wheel_angle", steering_wheel_angle),
             turn_signal=_choice("turn_signal", TurnSignal, turn_signal),
             control_mode=_choice("control_mode", ControlMode, control_mode),
+            steering_torque=_number("steering_torque", steering_torque),
+            grip=grips[hands_on],
+            accelerator=_pedal("accelerator", accelerator),
+            brake=_pedal("brake", brake),
+            belt=_choice("belt", Belt, belt),
         )
         # Only frames and `wait` move the clock, so a bus that runs ahead times no camera out.
-        self._runner.deliver(VEHICLE_STATE, state)
+        self._runner.deliver(VEHICLE_STATE, self._torque_grip.complete(state))
+
+    def request_takeover(self, t: float, time_budget: float | None = None) -> None:
+        """Ask the driver at `t` to take over, within `time_budget` seconds if there is a limit.
+
+        `now.takeover` follows their response from the next frame on. The request stands until you
+        withdraw it, even once the driver is in control, and asking again meanwhile changes nothing.
+        """
+        budget_s = nan if time_budget is None else _number("time_budget", time_budget)
+        if budget_s < 0:
+            raise InputError(f"time_budget cannot be {budget_s}")
+        request = TakeoverRequest(stamp=_stamp(t), active=True, time_budget=budget_s)
+        self._runner.deliver(TAKEOVER_REQUEST, request)
+
+    def withdraw_request(self, t: float) -> None:
+        self._runner.deliver(TAKEOVER_REQUEST, TakeoverRequest(stamp=_stamp(t), active=False))
+
+    def new_driver(self, t: float) -> None:
+        """Forget what was learned about the driver, since someone else has taken the seat."""
+        self._command(t, Action.NEW_DRIVER)
+
+    def learn_front(self, t: float) -> None:
+        """Learn the direction of the road again."""
+        self._command(t, Action.LEARN_FRONT)
+
+    def acknowledge(self, t: float) -> None:
+        """The driver has acknowledged a drowsiness warning."""
+        self._command(t, Action.ACKNOWLEDGE)
+
+    def _command(self, t: float, action: Action) -> None:
+        self._runner.deliver(COMMAND, Command(stamp=_stamp(t), action=action))
 
     def wait(self, t: float) -> Snapshot:
         """Let time pass until `t` with no frame. Call it when a camera fails to deliver."""
@@ -203,6 +262,12 @@ def _number(name: str, value: float) -> float:
     if isinf(number):
         raise InputError(f"{name} cannot be {number}")
     return number
+
+
+def _pedal(name: str, value: float) -> float:
+    if (travel := _number(name, value)) < 0 or travel > 1:
+        raise InputError(f"{name} must be from 0 to 1, and is {travel}")
+    return travel
 
 
 def _stamp(t: float) -> int:

@@ -154,3 +154,33 @@ def test_times_in_milliseconds_and_cameras_on_two_clocks_are_reported():
         monitor.process(BLACK, t, camera)
     behind, slow = monitor.problems()
     assert "pillar is 33.3 s behind" in behind and "33.3 s apart" in slow
+
+
+def test_a_takeover_is_followed_from_the_request_to_the_driver_s_control():
+    monitor = gd.Monitor()
+    assert monitor.now.takeover.progress.label == "unknown"
+    film(monitor, BLACK, 0, 1, control_mode="automated", steering_torque=0)
+    monitor.request_takeover(1, time_budget=8)
+    assert film(monitor, BLACK, 1, 2, hands_on=False).takeover.progress.label == "requested"
+    assert film(monitor, BLACK, 2, 3, steering_torque=2).takeover.progress.label == "hands_on"
+    now = film(monitor, BLACK, 3, 3.5, control_mode="manual", brake=0.4, belt="open")
+    done = now.takeover
+    assert (done.progress.label, done.ended, done.time_budget) == ("in_control", True, 8)
+    assert (done.hands_on, done.elapsed) == pytest.approx((1, 2), abs=0.25)
+    assert "belt_open" in now.readiness.reasons
+    monitor.withdraw_request(3.5)
+    film(monitor, BLACK, 3.5, 4, control_mode="automated")
+    monitor.request_takeover(4)
+    monitor.withdraw_request(4.5)
+    unanswered = monitor.wait(5.5).takeover
+    assert (unanswered.ended, unanswered.elapsed) == (True, 0.5)
+    for bad in {"hands_on": "no"}, {"hands_on": []}, {"brake": 40}, {"belt": "on"}:
+        with pytest.raises(gd.InputError, match=next(iter(bad))):
+            monitor.set_vehicle(6, **bad)
+
+
+def test_a_new_driver_starts_without_the_last_one_s_history(portrait):
+    monitor = gd.Monitor(MOUNTED)
+    assert film(monitor, portrait, 0, 1).readiness.since_road == pytest.approx(0, abs=0.2)
+    monitor.new_driver(1)
+    assert np.isnan(monitor.wait(1.15).readiness.since_road)

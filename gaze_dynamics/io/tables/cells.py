@@ -16,6 +16,10 @@ from numpy.typing import NDArray
 from gaze_dynamics.core.stamps import MAX_SECONDS, SECOND
 
 TIME_UNITS = {"s": SECOND, "ms": 1_000_000, "us": 1000, "ns": 1}
+# The keys of the usual ways to write yes and no.
+FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True)
+FLAGS |= dict.fromkeys(("0", "false", "no", "off"), False)
+_WHOLE = re.compile(r"\+?(\d+)(?:[.,]0*)?", re.ASCII)
 _CLOCK = re.compile(r"(?:(\d{4}-\d\d-\d\d)[T ])?(\d{1,4}):([0-5]\d):([0-5]\d)(?:[.,](\d+))?Z?")
 _EPOCH = date(1970, 1, 1)
 _PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -30,6 +34,11 @@ _GROUPED = re.compile(
 def key_of(text: str) -> str:
     """Names and labels match whatever their case, their spacing and the form of their accents."""
     return "_".join(normalize("NFKC", text).lower().replace("-", " ").split())
+
+
+def without_decimals(text: str) -> str:
+    """A column of whole numbers with an empty cell is often saved as 1.0 and 0.0."""
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
 
 
 class Numerals:

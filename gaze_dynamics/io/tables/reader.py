@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.files import read_lines
-from gaze_dynamics.io.tables.cells import TIME_UNITS, Numerals, key_of
+from gaze_dynamics.io.tables.cells import TIME_UNITS, Numerals, key_of, without_decimals
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".gz")
 SEPARATORS = ",;\t|"
@@ -74,7 +74,7 @@ class Row:
     def choice(self, column: str, options: Mapping[str, Value]) -> Value:
         """`options` has lower-case keys with underscores; "" stands for a missing cell."""
         text = self.text(column)
-        key = text if text in options else key_of(text)
+        key = text if text in options else key_of(without_decimals(text))
         if key not in options:
             known = ", ".join(filter(None, options))
             raise self.error(f"{column} is {text[:40]!r}; expected one of {known}")
@@ -103,6 +103,14 @@ class Block:
         rows = dict(zip(cells, self.rows, strict=True))
         keys = {cell: key_of(row.text(column)) for cell, row in rows.items()}
         return np.array([keys[cell] for cell in cells], object)
+
+    def choices(self, column: str, options: Mapping[str, Value]) -> list[Value]:
+        cells = self._cells(column)
+        firsts: dict[str, Row] = {}  # so that an error names the first bad line
+        for cell, row in zip(cells, self.rows, strict=True):
+            firsts.setdefault(cell, row)
+        values = {cell: row.choice(column, options) for cell, row in firsts.items()}
+        return [values[cell] for cell in cells]
 
     def numbers(self, column: str) -> NDArray[np.float64]:
         values = self._table.numerals.column(self._cells(column))

@@ -1,9 +1,9 @@
-"""Reads zone logs: tables of `t,zone`, with optional vehicle signals and zones.csv's columns."""
+"""Reads zone logs: tables of `t,zone`, with optional columns such as those of zones.csv."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import isfinite
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,12 +13,20 @@ from gaze_dynamics.core.records import (
     FrontStatus,
     GazeBasis,
     GazeZone,
-    TurnSignal,
+    Hand,
+    Posture,
     VehicleState,
     Zone,
     ZoneReason,
 )
+from gaze_dynamics.core.records.base import Choice
 from gaze_dynamics.core.records.gaze import CERTAIN, ROAD_ZONES
+from gaze_dynamics.io.tables.logged_controls import (
+    CONTROL_COLUMNS,
+    read_requests,
+    read_signals,
+    vehicle_state,
+)
 from gaze_dynamics.io.tables.reader import Block, read_blocks
 
 COLUMN = "eye_opening"
@@ -28,10 +36,6 @@ _WIDEST = 4.0  # beyond it the column holds percent, pixels or millimetres
 _NO_LOOK_AWAY = ROAD_ZONES | {Zone.UNKNOWN, Zone.EYES_CLOSED}
 
 ZONES = {zone.label: zone for zone in Zone} | {"": Zone.UNKNOWN}
-_TURN_SIGNALS = {signal.label: signal for signal in TurnSignal} | {
-    "none": TurnSignal.OFF,
-    "": TurnSignal.UNKNOWN,
-}
 _ON_TRUST = {
     zone: (
         ZoneReason.OBSERVED if zone else ZoneReason.NO_INPUT,
@@ -51,7 +55,7 @@ _REASONS = {reason.label: reason for reason in ZoneReason}
 _BASES = {basis.label: basis for basis in GazeBasis} | {"": None}
 _FRONTS = {status.label: status for status in FrontStatus} | {"": None}
 Trust = tuple[ZoneReason | None, GazeBasis | None, FrontStatus | None]  # None if not stated
-Value = TypeVar("Value")
+AnyChoice = TypeVar("AnyChoice", bound=Choice)
 
 
 class LoggedLids:
@@ -90,16 +94,18 @@ class LoggedLids:
 
 
 class ZoneRows(NamedTuple):
-    """Some thousand rows, by column. Without either signal's column, both lists are empty."""
+    """Some thousand rows, by column."""
 
     stamps: list[int]
     zones: list[Zone]
     openings: list[float]  # empty without its column
-    speeds: list[float]
-    turn_signals: list[TurnSignal]
-    trust: list[Trust]  # empty without any of its columns
+    requests: list[tuple[bool, float]]  # likewise
+    signals: list[list[Any]]  # empty without any of its columns
+    trust: list[Trust]  # likewise
     cues: list[tuple[float, float, int]]  # likewise
     angles: list[list[float]]  # empty unless the log is a zones.csv
+    hands: list[Hand]  # empty unless its column holds only our labels
+    postures: list[Posture]  # likewise
 
     def gaze_zone(self, row: int) -> GazeZone:
         zone = logged_zone(self.stamps[row], self.zones[row])
@@ -109,6 +115,10 @@ class ZoneRows(NamedTuple):
             zone.mouth_opening, zone.since_life, zone.occupant = self.cues[row]
         if self.angles and isfinite(sum(self.angles[row])):
             zone.frame_id, (zone.azimuth, zone.elevation) = CABIN_FRAME, self.angles[row]
+        if self.hands:
+            zone.hand = self.hands[row]
+        if self.postures:
+            zone.posture = self.postures[row]
         if self.trust:
             reason, basis, front = self.trust[row]
             zone.reason = zone.reason if reason is None else reason
@@ -118,25 +128,24 @@ class ZoneRows(NamedTuple):
         return zone
 
     def vehicle_state(self, row: int) -> VehicleState:
-        return VehicleState(
-            stamp=self.stamps[row], speed=self.speeds[row], turn_signal=self.turn_signals[row]
-        )
+        return vehicle_state(self.stamps[row], self.signals, row)
 
 
 def read_zone_log(path: Path) -> Iterator[ZoneRows]:
     """Yield a zone log in blocks of rows, with its times as stamps in nanoseconds."""
     block, lids = None, LoggedLids()
-    optional = "speed_mps", "turn_signal", COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS
+    optional = *CONTROL_COLUMNS, COLUMN, *_TRUST_COLUMNS, *_CUE_COLUMNS, "hand", "posture"
     for block in read_blocks(path, ("t", "zone"), (*optional, "probability", *_ANGLE_COLUMNS)):
-        signals = block.has("speed_mps") or block.has("turn_signal")
         yield ZoneRows(
             block.stamps("t").tolist(),
-            *lids.read(block, _choices(block, "zone", ZONES)),
-            block.numbers("speed_mps").tolist() if signals else [],
-            _choices(block, "turn_signal", _TURN_SIGNALS) if signals else [],
+            *lids.read(block, block.choices("zone", ZONES)),
+            read_requests(block),
+            read_signals(block),
             _trust(block) if any(map(block.has, _TRUST_COLUMNS)) else [],
             _cues(block) if any(map(block.has, _CUE_COLUMNS)) else [],
             _angles(block) if all(map(block.has, _ESTIMATE_COLUMNS)) else [],
+            _labels(block, "hand", Hand),
+            _labels(block, "posture", Posture),
         )
     if block is None:
         raise InputError(f"{path}: no rows below the header")
@@ -159,7 +168,7 @@ def logged_zone(stamp: int, zone: Zone) -> GazeZone:
 def _trust(block: Block) -> list[Trust]:
     # Other people's logs may have a column `reason` for remarks of their own.
     reasons = map(_REASONS.get, block.keys("reason").tolist())
-    bases, fronts = _choices(block, "basis", _BASES), _choices(block, "front", _FRONTS)
+    bases, fronts = block.choices("basis", _BASES), block.choices("front", _FRONTS)
     return list(zip(reasons, bases, fronts, strict=True))
 
 
@@ -180,8 +189,10 @@ def _angles(block: Block) -> list[list[float]]:
     return list(np.radians([block.numbers(column) for column in _ANGLE_COLUMNS]).T.tolist())
 
 
-def _choices(block: Block, column: str, options: Mapping[str, Value]) -> list[Value]:
-    try:
-        return [options[key] for key in block.keys(column).tolist()]
-    except KeyError:  # go row by row, so that the error names the line
-        return [row.choice(column, options) for row in block.rows]
+def _labels(block: Block, column: str, choices: type[AnyChoice]) -> list[AnyChoice]:
+    """Empty if the column is absent, or has words of its own, as in other people's logs."""
+    if not block.has(column):
+        return []
+    known = {choice.label: choice for choice in choices} | {"": choices(0)}
+    keys = block.keys(column).tolist()
+    return [known[key] for key in keys] if known.keys() >= set(keys) else []

@@ -16,7 +16,14 @@ from gaze_dynamics.pipeline.stages.lane import LANE
 from gaze_dynamics.pipeline.stages.surroundings import SURROUNDINGS
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE, report_topics
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
-from gaze_dynamics.pipeline.topics import STATIC_TRANSFORMS, TRANSFORMS, Topic, sensor_topic
+from gaze_dynamics.pipeline.topics import (
+    COMMAND,
+    STATIC_TRANSFORMS,
+    TAKEOVER_REQUEST,
+    TRANSFORMS,
+    Topic,
+    sensor_topic,
+)
 
 
 class _Found(NamedTuple):
@@ -36,6 +43,7 @@ class TopicFinder:
         self.routes: list[Route] = []
         self.blocks: set[str] = set()  # the settings blocks for which a topic was found
         self.unread: list[str] = []  # why each candidate topic was not read
+        self.has_zones = False
         self._bags = bags
         self._warn = warn
 
@@ -71,7 +79,11 @@ class TopicFinder:
             self._recorded(GAZE_SAMPLE)
 
     def zones(self) -> None:
-        self._recorded(GAZE_ZONE)
+        self.has_zones = self._recorded(GAZE_ZONE)
+
+    def requests_and_commands(self) -> None:
+        self._recorded(TAKEOVER_REQUEST)
+        self._recorded(COMMAND)
 
     def _reports(self) -> bool:
         topics = report_topics(self.config.autoware or Autoware())

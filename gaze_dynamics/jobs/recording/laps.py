@@ -33,14 +33,16 @@ class _Read(NamedTuple):
         return self.stamp - self.arrival
 
 
-def merge_laps(streams: Mapping[BagSource, Iterator[Fed]], warn: Warn) -> Iterator[Fed]:
-    """Merge the streams in order of lap, then stamp.
+def merge_laps(
+    streams: Mapping[BagSource, Iterator[Fed]], warn: Warn
+) -> Iterator[tuple[BagSource, int, Fed]]:
+    """Merge the streams in order of lap, then stamp. Each record follows its source and arrival.
 
     Each stream must start with the record that its source read most recently.
     """
     sensors: list[_Sensor] = []
     sensors += (_Sensor(source, stream, sensors, warn) for source, stream in streams.items())
-    return (fed for _, fed in heapq.merge(*sensors, key=lambda keyed: keyed[0]))
+    return (sensed for _, sensed in heapq.merge(*sensors, key=lambda keyed: keyed[0]))
 
 
 class _Sensor:
@@ -59,7 +61,7 @@ class _Sensor:
         self._latest: _Read | None = None
         self._lap = self._shift = self._first_lead = 0
 
-    def __iter__(self) -> Iterator[tuple[tuple[int, int], Fed]]:
+    def __iter__(self) -> Iterator[tuple[tuple[int, int], tuple[BagSource, int, Fed]]]:
         while read := self._ahead.popleft() if self._ahead else next(self._reads, None):
             if self._latest is None:
                 self._first_lead = read.lead
@@ -67,7 +69,7 @@ class _Sensor:
                 self._follow_clock(self._latest, read)
             self._latest, record = read, read.fed[1]
             record.stamp += self._shift
-            yield (self._lap, record.stamp), read.fed
+            yield (self._lap, record.stamp), (self._source, read.arrival, read.fed)
 
     def _follow_clock(self, before: _Read, read: _Read) -> None:
         """Handle a jump of this sensor's clock: start a new lap, or shift its stamps."""

@@ -1,6 +1,6 @@
 """Reads records from a zone log or a CAN log, and checks that a zone log's times are seconds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from math import inf
 from pathlib import Path
@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gaze_dynamics.context.vehicle.grip import TorqueGrip
+from gaze_dynamics.context.vehicle.parameters import VehicleParameters
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.records import CanFrame, Zone
+from gaze_dynamics.core.records import CanFrame, TakeoverRequest, Zone
 from gaze_dynamics.core.records.base import Floats
 from gaze_dynamics.core.stamps import SECOND, InputClock, seconds
 from gaze_dynamics.core.timing import SLOWEST
@@ -21,7 +23,7 @@ from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.sensors import CanBus
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
-from gaze_dynamics.pipeline.topics import sensor_topic
+from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, Topic, sensor_topic
 
 _SLOWEST_S = seconds(SLOWEST)
 _FASTEST_HZ = 2500  # the fastest eye trackers give 2,000
@@ -135,20 +137,33 @@ def _may_be_minutes(looks_s: Floats, dwells_s: Floats, rate_hz: float) -> bool:
 
 
 class ZoneLogSource(Source):
-    """Reads a zone log. With `signals` off, its speed and turn signal are left to another input."""
+    """Reads a zone log. Its columns for the topics in `supplied` give way to another input."""
 
     kind = "zone log"
 
-    def __init__(self, path: Path, warn: Warn, signals: bool = True) -> None:
+    def __init__(
+        self, path: Path, vehicle: VehicleParameters, warn: Warn, supplied: Collection[Topic] = ()
+    ) -> None:
         super().__init__(str(path), warn)
-        self.topics = (GAZE_ZONE, VEHICLE_STATE) if signals else (GAZE_ZONE,)
+        self._torque_grip = TorqueGrip(vehicle)
         # Read the whole file first, so that a bad row fails before any result is written.
         self._rows = spooled(read_zone_log(path))
         first = next(iter(self._rows))
         self.is_plain = not first.trust
+        self.topics = (GAZE_ZONE,)
+        for topic, columns in (VEHICLE_STATE, first.signals), (TAKEOVER_REQUEST, first.requests):
+            if columns and topic in supplied:
+                warn(f"{path}: another input gives {topic.name}, so its columns are not used")
+            elif columns:
+                self.topics += (topic,)
         opening = first.stamps[:RATE_SAMPLE]
         self.interval_s = usual_step_s(opening)
-        counts, ends = zip(*((len(b.stamps), max(b.stamps)) for b in self._rows), strict=True)
+        facts = (
+            (len(b.stamps), max(b.stamps), bool(b.hands), bool(b.postures)) for b in self._rows
+        )
+        counts, ends, hands, postures = zip(*facts, strict=True)
+        # One word that is not ours shows that the whole column means something else.
+        self._has_hands, self._has_postures = all(hands), all(postures)
         self.expected, self._duration_s = sum(counts), seconds(max(ends) - opening[0])
         judged = [(b.stamps, b.zones) for b in islice(self._rows, _JUDGED_BLOCKS)]
         stamps, zones = (list(chain(*column)) for column in zip(*judged, strict=True))
@@ -166,14 +181,24 @@ class ZoneLogSource(Source):
         self._rows.close()
 
     def __iter__(self) -> Iterator[Fed]:
-        signals = VEHICLE_STATE in self.topics
-        for rows in self._rows:
+        signals, requests = VEHICLE_STATE in self.topics, TAKEOVER_REQUEST in self.topics
+        was_active = False
+        for block in self._rows:
+            rows = block._replace(
+                hands=block.hands if self._has_hands else [],
+                postures=block.postures if self._has_postures else [],
+            )
             for row, stamp in enumerate(rows.stamps):
-                if self.clock.admit(stamp, 0) is not None:
-                    if signals and rows.speeds:
-                        yield VEHICLE_STATE, rows.vehicle_state(row)
-                    self.taken += 1
-                    yield GAZE_ZONE, rows.gaze_zone(row)
+                if self.clock.admit(stamp, 0) is None:
+                    continue
+                if signals:
+                    yield VEHICLE_STATE, self._torque_grip.complete(rows.vehicle_state(row))
+                if requests and rows.requests[row][0] != was_active:
+                    was_active, budget_s = rows.requests[row]
+                    request = TakeoverRequest(stamp=stamp, active=was_active, time_budget=budget_s)
+                    yield TAKEOVER_REQUEST, request
+                self.taken += 1
+                yield GAZE_ZONE, rows.gaze_zone(row)
 
 
 class CanLogSource(Source):

@@ -12,11 +12,12 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.io.bags.reader import BagReader
-from gaze_dynamics.jobs.recording.bag_sources import BagSource
+from gaze_dynamics.jobs.recording.bag_sources import BagSource, BagTopicSource
 from gaze_dynamics.jobs.recording.gaze_source import GazeFileSource
 from gaze_dynamics.jobs.recording.laps import merge_laps
 from gaze_dynamics.jobs.recording.logs import CanLogSource, ZoneLogSource
 from gaze_dynamics.jobs.recording.sources import CameraSource, Source, StillsSource
+from gaze_dynamics.jobs.recording.told import among_sensors
 from gaze_dynamics.jobs.settings import for_normalised_gaze, for_slow_recording
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
@@ -42,8 +43,11 @@ class Recording(AbstractContextManager["Recording"]):
             started = _start([stack.enter_context(source) for source in sources], warn)
             _settle_dates(started)
             self.starts = {source: first[1].stamp for source, (first, _) in started.items()}
+            self._told = _told_beside_the_cabin(list(started))
             if len(started) > 1:
-                self.starts = _overlapping(self.starts, warn)
+                timed = {s: start for s, start in self.starts.items() if s not in self._told}
+                kept = {*_overlapping(timed, warn), *self._told}
+                self.starts = {s: start for s, start in self.starts.items() if s in kept}
             self._close = stack.pop_all().close
         self._bags = bags
         self._warn = warn
@@ -101,9 +105,11 @@ class Recording(AbstractContextManager["Recording"]):
         if len(self._streams) == 1:
             return self._streams[0]
         from_bags = [source for source in self.sources if isinstance(source, BagSource)]
-        if len(from_bags) == len(self.sources):
-            return merge_laps(dict(zip(from_bags, self._streams, strict=True)), self._warn)
-        return heapq.merge(*self._streams, key=lambda fed: fed[1].stamp)
+        if len(from_bags) < len(self.sources):
+            return heapq.merge(*self._streams, key=lambda fed: fed[1].stamp)
+        streams = dict(zip(from_bags, self._streams, strict=True))
+        told = {source: streams.pop(source) for source in self._told}
+        return among_sensors(merge_laps(streams, self._warn), told)
 
     def __exit__(self, *_: object) -> None:
         self._close()
@@ -121,6 +127,17 @@ def _start(sources: Sequence[Source], warn: Warn) -> dict[Source, tuple[Fed, Ite
                 raise
             warn(f"left out: {error}")
     return started
+
+
+def _told_beside_the_cabin(sources: Sequence[Source]) -> list[BagSource]:
+    """The requests and commands that need no clock, as the cabin's own bag shows their place."""
+    from_bags = [source for source in sources if isinstance(source, BagSource)]
+    if len(from_bags) < len(sources):
+        return []
+    bag = from_bags[-1].route.bag
+    return [
+        s for s in from_bags if isinstance(s, BagTopicSource) and s.is_told and s.route.bag is bag
+    ]
 
 
 def _settle_dates(started: dict[Source, tuple[Fed, Iterator[Fed]]]) -> None:

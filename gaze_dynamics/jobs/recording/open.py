@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.records import CanFrame, VehicleReport, VehicleState
+from gaze_dynamics.core.records import CanFrame, VehicleReport
 from gaze_dynamics.core.roles import Role
 from gaze_dynamics.core.text import is_url
 from gaze_dynamics.io.bags.files import is_bag
@@ -38,6 +38,7 @@ from gaze_dynamics.jobs.recording.road_video import shows_road
 from gaze_dynamics.jobs.recording.sources import Source, StillsSource, VideoSource
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.sensors import EYE, ROAD
+from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 
 Kind = Literal["video", "bag", "stills", "gaze", "zone log", "CAN log"]
 Kinds = dict[Kind, list[Path]]
@@ -165,6 +166,8 @@ def _find_topics(
         if not has_gaze:
             finder.cabin_gaze()
         finder.zones()
+    if kinds["zone log"] or feeds.keys() & config.cameras or finder.has_zones:
+        finder.requests_and_commands()
     return finder
 
 
@@ -242,11 +245,10 @@ def _sources(
         else:
             yield VideoSource(path, config, camera, warn)
     yield from (source for source in from_bags if source.is_cabin)
-    bagged = any(
-        source.topics[0].record in (CanFrame, VehicleReport, VehicleState) for source in from_bags
-    )
-    signals = not (kinds["CAN log"] or bagged)
-    yield from (ZoneLogSource(path, warn, signals) for path in kinds["zone log"])
+    supplied = {source.topics[0] for source in from_bags}
+    if kinds["CAN log"] or any(topic.record in (CanFrame, VehicleReport) for topic in supplied):
+        supplied.add(VEHICLE_STATE)
+    yield from (ZoneLogSource(path, config.vehicle, warn, supplied) for path in kinds["zone log"])
 
 
 def _stills(paths: Sequence[Path], config: Config, camera: str, warn: Warn) -> StillsSource:

@@ -15,7 +15,7 @@ def rows_of(folder, text):
 
 def test_a_stamp_keeps_its_nanoseconds(tmp_path):
     rows = rows_of(tmp_path, "t,zone\n1700000000.123456789,Left Shoulder\n")
-    assert rows == ([1_700_000_000_123_456_789], [Zone.LEFT_SHOULDER], [], [], [], [], [], [])
+    assert rows == ([1_700_000_000_123_456_789], [Zone.LEFT_SHOULDER], *[[]] * 8)
 
 
 def test_a_logged_zone_is_calibrated_and_certain():
@@ -81,3 +81,29 @@ def test_the_zones_of_a_result_stand(tmp_path):
 def test_an_opening_in_another_unit_is_refused(tmp_path, opening):
     with pytest.raises(InputError, match=f"line 2: eye_opening is {opening}"):
         zones_of(tmp_path, "eye_opening", f"front,{opening}")
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [("1", "0"), ("TRUE", "False"), ("1.0", "0.0"), ('"1,0"', '"0,00"'), ("yes", "No")],
+)
+def test_the_usual_spellings_of_the_controls_read_alike(tmp_path, yes, no):
+    header = "t,zone,Control Mode,hands_on,brake,belt,takeover_request,time_budget_s"
+    cells = f"0,front,Manual,{f'{yes},' * 4}8", f"1,front,AUTO,{f'{no},' * 4}", "2,front,,,,,,"
+    rows = rows_of(tmp_path, "\n".join([header, *cells]))
+    states = [rows.vehicle_state(row) for row in range(3)]
+    assert [(s.control_mode.label, s.grip.label, str(s.brake), s.belt.label) for s in states] == [
+        ("manual", "hands_on", "1.0", "fastened"),
+        ("automated", "hands_off", "0.0", "open"),
+        ("unknown", "unknown", "nan", "unknown"),
+    ]
+    assert str(rows.requests) == "[(True, 8.0), (False, nan), (False, nan)]"
+
+
+@pytest.mark.parametrize(
+    "cells", ["hands_on,2", "control_mode,1", "accelerator,35", "belt,maybe", "takeover_request,.5"]
+)
+def test_a_control_that_could_mean_several_things_is_refused(tmp_path, cells):
+    column, cell = cells.split(",")
+    with pytest.raises(InputError, match=f"line 3: {column} is '?{cell}"):
+        rows_of(tmp_path, f"t,zone,{column}\n0,front,\n1,front,{cell}\n2,front,{cell}\n")
