@@ -11,13 +11,14 @@ import pandas as pd
 from benchmarks.accuracy import run_parts
 from benchmarks.scorers.attention_100car import score_epochs, separation
 from benchmarks.scorers.attention_dreyeve import read_drives, score_drive
+from benchmarks.scorers.takeover import held_out_bounds
 from gaze_dynamics.core.records import Zone
 from gaze_dynamics.core.stamps import TickGrid, nanoseconds
 from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.state.parameters import StateParameters
 from gaze_dynamics.state.stage import DriverMonitor
-from gaze_dynamics.state.takeover_fit import fit_takeover_time
+from gaze_dynamics.state.takeover_fit import Measured, fit_takeovers
 
 CLIPS = "demo_clips/incluit_video2.mp4", "yawdd_clips/31-FemaleGlasses-Yawning.avi"
 
@@ -69,9 +70,22 @@ def bound(_: Path) -> None:
         shares = []
         for count in (10, 20, 100):
             samples = draw((trials, count + 1)).tolist()
-            held = np.mean([row[0] <= fit_takeover_time(row[1:]).bound_s for row in samples])
+            held = np.mean(
+                [new <= fit_takeovers([*map(Measured, old)]).time.bound_s for new, *old in samples]
+            )
             shares.append(f"{held:.1%} from {count} rows")
         print(f"Synthetic takeovers within the bound, {name}: {', '.join(shares)}")
+
+
+def leeds(data: Path) -> None:
+    table = held_out_bounds(data / "takeovers")
+    for budget, rows in (*table.groupby("time_budget_s"), ("all", table)):
+        print(
+            f"Leeds, time budget {budget}: {rows['covered'].sum()} of {len(rows)} takeovers "
+            f"({rows['covered'].mean():.1%}) by {rows['driver'].nunique()} drivers are within "
+            f"the other drivers' bound, of {rows['bound_s'].mean():.2f} s on average"
+        )
+    print(f"The slowest took {table['takeover_s'].max():.2f} s")
 
 
 def speed(data: Path) -> None:
@@ -90,8 +104,8 @@ def speed(data: Path) -> None:
 def main() -> None:
     run_parts(
         __doc__,
-        (dreyeve, hundred_car, clips, bound, speed),
-        "holds dreyeve, 100car, demo_clips, yawdd_clips",
+        (dreyeve, hundred_car, clips, bound, leeds, speed),
+        "holds dreyeve, 100car, demo_clips, yawdd_clips, takeovers",
     )
 
 

@@ -92,12 +92,15 @@ def task(
 
 @train.command()
 def takeover(
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Your measured takeovers.")],
+    tables: Annotated[
+        list[Path], typer.Argument(metavar="TABLE...", help="The takeovers.csv of each drive.")
+    ],
     out: ModelOut,
     overwrite: Overwrite = False,
 ) -> None:
     """Fit the takeover times to your own drivers."""
     from gaze_dynamics.jobs.train_takeover import train_takeover
 
-    say(*json.dumps(train_takeover(table, out, overwrite=overwrite), indent=2).splitlines())
+    times = train_takeover(tables, out, overwrite=overwrite, warn=warn)
+    say(*json.dumps(times, indent=2).splitlines())
     _show_model(out, "takeover_model")

@@ -5,7 +5,7 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf, nan
 from typing import Literal, NamedTuple, get_args
 
@@ -50,9 +50,13 @@ class TakeoverTime(NamedTuple):
 
 @dataclass(frozen=True)
 class TakeoverModel:
-    """Fitted times, for those conditions that had enough takeovers in the user's table."""
+    """Fitted times, for those conditions that had enough takeovers in the user's table.
+
+    Takeovers that were too few or too urgent to fit still give `least_bounds_s`, which only raise.
+    """
 
     fitted: Mapping[Condition, TakeoverTime]
+    least_bounds_s: Mapping[Condition, float] = field(default_factory=dict)
 
 
 def takeover_times(
@@ -66,7 +70,11 @@ def takeover_times(
         "asleep": (parameters.asleep_time_s, parameters.asleep_bound_s),
     }
     times = {name: TakeoverTime(*pair, TimeSource.LITERATURE) for name, pair in prior.items()}
-    times |= model.fitted if model else {}
+    if model:
+        times |= model.fitted
+        for name, least_s in model.least_bounds_s.items():
+            if least_s > times[name].bound_s:
+                times[name] = TakeoverTime(times[name].expected_s, least_s, TimeSource.FIT)
     for condition, milder in _MILDER.items():
         expected, bound, source = times[condition]
         for other in map(times.__getitem__, milder):

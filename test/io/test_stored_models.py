@@ -1,4 +1,4 @@
-"""Files of format version 1, which every later release must open. Never regenerate them."""
+"""Files of each format version, which every later release must open. Never regenerate them."""
 
 from pathlib import Path
 
@@ -36,3 +36,9 @@ def test_a_damaged_forest_is_refused_or_still_answers(tmp_path_factory, edits):
 def test_takeover_times_fitted_to_2_to_4_seconds():
     (attentive,) = load_takeover_model(HERE / "takeover_v1.safetensors").fitted.values()
     assert (attentive.expected_s, attentive.bound_s) == pytest.approx((3, 4.3), abs=0.1)
+
+
+def test_takeover_times_with_a_least_bound_of_25_seconds():
+    model = load_takeover_model(HERE / "takeover_v2.safetensors")
+    assert model.fitted["attentive"][:2] == pytest.approx((3, 4.3), abs=0.1)
+    assert model.least_bounds_s == {"drowsy": 25}

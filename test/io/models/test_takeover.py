@@ -22,3 +22,11 @@ def test_an_unusable_model_is_refused_by_name(tmp_path, kind, labels, times):
     write_model(path, ModelFile(kind, (), labels, {}, {"times": np.array(times, float)}))
     with pytest.raises(InputError, match=r"odd\.safetensors: unusable model"):
         load_takeover_model(path)
+
+
+@pytest.mark.parametrize("least", [{"cheerful": 3}, {"drowsy": -1}, {"drowsy": "long"}, {}, 4])
+def test_so_is_one_with_unusable_least_bounds(tmp_path, least):
+    path, arrays = tmp_path / "odd.safetensors", {"times": np.zeros((0, 2))}
+    write_model(path, ModelFile("takeover", (), (), {}, arrays, {"least_bounds_s": least}, 2))
+    with pytest.raises(InputError, match=r"odd\.safetensors: unusable model"):
+        load_takeover_model(path)
