@@ -24,13 +24,14 @@ from gaze_dynamics.io.messages.convert import record_from
 from gaze_dynamics.jobs.recording.bag_sources import BagSource
 from gaze_dynamics.jobs.recording.merge import Recording
 from gaze_dynamics.nodes.playback.clock import Pace, SimClock
+from gaze_dynamics.nodes.playback.leash import Leash
 from gaze_dynamics.nodes.runtime.session import Session
 from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publisher_of
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
 from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
-from gaze_dynamics.pipeline.topics import Topic, is_foreign
+from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
 # How long to wait for a node's output before moving on.
@@ -71,6 +72,7 @@ class BagPlayer:
             source.taken = 0  # from here on, this counts the messages that were played
         self._topics = {name: t for source in sources for name, t in source.route.topics.items()}
         self._publishers = {n: p for n in self._topics if (p := self._publisher(n)) is not None}
+        self._leash = Leash(session, node) if TAKEOVER_REQUEST in recording.topics else None
         self._answers = {
             topic: spec.outputs[0]
             for spec in specs
@@ -106,6 +108,8 @@ class BagPlayer:
         for message in self._bag.messages(self._publishers):
             if answer := self._answers.get(self._topics[message.topic]):
                 self._await(answer)
+            if self._leash:
+                self._leash.wait_before(message.arrival + self._shift)
             self._session.spin(pace.due(message.arrival) - time.monotonic())
             if self._session.stopping:
                 break

@@ -18,7 +18,7 @@ from gaze_dynamics.nodes.topics.publishers import ImagePublisher, RecordPublishe
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import Topic, is_foreign
+from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_foreign
 
 _DELIVERY_TIMEOUT_S = 30.0
 _DISCOVERY_S = 0.5
@@ -51,17 +51,18 @@ class Player:
         }
         self._ours = [topic for topic in fed if not is_foreign(topic)]
         self._ours += [topic for spec in stages for topic in spec.outputs]
-        # No input subscribes to DDS, even one that the recording lacks, so that a live sensor's
-        # data cannot get into the results.
-        direct = {topic for spec in stages for topic in spec.inputs}
-        direct -= set(self._ours if over_dds else ())
+        # No sensor's input subscribes to DDS, even one that the recording lacks, so that live data
+        # cannot get into the results. A planner under test may make the requests, though.
+        sent = set(self._ours if over_dds else ())
+        direct = {topic for spec in stages for topic in spec.inputs} - sent
+        direct -= {TAKEOVER_REQUEST}.difference(fed)
         self._group = NodeGroup(config, direct, self._count if over_dds else sink)
         nodes = {spec: session.create_node(spec.name) for spec in stages}
         self._clock = SimClock(self._node, nodes.values())
         for spec, stage in stages.items():
             self._group.add(nodes[spec], spec, stage, ticking=False)
         inputs = [item for node in self._group.nodes for item in node.inputs.values()]
-        self._subscribers = [item for item in inputs if item.topic not in direct]
+        self._subscribers = [item for item in inputs if item.topic in sent]
 
     def keep_clear_of_others(self, warn: Warn) -> None:
         """Check now, and then periodically, for other publishers of our topics.
@@ -71,7 +72,8 @@ class Player:
         """
 
         def check() -> None:
-            for name in map(self._node.resolve_topic_name, (topic.name for topic in self._ours)):
+            only_ours = (t.name for t in self._ours if t not in (COMMAND, TAKEOVER_REQUEST))
+            for name in map(self._node.resolve_topic_name, only_ours):
                 if self._node.count_publishers(name) > 1:
                     raise InputError(
                         f"{name}: another process publishes it too, and its readers would get "
