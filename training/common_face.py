@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from gaze_dynamics.core.records import EyeState, Frame
-from gaze_dynamics.io.models.downloads import fetch
-from gaze_dynamics.io.models.face import FACE_WEIGHTS, load_eye_model, write_common_face
+from gaze_dynamics.io.models.downloads import MEDIAPIPE, fetch
+from gaze_dynamics.io.models.face import load_eye_model, write_common_face
 from gaze_dynamics.vision.face.identity import is_plain
 from gaze_dynamics.vision.face.looks import edges
 from gaze_dynamics.vision.face.parameters import CommonFace, FaceParameters, FaceWeights
@@ -28,7 +28,7 @@ CARD = {
 
 
 def measure(folder: Path) -> CommonFace:
-    networks = (path.read_bytes() for path in fetch(FACE_WEIGHTS))
+    networks = (path.read_bytes() for path in fetch(MEDIAPIPE)[:2])
     unused = CommonFace(np.empty(0), np.empty(0))  # a still is compared with nobody
     stage, rows = FaceStage(FaceWeights(*networks, load_eye_model(), unused), FaceParameters()), []
     for path in sorted(folder.glob("*.jpg"))[:PHOTOGRAPHS]:

@@ -1,4 +1,4 @@
-"""CPU time per frame against MediaPipe FaceMesh with irises, on the same frames in turn."""
+"""CPU time per frame against MediaPipe FaceMesh and Holistic, on the same frames in turn."""
 
 import argparse
 import time
@@ -32,8 +32,8 @@ Contender = Callable[[Sequence[Frame]], tuple[float, int]]
 
 
 @contextmanager
-def mediapipe(python: Path) -> Iterator[Contender]:
-    with peer_process(python, "mediapipe_worker.py", "mediapipe", "0.10.21") as ask:
+def mediapipe(python: Path, solution: str) -> Iterator[Contender]:
+    with peer_process(python, "mediapipe_worker.py", "mediapipe", "0.10.21", solution) as ask:
 
         def run(frames: Sequence[Frame]) -> tuple[float, int]:
             spent, found = ask(frames).split()
@@ -56,15 +56,16 @@ def to_pose(config: Config, shape: Sequence[int]) -> Contender:
     return partial(timed, lambda frame: tracker.track(frame.pixels, frame.stamp) is not None)
 
 
-def to_forecast(config: Config) -> Contender:
-    """Every stage of the default graph."""
+def to_forecast(config: Config, without: str = "") -> Contender:
+    """Every stage of the default graph, but for the one named."""
     faces: list[Record] = []
 
     def sink(topic: Topic, record: Record) -> None:
         if topic is DRIVER_FACE:
             faces.append(record)
 
-    runner = OfflineRunner(build_stages(build_graph(config), config), sink)
+    specs = [spec for spec in build_graph(config) if spec.kind != without]
+    runner = OfflineRunner(build_stages(specs, config), sink)
     images = image_topic(config, "cabin")
 
     def step(frame: Frame) -> bool:
@@ -88,13 +89,19 @@ def through_monitor(config: Config) -> Contender:
 
 def race(clip: Path, python: Path) -> None:
     config = Config()
-    with mediapipe(python) as peer, VideoReader(str(clip), warnings.warn) as reader:
+    with (
+        mediapipe(python, "FaceMesh") as mesh,
+        mediapipe(python, "Holistic") as holistic,
+        VideoReader(str(clip), warnings.warn) as reader,
+    ):
         frames = iter(reader)
         warm_up = list(islice(frames, 10))
         height, width = shape = warm_up[0].pixels.shape[:2]
         contenders = {
-            "MediaPipe": peer,
+            "FaceMesh": mesh,
+            "Holistic": holistic,
             "to pose": to_pose(config, shape),
+            "without body": to_forecast(config, "body"),
             "to forecast": to_forecast(config),
             "Monitor": through_monitor(config),
         }
@@ -104,9 +111,10 @@ def race(clip: Path, python: Path) -> None:
         while block := list(islice(frames, BLOCK)):
             count += len(block)
             totals += [contender(block) for contender in contenders.values()]
-    print(f"{clip.name}, {width}x{height}, {count} frames")
+    print(f"{clip.name}, {width}x{height}, {count} frames; leads over FaceMesh and Holistic")
     for name, (spent, found) in zip(contenders, totals, strict=True):
-        speed = f"{1e3 * spent / count:5.2f} ms  {totals[0, 0] / spent:4.2f}x"
+        leads = "  ".join(f"{peer / spent:5.2f}x" for peer in totals[:2, 0])
+        speed = f"{1e3 * spent / count:5.2f} ms  {leads}"
         print(f"  {name:12} {speed}  face in {found / count:.1%}", flush=True)
 
 

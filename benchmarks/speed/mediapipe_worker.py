@@ -1,5 +1,6 @@
-"""Time MediaPipe FaceMesh on blocks of frames from `face.py`, in MediaPipe's own environment.
+"""Time MediaPipe on blocks of frames from `face.py`, in MediaPipe's own environment.
 
+Its argument is FaceMesh or Holistic.
 Each block is a line "frames height width" and then BGR bytes; each answer is "seconds found".
 """
 
@@ -14,8 +15,13 @@ import numpy as np
 def main() -> None:
     cv2.setNumThreads(1)
     source = sys.stdin.buffer
-    face_mesh = mediapipe.solutions.face_mesh
-    with face_mesh.FaceMesh(max_num_faces=1, refine_landmarks=True) as mesh:
+    if sys.argv[1] == "Holistic":
+        solution = mediapipe.solutions.holistic.Holistic(refine_face_landmarks=True)
+        faces = "face_landmarks"
+    else:
+        solution = mediapipe.solutions.face_mesh.FaceMesh(max_num_faces=1, refine_landmarks=True)
+        faces = "multi_face_landmarks"
+    with solution:
         print(mediapipe.__version__, flush=True)
         while line := source.readline():
             count, height, width = map(int, line.split())
@@ -24,7 +30,7 @@ def main() -> None:
             for bgr in block.reshape(count, height, width, 3):
                 rgb = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
                 rgb.flags.writeable = False  # spares MediaPipe a copy
-                found += bool(mesh.process(rgb).multi_face_landmarks)
+                found += bool(getattr(solution.process(rgb), faces))
             print(time.process_time() - start, found, flush=True)
 
 

@@ -10,9 +10,9 @@ from gaze_dynamics.core.records import Frame
 
 @contextmanager
 def peer_process(
-    python: Path, worker: str, package: str, version: str
+    python: Path, worker: str, package: str, version: str, *arguments: str
 ) -> Iterator[Callable[[Sequence[Frame]], bytes]]:
-    command = (python, Path(__file__).with_name(worker))
+    command = (python, Path(__file__).with_name(worker), *arguments)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         requests, answers = process.stdin, process.stdout
         if not (requests and answers and answers.readline().strip() == version.encode()):

@@ -14,7 +14,7 @@ def download(
         typer.Argument(metavar="[DIR]", help="Where to put them; the folder in use if unset."),
     ] = None,
 ) -> None:
-    """Fetch the face weights and the demo clip, for use without a network."""
+    """Fetch the networks' weights and the demo clip, for use without a network."""
     from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE
     from gaze_dynamics.jobs.download import download
 

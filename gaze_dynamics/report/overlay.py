@@ -17,6 +17,7 @@ from gaze_dynamics.core.records import (
     GazeBasis,
     GazeZone,
     Maneuver,
+    Posture,
     Readiness,
     Record,
     TakeoverReadiness,
@@ -24,6 +25,7 @@ from gaze_dynamics.core.records import (
     Zone,
 )
 from gaze_dynamics.core.records.base import Floats
+from gaze_dynamics.core.records.body import HAND_AT_HEAD
 from gaze_dynamics.core.records.image import Pixels
 from gaze_dynamics.core.stamps import SECOND, seconds
 from gaze_dynamics.report.style import ZONE_COLOURS, maneuver_colour, reasons_text, state_text
@@ -118,7 +120,14 @@ class Overlay:
 
 def _caption(face: Face, sample: GazeZone) -> str:
     parts = [f"{seconds(face.stamp):.2f} s"]
-    parts.append("no driver" if face.tracking == Tracking.UNKNOWN else f"eyes {face.eyes.label}")
+    if face.tracking != Tracking.UNKNOWN:
+        parts.append(f"eyes {face.eyes.label}")
+    elif sample.posture in (Posture.UNKNOWN, Posture.UPRIGHT):
+        parts.append("no face")
+    else:
+        parts.append(sample.posture.label.replace("_", " "))
+    if sample.hand in HAND_AT_HEAD:
+        parts.append(f"hand {sample.hand.label}".replace("_", " "))
     if sample.basis == GazeBasis.HEAD:
         parts.append("head only")
     if sample.front == FrontStatus.PROVISIONAL and sample.zone != Zone.UNKNOWN:

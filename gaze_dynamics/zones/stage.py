@@ -9,6 +9,7 @@ from gaze_dynamics.core.angles import gaze_angles, head_angles
 from gaze_dynamics.core.mount import CABIN_FRAME, Mount
 from gaze_dynamics.core.parameters import parameter
 from gaze_dynamics.core.records import (
+    Body,
     ControlMode,
     EyeState,
     Face,
@@ -26,6 +27,7 @@ from gaze_dynamics.core.records.gaze import CERTAIN, ROAD_ZONES
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND, Order, StampOrder, nanoseconds
 from gaze_dynamics.core.timing import fresh
+from gaze_dynamics.zones.bodies import Bodies
 from gaze_dynamics.zones.calibration import Calibration
 from gaze_dynamics.zones.forest import ZoneForest
 from gaze_dynamics.zones.front import FrontTracker
@@ -46,7 +48,7 @@ class ZoneParameters(FrontParameters, SteadyParameters):
 
 
 class ZoneClassifier(Stage):
-    """Takes cabin-frame `Face`s and `VehicleState`; gives `GazeZone` and `GazeSample`.
+    """Takes cabin-frame `Face`s, `Body`s and `VehicleState`; gives `GazeZone` and `GazeSample`.
 
     The mount, calibration and forest apply to faces in `frame`. A face in another frame comes from
     a fallback camera whose mount is not known yet, and which gets a provisional Front of its own.
@@ -75,9 +77,13 @@ class ZoneClassifier(Stage):
         self._order = StampOrder()
         self._filter = ZoneFilter(parameters)
         self._vehicle: VehicleState | None = None
+        self._bodies = Bodies()
         self._frame_id = ""
 
-    def step(self, record: Face | VehicleState) -> Sequence[Record]:
+    def step(self, record: Face | Body | VehicleState) -> Sequence[Record]:
+        if isinstance(record, Body):
+            self._bodies.add(record)
+            return ()
         if isinstance(record, VehicleState):
             self._vehicle = record
             return ()
@@ -96,6 +102,7 @@ class ZoneClassifier(Stage):
         if not record.frozen:
             zone.eye_opening, zone.mouth_opening = record.eye_opening, record.mouth_opening
             zone.since_life = record.since_life
+            zone.hand, zone.posture = self._bodies.before(record.stamp)
         return zone, _sample(record)
 
     def tick(self, now: int) -> Sequence[Record]:

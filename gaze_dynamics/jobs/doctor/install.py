@@ -1,4 +1,4 @@
-"""Checks the libraries, the face weights and the cache of compiled kernels."""
+"""Checks the libraries, the networks' weights and the cache of compiled kernels."""
 
 import platform
 import tempfile
@@ -10,8 +10,7 @@ import numpy as np
 
 from gaze_dynamics.core.cache_folder import cache_folder
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, check, models_folder
-from gaze_dynamics.io.models.face import FACE_WEIGHTS
+from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, MEDIAPIPE, check, models_folder
 from gaze_dynamics.jobs.doctor.findings import Finding, fault, ok, warning
 
 
@@ -26,7 +25,7 @@ def describe_install() -> Finding:
 def check_weights() -> Finding:
     folder = models_folder()
     try:
-        check(FACE_WEIGHTS, folder)
+        check(MEDIAPIPE, folder)
     except InputError as error:
         return fault(
             "weights",

@@ -21,8 +21,9 @@ def check_models(config: Config, has_weights: bool) -> tuple[dict[NodeSpec, Stag
     """Return the stages that could be built, and the findings."""
     stages, findings, errors = {}, [], []
     for spec in build_graph(config):
-        if spec.kind == "face" and not has_weights:  # building it would download them
-            findings.append(skipped(spec.name, "it needs the weights, so no face is looked for"))
+        if spec.kind in ("face", "body") and not has_weights:  # building it would download them
+            why = f"it needs the weights, so no {spec.kind} is looked for"
+            findings.append(skipped(spec.name, why))
             continue
         try:
             stages[spec] = build_stage(spec, config)

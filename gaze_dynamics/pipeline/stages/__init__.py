@@ -5,6 +5,7 @@ from pkgutil import iter_modules
 from gaze_dynamics.core import records
 from gaze_dynamics.pipeline.declaration import Declaration
 from gaze_dynamics.pipeline.stages import (
+    body,
     driver_state,
     eye_events,
     face,
@@ -25,6 +26,7 @@ _MODULES = (
     surroundings,
     lane,
     face,
+    body,
     perspective_selector,
     zone_classifier,
     windower,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,6 +38,7 @@ from gaze_dynamics.pipeline.rig import (
     stored_forest,
     stored_front,
 )
+from gaze_dynamics.pipeline.stages.body import body_topic
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.topics import (
@@ -52,6 +54,11 @@ if TYPE_CHECKING:
 GAZE_ZONE = Topic("driver/gaze_zone", GazeZone)
 GAZE_SAMPLE = Topic("driver/gaze_sample", GazeSample)
 _SAVE_FRONT_EVERY_S = 10.0
+
+
+def _wiring(config: Config) -> Iterator[Wiring]:
+    bodies = (replace(body_topic(camera), optional=True) for camera in config.cameras)
+    yield Wiring((DRIVER_FACE, VEHICLE_STATE, *bodies), (GAZE_ZONE, GAZE_SAMPLE))
 
 
 def build_zone_classifier(
@@ -121,13 +128,15 @@ _COLUMNS: list[Column[GazeZone]] = [
     Column("mouth_opening", lambda gaze: number_cell(gaze.mouth_opening)),
     Column("since_life_s", lambda gaze: unbounded_cell(gaze.since_life)),
     Column("occupant", lambda gaze: str(gaze.occupant or "")),
+    TextColumn("hand", lambda gaze: gaze.hand.label if gaze.hand else ""),
+    TextColumn("posture", lambda gaze: gaze.posture.label if gaze.posture else ""),
 ]
 
 STAGE = Declaration(
     name="zone_classifier",
     settings=ZoneParameters,
     docs="zones.md",
-    wiring=lambda _: [Wiring((DRIVER_FACE, VEHICLE_STATE), (GAZE_ZONE, GAZE_SAMPLE))],
+    wiring=_wiring,
     load=lambda _, loading: _builder(loading.config),
     tables=(Table("zones.csv", GazeZone, _COLUMNS),),
     still=_still,

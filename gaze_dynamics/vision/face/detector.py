@@ -50,7 +50,7 @@ class FaceDetector:
         append_zero_channels(graph)
         self._network = Network(graph, [_IMAGE], [_BOXES, _LOGITS])
         self._min_logit = log(min_score / (1 - min_score))
-        self._anchors = np.vstack((_anchor_grid(16, 2), _anchor_grid(8, 6)))
+        self._anchors = np.vstack((anchor_grid(16, 2), anchor_grid(8, 6)))
 
     def detect(self, pixels: Pixels, views: Iterable[Crop]) -> list[Detection]:
         """Each face once, from the first view that shows it: later ones may cut through it."""
@@ -109,6 +109,7 @@ def _tiles(width: int, height: int, side: float) -> list[Crop]:
     return [Crop(x, y, side) for y in centres(height) for x in centres(width)]
 
 
-def _anchor_grid(cells: int, per_cell: int) -> Floats:
+def anchor_grid(cells: int, per_cell: int) -> Floats:
+    """The centres of a detector's anchors, in an input of 128 by 128 pixels."""
     centres = (np.arange(cells) + 0.5) * _RESOLUTION / cells
     return np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2).repeat(per_cell, axis=0)

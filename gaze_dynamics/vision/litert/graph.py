@@ -21,6 +21,7 @@ _DTYPES = {
     schema.TensorType.FLOAT32: np.float32,
     schema.TensorType.FLOAT16: np.float16,
     schema.TensorType.INT8: np.int8,
+    schema.TensorType.INT32: np.int32,
 }
 
 _WIDE = 64  # with fewer input channels, rounding each pixel costs more than it saves
@@ -66,6 +67,7 @@ class ModelGraph:
     def add_8_bit_filters(self, filters: NDArray[Any]) -> int:
         """Store a convolution's weights rounded to 8 bits, with a scale per output channel."""
         scales = np.abs(filters).max(axis=(1, 2, 3), keepdims=True) / 127
+        scales[scales == 0] = 1  # a channel that training has switched off
         scaling = schema.QuantizationParametersT()
         scaling.scale, scaling.zeroPoint = scales.ravel().tolist(), [0] * len(scales)
         return self._add_tensor(np.round(filters / scales), schema.TensorType.INT8, scaling)
@@ -78,6 +80,20 @@ class ModelGraph:
         self._model.buffers.append(buffer)
         self._graph.tensors.append(tensor)
         return len(self._graph.tensors) - 1
+
+    def resize(self, rows: int, columns: int) -> None:
+        """Give a chain of convolutions another size of input, a multiple of its coarsest stride."""
+        image = self._graph.inputs[0]
+        _, old_rows, old_columns, _ = self.shape(image)
+        weights = {operator.outputs[0] for operator in self.find(Op.DEQUANTIZE)}
+        for tensor in {image, *self._producers} - weights:
+            if len(shape := self.shape(tensor)) == 4:
+                size = shape[1] * rows // old_rows, shape[2] * columns // old_columns
+                self._graph.tensors[tensor].shape = [shape[0], *size, shape[3]]
+                self._graph.tensors[tensor].shapeSignature = None
+        for enlarge in self.find(Op.RESIZE_BILINEAR):
+            target = np.array(self.shape(enlarge.outputs[0])[1:3])
+            enlarge.inputs[1] = self._add_tensor(target, schema.TensorType.INT32, None)
 
     def add_kind(self, kind: int) -> int:
         """An `opcodeIndex` that makes an operator one of this kind."""

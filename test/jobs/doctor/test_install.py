@@ -1,13 +1,12 @@
 import shutil
 
-from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, fetch
-from gaze_dynamics.io.models.face import FACE_WEIGHTS
+from gaze_dynamics.io.models.downloads import FOLDER_VARIABLE, MEDIAPIPE, fetch
 from gaze_dynamics.jobs.doctor.install import check_weights
 from support.findings import assert_troubles
 
 
 def test_weights_that_are_missing_then_right_then_damaged(tmp_path, monkeypatch):
-    weights = fetch(FACE_WEIGHTS)
+    weights = fetch(MEDIAPIPE)
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     assert_troubles([check_weights()], "fault weights: *not found*gaze-dynamics download*")
     for path in weights:

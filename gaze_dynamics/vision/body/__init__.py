@@ -1,0 +1,1 @@
+"""The driver's hands and posture in a cabin camera."""
