@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gaze_dynamics.core.records import (
+    Body,
     DriverState,
     Face,
     Frame,
@@ -45,27 +46,33 @@ class Run:
     """A clip's records by type. Front comes from its first `front_s`, confirmed and frozen."""
 
     def __init__(self, clip: Path, front_s: float = np.inf) -> None:
-        self.records: dict[type, list] = defaultdict(list)
-        driver: list[Face] = []
+        self._fed: list = []
 
         def keep(topic, record) -> None:
             if isinstance(record, Frame):
                 self.width = record.pixels.shape[1]
-            elif topic == DRIVER_FACE:
-                driver.append(record)
+            elif topic == DRIVER_FACE or isinstance(record, Body):
+                self._fed.append((topic, record))
 
         with open_recording([clip], Config()) as recording:
-            config = recording.config
+            self._config = config = recording.config
             graph = downstream(build_graph(config), recording.topics)
-            later = downstream(graph, [DRIVER_FACE])
+            self._later = later = downstream(graph, [DRIVER_FACE])
             run_once(recording, build_stages([s for s in graph if s not in later], config), keep)
+        driver: list[Face] = [face for topic, face in self._fed if topic == DRIVER_FACE]
         self.faces, self._start = driver, driver[0].stamp
         front = estimate_front(face for face in driver if self.time(face) <= front_s)
-        confirmed = front and front.model_copy(update={"confirmed": True})
-        stages = build_stages(later, config)
-        stages[later[0]] = build_zone_classifier(config, confirmed)
-        fed = [(DRIVER_FACE, face) for face in driver]
-        run_once(fed, stages, lambda _, record: self.records[type(record)].append(record))
+        self._front = front and front.model_copy(update={"confirmed": True})
+        self.records = self.replay()
+
+    def replay(self, with_body: bool = True) -> dict[type, list]:
+        """Run the stages that follow the faces."""
+        records: dict[type, list] = defaultdict(list)
+        stages = build_stages(self._later, self._config)
+        stages[self._later[0]] = build_zone_classifier(self._config, self._front)
+        fed = [item for item in self._fed if with_body or item[0] == DRIVER_FACE]
+        run_once(fed, stages, lambda _, record: records[type(record)].append(record))
+        return records
 
     def time(self, record) -> float:
         return seconds(record.stamp - self._start)

@@ -57,12 +57,17 @@ class HandWatch:
         self._followed_at = 0
         self._probability = 0.0
 
-    def look(self, pixels: Pixels, head: Head, mouth: Floats, stamp: int) -> tuple[Hand, float]:
-        """The answer, and the probability of a hand at the head. `mouth` is in pixels."""
+    def look(
+        self, pixels: Pixels, head: Head, mouth: Floats, stamp: int, *, tracked: bool
+    ) -> tuple[Hand, float]:
+        """The answer, and the probability of a hand at the head. `mouth` is in pixels.
+
+        Unless the face is `tracked`, it may itself be beside `head`, so a new hand must be sure.
+        """
         if self._held:
             self._follow(self._held, pixels, head, stamp)
         elif not self._schedule.is_resting(stamp):
-            self._search(pixels, head, stamp)
+            self._search(pixels, head, stamp, self._least_probability if tracked else _SURE)
         if self._held is None:
             return Hand.CLEAR, self._probability
         outline = cv2.convexHull(self._held.joints.astype(np.float32))
@@ -70,11 +75,11 @@ class HandWatch:
         answer = Hand.OVER_MOUTH if depth > -_MOUTH_RADIUS else Hand.AT_HEAD
         return answer, self._held.hand.probability
 
-    def _search(self, pixels: Pixels, head: Head, stamp: int) -> None:
+    def _search(self, pixels: Pixels, head: Head, stamp: int, least: float) -> None:
         glimpse = Glimpse(pixels, head)
         if place := self._schedule.choose(glimpse, stamp):
             crops = self._crops(place, pixels, head, glimpse)
-            self._held = self._confirm(crops, pixels, head, glimpse, stamp, self._least_probability)
+            self._held = self._confirm(crops, pixels, head, glimpse, stamp, least)
             self._followed_at = stamp
             if self._probability > _NEAR_MISS:
                 self._schedule.look_again(place, stamp)

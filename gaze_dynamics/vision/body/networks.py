@@ -1,5 +1,6 @@
 """MediaPipe's networks for palms and hands (Zhang et al., 2020), and for a person's silhouette."""
 
+from functools import cache
 from math import atan2, cos, sin
 from typing import NamedTuple
 
@@ -21,8 +22,8 @@ from gaze_dynamics.vision.litert.network import Network, has_fast_8_bit
 
 # Tensors in the pinned files.
 _IMAGE = 0
-_PALM_LOGITS, _PALM_BOXES = (234, 218), (237, 220)  # on the fine grid, then on the coarse one
-_HAND_POINTS, _HAND_PRESENCE = 167, 166
+_PALM_OUTPUTS = 234, 218, 237, 220  # logits on the fine and the coarse grid, then their boxes
+_HAND_OUTPUTS = 167, 166  # joints and presence
 _PERSON_FEATURES, _PERSON_FILTER, _PERSON_BIAS = 245, 253, 281
 
 _PALM_RESOLUTION = 128  # it was trained at 192, but is all convolutions
@@ -31,9 +32,38 @@ _HAND_VIEW = 2.6  # palm sizes
 WRIST, MIDDLE_KNUCKLE = 0, 9
 
 
+# Rewriting a model takes most of a stage's start, so the cameras of one process share the result.
+@cache
+def _palm_model(model: bytes) -> bytes:
+    graph = ModelGraph(model)
+    graph.resize(_PALM_RESOLUTION, _PALM_RESOLUTION)
+    widen_slopes(graph)
+    append_zero_channels(graph)
+    return _quickest(graph, _PALM_OUTPUTS)
+
+
+@cache
+def _hand_model(model: bytes) -> bytes:
+    return _quickest(ModelGraph(model), _HAND_OUTPUTS)
+
+
+@cache
+def _person_model(model: bytes) -> tuple[bytes, Floats, float]:
+    graph = ModelGraph(model)
+    mean_filter = graph.constant(_PERSON_FILTER).mean(axis=(0, 1, 2))
+    bias = graph.constant(_PERSON_BIAS).item()
+    return graph.pack([_IMAGE], [_PERSON_FEATURES]), mean_filter, bias
+
+
+def _quickest(graph: ModelGraph, outputs: tuple[int, ...]) -> bytes:
+    if has_fast_8_bit():
+        round_wide_layers(graph)
+    return graph.pack([_IMAGE], outputs)
+
+
 def _run(network: Network, pixels: Pixels, crop: Crop, tones: Floats) -> None:
     resolution = network.inputs[0]().shape[1]
-    bgr = sample(pixels, crop, resolution, finer=2 if crop.side > 1.5 * resolution else 1)
+    bgr = sample(pixels, crop, resolution, finer=2 if crop.side > 2 * resolution else 1)
     network.inputs[0]()[0] = cv2.LUT(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), tones)
     network.run()
 
@@ -64,13 +94,7 @@ class Palm(NamedTuple):
 
 class PalmDetector:
     def __init__(self, model: bytes) -> None:
-        graph = ModelGraph(model)
-        graph.resize(_PALM_RESOLUTION, _PALM_RESOLUTION)
-        widen_slopes(graph)
-        append_zero_channels(graph)
-        if has_fast_8_bit():
-            round_wide_layers(graph)
-        self._network = Network(graph, [_IMAGE], [*_PALM_LOGITS, *_PALM_BOXES])
+        self._network = Network(_palm_model(model), [_IMAGE], _PALM_OUTPUTS)
         self._anchors = np.vstack((anchor_grid(16, 2), anchor_grid(8, 6)))
 
     def detect(self, pixels: Pixels, view: Crop, tones: Floats, least_logit: float) -> list[Palm]:
@@ -113,7 +137,7 @@ class HandPoints(NamedTuple):
 
 class HandNetwork:
     def __init__(self, model: bytes) -> None:
-        self._network = Network(ModelGraph(model), [_IMAGE], [_HAND_POINTS, _HAND_PRESENCE])
+        self._network = Network(_hand_model(model), [_IMAGE], _HAND_OUTPUTS)
 
     def locate(self, pixels: Pixels, crop: Crop, tones: Floats) -> HandPoints:
         _run(self._network, pixels, crop, tones)
@@ -130,10 +154,8 @@ class Silhouette:
     """
 
     def __init__(self, model: bytes) -> None:
-        graph = ModelGraph(model)
-        self._filter = graph.constant(_PERSON_FILTER).mean(axis=(0, 1, 2))
-        self._bias = graph.constant(_PERSON_BIAS).item()
-        self._network = Network(graph, [_IMAGE], [_PERSON_FEATURES])
+        packed, self._filter, self._bias = _person_model(model)
+        self._network = Network(packed, [_IMAGE], [_PERSON_FEATURES])
 
     def mask(self, pixels: Pixels, view: Crop, tones: Floats, resolution: int) -> Floats:
         """The share of each cell that is a person."""

@@ -18,10 +18,10 @@ class BodyParameters(Parameters):
     """Finding a hand at the driver's head, and the driver whose face is lost."""
 
     min_hand_probability: float = parameter(
-        0.65, "Least probability for a new hand", low=0.5, high=1.0
+        0.6, "Least probability for a new hand", low=0.5, high=1.0
     )
     hand_search_interval_s: float = parameter(
-        3.0,
+        4.0,
         "How often each place near the head is searched for a hand although it has not changed",
         unit="s",
         low=0.1,

@@ -135,7 +135,7 @@ class PostureWatch:
         return Posture.UNKNOWN if self._posture in _HEAD_GONE else Posture.TURNED_AWAY
 
     def _person(self, pixels: Pixels, view: Crop) -> tuple[Floats, Floats]:
-        """For each cell of the view, the share that is a person, and whether it is in the picture."""
+        """The share of each cell of the view that is a person, and which cells are shown."""
         cells = np.dstack(np.meshgrid(*[np.arange(_CELLS) + 0.5] * 2, 1.0))
         places = cells @ view.to_image(_CELLS).T
         shown = ((places >= 0) & (places < pixels.shape[1::-1])).all(axis=2)

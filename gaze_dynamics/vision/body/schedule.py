@@ -8,7 +8,7 @@ from gaze_dynamics.vision.body.glimpse import Glimpse
 
 _LEAST_CELLS = 3  # a few fingers
 # While the networks have been busy, as in passing shadows, it takes a larger change.
-_BUSY_S, _FREE_LOOKS, _CELLS_PER_LOOK = 3.0, 3.5, 3.0
+_BUSY_S, _FREE_LOOKS, _CELLS_PER_LOOK = 3.0, 2.5, 3.0
 _LEAST_INTERVAL = nanoseconds(0.18)
 _SECOND_LOOK_AFTER = nanoseconds(0.28)
 

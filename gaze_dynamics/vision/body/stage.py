@@ -22,7 +22,7 @@ from gaze_dynamics.vision.body.view import Head
 from gaze_dynamics.vision.face.frames import orientation_of
 
 # Each is a little under a whole number of frames at the usual rates.
-_LOOK_INTERVAL, _ANSWER_INTERVAL = nanoseconds(0.095), nanoseconds(0.23)
+_LOOK_INTERVAL, _ANSWER_INTERVAL = nanoseconds(0.115), nanoseconds(0.23)
 _ORIENT_INTERVAL = nanoseconds(2.0)
 _LEAST_FACE = 4.0  # pixels
 _UPPER_LIP, _MOUTH_DOWN = 13, 0.28  # a landmark; without one, face sizes below the centre
@@ -109,7 +109,7 @@ class BodyStage(Stage):
             body.hand, body.hand_probability = Hand.UNKNOWN, nan
 
     def _look_for_a_hand(self, body: Body, frame: Frame, head: Head) -> None:
-        found = self._hands.look(frame.pixels, head, self._mouth, body.stamp)
+        found = self._hands.look(frame.pixels, head, self._mouth, body.stamp, tracked=self._tracked)
         body.hand, body.hand_probability = found
 
     @property

@@ -23,8 +23,12 @@ class Network:
     refuses to run while such a view is alive, so take one only for the length of an expression.
     """
 
-    def __init__(self, graph: ModelGraph, inputs: Sequence[int], outputs: Sequence[int]) -> None:
-        interpreter = Interpreter(model_content=graph.pack(inputs, outputs), num_threads=1)
+    def __init__(
+        self, graph: ModelGraph | bytes, inputs: Sequence[int], outputs: Sequence[int]
+    ) -> None:
+        """`graph` may have been packed already, for these inputs and outputs."""
+        content = graph if isinstance(graph, bytes) else graph.pack(inputs, outputs)
+        interpreter = Interpreter(model_content=content, num_threads=1)
         with quiet_if_ours():  # LiteRT announces XNNPACK, and has no switch for that
             interpreter.allocate_tensors()
         self.inputs = [interpreter.tensor(index) for index in inputs]

@@ -9,6 +9,9 @@ def test_weights_that_are_missing_then_right_then_damaged(tmp_path, monkeypatch)
     weights = fetch(MEDIAPIPE)
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     assert_troubles([check_weights()], "fault weights: *not found*gaze-dynamics download*")
+    for path in weights[:2]:  # all that release 0.1 fetched
+        shutil.copy(path, tmp_path)
+    assert_troubles([check_weights()], "fault weights: *palm*earlier release*filled again*")
     for path in weights:
         shutil.copy(path, tmp_path)
     assert_troubles([check_weights()])

@@ -8,6 +8,7 @@ from gaze_dynamics.jobs.analyze import analyze
 
 def states_of(clip, folder):
     analyze(clip, folder / "out", progress=False)
+    assert set(pd.read_csv(folder / "out" / "zones.csv")["hand"].dropna()) == {"clear"}
     return pd.read_csv(folder / "out" / "state.csv")
 
 
