@@ -59,8 +59,8 @@ def score_call(run: Run, start: float, end: float) -> Call:
     outside = (ours.index < start - LABEL_ERROR_S) | (ours.index > end + LABEL_ERROR_S)
     named = (s for s in run.records[DriverState] if reasons.HAND_AT_HEAD in s.reasons)
     return Call(
-        ours.loc[start + ONSET_S : end].mean(),
-        without.loc[start + ONSET_S : end].mean(),
+        float(ours.loc[start + ONSET_S : end].mean()),
+        float(without.loc[start + ONSET_S : end].mean()),
         min(map(run.time, named), default=np.inf) - start,
         int((ours != without)[outside].sum()),
     )

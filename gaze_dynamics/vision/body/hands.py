@@ -6,7 +6,7 @@ proposes and the hand network confirms. Places and sizes are in face coordinates
 is 0.5 down.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import hypot
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ _REACH_ACROSS, _REACH_UP, _REACH_DOWN = 1.15, -0.9, 0.55  # some joint must be w
 # Both networks can take a profile or a yawn for a hand, so one that lies on the face needs more.
 _FACE_ACROSS, _FACE_DOWN, _SURE = 0.5, 0.7, 0.95
 _FOLLOWED, _NEAR_MISS = 0.4, 0.25  # probabilities
+_WITHOUT_ARRIVAL = 0.8  # for what has always been there, which may be a belt or a door
+_LOWERING = nanoseconds(0.3)  # a hand that is no longer seen still counts for this long
 _MOUTH_RADIUS = 0.08
 
 
@@ -54,6 +56,7 @@ class HandWatch:
         self._least_probability = parameters.min_hand_probability
         self._schedule = Schedule(parameters.hand_search_interval_s)
         self._held: _Held | None = None
+        self._last: tuple[int, tuple[Hand, float]] | None = None  # answer with a hand, and when
         self._followed_at = 0
         self._probability = 0.0
 
@@ -69,19 +72,23 @@ class HandWatch:
         elif not self._schedule.is_resting(stamp):
             self._search(pixels, head, stamp, self._least_probability if tracked else _SURE)
         if self._held is None:
-            return Hand.CLEAR, self._probability
+            lowering = self._last and stamp - self._last[0] <= _LOWERING
+            return self._last[1] if self._last and lowering else (Hand.CLEAR, self._probability)
         outline = cv2.convexHull(self._held.joints.astype(np.float32))
         depth = cv2.pointPolygonTest(outline, head.locate(mouth).tolist(), measureDist=True)
         answer = Hand.OVER_MOUTH if depth > -_MOUTH_RADIUS else Hand.AT_HEAD
-        return answer, self._held.hand.probability
+        self._last = stamp, (answer, self._held.hand.probability)
+        return self._last[1]
 
     def _search(self, pixels: Pixels, head: Head, stamp: int, least: float) -> None:
         glimpse = Glimpse(pixels, head)
         if place := self._schedule.choose(glimpse, stamp):
+            if not self._schedule.has_changed(place, stamp):
+                least = max(least, _WITHOUT_ARRIVAL)
             crops = self._crops(place, pixels, head, glimpse)
             self._held = self._confirm(crops, pixels, head, glimpse, stamp, least)
             self._followed_at = stamp
-            if self._probability > _NEAR_MISS:
+            if self._probability > _NEAR_MISS and self._schedule.has_changed(place, stamp):
                 self._schedule.look_again(place, stamp)
 
     def _follow(self, held: _Held, pixels: Pixels, head: Head, stamp: int) -> None:
@@ -90,8 +97,10 @@ class HandWatch:
         if unchanged and stamp - self._followed_at < _FOLLOW_INTERVAL:
             return
         self._followed_at = stamp
-        side = Place.LEFT if held.joints[:, 0].mean() < 0 else Place.RIGHT
-        crops = iter((held.hand.crop(), head.view(*_EARS[side])))
+        across = held.joints[:, 0].mean()
+        crops = [held.hand.crop(), head.view(*_EARS[Place.LEFT if across < 0 else Place.RIGHT])]
+        if abs(across) > _FACE_ACROSS:  # a crop that follows the joints can creep along a phone
+            crops.reverse()
         self._held = self._confirm(crops, pixels, head, glimpse, stamp, _FOLLOWED)
         if self._held is None and unchanged and stamp - held.stamp < _LONGEST_HOLD:
             self._held = held
@@ -106,7 +115,7 @@ class HandWatch:
 
     def _confirm(
         self,
-        crops: Iterator[Crop],
+        crops: Iterable[Crop],
         pixels: Pixels,
         head: Head,
         glimpse: Glimpse,

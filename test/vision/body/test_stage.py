@@ -59,7 +59,7 @@ def test_a_hand_at_either_ear_comes_and_goes_within_half_a_second(portrait, spoi
     drive.show(spoil(portrait), 2)
     assert drive.show(call, 0.5)[-1].hand == Hand.AT_HEAD
     assert {body.hand for body in drive.show(call, 2)} == {Hand.AT_HEAD}
-    assert drive.show(spoil(portrait), 0.3)[-1].hand == Hand.CLEAR
+    assert drive.show(spoil(portrait), 0.5)[-1].hand == Hand.CLEAR
 
 
 def test_a_hand_over_the_mouth_is_told_apart(drive, portrait):
