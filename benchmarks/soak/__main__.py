@@ -46,7 +46,8 @@ with ros_session([*one_process(sys.argv[2]), "-p", "use_sim_time:=true"], {{}}) 
 
 
 def start_nodes(ros: Probe, file: Path, one_process: bool) -> dict[str, Process]:
-    plan = [n for n in plan_launch({"config": str(file)}, {}) if n["name"] != f"{SYNTHETIC}_face"]
+    plan = plan_launch({"config": str(file)}, {})
+    plan = [node for node in plan if node["parameters"].get("camera") != SYNTHETIC]
     if one_process:
         processes = {"all nodes": ros.python(_ONE_PROCESS, file, ros.namespace)}
     else:

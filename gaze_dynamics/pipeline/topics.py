@@ -28,6 +28,7 @@ class Topic:
     optional: bool = field(default=False, compare=False)  # silence on it is no fault
     latched: bool = field(default=False, compare=False)  # a late subscriber gets the last message
     sensor: bool = field(default=False, compare=False)  # others stamp it, so stamps are checked
+    quiet: bool = field(default=False, compare=False)  # another reader warns of its bad stamps
     time_offset_s: float = field(default=0.0, compare=False)  # added to a sensor's stamps
     outlet: str = field(default="", compare=False)  # names extra ROS outputs: see nodes' OUTLETS
 

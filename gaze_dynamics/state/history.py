@@ -77,7 +77,7 @@ class History:
         closure, glance, yawns = self.closure, self.glance, self.yawns
         self.sight.advance(sample, elapsed)
         self.absence.advance(sample, elapsed, closure.finished_blink)
-        if sample.turned and not self.absence.met:
+        if sample.turned and not (self.absence.met or self.absence.glimpsed):
             sample = NO_FACE  # it may be a coat on the seat of a parked car
         if zone.hand or (sample.loss and self.hands_seen_at < inf):
             self.hands_seen_at = now

@@ -162,6 +162,7 @@ class Absence:
         self._eyes_hidden = 0  # time with hidden eyes, minus the time in which they were seen
         self._since_blink: float = inf
         self.met = False  # a driver has been seen in this seat
+        self.glimpsed = False  # a living face has been seen, if too briefly for `met`
         self.absent = False
         self.may_have_left = False
         self.eyes_hidden = False
@@ -195,6 +196,8 @@ class Absence:
         self.absent = duration > 0
         self.met = self.met or not (self.absent or sample.loss)
         self.may_have_left = duration >= self._left and bool(sample.loss)
+        if self.may_have_left or not (sample.loss or sample.lifeless):
+            self.glimpsed = not self.may_have_left
         if duration >= self._unseen_long:
             self.findings = reasons.DRIVER_UNSEEN_LONG, reasons.DRIVER_UNSEEN
         else:

@@ -37,7 +37,7 @@ class Input:
         self._decoders = SENSOR_TYPES.get(topic.record)
         self._clock = InputClock(
             self.name,
-            node.get_logger().warning,
+            node.get_logger().debug if topic.quiet else node.get_logger().warning,
             topic.time_offset_s,
             Trait.REPEATS_STAMPS in topic.record.traits,
         )

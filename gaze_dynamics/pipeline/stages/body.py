@@ -27,7 +27,8 @@ def _wiring(config: Config) -> Iterator[Wiring]:
     for camera in config.cameras:
         # Marked as optional, so that an input of faces without pictures does not start this stage.
         faces = replace(face_topic(camera), optional=True)
-        yield Wiring((image_topic(config, camera), faces), (body_topic(camera),), camera)
+        images = replace(image_topic(config, camera), quiet=True)
+        yield Wiring((images, faces), (body_topic(camera),), camera)
 
 
 def _load(parameters: BodyParameters, loading: Loading) -> Builder:

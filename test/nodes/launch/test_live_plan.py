@@ -22,6 +22,7 @@ def test_one_camera_with_a_source(face_clip):
     common = {"drive_side": "right", "camera": "cabin", "topic": "ir/image"}
     assert plan["cabin_camera"] == ("camera", common | {"source": str(face_clip), "loop": True})
     assert plan["cabin_face"] == ("face", common)
+    assert plan["cabin_body"] == ("body", common)
     assert plan["windower"] == ("windower", {"drive_side": "right"})
 
 

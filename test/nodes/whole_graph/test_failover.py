@@ -117,7 +117,7 @@ def trusting_planner(ros):
 
 def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
     car = Car(ros, face_clip, tmp_path)
-    assert {*NAMED, "eye_events", "driver_state"} == set(car.plan)
+    assert {*NAMED, "cabin_body", "eye_events", "driver_state"} == set(car.plan)
     car.await_recovery(0)
     for name, lost in NAMED.items():
         killed = car.kill(name)
@@ -133,6 +133,11 @@ def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
             car.await_state(named, lambda missing, ready, lost=lost: ready and lost in missing)
         started = car.start(name)
         print(f"{line}, back after {seconds(car.await_recovery(started) - started):.1f} s")
+
+    killed = car.kill("cabin_body")
+    ros.wait(lambda: "no_body_input" in car.states[-1].reasons)
+    car.await_state(killed, lambda _, ready: not ready)
+    car.await_recovery(car.start("cabin_body"))
 
     decisions = trusting_planner(ros)
     killed = car.kill("driver_state")
