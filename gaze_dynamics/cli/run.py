@@ -31,6 +31,7 @@ def run(
     speed: Annotated[
         float, typer.Option(min=0.01, max=1000, help="Play files this many times as fast.")
     ] = 1.0,
+    sound: Annotated[bool, typer.Option("--sound", help="Sound the alerts.")] = False,
 ) -> None:
     """Run all the ROS 2 nodes in one process."""
     require_ros()
@@ -48,4 +49,5 @@ def run(
         overwrite=overwrite,
         namespace=namespace,
         speed=speed,
+        sound=sound,
     )

@@ -10,6 +10,8 @@ from gaze_dynamics.core.parameters import Parameters, parameter
 from gaze_dynamics.core.records.base import Trait
 from gaze_dynamics.core.text import public_name
 from gaze_dynamics.nodes import require_overlay
+from gaze_dynamics.nodes.acting.minimum_risk import MinimumRiskNode
+from gaze_dynamics.nodes.acting.sound import SoundNode
 from gaze_dynamics.nodes.camera.node import CameraNode
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
 from gaze_dynamics.nodes.dds.settings import picture_profile
@@ -28,6 +30,11 @@ from gaze_dynamics.pipeline.sensors import Camera
 from gaze_dynamics.pipeline.stages import STAGES
 
 Closer = Callable[[], None]
+# These only read what the stages publish, and so take no settings.
+_ACTING: dict[str, type[SoundNode | MinimumRiskNode]] = {
+    "sound": SoundNode,
+    "minimum_risk": MinimumRiskNode,
+}
 
 
 class NodeParameters(Parameters):
@@ -41,7 +48,7 @@ class NodeParameters(Parameters):
 
 def main(kind: str) -> int:
     # Only nodes that send images need the profile, which enlarges the sender's shared memory.
-    variables = {} if kind in STAGES else picture_profile()
+    variables = {} if kind in STAGES or kind in _ACTING else picture_profile()
     return run_process(kind, variables, partial(_run, kind))
 
 
@@ -52,11 +59,14 @@ def _run(kind: str, session: Session) -> None:
 
 
 def start_node(node: Node, kind: str) -> Closer:
-    """Turn a plain rclpy node into one of ours. `kind` is `camera`, `overlay` or a stage's name.
+    """Turn a plain rclpy node into one of ours. `kind` is the name of its executable.
 
     Any executor can spin the node. Call the returned function before destroying it: that stops the
     camera, or saves the state that the stage keeps on disk.
     """
+    if kind in _ACTING:
+        check_undeclared(node)
+        return _ACTING[kind](node).stop
     config, camera = _configure(node, kind)
     check_undeclared(node)
     if kind == "camera":
@@ -108,5 +118,5 @@ def _configure(node: Node, kind: str) -> tuple[Config, str]:
 
     if kind in STAGES:
         config = config.changed(**{kind: overridden(node, getattr(config, kind))})
-        declare(node, getattr(config, kind))
+        declare(node, getattr(config, kind), tunable=STAGES[kind].tunable)
     return config, name

@@ -5,7 +5,7 @@ from math import radians
 
 from gaze_dynamics.core.angles import GEOMETRY, Angles, gaze_angles, head_angles, measured_by
 from gaze_dynamics.core.mount import Mount
-from gaze_dynamics.core.records import Face, FrontStatus, Tracking
+from gaze_dynamics.core.records import Action, Face, FrontStatus, Tracking
 from gaze_dynamics.core.stamps import seconds
 from gaze_dynamics.zones.calibration import Calibration, Front
 from gaze_dynamics.zones.mount_check import MountCheck
@@ -45,20 +45,22 @@ class FrontTracker:
         if stored and (stored.confirmed or not mounted):
             self._reference = Front.of(stored)
             self._reference_is_road = stored.confirmed
-        self._fixed = self._reference is not None and not parameters.adapt
+        self.is_fixed = self._reference is not None and not parameters.adapt
         self._unchecked = bool(stored and stored.confirmed and stored.is_outdated)
         self._previous: int | None = None
         self._last_seen: int | None = None
         self._learned = False
         self._usual = UsualLook()
-        self.check = MountCheck(parameters, mounts or {})
+        self._mounts = mounts or {}
+        self.check = MountCheck(parameters, self._mounts)
+        self._given_up: Front | None = None  # the road as it was known before `LEARN_FRONT`
         self.front: Front | None = None
-        self.has_moved = False  # manual driving has replaced a Front that was known to be the road
+        self.has_moved = False  # a Front that was known to be the road has been given up
         self._start_driver()
 
     @property
     def status(self) -> FrontStatus:
-        status = FrontStatus.CONFIRMED if self._fixed else self.check.status
+        status = FrontStatus.CONFIRMED if self.is_fixed else self.check.status
         if self._confirmed or status is FrontStatus.DISPUTED:
             return status
         return FrontStatus.PROVISIONAL if self.front else FrontStatus.UNKNOWN
@@ -82,9 +84,27 @@ class FrontTracker:
     def restart_clock(self) -> None:
         self._previous = self._last_seen = None
 
+    def obey(self, action: Action) -> None:
+        """A new driver keeps the reference, which belongs to the car. `LEARN_FRONT` drops it."""
+        if action == Action.LEARN_FRONT and not self.is_fixed:
+            self._drop_reference()
+        elif action != Action.NEW_DRIVER:
+            return
+        self.front, self._usual = None, UsualLook()
+        self._start_driver()
+        self.check.start_driver()
+
+    def _drop_reference(self) -> None:
+        """Go on as if there were no mount and no calibration. Nothing is `learned` meanwhile."""
+        if self._reference_is_road and not self.has_moved:
+            self._given_up, self.has_moved = self._reference, True
+        self._reference = None
+        self._mounted = self._reference_is_road = self._unchecked = self._learned = False
+        self.check = MountCheck(self._parameters, self._mounts)
+
     def observe(self, face: Face, driving: bool) -> None:
         """`driving` says that the car is known to move under manual control."""
-        if self._fixed and not self._reference_is_road:
+        if self.is_fixed and not self._reference_is_road:
             return
         duration_s = frame_duration_s(self._previous, face.stamp)
         self._previous = face.stamp
@@ -95,7 +115,7 @@ class FrontTracker:
         if absent_s >= self._parameters.driver_change_s:
             self._start_driver()
             self.check.start_driver()
-        if driving and not self._fixed:
+        if driving and not self.is_fixed:
             self._driving.add(face, duration_s)
         if not self._confirmed:
             self._usual.add(
@@ -106,13 +126,13 @@ class FrontTracker:
         self._unreviewed_s += duration_s
         if self._unreviewed_s >= _REVIEW_S:
             self.check.add(face, self._unreviewed_s, driving, self.front)
-            self._review(driving and not self._fixed)
+            self._review(driving and not self.is_fixed)
 
     def _start_driver(self) -> None:
         self._driving, self._relearned = UsualLook(), UsualLook()
         self._unreviewed_s = 0.0
         self._confirmed = (
-            self._reference_is_road and (self._mounted or self._fixed) and not self._unchecked
+            self._reference_is_road and (self._mounted or self.is_fixed) and not self._unchecked
         )
         if self._reference:
             self.front, self._usual = self._reference, UsualLook()
@@ -154,6 +174,8 @@ class FrontTracker:
             self._reference, self._confirmed = _STRAIGHT_AHEAD, True
         elif not self._confirmed or self._reference is None:
             self.has_moved |= self._reference_is_road
+            if self._given_up and _bounded(road, self._given_up, self._parameters) == road:
+                self.has_moved, self._given_up = False, None
             self.check.trust()
             self._reference = road
             self._reference_is_road = self._confirmed = self._learned = True
@@ -168,7 +190,7 @@ class FrontTracker:
     def _is_relearning_sample(self, face: Face) -> bool:
         """Whether the network measured a look that a geometric reference places on the road."""
         reference = self._reference
-        if self._fixed or reference is None or reference.method != GEOMETRY:
+        if self.is_fixed or reference is None or reference.method != GEOMETRY:
             return False
         if (
             face.gaze_method == GEOMETRY

@@ -1,9 +1,9 @@
-# Builds the folder PACKAGE: only the messages that we read, under their package's own name.
+# Builds the folder PACKAGE: only the types that we use, under their package's own name.
 # With the same fields they have the same type hash, so DDS takes them for the real ones.
 cmake_minimum_required(VERSION 3.21)
 project(${PACKAGE})
 
-set(dependencies builtin_interfaces geometry_msgs std_msgs unique_identifier_msgs)
+set(dependencies builtin_interfaces geometry_msgs service_msgs std_msgs unique_identifier_msgs)
 foreach(package ament_cmake rosidl_default_generators ${dependencies})
   find_package(${package} REQUIRED)
 endforeach()
@@ -20,6 +20,6 @@ file(CONFIGURE OUTPUT package.xml CONTENT [[<package format="3">
 ament_package_xml(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${PACKAGE})
-file(GLOB messages RELATIVE ${folder} ${folder}/msg/*.msg)
+file(GLOB messages RELATIVE ${folder} ${folder}/msg/*.msg ${folder}/srv/*.srv)
 list(TRANSFORM messages PREPEND ${folder}:)
 rosidl_generate_interfaces(${PACKAGE} ${messages} DEPENDENCIES ${dependencies})

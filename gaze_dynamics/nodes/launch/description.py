@@ -53,6 +53,11 @@ _PLAYER_SETTINGS = {
     "record": "Folder for the tables, the report and the bag of outputs",
     "speed": "Times real time, if the nodes keep up",
 }
+# Each of these switches starts the node of its name.
+_ACTING = {
+    "sound": "Sound the alerts",
+    "minimum_risk": "Ask Autoware for a minimum-risk maneuver when the driver is unresponsive",
+}
 _SWITCH = {"default_value": "false", "choices": ["true", "false", "True", "False"]}
 
 
@@ -61,11 +66,13 @@ def monitor_launch(
     sensors: Sequence[str] = (),
     always: Sequence[str] = (),
     config: str = "",
+    acting: Sequence[str] = ("sound",),
 ) -> LaunchDescription:
     """Describe a launch of every node, with arguments for the named cameras and sensors.
 
     The camera name "" means the first camera. A sensor is enabled if the settings or one of its
-    launch arguments configure it, or if it is listed in `always`.
+    launch arguments configure it, or if it is listed in `always`. Each node in `acting` gets a
+    switch, which is off by default.
     """
     described = _SETTINGS | {
         _argument(camera, key): text for camera in cameras for key, text in _CAMERA_SETTINGS.items()
@@ -86,6 +93,7 @@ def monitor_launch(
                 if (values := _sensor_settings(sensor, given)) or sensor in always
             },
             overlay=given["overlay_camera"] if given["overlay"].lower() == "true" else None,
+            acting=[name for name in acting if given[name].lower() == "true"],
         )
         sim_time = {"use_sim_time": given["use_sim_time"].lower() == "true"}
         respawn = {"respawn": True, "respawn_delay": _RESPAWN_DELAY_S}
@@ -102,6 +110,7 @@ def monitor_launch(
             DeclareLaunchArgument("namespace", default_value="", description="Of nodes and topics"),
             DeclareLaunchArgument("use_sim_time", description="Follow /clock", **_SWITCH),
             DeclareLaunchArgument("overlay", description="Start the overlay node", **_SWITCH),
+            *(DeclareLaunchArgument(name, description=_ACTING[name], **_SWITCH) for name in acting),
             OpaqueFunction(function=nodes),
         ]
     )
@@ -121,6 +130,8 @@ def replay_launch() -> LaunchDescription:
             },
             scratch=scratch.name,
         )
+        if given["sound"].lower() == "true":
+            plan.insert(0, {"executable": "sound", "name": "sound", "parameters": {}})
         return [
             RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: scratch.cleanup())),
             *(
@@ -139,6 +150,7 @@ def replay_launch() -> LaunchDescription:
                 for name, text in (_REPLAY_SETTINGS | _PLAYER_SETTINGS).items()
             ),
             DeclareLaunchArgument("overwrite", description="Replace earlier results", **_SWITCH),
+            DeclareLaunchArgument("sound", description=_ACTING["sound"], **_SWITCH),
             DeclareLaunchArgument("namespace", default_value="", description="Of nodes and topics"),
             OpaqueFunction(function=nodes),
         ]

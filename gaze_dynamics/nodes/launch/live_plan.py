@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from gaze_dynamics.core.errors import InputError
@@ -10,6 +10,7 @@ from gaze_dynamics.io.media.video import VideoReader, is_live
 from gaze_dynamics.io.messages.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.nodes import require_overlay
+from gaze_dynamics.nodes.acting.minimum_risk import autoware_types
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
 from gaze_dynamics.nodes.runtime.parameters import sensor_parameters
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
@@ -24,12 +25,13 @@ def plan_launch(
     cameras: Mapping[str, Mapping[str, str]],
     sensors: Mapping[str, Mapping[str, str]] | None = None,
     overlay: str | None = None,
+    acting: Collection[str] = (),
 ) -> list[dict[str, Any]]:
     """Return each node's `executable`, `name` and `parameters`.
 
     `settings` may hold `config` and `drive_side`. `cameras` maps camera names to their settings,
     and `overlay` names the camera to annotate; in both, "" means the first camera. `sensors` holds
-    the settings blocks to enable, such as `lidar`.
+    the settings blocks to enable, such as `lidar`. `acting` may name `sound` and `minimum_risk`.
 
     Everything is validated here, because a node with bad settings would fail and respawn forever.
     """
@@ -79,6 +81,9 @@ def plan_launch(
         if overlay and overlay not in config.cameras:
             raise InputError(f"overlay: no camera {overlay!r} among {', '.join(config.cameras)}")
         plan.append(process("overlay", "overlay", overlay or first))
+    if "minimum_risk" in acting:
+        autoware_types()
+    plan += [{"executable": kind, "name": kind, "parameters": {}} for kind in acting]
     return plan
 
 

@@ -12,6 +12,7 @@ from gaze_dynamics.jobs.passes import warn_of_problems
 from gaze_dynamics.jobs.recording.cameras import with_frame_rate
 from gaze_dynamics.jobs.recording.open import open_recording
 from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.nodes.acting.sound import SoundNode
 from gaze_dynamics.nodes.dds.settings import picture_profile
 from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
@@ -38,13 +39,14 @@ def run(
     speed: float = 1.0,
     duration_s: float | None = None,
     namespace: str = "",
+    sound: bool = False,
 ) -> None:
     """Run the monitor and print what changes, until Ctrl-C, the recording's end or `duration_s`.
 
     `inputs` are either devices and streams, or files; without any, the cameras in the settings are
     used. Files play on simulated time at `speed` times real time, and slow down rather than drop
     anything. `record` is a folder in which to write the same results as `analyze` does. `role`,
-    `vehicle`, `dbc` and `frame_rate_hz` mean the same as in `analyze`.
+    `vehicle`, `dbc` and `frame_rate_hz` mean the same as in `analyze`. `sound` sounds the alerts.
     """
     pace = Pace(speed)
     settings = run_settings(config, drive_side, vehicle, dbc)
@@ -79,6 +81,8 @@ def run(
             nodes = start_live(session, builders, settings, output)
         if session.stopping:
             return
+        if sound:
+            session.on_close(SoundNode(session.create_node("sound")).stop)
         if record:  # opened last, so that a failed or interrupted start keeps earlier results
             output.results = stack.enter_context(
                 recorder(Path(record), settings, warn, overwrite, files, recording)

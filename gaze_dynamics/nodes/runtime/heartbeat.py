@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
@@ -16,17 +17,26 @@ PERIOD_S = 1.0
 _START_UP_S = 5.0  # log nothing for this long, while the other nodes are still starting
 
 
+class Alert(NamedTuple):
+    text: str
+    grave: bool
+
+
 @dataclass
 class Health:
-    """One node's status. The level is ERROR unless `working`, and WARN if there are `problems`."""
+    """One node's status. The level is ERROR unless `working`, and WARN if there are `problems`.
+
+    An `alert` is about the driver, and not a fault of the node. It raises the level all the same.
+    """
 
     working: bool
     problems: list[str] = field(default_factory=list)
     values: dict[str, object] = field(default_factory=dict)
+    alert: Alert | None = None
 
 
 class Heartbeat:
-    """Publishes what `check` finds, and logs each change of level."""
+    """Publishes what `check` finds, and logs each change in the node's own health."""
 
     def __init__(self, node: Node, check: Callable[[], Health]) -> None:
         self._node = node
@@ -46,10 +56,14 @@ class Heartbeat:
             message="; ".join(health.problems) or "ok",
             values=[KeyValue(key=key, value=str(value)) for key, value in health.values.items()],
         )
+        self._log(status)
+        if alert := health.alert:
+            level = DiagnosticStatus.ERROR if alert.grave else DiagnosticStatus.WARN
+            status.level = max(status.level, level)
+            status.message = "; ".join([alert.text, *health.problems])
         report = DiagnosticArray(status=[status])
         report.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(report)
-        self._log(status)
 
     def _log(self, status: DiagnosticStatus) -> None:
         if status.level != self._logged_level and time.monotonic() >= self._quiet_until:

@@ -72,15 +72,21 @@ def block_overrides(node: Node, block: str) -> dict[str, Any]:
 
 
 def declare(
-    node: Node, group: Parameters, names: Collection[str] | None = None, prefix: str = ""
+    node: Node,
+    group: Parameters,
+    names: Collection[str] | None = None,
+    prefix: str = "",
+    *,
+    tunable: bool = False,
 ) -> None:
-    """Declare the values in use as ROS parameters. They are read-only: a stage is built once."""
+    """Declare the values in use as ROS parameters, which are read-only unless `tunable`."""
     values = group.model_dump(mode="json")
     for name, schema in _schemas(group, names).items():
         value = values[name]
         if value is not None and schema.get("type") == "number":
             value = float(value)
         descriptor = _descriptor(schema)
+        descriptor.read_only = not tunable
         descriptor.dynamic_typing = value is None  # the only way to declare one that is unset
         node.declare_parameter(prefix + name, value, descriptor, ignore_override=True)
 
@@ -122,7 +128,6 @@ def _descriptor(schema: Mapping[str, Any]) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
         description=schema.get("description", "") + unit,
         additional_constraints=" or ".join(map(str, schema.get("enum", ()))),
-        read_only=True,
     )
     low, high = schema.get("minimum", -sys.maxsize), schema.get("maximum", sys.maxsize)
     if schema.get("type") == "integer":

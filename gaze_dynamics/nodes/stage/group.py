@@ -3,8 +3,10 @@
 from collections.abc import Collection
 
 from rclpy.node import Node
+from rclpy.parameter_service import ParameterService
 
 from gaze_dynamics.core.stage import Stage
+from gaze_dynamics.nodes.runtime.parameters import declare
 from gaze_dynamics.nodes.stage.node import StageNode
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
@@ -25,6 +27,9 @@ class NodeGroup:
         self.router = Router(sink)
 
     def add(self, node: Node, spec: NodeSpec, stage: Stage, ticking: bool = True) -> StageNode:
+        if spec.declaration.tunable:  # the other nodes do without, as services slow every wait
+            declare(node, getattr(self._config, spec.kind), tunable=True)
+            ParameterService(node)
         added = StageNode(
             node,
             spec,

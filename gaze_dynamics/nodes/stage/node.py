@@ -17,6 +17,8 @@ from gaze_dynamics.core.stamps import JUMP, TICK, Order, StampOrder, seconds
 from gaze_dynamics.io.messages.camera_info import model_on, read_camera_info
 from gaze_dynamics.nodes.runtime.executor import steady_timer
 from gaze_dynamics.nodes.runtime.heartbeat import Health, Heartbeat, Trouble, describe
+from gaze_dynamics.nodes.runtime.tuning import Tuner
+from gaze_dynamics.nodes.stage.commands import serve_commands
 from gaze_dynamics.nodes.stage.inputs import Input
 from gaze_dynamics.nodes.stage.outputs import open_outlet
 from gaze_dynamics.pipeline.config import Config
@@ -149,6 +151,10 @@ class StageNode:
         name = node_id(node.context.get_domain_id(), node.get_fully_qualified_name())
         store = spec.declaration.store and spec.declaration.store(stage, config, name)
         self._saver = store and Saver(node, store, self._failure)
+        if spec.declaration.services:
+            serve_commands(node, stage, spec.declaration.services, then)
+        if spec.declaration.tunable:
+            Tuner(node, getattr(config, spec.kind), stage.tune)
         for note in spec.declaration.notes(config):
             node.get_logger().warning(note)
         Heartbeat(node, self._health)

@@ -6,24 +6,25 @@ alongside it, such as `/tf` frames or a service. A topic chooses its outlet by s
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from rclpy.node import Node
 
-from gaze_dynamics.core.records import Face, TakeoverReadiness
+from gaze_dynamics.core.records import DriverState, Face, TakeoverReadiness
 from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.stamps import seconds
-from gaze_dynamics.nodes.runtime.heartbeat import Health
+from gaze_dynamics.nodes.runtime.heartbeat import Alert, Health
 from gaze_dynamics.nodes.topics.publishers import RecordPublisher, create_publisher
 from gaze_dynamics.nodes.topics.types import MESSAGES, installed_class
 from gaze_dynamics.pipeline.topics import TRANSFORMS, Topic
 from gaze_dynamics.srv import CanTakeOver
-from gaze_dynamics.state.contract import can_take_over
+from gaze_dynamics.state.contract import can_take_over, is_valid
 from gaze_dynamics.vision.face.frames import head_frames, optical_frame, quaternion
 
 TAKEOVER_SERVICE = "driver/can_take_over"
 _TF_DEPTH = 100
+Expiring = TypeVar("Expiring", DriverState, TakeoverReadiness)
 
 
 class Outlet(RecordPublisher):
@@ -60,30 +61,46 @@ class FaceOutlet(Outlet):
         health.values["tf"] = "on" if self._tf else "off: tf2_msgs is not installed"
 
 
-class ReadinessOutlet(Outlet):
-    """Publishes takeover readiness and serves `driver/can_take_over`.
-
-    Both judge expiry by the node's clock, as a planner does.
-    """
+class ExpiringOutlet(Outlet, Generic[Expiring]):
+    """Publishes records that have a `valid_until`, which readers judge by the node's clock."""
 
     def __init__(self, node: Node, topic: Topic) -> None:
         super().__init__(node, topic)
         self._clock = node.get_clock()
-        self._last: TakeoverReadiness | None = None
+        self._last: Expiring | None = None
         self._sent_at = 0
-        node.create_service(CanTakeOver, TAKEOVER_SERVICE, self._answer)
 
-    def publish(self, record: TakeoverReadiness) -> None:
+    def publish(self, record: Expiring) -> None:
         # Shorten valid_until by how far the stamp leads our clock, so that it expires on time.
         self._sent_at = self._clock.now().nanoseconds
         lead = max(0, record.stamp - self._sent_at)
         self._last = replace(record, valid_until=Stamp(record.valid_until - lead))
         super().publish(self._last)
 
+
+class StateOutlet(ExpiringOutlet[DriverState]):
+    """Publishes the driver's state, and shows its alert in the diagnostics."""
+
     def report(self, health: Health) -> None:
         super().report(health)
         last = self._last
-        if last and can_take_over(last, 0.0, self._sent_at)[1] == ("expired",):
+        health.values["alert"] = last.alert if last else 0
+        if last and last.alert:
+            text = f"alert {last.alert}: {', '.join(last.reasons)}"
+            health.alert = Alert(text, grave=last.alert > 1)
+
+
+class ReadinessOutlet(ExpiringOutlet[TakeoverReadiness]):
+    """Publishes takeover readiness and serves `driver/can_take_over`."""
+
+    def __init__(self, node: Node, topic: Topic) -> None:
+        super().__init__(node, topic)
+        node.create_service(CanTakeOver, TAKEOVER_SERVICE, self._answer)
+
+    def report(self, health: Health) -> None:
+        super().report(health)
+        last = self._last
+        if last and not is_valid(last, self._sent_at):
             health.problems.append(
                 f"readiness is expired when sent: its stamp is "
                 f"{seconds(last.stamp - self._sent_at):+.2f} s from this node's clock; "
@@ -97,7 +114,12 @@ class ReadinessOutlet(Outlet):
         return response
 
 
-OUTLETS = {"": Outlet, "head_frames": FaceOutlet, "takeover_service": ReadinessOutlet}
+OUTLETS: dict[str, type[Outlet]] = {
+    "": Outlet,
+    "head_frames": FaceOutlet,
+    "alert_diagnostics": StateOutlet,
+    "takeover_service": ReadinessOutlet,
+}
 
 
 def open_outlet(node: Node, topic: Topic) -> Outlet:

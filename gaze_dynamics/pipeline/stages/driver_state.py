@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from gaze_dynamics.core.cache_folder import cache_folder
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
+    Action,
     DriverState,
     Progress,
     TakeoverReadiness,
@@ -35,6 +36,7 @@ from gaze_dynamics.pipeline.declaration import (
     Builder,
     Declaration,
     Loading,
+    Reply,
     Store,
     Wiring,
     built,
@@ -61,7 +63,7 @@ from gaze_dynamics.state.stage import DriverMonitor, Memory
 if TYPE_CHECKING:
     from gaze_dynamics.pipeline.config import Config
 
-DRIVER_STATE = Topic("driver/state", DriverState)
+DRIVER_STATE = Topic("driver/state", DriverState, outlet="alert_diagnostics")
 TAKEOVER_READINESS = Topic(
     "driver/takeover_readiness", TakeoverReadiness, latched=True, outlet="takeover_service"
 )
@@ -127,6 +129,19 @@ def _memory_store(monitor: DriverMonitor, _: Config, node_id: str) -> Store:
     return Store(_SAVE_MEMORY_EVERY_S, monitor.memory, write)
 
 
+def _new_driver(monitor: DriverMonitor) -> Reply:
+    alert = "; the alert stays until the driver watches the road" * bool(monitor.alerts.causes)
+    return Reply(True, f"starting afresh with a new driver{alert}")
+
+
+def _acknowledge(monitor: DriverMonitor) -> Reply:
+    alerts = monitor.alerts
+    other = "; the alert ends only when the driver watches the road" * bool(alerts.causes)
+    if alerts.warns_of_drowsiness:
+        return Reply(True, f"the drowsiness warning is acknowledged{other}")
+    return Reply(False, f"there is no drowsiness warning to acknowledge{other}")
+
+
 # A row is written for each readiness, which follows the state that has the same stamp.
 _COLUMNS: list[Column[Any]] = [
     TIME,
@@ -172,4 +187,6 @@ STAGE = Declaration(
     optional_camera=EYE,
     sensors=("eye_tracker",),
     store=_memory_store,
+    tunable=True,
+    services={Action.NEW_DRIVER: _new_driver, Action.ACKNOWLEDGE: _acknowledge},
 )

@@ -32,6 +32,7 @@ from gaze_dynamics.pipeline.declaration import (
     still_of_frame,
 )
 from gaze_dynamics.pipeline.topics import (
+    COMMAND,
     Topic,
     camera_topics,
 )
@@ -47,7 +48,7 @@ def face_topic(camera: str) -> Topic:
 
 def _wiring(config: Config) -> Iterator[Wiring]:
     for camera in config.cameras:
-        yield Wiring(camera_topics(config, camera), (face_topic(camera),), camera)
+        yield Wiring((*camera_topics(config, camera), COMMAND), (face_topic(camera),), camera)
 
 
 def _load(parameters: FaceParameters, loading: Loading) -> Builder:

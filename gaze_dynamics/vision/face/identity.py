@@ -39,8 +39,8 @@ class _Look(NamedTuple):
 class Identity:
     """Numbers the drivers by comparing their faces.
 
-    The number can change only after a break in the track. If the evidence is unclear, the driver is
-    taken to be the same.
+    Unless it is told of a new driver, the number can change only after a break in the track. If the
+    evidence is unclear, the driver is taken to be the same.
     """
 
     def __init__(self, common: CommonFace) -> None:
@@ -57,6 +57,12 @@ class Identity:
         """Note a break in the track or a cut in the picture, after which the driver may be new."""
         if self._looks:
             self._broken, self._unlike = stamp, []
+
+    def start_driver(self) -> None:
+        """Take it as known that the next face is a new driver's."""
+        self._looks.clear()
+        self._last, self._broken, self._unlike = None, None, []
+        self.number += bool(self.number)
 
     def changes(self, pixels: Pixels, face: Face, *, eyes_seen: bool) -> bool:
         """Take a face with landmarks, and return whether it shows that the driver has changed."""

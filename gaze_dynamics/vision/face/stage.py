@@ -22,7 +22,7 @@ from gaze_dynamics.core.lens import (
 )
 from gaze_dynamics.core.orientation import AS_IT_IS, Orientation
 from gaze_dynamics.core.parameters import DriveSide
-from gaze_dynamics.core.records import Face, Frame, Intrinsics, Tracking
+from gaze_dynamics.core.records import Action, Command, Face, Frame, Intrinsics, Tracking
 from gaze_dynamics.core.records.image import Pixels, square_width
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import JUMP
@@ -89,7 +89,12 @@ class FaceStage(Stage):
             self._drive_side, self._mount_azimuth_deg, needed=self._seat_region is None
         )
 
-    def step(self, record: Frame | Intrinsics) -> list[Face]:
+    def step(self, record: Frame | Intrinsics | Command) -> list[Face]:
+        if isinstance(record, Command):
+            if record.action == Action.NEW_DRIVER:
+                self._identity.start_driver()
+                self._forget_driver()
+            return []
         if isinstance(record, Intrinsics):
             self._calibration.take(record)
             return []
@@ -126,8 +131,11 @@ class FaceStage(Stage):
 
     def _watch(self, pixels: Pixels, face: Face, eyes: list[EyeReading]) -> None:
         if self._identity.changes(pixels, face, eyes_seen=are_visible(eyes)):
-            self._eyes, self._life = self._new_eyes(), Life(self._loops)
+            self._forget_driver()
         self._life.look(pixels, face, eyes)
+
+    def _forget_driver(self) -> None:
+        self._eyes, self._life = self._new_eyes(), Life(self._loops)
 
     def still(self, frame: Frame) -> Face:
         """Measure the face in a single picture, without tracking."""

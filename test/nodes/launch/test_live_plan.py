@@ -77,3 +77,14 @@ def test_the_example_settings_confirm_no_front():
 def test_what_would_make_a_node_respawn_for_ever_is_refused(settings, cameras, cause):
     with pytest.raises(InputError, match=cause):
         plan_launch(settings, cameras)
+
+
+def test_nothing_acts_on_the_driver_or_the_car_unless_asked(monkeypatch):
+    messages_of("autoware_adapi_v1_msgs")
+    acting = ["sound", "minimum_risk"]
+    assert by_name(plan_launch({}, {})).keys().isdisjoint(acting)
+    plan = by_name(plan_launch({"drive_side": "right"}, {}, acting=acting))
+    assert [plan[name] for name in acting] == [(name, {}) for name in acting]
+    monkeypatch.setitem(sys.modules, "autoware_adapi_v1_msgs.srv", None)
+    with pytest.raises(InputError, match=r"autoware_adapi_v1_msgs 1\.9 or later"):
+        plan_launch({}, {}, acting=acting)

@@ -5,16 +5,23 @@ from math import nan
 
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 
 from gaze_dynamics import msg
-from gaze_dynamics.core.records import Face, Readiness, TakeoverReadiness
+from gaze_dynamics.core.records import DriverState, Face, Readiness, TakeoverReadiness
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages.convert import nanoseconds_of
+from gaze_dynamics.nodes.runtime import heartbeat
 from gaze_dynamics.nodes.runtime.heartbeat import Health
-from gaze_dynamics.nodes.stage.outputs import TAKEOVER_SERVICE, FaceOutlet, ReadinessOutlet
+from gaze_dynamics.nodes.stage.outputs import (
+    TAKEOVER_SERVICE,
+    FaceOutlet,
+    ReadinessOutlet,
+    StateOutlet,
+)
 from gaze_dynamics.nodes.topics.publishers import latched
-from gaze_dynamics.pipeline.stages.driver_state import TAKEOVER_READINESS
+from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE, TAKEOVER_READINESS
 from gaze_dynamics.pipeline.stages.face import face_topic
 from gaze_dynamics.srv import CanTakeOver
 from support.drivers import looking
@@ -76,10 +83,14 @@ def test_the_service_stops_trusting_its_own_last_message(ros, outlet):
 @pytest.mark.parametrize("ahead", [SECOND // 2, 3600 * SECOND])
 def test_a_camera_clock_that_runs_ahead_does_not_lengthen_validity(ros, outlet, ahead):
     messages = ros.listen(msg.TakeoverReadiness, TAKEOVER_READINESS.name)
-    outlet.publish(ready(now(ros) + ahead, SECOND // 4))
+    states, stamp = ros.listen(msg.DriverState, DRIVER_STATE.name), now(ros) + ahead
+    outlet.publish(ready(stamp, SECOND // 4))
+    StateOutlet(ros.node, DRIVER_STATE).publish(
+        DriverState(stamp=stamp, valid_until=stamp + SECOND // 4)
+    )
     latest = now(ros) + SECOND // 4
-    ros.wait(lambda: messages)
-    assert nanoseconds_of(messages[0].valid_until) <= latest
+    ros.wait(lambda: messages and states)
+    assert all(nanoseconds_of(each[0].valid_until) <= latest for each in (messages, states))
 
 
 @pytest.mark.parametrize("offset_s", [-3600, 3600])
@@ -110,3 +121,19 @@ def test_without_tf2_msgs_faces_still_come_and_diagnostics_say_so(ros, monkeypat
     outlet.publish(looking(2, position=np.array((0, 0, 0.5))))
     ros.wait(lambda: faces)
     assert health_of(outlet).values["tf"] == "off: tf2_msgs is not installed"
+
+
+def test_an_alert_raises_the_diagnostics_and_names_its_reasons(ros, monkeypatch):
+    monkeypatch.setattr(heartbeat, "PERIOD_S", 0.05)
+    node = ros.session.create_node("driver_state")
+    outlet = StateOutlet(node, DRIVER_STATE)
+    heartbeat.Heartbeat(node, lambda: health_of(outlet))
+    for alert, level, message in (
+        (1, DiagnosticStatus.WARN, "alert 1: asleep, no_face"),
+        (2, DiagnosticStatus.ERROR, "alert 2: asleep, no_face"),
+        (3, DiagnosticStatus.ERROR, "alert 3: asleep, no_face"),
+        (0, DiagnosticStatus.OK, "ok"),
+    ):
+        outlet.publish(DriverState(stamp=1, alert=alert, reasons=("asleep", "no_face")))
+        report = ros.report("driver_state", lambda status, text=message: status.message == text)
+        assert report.level == level

@@ -5,7 +5,7 @@ from math import radians
 import numpy as np
 import pytest
 
-from gaze_dynamics.core.records import Face
+from gaze_dynamics.core.records import Action, Command, Face
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.vision.face.finder import Sighting
 from gaze_dynamics.vision.face.identity import Identity, PassengerCheck
@@ -59,6 +59,17 @@ def test_a_real_driver_keeps_the_number_through_a_cover(face_clip):
     frames = clip_frames(face_clip)[::3]
     faces = play(new_stage(), frames[:15] + [frames[0] * 0] * 20 + frames[10:])
     assert {face.occupant for face in faces} == {1}
+
+
+def test_a_command_makes_the_next_face_a_new_driver_who_must_show_life_afresh(face_clip):
+    frames, stage = clip_frames(face_clip)[::3], new_stage()
+    assert not stage.step(Command(stamp=0, action=Action.NEW_DRIVER))  # nobody was seen yet
+    before = play(stage, frames[:30])[-1]
+    stage.step(Command(stamp=0, action=Action.ACKNOWLEDGE))
+    stage.step(Command(stamp=0, action=Action.NEW_DRIVER))
+    after = play(stage, frames[30:], start=3.0)
+    assert (before.occupant, {face.occupant for face in after}) == (1, {2})
+    assert before.since_life < after[0].since_life == np.inf
 
 
 def refused(poses, side="left", mount_deg=0.0, needed=True):
