@@ -38,7 +38,7 @@ class MinimumRiskNode:
 
     def __init__(self, node: Node) -> None:
         self._service, listing = autoware_types()
-        self._now = lambda: int(node.get_clock().now().nanoseconds)
+        self._clock = node.get_clock()
         self._logger = node.get_logger()
         # Autoware keeps one request for each sender, so the name must outlast a restart.
         self._sender = f"gaze_dynamics{node.get_fully_qualified_name()}"
@@ -60,6 +60,9 @@ class MinimumRiskNode:
         """Leaves a request standing: that this node ends says nothing of the driver."""
         if self._decision.requested:
             self._logger.warning(f"the request of {self._sender} is not cancelled")
+
+    def _now(self) -> int:
+        return int(self._clock.now().nanoseconds)
 
     def _hear(self, _: Topic, record: Record) -> None:
         if isinstance(record, DriverState):

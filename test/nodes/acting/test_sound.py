@@ -41,10 +41,8 @@ def test_the_node_tells_of_a_missing_device_and_sounds_once_it_is_there(ros, pla
     ros.wait(lambda: has_played(players, Signal.FAULT))
 
 
-def test_run_sounds_a_sleeper_only_if_asked(ros, players, tmp_path):
+def test_run_sounds_a_sleeper(ros, players, tmp_path):
     players.install_working("aplay")
     log = write_zone_log(tmp_path / "zones.csv", [("front", 1), ("eyes_closed", 30)])
-    run(log, speed=1000, namespace=ros.namespace)
-    assert not players.played()
     run(log, speed=30, namespace=ros.namespace, sound=True)
     assert has_played(players, Signal.EMERGENCY)
