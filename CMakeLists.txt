@@ -5,7 +5,7 @@ project(gaze_dynamics)
 # Each stage's declaration is a module with the name of its executable.
 file(GLOB stages CONFIGURE_DEPENDS ${PROJECT_NAME}/pipeline/stages/[a-z]*.py)
 list(TRANSFORM stages REPLACE ".*/(.*)[.]py$" "\\1")
-set(NODES camera overlay ${stages})
+set(NODES camera overlay sound minimum_risk ${stages})
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)

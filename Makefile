@@ -57,7 +57,7 @@ $(TOOLS)/installed: cmake/wheel_tools.txt
 
 build/interfaces/%/built: export PATH := $(TOOLS)/bin:$(PATH)
 build/interfaces/%/built: export AMENT_PREFIX_PATH := $(TOOLS)
-build/interfaces/%/built: test/interfaces/CMakeLists.txt test/interfaces/%/msg/* $(TOOLS)/installed
+build/interfaces/%/built: test/interfaces/CMakeLists.txt test/interfaces/%/*/* $(TOOLS)/installed
 	cmake -S test/interfaces -B $(@D)/work -G Ninja --log-level=WARNING -Wno-dev -DPACKAGE=$* \
 	  -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH=$(TOOLS) -DCMAKE_INSTALL_PREFIX=$(CURDIR)/$(@D) \
 	  -DCMAKE_INSTALL_MESSAGE=NEVER -DPython3_EXECUTABLE=$(TOOLS)/bin/python -DPYTHON_INSTALL_DIR=python

@@ -10,7 +10,7 @@ from builtin_interfaces.msg import Time
 from rclpy.serialization import serialize_message
 from rosidl_parser import definition
 
-from gaze_dynamics.core.records import Zone
+from gaze_dynamics.core.records import Action, Zone
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.nodes.topics.types import MESSAGES, installed_class
 
@@ -33,6 +33,8 @@ class Junk:
             message.header.stamp = self._time()
         if getattr(message, "zone", None) == Zone.FRONT:  # that would be a lie, and no fault
             message.zone = int(Zone.LAP)
+        if getattr(message, "action", None) == Action.LEARN_FRONT:  # that would be an order
+            message.action = int(Action.UNKNOWN)
         data: bytes = serialize_message(message)
         place = self._random.randrange(4, min(len(data), 200))
         damaged = data[:place], data[:place] + b"\xff" + data[place + 1 :]

@@ -1,12 +1,12 @@
 """What a stage declares about itself. docs/extending.md shows how to add one."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from gaze_dynamics.core.parameters import Parameters
-from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.records import Action, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.io.results.tables import Table
 from gaze_dynamics.pipeline.topics import Topic
@@ -56,6 +56,13 @@ class Store(NamedTuple):
     write: Callable[[Any], None]
 
 
+class Reply(NamedTuple):
+    """Whether a command has any effect, and what that is or why not."""
+
+    success: bool
+    message: str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Declaration:
     """All that runners, launch files, results and the reference know about a stage."""
@@ -89,6 +96,10 @@ class Declaration:
     store: Callable[[Any, "Config", str], Store | None] | None = None
     # The stage's `problems` are about the present, so its node's diagnostics show them.
     reports_problems: bool = False
+    # The stage has `tune`, so its settings can be changed through ROS parameters while it runs.
+    tunable: bool = False
+    # The commands that its node offers as services. Each gives the reply, from the stage as it is.
+    services: Mapping[Action, Callable[[Any], Reply]] = field(default_factory=dict)
     # Warnings about its settings, to be given once at the start.
     notes: Callable[["Config"], Sequence[str]] = lambda config: ()
 

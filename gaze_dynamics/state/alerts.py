@@ -15,7 +15,7 @@ from gaze_dynamics.state.history import History
 from gaze_dynamics.state.parameters import KMH, StateParameters
 from gaze_dynamics.state.sensing import SIDE_WINDSHIELDS, Sample
 
-_STANDING_KMH = 1.0
+STANDING_KMH = 1.0
 LEVELS = {
     reasons.LONG_DISTRACTION: 1,
     reasons.SHORT_DISTRACTION: 1,
@@ -97,12 +97,16 @@ class Alerts:
         return self.causes | self._drowsy.causes
 
     @property
+    def warns_of_drowsiness(self) -> bool:
+        return bool(self._drowsy.causes)
+
+    @property
     def warns_of_hidden_eyes(self) -> bool:
         return bool(self._eyes_hidden.causes)
 
     def hear(self, vehicle: VehicleState) -> None:
         if not isnan(vehicle.speed):
-            self.moving = abs(vehicle.speed) * KMH >= _STANDING_KMH
+            self.moving = abs(vehicle.speed) * KMH >= STANDING_KMH
             self._standing = not self.moving
 
     def update(

@@ -1,7 +1,12 @@
 """Answers "can the driver take over in time?" from the latest readiness message alone."""
 
-from gaze_dynamics.core.records import Readiness, TakeoverReadiness
+from gaze_dynamics.core.records import DriverState, Readiness, TakeoverReadiness
 from gaze_dynamics.core.stamps import JUMP
+
+
+def is_valid(record: DriverState | TakeoverReadiness, now: int) -> bool:
+    # A message from far ahead was sent before the clock jumped back.
+    return record.stamp - JUMP <= now <= record.valid_until
 
 
 def can_take_over(
@@ -16,8 +21,7 @@ def can_take_over(
         return False, ("invalid_budget",)
     if readiness is None:
         return False, ("no_message",)
-    # A message from far ahead was sent before the clock jumped back.
-    if not readiness.stamp - JUMP <= now <= readiness.valid_until:
+    if not is_valid(readiness, now):
         return False, ("expired",)
     if readiness.readiness != Readiness.READY:
         return False, readiness.reasons or (readiness.readiness.label,)

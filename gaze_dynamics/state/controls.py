@@ -9,7 +9,7 @@ from gaze_dynamics.core.stamps import JUMP, nanoseconds
 _PRESSED = 0.05
 # A resting hand makes a torque or touch sensor flicker. Taking the wheel differs from that in that
 # the hands were clearly off before, and stay on.
-_CLEARLY_OFF, _CLEARLY_ON = nanoseconds(1.0), nanoseconds(0.3)
+CLEARLY_OFF, CLEARLY_ON = nanoseconds(1.0), nanoseconds(0.3)
 
 
 def presses_a_pedal(vehicle: VehicleState) -> bool:
@@ -43,7 +43,7 @@ class Controls:
             self.hands_on_since = inf
         elif self.hands_on_since == inf:
             self.hands_on_since = stamp
-            self._was_clearly_off = stamp - self._hands_off_since >= _CLEARLY_OFF
+            self._was_clearly_off = stamp - self._hands_off_since >= CLEARLY_OFF
         off, manual = vehicle.grip == Grip.HANDS_OFF, vehicle.control_mode == ControlMode.MANUAL
         self._hands_off_since = min(self._hands_off_since, stamp) if off else inf
         self.manual_since = min(self.manual_since, stamp) if manual else inf
@@ -53,7 +53,7 @@ class Controls:
 
     def took_the_wheel(self, after: int, now: int) -> bool:
         """Whether the driver deliberately took hold of the wheel after that time, and holds it."""
-        return self._was_clearly_off and after < self.hands_on_since <= now - _CLEARLY_ON
+        return self._was_clearly_off and after < self.hands_on_since <= now - CLEARLY_ON
 
     def _moves_the_stalk(self, vehicle: VehicleState) -> bool:
         before, signal = self._before.turn_signal, vehicle.turn_signal

@@ -136,6 +136,10 @@ class DriverMonitor(Stage):
         self._history = History(self._parameters, self._drive_side, self._shut_below, now)
         self._alerts.restart_clock()
 
+    @property
+    def alerts(self) -> Alerts:
+        return self._alerts
+
     def memory(self) -> Memory | None:
         """The state to pass to `recall` after a restart; None if there is nothing to keep."""
         signs, causes = self._history.drowsiness, self._alerts.causes

@@ -9,6 +9,7 @@ from gaze_dynamics.core.angles import gaze_angles, head_angles
 from gaze_dynamics.core.mount import CABIN_FRAME, Mount
 from gaze_dynamics.core.parameters import parameter
 from gaze_dynamics.core.records import (
+    Command,
     ControlMode,
     EyeState,
     Face,
@@ -77,7 +78,11 @@ class ZoneClassifier(Stage):
         self._vehicle: VehicleState | None = None
         self._frame_id = ""
 
-    def step(self, record: Face | VehicleState) -> Sequence[Record]:
+    def step(self, record: Face | VehicleState | Command) -> Sequence[Record]:
+        if isinstance(record, Command):
+            for front in self._fronts.values():
+                front.obey(record.action)
+            return ()
         if isinstance(record, VehicleState):
             self._vehicle = record
             return ()

@@ -18,7 +18,7 @@ from gaze_dynamics.nodes.topics.publishers import ImagePublisher, RecordPublishe
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import Topic, is_foreign
+from gaze_dynamics.pipeline.topics import COMMAND, Topic, is_foreign
 
 _DELIVERY_TIMEOUT_S = 30.0
 _DISCOVERY_S = 0.5
@@ -71,7 +71,8 @@ class Player:
         """
 
         def check() -> None:
-            for name in map(self._node.resolve_topic_name, (topic.name for topic in self._ours)):
+            only_ours = (topic.name for topic in self._ours if topic != COMMAND)
+            for name in map(self._node.resolve_topic_name, only_ours):
                 if self._node.count_publishers(name) > 1:
                     raise InputError(
                         f"{name}: another process publishes it too, and its readers would get "

@@ -11,6 +11,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.records import (
+    Command,
     Intrinsics,
     Transforms,
 )
@@ -62,14 +63,15 @@ class Subscription:
         self._type = ""
         self._subscription: Any = None
         self._sequence: int | None = None
-        # Any node may publish transforms, so gaps in their sequence numbers do not mean losses.
-        self._shared = issubclass(topic.record, Transforms)
+        # Any node may publish these, so gaps in their sequence numbers do not mean losses.
+        self._shared = issubclass(topic.record, Transforms | Command)
         self._followed = is_foreign(topic) or topic.optional
+        # What is sent only once would be lost while we look for its publisher.
+        if not self._followed or (Trait.SPORADIC in self._traits and not is_foreign(topic)):
+            self._subscribe(message_name(topic.record), QoSProfile(depth=RECORD_DEPTH))
         if self._followed:
             self._follow()
             steady_timer(node, _LOOK_FOR_PUBLISHERS_S, self._follow)
-        else:
-            self._subscribe(message_name(topic.record), QoSProfile(depth=RECORD_DEPTH))
 
     def mismatches(self) -> list[str]:
         """What is wrong with the topic's publishers."""

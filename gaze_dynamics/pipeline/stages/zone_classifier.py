@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gaze_dynamics.core.records import (
+    Action,
     Face,
     GazeSample,
     GazeZone,
@@ -26,6 +27,7 @@ from gaze_dynamics.io.results.tables import (
 )
 from gaze_dynamics.pipeline.declaration import (
     Declaration,
+    Reply,
     Store,
     Wiring,
 )
@@ -40,6 +42,7 @@ from gaze_dynamics.pipeline.rig import (
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.topics import (
+    COMMAND,
     Topic,
 )
 from gaze_dynamics.zones.calibration import Calibration
@@ -107,6 +110,12 @@ def _front_store(classifier: ZoneClassifier, config: Config, _: str) -> Store | 
     )
 
 
+def _learn_front(classifier: ZoneClassifier) -> Reply:
+    if classifier.front.is_fixed:
+        return Reply(False, "Front is fixed by `adapt: false`")
+    return Reply(True, "learning Front; the driver is not ready until manual driving confirms it")
+
+
 _COLUMNS: list[Column[GazeZone]] = [
     TIME,
     TextColumn("zone", lambda gaze: gaze.zone.label),
@@ -127,11 +136,12 @@ STAGE = Declaration(
     name="zone_classifier",
     settings=ZoneParameters,
     docs="zones.md",
-    wiring=lambda _: [Wiring((DRIVER_FACE, VEHICLE_STATE), (GAZE_ZONE, GAZE_SAMPLE))],
+    wiring=lambda _: [Wiring((DRIVER_FACE, VEHICLE_STATE, COMMAND), (GAZE_ZONE, GAZE_SAMPLE))],
     load=lambda _, loading: _builder(loading.config),
     tables=(Table("zones.csv", GazeZone, _COLUMNS),),
     still=_still,
     store=_front_store,
     notes=outdated_files,
+    services={Action.LEARN_FRONT: _learn_front},
     reports_problems=True,
 )
