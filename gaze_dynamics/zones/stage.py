@@ -10,6 +10,7 @@ from gaze_dynamics.core.mount import CABIN_FRAME, Mount
 from gaze_dynamics.core.parameters import parameter
 from gaze_dynamics.core.records import (
     Body,
+    Command,
     ControlMode,
     EyeState,
     Face,
@@ -80,9 +81,13 @@ class ZoneClassifier(Stage):
         self._bodies = Bodies()
         self._frame_id = ""
 
-    def step(self, record: Face | Body | VehicleState) -> Sequence[Record]:
+    def step(self, record: Face | Body | VehicleState | Command) -> Sequence[Record]:
         if isinstance(record, Body):
             self._bodies.add(record)
+            return ()
+        if isinstance(record, Command):
+            for front in self._fronts.values():
+                front.obey(record.action)
             return ()
         if isinstance(record, VehicleState):
             self._vehicle = record

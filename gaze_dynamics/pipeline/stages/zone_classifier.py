@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gaze_dynamics.core.records import (
+    Action,
     Face,
     GazeSample,
     GazeZone,
@@ -27,6 +28,7 @@ from gaze_dynamics.io.results.tables import (
 )
 from gaze_dynamics.pipeline.declaration import (
     Declaration,
+    Reply,
     Store,
     Wiring,
 )
@@ -42,6 +44,7 @@ from gaze_dynamics.pipeline.stages.body import body_topic
 from gaze_dynamics.pipeline.stages.perspective_selector import DRIVER_FACE
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE
 from gaze_dynamics.pipeline.topics import (
+    COMMAND,
     Topic,
 )
 from gaze_dynamics.zones.calibration import Calibration
@@ -58,7 +61,7 @@ _SAVE_FRONT_EVERY_S = 10.0
 
 def _wiring(config: Config) -> Iterator[Wiring]:
     bodies = (replace(body_topic(camera), optional=True) for camera in config.cameras)
-    yield Wiring((DRIVER_FACE, VEHICLE_STATE, *bodies), (GAZE_ZONE, GAZE_SAMPLE))
+    yield Wiring((DRIVER_FACE, VEHICLE_STATE, COMMAND, *bodies), (GAZE_ZONE, GAZE_SAMPLE))
 
 
 def build_zone_classifier(
@@ -114,6 +117,12 @@ def _front_store(classifier: ZoneClassifier, config: Config, _: str) -> Store | 
     )
 
 
+def _learn_front(classifier: ZoneClassifier) -> Reply:
+    if classifier.front.is_fixed:
+        return Reply(False, "Front is fixed by `adapt: false`")
+    return Reply(True, "learning Front; the driver is not ready until manual driving confirms it")
+
+
 _COLUMNS: list[Column[GazeZone]] = [
     TIME,
     TextColumn("zone", lambda gaze: gaze.zone.label),
@@ -142,5 +151,6 @@ STAGE = Declaration(
     still=_still,
     store=_front_store,
     notes=outdated_files,
+    services={Action.LEARN_FRONT: _learn_front},
     reports_problems=True,
 )
