@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 from time import monotonic_ns
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import cv2
@@ -250,16 +250,20 @@ def _device(source: Path | str) -> str | None:
 class VideoWriter:
     """Writes BGR frames as an H.264 video that keeps their uneven timing.
 
-    The first frame sets the size. A jump of the clock becomes a cut.
+    The first frame sets the size, and one of another shape gets black bars. A jump of the clock
+    becomes a cut. With 0 `threads`, the encoder uses every core.
     """
 
-    def __init__(self, path: Path, first: Frame) -> None:
-        self._container = av.open(str(path.absolute()), "w")
+    def __init__(self, file: Path | BinaryIO, first: Frame, threads: int = 0) -> None:
+        target = str(file.absolute()) if isinstance(file, Path) else file
+        self._container = av.open(target, "w", format="mp4")
         self._stream = self._container.add_stream("libx264", options={"preset": "ultrafast"})
         height, width = first.pixels.shape[:2]
         self._size = width + width % 2, height + height % 2  # 4:2:0 needs even sides
         codec = self._stream.codec_context
         codec.width, codec.height = self._size
+        codec.thread_count = threads
+        self._aspect = width / height
         self._unit = codec.time_base = Fraction(1, _TICKS_PER_SECOND)
         self._stamp = first.stamp
         self._elapsed = 0
@@ -269,7 +273,7 @@ class VideoWriter:
         step, self._stamp = frame.stamp - self._stamp, frame.stamp
         self._elapsed += step if 0 <= step <= _LONGEST_PAUSE else _STEP_AT_JUMP
         self._ticks = max(self._ticks + 1, self._elapsed * _TICKS_PER_SECOND // SECOND)
-        planes = cv2.cvtColor(cv2.resize(frame.pixels, self._size), cv2.COLOR_BGR2YUV_I420)
+        planes = cv2.cvtColor(self._fitted(frame.pixels), cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes.astype("uint8", copy=False), format="yuv420p")
         picture.pts, picture.time_base = self._ticks, self._unit
         self._container.mux(self._stream.encode(picture))
@@ -277,3 +281,10 @@ class VideoWriter:
     def close(self) -> None:
         with self._container:
             self._container.mux(self._stream.encode(None))
+
+    def _fitted(self, pixels: Pixels) -> Any:
+        (width, height), wider = self._size, pixels.shape[1] / pixels.shape[0] / self._aspect
+        across = int(width * max(1 - wider, 0) / 2)
+        down = int(height * max(1 - 1 / wider, 0) / 2)
+        inner = cv2.resize(pixels, (width - 2 * across, height - 2 * down))
+        return cv2.copyMakeBorder(inner, down, down, across, across, cv2.BORDER_CONSTANT)

@@ -1,10 +1,12 @@
 """A folder of results that overwrites nothing without consent, and marks unfinished runs."""
 
 import json
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from threading import RLock
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
@@ -28,13 +30,17 @@ def not_ours(file: Path) -> InputError:
     )
 
 
+def cannot_write(folder: Path, error: OSError) -> InputError:
+    return InputError(f"{folder}: cannot write results: {error.strerror}")
+
+
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
     """Turn an OSError from writing in `folder` into an InputError."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"{folder}: cannot write results: {error.strerror}") from error
+        raise cannot_write(folder, error) from error
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
@@ -87,6 +93,8 @@ class ResultFolder:
         self._names = SUMMARY_FILE, *names
         self._overwrite = overwrite
         self._files = [SUMMARY_FILE]
+        self._listing = RLock()  # clips are claimed in another thread
+        self._synced: dict[str, tuple[int, int]] = {}
         self._inputs = {file.resolve() for file in inputs}
         self._check()
 
@@ -118,10 +126,29 @@ class ResultFolder:
 
     def claim(self, name: str) -> Path:
         """List one of `names` in the summary, and return the path at which to write it."""
-        self._files.append(name)
-        self.write_summary({"complete": False})
+        with self._listing:
+            self._files.append(name)
+            self.write_summary({"complete": False})
         (self.path / name).unlink(missing_ok=True)  # never write through a link
         return self.path / name
+
+    def release(self, name: str) -> None:
+        """Delete a claimed file. The next summary no longer lists it."""
+        (self.path / name).unlink(missing_ok=True)
+        with self._listing:
+            self._files.remove(name)
+
+    def sync(self) -> None:
+        """Return once all that the claimed files were given would outlast a power cut."""
+        for name in self._files.copy():
+            with suppress(FileNotFoundError):  # not yet created, or already deleted
+                status = (self.path / name).stat()
+                if self._synced.get(name) != (version := (status.st_size, status.st_mtime_ns)):
+                    _sync(self.path / name)
+                    self._synced[name] = version
+        with suppress(OSError):  # not every file system can sync a folder
+            _sync(self.path)
+            _sync(self.path.parent)
 
     def write_summary(self, summary: Mapping[str, Any]) -> dict[str, Any]:
         """Write the summary atomically, with the list of files added, and return its content."""
@@ -150,3 +177,11 @@ class ResultFolder:
             raise InputError(
                 f"{self.path}: already holds {present[0].name}; --overwrite replaces results"
             )
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

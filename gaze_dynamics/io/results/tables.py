@@ -130,5 +130,8 @@ class TableWriter:
         self._write(row)
         self.rows += 1
 
+    def flush(self) -> None:
+        self._file.flush()
+
     def close(self) -> None:
         self._file.close()

@@ -26,6 +26,7 @@ from gaze_dynamics.report.warnings import Warnings
 BAG_FILE = "results.mcap"
 
 CALIBRATION_FILE, VIDEO_FILE = "calibration.yaml", "annotated_{}.mp4"
+CLIP_FILE = "alert_{}.mp4"
 _FILES = (
     *(table.file for table in TABLES.values()),
     *(archive.file for archive in ARCHIVES),
@@ -33,7 +34,7 @@ _FILES = (
 )
 ANALYZE = Author(
     ("simulated", "rows", "zone_shares"),
-    (*_FILES, BAG_FILE, CALIBRATION_FILE, VIDEO_FILE.format("*")),
+    (*_FILES, BAG_FILE, CALIBRATION_FILE, VIDEO_FILE.format("*"), CLIP_FILE.format("*")),
 )
 _Keeper = Callable[[Any], None]
 _NOTABLE_S = 5
@@ -60,6 +61,10 @@ class ResultBag(AbstractContextManager["ResultBag"]):
             self._writer.add(topic.name, record, topic.latched)
         except InputError:
             self._warn(f"{BAG_FILE} lacks the records whose time does not fit in a ROS stamp")
+
+    def flush(self) -> None:
+        if self._writer:
+            self._writer.flush()
 
     def __exit__(self, *_: object) -> None:
         if self._writer:
@@ -111,6 +116,7 @@ class Results(AbstractContextManager["Results"]):
         self._hold = ExitStack()
         self._files = ExitStack()
         self._tables: dict[type[Record], TableWriter] = {}
+        self._archive_writers: list[RecordWriter] = []
         self._keepers: dict[tuple[str, type[Record]], _Keeper] = {}
         self._archives = {archive.topic(config).name: archive for archive in ARCHIVES}
         self._clock = RecordingClock()
@@ -127,6 +133,13 @@ class Results(AbstractContextManager["Results"]):
 
     def __call__(self, topic: Topic, record: Record) -> None:
         (self._keepers.get((topic.name, type(record))) or self._start(topic, record))(record)
+
+    def flush(self) -> None:
+        """Hand all the rows so far to the operating system."""
+        for table in self._tables.values():
+            table.flush()
+        for archive in self._archive_writers:
+            archive.flush()
 
     def describe(self, config: Config, sources: Sequence[Source] = ()) -> None:
         """Record the settings and each source's counts.
@@ -195,9 +208,9 @@ class Results(AbstractContextManager["Results"]):
     def _archive_keeper(self, archive: Archive) -> _Keeper:
         @cache
         def writer() -> RecordWriter:
-            return self._files.enter_context(
-                closing(archive.writer(self.folder.claim(archive.file)))
-            )
+            opened = archive.writer(self.folder.claim(archive.file))
+            self._archive_writers.append(self._files.enter_context(closing(opened)))
+            return opened
 
         def keep(record: Record) -> None:
             if not archive.is_empty(record):

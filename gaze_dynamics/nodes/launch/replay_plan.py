@@ -14,6 +14,7 @@ from gaze_dynamics.jobs.recording.merge import Recording
 from gaze_dynamics.jobs.recording.open import open_recording
 from gaze_dynamics.jobs.settings import run_settings
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
+from gaze_dynamics.nodes.run.recorder import with_clips
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
 from gaze_dynamics.nodes.topics.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import Config
@@ -32,12 +33,14 @@ def plan_replay(
 ) -> list[dict[str, Any]]:
     """Return each process's `executable`, `name` and `parameters`. The player comes last.
 
-    `settings` are the arguments of `run_settings`, and `player` holds the player's parameters. The
-    bag's contents decide which sensors are enabled. The resulting settings are written to one file
-    in the folder `scratch`, which every process reads.
+    `settings` are the arguments of `run_settings`, and `player` holds the player's parameters and
+    any `clips_mb`. The bag's contents decide which sensors are enabled. The resulting settings are
+    written to one file in the folder `scratch`, which every process reads.
     """
     require_private_topics()
+    player = dict(player)
     given = run_settings(**{"config": None, **settings})
+    given = with_clips(given, player.pop("clips_mb", None), player.get("record"))
     with open_bag(Path(player["bag"]), given, lambda _: None) as recording:
         config = _with_rectified_topics(recording)
         fed = downstream(build_graph(recording.config), recording.topics)

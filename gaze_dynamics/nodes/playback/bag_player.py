@@ -1,7 +1,7 @@
 """Plays a bag's own messages to nodes in other processes, on simulated time."""
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -10,26 +10,20 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
 
 from gaze_dynamics.core.errors import InputError, Warn
-from gaze_dynamics.core.records import (
-    Cloud,
-    DriverState,
-    Frame,
-    Objects,
-    Record,
-    TakeoverReadiness,
-)
+from gaze_dynamics.core.records import Cloud, Frame, Objects
 from gaze_dynamics.io.bags.definitions import ros2_name
 from gaze_dynamics.io.bags.reader import BagMessage
 from gaze_dynamics.io.messages.convert import record_from
 from gaze_dynamics.jobs.recording.bag_sources import BagSource
 from gaze_dynamics.jobs.recording.merge import Recording
+from gaze_dynamics.jobs.results.arrivals import OnMonitorClock, Reassembler, outside_topics
 from gaze_dynamics.nodes.playback.clock import Pace, SimClock
 from gaze_dynamics.nodes.runtime.session import Session
+from gaze_dynamics.nodes.stage.inputs import Input
 from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publisher_of
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
 from gaze_dynamics.pipeline.topics import Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
@@ -80,9 +74,13 @@ class BagPlayer:
         self._awaited: set[Topic] = set()
         self._heard: Counter[Topic] = Counter()
         self._unanswered: Counter[str] = Counter()
-        self._states: deque[Record] = deque(maxlen=RECORD_DEPTH)
-        self._readiness: deque[tuple[Topic, Record]] = deque(maxlen=RECORD_DEPTH)
         own = [topic for topic in self._topics.values() if not is_foreign(topic)]
+        # A planner under test may publish what the bag lacks, and clips need the pictures.
+        outside = [topic for topic in outside_topics(specs, recording.config) if topic not in own]
+        self._reassembler = Reassembler(lambda topic, record: self.sink(topic, record))
+        self._take = OnMonitorClock(self._reassembler, outside)
+        for topic in outside:
+            Input(node, topic, self._take).subscribe()
         for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
             listen = partial(self._on_output, topic)
             node.create_subscription(message_class(topic.record), topic.name, listen, RECORD_DEPTH)
@@ -116,6 +114,7 @@ class BagPlayer:
         for answer in list(self._awaited):
             self._await(answer)
         self._drain()
+        self._reassembler.finish()
         self._clock.run_out()
         for name, count in self._unanswered.items():
             self._warn(f"{name}: no answer to {count} messages; see the node's diagnostics")
@@ -168,22 +167,4 @@ class BagPlayer:
         except InputError as error:
             self._warn(f"{topic.name}: {error}")
             return
-        if isinstance(record, DriverState):
-            self._states.append(record)
-        elif isinstance(record, TakeoverReadiness):
-            self._readiness.append((topic, record))
-        else:
-            self.sink(topic, record)
-        self._pair()
-
-    def _pair(self) -> None:
-        """Match states and readiness by stamp: they form one table row, but arrive in any order."""
-        states, readiness = self._states, self._readiness
-        while states and readiness:
-            if states[0].stamp == readiness[0][1].stamp:
-                self.sink(DRIVER_STATE, states.popleft())
-                self.sink(*readiness.popleft())
-            elif states[0].stamp < readiness[0][1].stamp:
-                states.popleft()
-            else:
-                readiness.popleft()
+        self._take(topic, record)

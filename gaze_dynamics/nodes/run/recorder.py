@@ -1,17 +1,19 @@
-"""What `--record` saves: the tables and report of `analyze`, and its bag."""
+"""What `--record` saves: the tables and report of `analyze`, its bag, and any clips."""
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gaze_dynamics.core.records import Record
+from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.text import printable
 from gaze_dynamics.jobs.recording.merge import Recording
-from gaze_dynamics.jobs.results.writer import BAG_FILE, ResultBag, Results, files_in, title_of
+from gaze_dynamics.jobs.results.arrivals import OnMonitorClock, outside_topics
+from gaze_dynamics.jobs.results.recorder import Recorder
+from gaze_dynamics.nodes.stage.group import NodeGroup
 from gaze_dynamics.pipeline.config import Config
+from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import Topic
 from gaze_dynamics.report.warnings import Warnings
 
 
@@ -25,32 +27,42 @@ def recorder(
     recording: Recording | None = None,
 ) -> Iterator[Sink]:
     """Yield a sink that writes the results to `folder`. `files` are the inputs of `recording`."""
-    if recording:
-        recording.check_output(folder)
-    results = Results(
-        folder,
-        title=title_of(files) if files else "Live drive",
-        overwrite=overwrite,
-        inputs=[*files, *(recording.bag_files if recording else ()), *files_in(config)],
-        extra_files=[BAG_FILE],
-        warnings=warn,
-        config=config,
-        recording=recording,
+    sink = Recorder(
+        folder, config, warn, _print_warning, overwrite=overwrite, files=files, recording=recording
     )
-    with results, ResultBag(results.folder, warn) as bag:
+    with sink.opened():
+        yield sink
+    print(printable(f"Report: {sink.results.report}"))
 
-        def sink(topic: Topic, record: Record) -> None:
-            results(topic, record)
-            bag(topic, record)
 
-        try:
-            yield sink
-        finally:
-            results.describe(config, recording.sources if recording else ())
-            results.facts["partial"] = bool(recording and recording.partial)
-    print(printable(f"Report: {results.report}"))
+def with_outside_inputs(
+    sink: Sink, nodes: NodeGroup, specs: Sequence[NodeSpec], config: Config
+) -> Sink:
+    """Let `sink` hear what live nodes take from outside. Send their outputs to the result."""
+    topics = outside_topics(specs, config)
+    stamped = OnMonitorClock(sink, topics)
+    # Where several nodes take a topic, the last one counts, which is the one that gives the state.
+    inputs = {topic: item for node in nodes.nodes for topic, item in node.inputs.items()}
+    for topic in topics:
+        inputs[topic].listeners.append(stamped)
+    return stamped
+
+
+def with_clips(config: Config, clips_mb: float | str | None, record: object) -> Config:
+    """The settings, with the budget for clips that an argument gives."""
+    if clips_mb is None:
+        return config
+    config = config.with_sensor("clips", {"budget_mb": clips_mb})
+    if config.clips.budget_mb and not record:
+        raise InputError("clips are kept among the results, so also name a folder to record in")
+    return config
 
 
 def print_warnings(warnings: Warnings) -> None:
     for text in warnings.listed():
+        _print_warning(text)
+
+
+def _print_warning(text: str) -> None:
+    with suppress(OSError):  # the log may be on the disk that is full
         print(printable(f"warning: {text}"), file=sys.stderr)

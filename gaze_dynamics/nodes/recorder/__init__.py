@@ -1,0 +1,1 @@
+"""The node that writes the results of nodes in other processes."""
