@@ -45,7 +45,9 @@ def with_outside_inputs(
     inputs = {topic: item for node in nodes.nodes for topic, item in node.inputs.items()}
     for topic in topics:
         inputs[topic].listeners.append(stamped)
-    return stamped
+    # A node of ours may publish such a topic too, and that record must not be heard twice.
+    heard = set(topics)
+    return lambda topic, record: None if topic in heard else stamped(topic, record)
 
 
 def with_clips(config: Config, clips_mb: float | str | None, record: object) -> Config:

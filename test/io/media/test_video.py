@@ -186,7 +186,7 @@ def test_a_written_video_keeps_timing_through_jumps_and_size_changes(tmp_path):
     writer.close()
     written, _ = read(tmp_path / "a.mp4")
     assert milliseconds(written) == [0, 50, 200, 233, 333, 367]
-    assert written[-1].pixels.mean() == pytest.approx(200, abs=4)
+    assert written[-1].pixels[:, 4:-4].mean() == pytest.approx(200, abs=4)  # between the bars
 
 
 @pytest.mark.parametrize("suffix", [".bmp", ".png", ".JPG"])

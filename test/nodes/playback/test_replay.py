@@ -142,6 +142,13 @@ def test_a_stopped_player_keeps_what_it_recorded(ros, tmp_path):
     assert 0 < stored(tmp_path / "out")["/vehicle/state"].messages < 998
 
 
+def test_the_player_is_told_to_keep_clips_through_the_settings(tmp_path):
+    bag = write_bag(tmp_path / "a", [("/ir", t, image(shade(0), t=t)) for t in (1, 2)])
+    given = {"bag": str(bag), "record": "out", "clips_mb": "5"}
+    parameters = plan_replay({}, given, str(tmp_path))[-1]["parameters"]
+    assert "clips_mb" not in parameters and load_config(parameters["config"]).clips.budget_mb == 5
+
+
 def test_the_plan_refuses_what_is_no_bag(face_clip, tmp_path):
     with pytest.raises(InputError, match="not a bag"):
         plan_replay({}, {"bag": str(face_clip)}, str(tmp_path))
