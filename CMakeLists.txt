@@ -32,6 +32,7 @@ function(install_script name module call)
 endfunction()
 
 install_script(gaze-dynamics cli.main "main()" bin lib/${PROJECT_NAME})
+install_script(recorder nodes.recorder.main "main()" lib/${PROJECT_NAME})
 install_script(replay nodes.playback.replay "main()" lib/${PROJECT_NAME})
 foreach(node ${NODES})
   install_script(${node} nodes.main "main(\"${node}\")" lib/${PROJECT_NAME})

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gaze_dynamics.io.messages.sensors import SENSOR_TYPES
+from gaze_dynamics.pipeline.clips import ClipSettings
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.graph import build_graph
@@ -153,6 +154,7 @@ def settings_page() -> Iterator[str]:
     sensors = {"eye_tracker": EyeTracker, "can": CanBus, "lidar": Lidar, "autoware": Autoware}
     for key, sensor in sensors.items():
         yield parameters(f"`{key}`", sensor)
+    yield parameters("`clips`", ClipSettings)
     for spec in build_graph(EVERY_SENSOR):
         yield parameters(f"`{spec.kind}`", spec.declaration.settings)
     yield "## Other files\n"

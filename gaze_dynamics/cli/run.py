@@ -26,6 +26,12 @@ def run(
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write the results of analyze.")
     ] = None,
+    clips_mb: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MB", help="With --record, keep video of each alert, up to this size."
+        ),
+    ] = None,
     overwrite: Overwrite = False,
     namespace: Annotated[str, typer.Option(help="ROS namespace of the nodes and topics.")] = "",
     speed: Annotated[
@@ -45,6 +51,7 @@ def run(
         dbc=dbc,
         frame_rate_hz=frame_rate,
         record=record,
+        clips_mb=clips_mb,
         overwrite=overwrite,
         namespace=namespace,
         speed=speed,

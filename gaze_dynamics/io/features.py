@@ -68,9 +68,13 @@ class _BlockWriter:
         np.save(self._file, np.array([self._version], _HEADER), allow_pickle=False)
         self._rows: list[tuple[Any, ...]] = []
 
+    def flush(self) -> None:
+        self._flush(least=1)
+        self._file.flush()
+
     def close(self) -> None:
         with self._file:
-            self._flush(least=1)
+            self.flush()
 
     def _flush(self, least: int = _BLOCK) -> None:
         if len(self._rows) >= least:

@@ -10,6 +10,7 @@ from gaze_dynamics.core.mount import Mount
 from gaze_dynamics.core.parameters import DriveSide, Parameters, parameter
 from gaze_dynamics.io.settings import SettingsPath, check_settings, read_settings
 from gaze_dynamics.io.trackers.columns import Columns
+from gaze_dynamics.pipeline.clips import ClipSettings
 from gaze_dynamics.pipeline.sensors import (
     EYE,
     ROAD,
@@ -61,6 +62,7 @@ class Config(_StageBlocks):
     event_model: SettingsPath | None = parameter(None, "Replaces the shipped eye-event model")
     task_model: SettingsPath | None = parameter(None, "Replaces the shipped task model")
     takeover_model: SettingsPath | None = parameter(None, "Times from `train takeover`")
+    clips: ClipSettings = parameter(ClipSettings(), "Video of each alert, among recorded results")
 
     @model_validator(mode="after")
     def _distinct_sensors(self) -> "Config":

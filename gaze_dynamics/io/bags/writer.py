@@ -80,14 +80,14 @@ class BagWriter:
         self._pending.append((channel, channel.log_time, data))
         self._pending_bytes += len(data)
         if self._pending_bytes >= _CHUNK_BYTES or time.monotonic() >= self._flush_at:
-            self._flush()
+            self.flush()
 
     def close(self) -> None:
         with self._file, self._worker:
-            self._flush()
+            self.flush()
             self._worker.submit(self._writer.finish).result()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         self._pending_bytes, self._flush_at = 0, time.monotonic() + FLUSH_S
         self._worker.submit(self._write_pending).result()
 

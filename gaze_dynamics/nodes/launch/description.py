@@ -21,7 +21,7 @@ from gaze_dynamics.nodes import LAUNCHER_VARIABLE
 from launch import LaunchContext, LaunchDescription
 
 _RESPAWN_DELAY_S = 1.0
-_REPORT_S = "30"  # time for the player to write its report after Ctrl-C
+_REPORT_S = "30"  # time for a recorder to write its report after Ctrl-C
 _SETTINGS = {
     "config": "Settings file",
     "drive_side": "left or right; empty follows the settings",
@@ -49,10 +49,11 @@ _SENSOR_SETTINGS = {
 _REPLAY_SETTINGS = _SETTINGS | {
     name: _SENSOR_SETTINGS["can"][name][1] for name in ("dbc", "vehicle")
 }
-_PLAYER_SETTINGS = {
+_RECORDER_SETTINGS = {
     "record": "Folder for the tables, the report and the bag of outputs",
-    "speed": "Times real time, if the nodes keep up",
+    "clips_mb": "With `record`, the megabytes for video of the alerts; empty follows the settings",
 }
+_PLAYER_SETTINGS = _RECORDER_SETTINGS | {"speed": "Times real time, if the nodes keep up"}
 _SWITCH = {"default_value": "false", "choices": ["true", "false", "True", "False"]}
 
 
@@ -72,6 +73,7 @@ def monitor_launch(
     }
     for sensor in sensors:
         described |= {name: text for name, (_, text) in _SENSOR_SETTINGS[sensor].items()}
+    described |= _RECORDER_SETTINGS
     described["overlay_camera"] = "The cabin camera that the overlay shows; empty is the first"
 
     def nodes(context: LaunchContext) -> list[Node]:
@@ -86,6 +88,7 @@ def monitor_launch(
                 if (values := _sensor_settings(sensor, given)) or sensor in always
             },
             overlay=given["overlay_camera"] if given["overlay"].lower() == "true" else None,
+            **{key: given[key] for key in _RECORDER_SETTINGS if given[key]},
         )
         sim_time = {"use_sim_time": given["use_sim_time"].lower() == "true"}
         respawn = {"respawn": True, "respawn_delay": _RESPAWN_DELAY_S}
@@ -147,6 +150,8 @@ def replay_launch() -> LaunchDescription:
 
 def _node(process: Mapping[str, Any], namespace: str, more: Mapping[str, Any], **how: Any) -> Node:
     """Turn one process of a plan into a launch action, adding the parameters in `more`."""
+    if process["executable"] == "recorder":
+        how["sigterm_timeout"] = _REPORT_S
     return Node(
         package="gaze_dynamics",
         executable=process["executable"],

@@ -11,6 +11,8 @@ from gaze_dynamics.io.messages.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
+from gaze_dynamics.nodes.recorder.main import plan_recorder
+from gaze_dynamics.nodes.run.recorder import with_clips
 from gaze_dynamics.nodes.runtime.parameters import sensor_parameters
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
 from gaze_dynamics.nodes.topics.subscriptions import readable_types
@@ -24,6 +26,8 @@ def plan_launch(
     cameras: Mapping[str, Mapping[str, str]],
     sensors: Mapping[str, Mapping[str, str]] | None = None,
     overlay: str | None = None,
+    record: str = "",
+    clips_mb: str | None = None,
 ) -> list[dict[str, Any]]:
     """Return each node's `executable`, `name` and `parameters`.
 
@@ -39,6 +43,7 @@ def plan_launch(
         config = config.changed(drive_side=settings["drive_side"])
     for block, values in sensors.items():
         config = config.with_sensor(block, values)
+    config = with_clips(config, clips_mb, record)
     first = next(iter(config.cameras))
     given = {name or first: own for name, own in cameras.items() if own}
     for name, own in given.items():
@@ -79,6 +84,8 @@ def plan_launch(
         if overlay and overlay not in config.cameras:
             raise InputError(f"overlay: no camera {overlay!r} among {', '.join(config.cameras)}")
         plan.append(process("overlay", "overlay", overlay or first))
+    if record:
+        plan.append(plan_recorder(config, settings, record))
     return plan
 
 

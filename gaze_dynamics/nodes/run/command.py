@@ -16,7 +16,12 @@ from gaze_dynamics.nodes.dds.settings import picture_profile
 from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.run.live import sort_inputs, start_live
-from gaze_dynamics.nodes.run.recorder import print_warnings, recorder
+from gaze_dynamics.nodes.run.recorder import (
+    print_warnings,
+    recorder,
+    with_clips,
+    with_outside_inputs,
+)
 from gaze_dynamics.nodes.run.terminal import Output
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session, warm_up
 from gaze_dynamics.pipeline.config import Settings
@@ -34,6 +39,7 @@ def run(
     dbc: Path | str | None = None,
     frame_rate_hz: float | None = None,
     record: Path | str | None = None,
+    clips_mb: float | None = None,
     overwrite: bool = False,
     speed: float = 1.0,
     duration_s: float | None = None,
@@ -44,10 +50,11 @@ def run(
     `inputs` are either devices and streams, or files; without any, the cameras in the settings are
     used. Files play on simulated time at `speed` times real time, and slow down rather than drop
     anything. `record` is a folder in which to write the same results as `analyze` does. `role`,
-    `vehicle`, `dbc` and `frame_rate_hz` mean the same as in `analyze`.
+    `vehicle`, `dbc` and `frame_rate_hz` mean the same as in `analyze`. `clips_mb` is the disk space
+    for video clips of the alerts, among those results.
     """
     pace = Pace(speed)
-    settings = run_settings(config, drive_side, vehicle, dbc)
+    settings = with_clips(run_settings(config, drive_side, vehicle, dbc), clips_mb, record)
     given = [inputs] if isinstance(inputs, Path | str) else inputs
     settings, files = sort_inputs(settings, list(map(str, given)), role)
     limit_s = inf if duration_s is None else duration_s
@@ -83,6 +90,8 @@ def run(
             output.results = stack.enter_context(
                 recorder(Path(record), settings, warn, overwrite, files, recording)
             )
+            if not recording:
+                output.results = with_outside_inputs(output.results, nodes, specs, settings)
         if not recording:
             session.spin(limit_s)
             nodes.finish()

@@ -1,5 +1,7 @@
 """The terminal output of `run` and the demo: a line whenever one of the answers changes."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from gaze_dynamics.core.records import (
@@ -98,7 +100,8 @@ class Output:
         self._print(stamp, f"{self._zone:<24} {self._forecast}{alarm}")
 
     def _print(self, stamp: int, text: str) -> None:
-        print(f"{seconds(stamp - (self._origin or 0)):8.1f} s  {text}", flush=True)
+        with suppress(OSError):  # a log on a full disk must not stop the monitor
+            print(f"{seconds(stamp - (self._origin or 0)):8.1f} s  {text}", flush=True)
 
 
 def _zone_text(record: GazeZone) -> str:

@@ -31,6 +31,7 @@ class Input:
         self.topic = topic
         self.name: str = node.resolve_topic_name(topic.name)
         self.received = 0
+        self.listeners: list[Callable[[Topic, Record], None]] = []  # each hears what `take` gets
         self._node = node
         self._now = node.get_clock().now
         self._take = take
@@ -63,7 +64,13 @@ class Input:
         """Pass on a record whose stamp has already been checked."""
         self._heard_at, self._stamp = time.monotonic(), record.stamp
         self._taken += 1
+        for listener in self.listeners:
+            listener(self.topic, record)
         self._take(self.topic, record)
+
+    @property
+    def lost(self) -> int:
+        return self._rejected.count + (self._subscription.dropped if self._subscription else 0)
 
     @property
     def silent(self) -> bool:
