@@ -12,6 +12,8 @@ from gaze_dynamics.io.settings import check_settings
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.acting.minimum_risk import autoware_types
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
+from gaze_dynamics.nodes.recorder.main import plan_recorder
+from gaze_dynamics.nodes.run.recorder import with_clips
 from gaze_dynamics.nodes.runtime.parameters import sensor_parameters
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
 from gaze_dynamics.nodes.topics.subscriptions import readable_types
@@ -26,6 +28,8 @@ def plan_launch(
     sensors: Mapping[str, Mapping[str, str]] | None = None,
     overlay: str | None = None,
     acting: Collection[str] = (),
+    record: str = "",
+    clips_mb: str | None = None,
 ) -> list[dict[str, Any]]:
     """Return each node's `executable`, `name` and `parameters`.
 
@@ -41,6 +45,7 @@ def plan_launch(
         config = config.changed(drive_side=settings["drive_side"])
     for block, values in sensors.items():
         config = config.with_sensor(block, values)
+    config = with_clips(config, clips_mb, record)
     first = next(iter(config.cameras))
     given = {name or first: own for name, own in cameras.items() if own}
     for name, own in given.items():
@@ -84,6 +89,8 @@ def plan_launch(
     if "minimum_risk" in acting:
         autoware_types()
     plan += [{"executable": kind, "name": kind, "parameters": {}} for kind in acting]
+    if record:
+        plan.append(plan_recorder(config, settings, record))
     return plan
 
 
