@@ -13,7 +13,14 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 
 from gaze_dynamics.core.errors import InputError
-from gaze_dynamics.core.records import Cloud, Frame, GazeSource, GazeUnit, Intrinsics
+from gaze_dynamics.core.records import (
+    Cloud,
+    Frame,
+    GazeSource,
+    GazeUnit,
+    Intrinsics,
+    TakeoverRequest,
+)
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.media.images import ENCODINGS, decode_image
 from gaze_dynamics.io.media.video import VideoReader
@@ -24,7 +31,12 @@ from gaze_dynamics.pipeline.graph import build_graph, load_stages
 from gaze_dynamics.pipeline.offline import OfflineRunner
 from gaze_dynamics.pipeline.sensors import EYE, ROAD
 from gaze_dynamics.pipeline.stages.eye_events import gaze_topic
-from gaze_dynamics.pipeline.topics import image_topic, intrinsics_topic, sensor_topic
+from gaze_dynamics.pipeline.topics import (
+    TAKEOVER_REQUEST,
+    image_topic,
+    intrinsics_topic,
+    sensor_topic,
+)
 from support.bags import LIDAR_HEIGHT, street
 from support.eye_images import eye_image
 from support.recordings import image
@@ -75,6 +87,7 @@ def pictures(bgr):
 
 
 def inputs(config):
+    yield TAKEOVER_REQUEST, TakeoverRequest(stamp=SECOND, active=True)
     with VideoReader(demo_clip()) as clip:
         face = cv2.resize(next(iter(clip)).pixels, None, fx=2, fy=2)
     eye = cv2.cvtColor(eye_image(size=(192, 144)), cv2.COLOR_GRAY2BGR)

@@ -25,7 +25,6 @@ from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publish
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.stages.driver_state import DRIVER_STATE
 from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
