@@ -33,7 +33,8 @@ Generated from the graph, `msg/` and `srv/` by `python docs/make_reference.py`.
 Topic names are relative. A `camera` node and a `face` node run for each camera; here it is named
 `cabin`. Without an eye camera or tracker, `eye_events` takes `driver/gaze_sample`. Each node's
 parameters are in the [reference](reference.md). [Running on ROS 2](ros.md) covers
-`/diagnostics`, QoS, TF and `overlay`.
+`/diagnostics`, QoS, TF and `overlay`. [Alerts, stops and commands](outputs.md) covers the optional
+nodes `sound` and `minimum_risk`.
 """
 SETTINGS = """\
 # Reference
