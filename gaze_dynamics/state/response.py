@@ -24,7 +24,7 @@ class Takeover:
         budget_s = budget_s if 0 < budget_s < inf else nan
         self.requested = requested
         self.withdrawn: float = inf
-        self._asleep_at: float = -inf
+        self._unable_at: float = -inf
         self._due_s = bound_s if isnan(budget_s) else budget_s
         self.so_far = TakeoverResponse(
             stamp=requested,
@@ -39,19 +39,19 @@ class Takeover:
         """The first zone in which `look_next` names a vehicle is the one that the driver is due."""
         self.so_far.vehicle_zone = self.so_far.vehicle_zone or zone
 
-    def advance(self, scanning: Scanning, controls: Controls, now: int, awake: bool) -> None:
+    def advance(self, scanning: Scanning, controls: Controls, now: int, able: bool) -> None:
         """Note what the driver has done by `now`, and end the takeover if it is over.
 
-        Manual control counts only if the driver is `awake`. Automation that gives up on a sleeper
-        reports the same mode, and that is no takeover.
+        Manual control counts only if the driver is `able` to drive. Automation that gives up on a
+        sleeper reports the same mode, and that is no takeover.
         """
         so_far = self.so_far
         until = min(now, self.withdrawn, self.requested + nanoseconds(LONGEST_TAKEOVER_S))
-        in_control = awake and controls.manual_since < self.withdrawn + _IN_FLIGHT
+        in_control = able and controls.manual_since < self.withdrawn + _IN_FLIGHT
         if in_control:
-            until = max(controls.manual_since, self._asleep_at)
-        elif not awake:
-            self._asleep_at = now
+            until = max(controls.manual_since, self._unable_at)
+        elif not able:
+            self._unable_at = now
         if look := scanning.look(settled=not in_control):
             self._note_look(*look, until)
         if isnan(so_far.hands_on) and controls.hands_on_since <= until:

@@ -226,9 +226,15 @@ class DriverMonitor(Stage):
         zone, gap = scanning.look_next(self._inputs.fresh(Surroundings, self._now), self._now)
         if not isnan(gap):
             takeover.name_vehicle(zone)
-        closure = self._history.closure.findings
-        awake = reasons.SLEEP.isdisjoint(closure)
-        takeover.advance(scanning, self._controls, self._now, awake)
+        takeover.advance(scanning, self._controls, self._now, self._may_be_driving())
+
+    def _may_be_driving(self) -> bool:
+        """False while the driver sleeps, may be asleep, has slumped or ignores a warning."""
+        history = self._history
+        if history.lowered.findings or not reasons.SLEEP.isdisjoint(history.closure.findings):
+            return False
+        unresponsive = reasons.UNRESPONSIVE in self._alerts.causes
+        return not (history.glance.too_long and (unresponsive or self._sample.turned))
 
     def _responses(self, stamp: int) -> list[TakeoverResponse]:
         responses, self._cut_short = self._cut_short, []

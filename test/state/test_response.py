@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gaze_dynamics.core.records import ControlMode, Grip, Progress, Sector, Surroundings, Zone
+from gaze_dynamics.core.records import (
+    ControlMode,
+    Grip,
+    Posture,
+    Progress,
+    Sector,
+    Surroundings,
+    Zone,
+)
 from support.stories import RATES, Story
 
 
@@ -125,3 +133,17 @@ def test_a_jump_in_time_ends_the_takeover_where_it_stood():
 def test_a_request_that_is_never_withdrawn_ends_after_five_minutes():
     (last,) = ended(automated(10).request().look("front", 310))
     assert (last.progress, last.elapsed) == (Progress.NO_RESPONSE, 300)
+
+
+@pytest.mark.parametrize(
+    ("look", "duration_s", "fields"),
+    [("eyes_lowered", 4, {}), ("lap", 7, {}), ("no_face", 4, {"posture": Posture.SLUMPED})],
+)
+def test_a_driver_who_may_have_collapsed_is_in_control_only_once_they_look_up(
+    look, duration_s, fields
+):
+    story = automated(10).request().look(look, duration_s, **fields)
+    story.mode = ControlMode.MANUAL
+    assert not ended(story.look(look, 2, **fields))
+    (last,) = ended(story.look("front", 1))
+    assert (last.progress, last.elapsed) == (Progress.IN_CONTROL, approx(duration_s + 2, abs=0.35))
