@@ -47,7 +47,7 @@ from gaze_dynamics.state.sensing import (
     Sample,
     sample_of,
 )
-from gaze_dynamics.state.takeover import TakeoverModel, TakeoverTime, takeover_times
+from gaze_dynamics.state.takeover import Condition, TakeoverModel, TakeoverTime, takeover_times
 from gaze_dynamics.state.verdict import Verdict, despite_hidden_eyes, judge
 
 _NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
@@ -207,10 +207,10 @@ class DriverMonitor(Stage):
         stamp = request.stamp if on_our_clock or not self._started else self._now
         if request.active and not was_requested:
             self._cut_takeover_short()
-            verdict = self._verdict
-            condition = "unknown" if verdict.readiness is Readiness.UNKNOWN else verdict.condition
-            bound_s = self._times[verdict.condition].bound_s
-            self._takeover = Takeover(stamp, condition, request.time_budget, bound_s)
+            condition = self._condition(self._verdict)
+            name = "unknown" if self._verdict.readiness is Readiness.UNKNOWN else condition
+            bound_s = self._times[condition].bound_s
+            self._takeover = Takeover(stamp, name, request.time_budget, bound_s)
         elif self._takeover and was_requested and not request.active:
             self._takeover.withdrawn = stamp
 
@@ -461,11 +461,14 @@ class DriverMonitor(Stage):
             basis=verdict.basis,
         )
 
+    def _condition(self, verdict: Verdict) -> Condition:
+        waking = verdict.condition == "attentive" and self._now < self._history.waking_until
+        return "drowsy" if waking else verdict.condition
+
     def _takeover_time(self, verdict: Verdict) -> TakeoverTime:
         if verdict.readiness is Readiness.UNKNOWN:
             return _NO_TIME
-        waking = verdict.condition == "attentive" and self._now < self._history.waking_until
-        time = self._times["drowsy" if waking else verdict.condition]
+        time = self._times[self._condition(verdict)]
         if not verdict.by_hands:
             return time
         margin_s = self._parameters.without_eyes_margin_s

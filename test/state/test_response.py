@@ -147,3 +147,10 @@ def test_a_driver_who_may_have_collapsed_is_in_control_only_once_they_look_up(
     assert not ended(story.look(look, 2, **fields))
     (last,) = ended(story.look("front", 1))
     assert (last.progress, last.elapsed) == (Progress.IN_CONTROL, approx(duration_s + 2, abs=0.35))
+
+
+def test_a_driver_who_has_just_woken_is_listed_under_the_condition_whose_bound_they_have():
+    story = automated(10).look("eyes_closed", 1.5).look("front", 5)
+    assert (story.readiness.readiness.label, story.readiness.takeover_time_p95) == ("ready", 15)
+    last = story.request().look("front", 12).responses[-1]
+    assert (last.condition, last.progress) == ("drowsy", Progress.LOOKED_AT_ROAD)
