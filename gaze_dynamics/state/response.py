@@ -52,7 +52,7 @@ class Takeover:
             until = max(controls.manual_since, self._unable_at)
         elif not able:
             self._unable_at = now
-        if look := scanning.look(settled=not in_control):
+        if look := scanning.look(self.requested, settled=not in_control):
             self._note_look(*look, until)
         if isnan(so_far.hands_on) and controls.hands_on_since <= until:
             so_far.hands_on = self._since_request(controls.hands_on_since)

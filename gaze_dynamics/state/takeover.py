@@ -115,9 +115,12 @@ class Scanning:
         elif sample.check and self._run >= self._flicker:
             self._seen[sample.zone] = now
 
-    def look(self, settled: bool = True) -> tuple[Zone, int] | None:
-        """The zone that is looked at, and since when. A `settled` look has outlasted a flicker."""
-        if self._zone and (self._run >= self._flicker or not settled):
+    def look(self, after: int, settled: bool = True) -> tuple[Zone, int] | None:
+        """The zone that is looked at, and since when, if the look is known to go on `after` a time.
+
+        A `settled` look has outlasted a flicker.
+        """
+        if self._zone and self._now > after and (self._run >= self._flicker or not settled):
             return self._zone, self._now - self._run
         return None
 

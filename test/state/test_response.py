@@ -154,3 +154,8 @@ def test_a_driver_who_has_just_woken_is_listed_under_the_condition_whose_bound_t
     assert (story.readiness.readiness.label, story.readiness.takeover_time_p95) == ("ready", 15)
     last = story.request().look("front", 12).responses[-1]
     assert (last.condition, last.progress) == ("drowsy", Progress.LOOKED_AT_ROAD)
+
+
+def test_a_look_that_ends_as_the_request_comes_is_no_response_to_it():
+    story = automated(10).request().look("lap", 2).look("front", 1)
+    assert story.responses[-1].first_road_glance == approx(2)
