@@ -85,7 +85,8 @@ class Planner(Node):
     def on_time_left(self, message):
         now_s = self.get_clock().now().nanoseconds / 1e9
         if self.deadline is None:
-            self.budget_s, self.last_in_time = message.data, now_s
+            # In a request, a budget of 0 would mean no limit.
+            self.budget_s, self.last_in_time = max(message.data, 0.001), now_s
         self.manual = False  # automation is driving, whatever the vehicle last said
         self.deadline = now_s + message.data
 

@@ -10,6 +10,7 @@ from gaze_dynamics.state.controls import Controls
 from gaze_dynamics.state.takeover import Scanning
 
 LONGEST_TAKEOVER_S = 300.0
+_NO_TIME_LEFT_S = 0.001
 _MIRRORS = frozenset({Zone.LEFT, Zone.RIGHT, Zone.REARVIEW})
 # A planner withdraws its request when it sees the driver take control. The vehicle's report of that
 # travels on another topic, and may reach us a little later.
@@ -21,6 +22,8 @@ class Takeover:
 
     def __init__(self, requested: int, condition: str, budget_s: float, bound_s: float) -> None:
         """Without a budget, the driver is late once they take longer than `bound_s`."""
+        if budget_s < 0:  # as "no limit", the most urgent takeovers would set the fitted bound
+            budget_s = _NO_TIME_LEFT_S
         budget_s = budget_s if 0 < budget_s < inf else nan
         self.requested = requested
         self.withdrawn: float = inf
@@ -46,10 +49,11 @@ class Takeover:
         sleeper reports the same mode, and that is no takeover.
         """
         so_far = self.so_far
-        until = min(now, self.withdrawn, self.requested + nanoseconds(LONGEST_TAKEOVER_S))
-        in_control = able and controls.manual_since < self.withdrawn + _IN_FLIGHT
+        last = self.requested + nanoseconds(LONGEST_TAKEOVER_S)
+        until = min(now, self.withdrawn, last)
+        in_control = able and controls.manual_since < min(self.withdrawn + _IN_FLIGHT, last)
         if in_control:
-            until = max(controls.manual_since, self._unable_at)
+            until = min(max(controls.manual_since, self._unable_at), last)
         elif not able:
             self._unable_at = now
         if look := scanning.look(self.requested, settled=not in_control):

@@ -77,7 +77,7 @@ def test_a_look_at_the_vehicle_that_look_next_names_is_a_step():
     assert (last.first_mirror_glance, last.first_vehicle_glance) == approx((0, 2), abs=1e-3)
 
 
-@pytest.mark.parametrize(("budget_s", "due_s"), [(4, 4), (nan, 10), (0, 10), (-1, 10)])
+@pytest.mark.parametrize(("budget_s", "due_s"), [(4, 4), (nan, 10), (0, 10), (-1, 0)])
 def test_a_driver_is_late_after_the_budget_or_else_their_bound(budget_s, due_s):
     story = automated().request(budget_s).look("front", 12)
     late = next(r for r in story.responses if r.progress == Progress.NO_RESPONSE)
@@ -159,3 +159,7 @@ def test_a_driver_who_has_just_woken_is_listed_under_the_condition_whose_bound_t
 def test_a_look_that_ends_as_the_request_comes_is_no_response_to_it():
     story = automated(10).request().look("lap", 2).look("front", 1)
     assert story.responses[-1].first_road_glance == approx(2)
+
+
+def test_a_request_that_comes_too_late_is_urgent_and_not_unlimited():
+    assert 0 < automated(10).request(-2).look("front", 1).responses[-1].time_budget < 0.1
