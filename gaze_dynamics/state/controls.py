@@ -3,7 +3,7 @@
 from math import inf
 
 from gaze_dynamics.core.records import Belt, ControlMode, Grip, VehicleState
-from gaze_dynamics.core.stamps import JUMP, nanoseconds
+from gaze_dynamics.core.stamps import nanoseconds
 
 # A pedal's sensor seldom rests at exactly zero, and a foot may lie on it.
 _PRESSED = 0.05
@@ -28,15 +28,16 @@ class Controls:
         self._before = VehicleState(stamp=0)
         self._hands_off_since: float = inf
         self._was_clearly_off = False
+        self._heard_at: float = -inf
         self.used_at: float = -inf
         self.hands_on_since: float = inf
         self.manual_since: float = inf
         # It stays open through a gap in the signal, because only the buckle can show that it shut.
         self.belt_open = False
 
-    def hear(self, vehicle: VehicleState, now: int) -> None:
-        """`now` is the monitor's time, which stands in for a stamp from another clock."""
-        stamp = vehicle.stamp if abs(vehicle.stamp - now) <= JUMP else now
+    def hear(self, vehicle: VehicleState, stamp: int) -> None:
+        """`stamp` is the state's time on the monitor's clock."""
+        self._heard_at = stamp
         if gives_input(vehicle) or self._moves_the_stalk(vehicle):
             self.used_at = stamp
         if vehicle.grip != Grip.HANDS_ON:
@@ -50,6 +51,11 @@ class Controls:
         if vehicle.belt:
             self.belt_open = vehicle.belt == Belt.OPEN
         self._before = vehicle
+
+    def forget_if_silent(self, since: int) -> None:
+        """With no state since that time, nobody knows who drives or where the hands have been."""
+        if self._heard_at < since:
+            self._hands_off_since = self.hands_on_since = self.manual_since = inf
 
     def took_the_wheel(self, after: int, now: int) -> bool:
         """Whether the driver deliberately took hold of the wheel after that time, and holds it."""

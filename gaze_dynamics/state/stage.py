@@ -1,5 +1,6 @@
 """The stage that publishes `DriverState` and `TakeoverReadiness`, even when its inputs stop."""
 
+from collections import deque
 from collections.abc import Sequence
 from math import inf, isnan, nan, radians
 from typing import NamedTuple
@@ -29,7 +30,7 @@ from gaze_dynamics.core.records import (
 from gaze_dynamics.core.records.base import Stamp
 from gaze_dynamics.core.records.body import HAND_AT_HEAD
 from gaze_dynamics.core.stage import Stage
-from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, nanoseconds, seconds
+from gaze_dynamics.core.stamps import JUMP, Order, StampOrder, TickGrid, nanoseconds, seconds
 from gaze_dynamics.eyes.events.parameters import EventParameters
 from gaze_dynamics.state import reasons
 from gaze_dynamics.state.alerts import LEVELS, Alerts
@@ -54,6 +55,7 @@ _NO_TIME = TakeoverTime(nan, nan, TimeSource.UNKNOWN)
 _USUAL_SHUT_BELOW = EventParameters().shut_below
 _NO_CAUSES: frozenset[str] = frozenset()
 _NO_ZONE = GazeZone(stamp=0)
+_Timed = TakeoverRequest | VehicleState
 
 
 class Memory(NamedTuple):
@@ -96,6 +98,7 @@ class DriverMonitor(Stage):
         self._occupant = 0
         self._inherited: Memory | None = None
         self._cabin_began = False
+        self._waiting: deque[_Timed] = deque()
         self._is_requested = False
         self._takeover: Takeover | None = None
         self._cut_short: list[TakeoverResponse] = []  # takeovers that ended between two reports
@@ -106,6 +109,7 @@ class DriverMonitor(Stage):
     def tune(self, parameters: StateParameters) -> None:
         self._parameters = parameters
         self._timeout = nanoseconds(parameters.timeout_s)
+        self._context_timeout = nanoseconds(parameters.context_timeout_s)
         self._blink = nanoseconds(parameters.blink_s)
         self._validity = nanoseconds(parameters.valid_s)
         self._times = takeover_times(parameters, self._takeover_model)
@@ -155,7 +159,7 @@ class DriverMonitor(Stage):
         if isinstance(record, GazeZone):
             return self._take_zone(record)
         if isinstance(record, VehicleState):
-            self._controls.hear(record, self._now if self._started else record.stamp)
+            self._hear_in_time(record)
             self._alerts.hear(record)
             self._history.time_sharing.hear(record)
         elif isinstance(record, Face):
@@ -167,7 +171,7 @@ class DriverMonitor(Stage):
         elif isinstance(record, SecondaryTask):
             self._history.task.hear(record, self._now)
         elif isinstance(record, TakeoverRequest):
-            self._hear_request(record)
+            self._hear_in_time(record)
             return ()
         elif isinstance(record, Command):
             self._obey(record.action)
@@ -181,6 +185,7 @@ class DriverMonitor(Stage):
         elif now == self._sent_at:  # a change has just reported this very moment
             return ()
         self._now = max(self._now, now)
+        self._hear_waiting(self._now)
         if self._is_stale():
             # The input is known to be missing only up to `now - timeout`, because newer zones may
             # still arrive.
@@ -190,6 +195,7 @@ class DriverMonitor(Stage):
         return self._report(self._judge())
 
     def finish(self) -> Sequence[Record]:
+        self._hear_waiting(self._now)
         self._follow_takeover()
         self._cut_takeover_short()
         return self._responses(self._now)
@@ -201,10 +207,30 @@ class DriverMonitor(Stage):
             self._start_history(self._history.time)
             self._inherited = None
 
-    def _hear_request(self, request: TakeoverRequest) -> None:
+    def _hear_in_time(self, record: _Timed) -> None:
+        """A record far from our clock waits for the next zone or tick, as time may be jumping."""
+        self._waiting.append(record)
+        if not self._started:
+            self._hear_waiting(record.stamp)
+        elif len(self._waiting) == 1 and self._is_on_our_clock(record):
+            self._hear_waiting(self._now)
+
+    def _is_on_our_clock(self, record: Record) -> bool:
+        return self._started and record.stamp != 0 and abs(record.stamp - self._now) <= JUMP
+
+    def _hear_waiting(self, arrived: int) -> None:
+        """`arrived` stands in for a stamp that is missing, or from another clock."""
+        while self._waiting:
+            record = self._waiting.popleft()
+            stamp = record.stamp if self._is_on_our_clock(record) else arrived
+            if isinstance(record, TakeoverRequest):
+                self._hear_request(record, stamp)
+            else:
+                self._controls.forget_if_silent(stamp - self._context_timeout)
+                self._controls.hear(record, stamp)
+
+    def _hear_request(self, request: TakeoverRequest, stamp: int) -> None:
         was_requested, self._is_requested = self._is_requested, request.active
-        on_our_clock = request.stamp and abs(request.stamp - self._now) <= JUMP
-        stamp = request.stamp if on_our_clock or not self._started else self._now
         if request.active and not was_requested:
             self._cut_takeover_short()
             condition = self._condition(self._verdict)
@@ -222,6 +248,7 @@ class DriverMonitor(Stage):
     def _follow_takeover(self) -> None:
         if (takeover := self._takeover) is None:
             return
+        self._controls.forget_if_silent(self._now - self._context_timeout)
         scanning = self._history.scanning
         zone, gap = scanning.look_next(self._inputs.fresh(Surroundings, self._now), self._now)
         if not isnan(gap):
@@ -254,11 +281,14 @@ class DriverMonitor(Stage):
                 return ()
             self._jump(stamp)
             self._order.check(stamp)
+        elif previous is not None and self._has_leapt(previous, stamp) and self._takeover:
+            self._takeover.withdrawn = min(self._takeover.withdrawn, previous)
         if previous is None or stamp - previous > self._timeout:
             self._sample, self._zone = MISSING, _NO_ZONE
         self._advance(stamp)
         if stamp > self._now:
             self._now = stamp
+        self._hear_waiting(self._now)
         if zone.occupant:
             # Only a higher number is a new driver. A lower one means that the face node restarted.
             if 0 < self._occupant < zone.occupant:
@@ -278,6 +308,10 @@ class DriverMonitor(Stage):
             self._cabin_began, self._history.absence = True, Absence(self._parameters)
             self._alerts.causes -= reasons.UNSEEN
         return self._report_change()
+
+    def _has_leapt(self, previous: int, stamp: int) -> bool:
+        """Whether time jumped ahead between two zones, further than the ticks have followed."""
+        return stamp - previous > TickGrid.LONGEST_GAP and stamp - self._now > JUMP
 
     def _advance(self, now: int) -> None:
         old = self._history

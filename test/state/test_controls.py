@@ -93,3 +93,10 @@ def test_readiness_by_the_hands_lapses(lapse):
         story.speed = None
     hold(story, OFF if lapse == "lets go" else ON, 16 if lapse == "keeps still" else 1.5)
     assert story.seen("readiness") == ["unknown", "ready", "unknown"]
+
+
+def test_a_hand_that_came_to_the_wheel_while_the_vehicle_was_silent_may_be_resting():
+    story = in_sunglasses()
+    story.speed = None
+    story.look("hidden", 2).request().speed = 25
+    assert "ready" not in hold(story, ON, 1).seen("readiness")

@@ -11,6 +11,7 @@ from gaze_dynamics.core.records import (
     Progress,
     Sector,
     Surroundings,
+    TakeoverRequest,
     Zone,
 )
 from support.stories import RATES, Story
@@ -123,9 +124,20 @@ def test_a_request_to_an_unseen_driver_has_no_condition():
     )
 
 
-def test_a_jump_in_time_ends_the_takeover_where_it_stood():
+@pytest.mark.parametrize("jump_s", [-50.01, 9000])
+def test_a_request_that_comes_with_a_jump_in_time_is_timed_on_the_new_clock(jump_s):
+    story = automated(10)
+    story.t += jump_s
+    requested_s, request = story.t, TakeoverRequest(stamp=round(story.t * 1e9), active=True)
+    story.look("front", 3, context=lambda _: [request])
+    (last,) = ended(take_control(story))
+    assert (last.requested / 1e9, last.elapsed) == approx((requested_s, 3))
+
+
+@pytest.mark.parametrize("jump_s", [-50, 9000])
+def test_a_jump_in_time_ends_the_takeover_where_it_stood(jump_s):
     story = automated().request().look("front", 2)
-    story.t -= 50
+    story.t += jump_s
     (last,) = ended(take_control(story))
     assert last.progress != Progress.IN_CONTROL and last.elapsed == approx(2, abs=0.05)
 
@@ -163,3 +175,9 @@ def test_a_look_that_ends_as_the_request_comes_is_no_response_to_it():
 
 def test_a_request_that_comes_too_late_is_urgent_and_not_unlimited():
     assert 0 < automated(10).request(-2).look("front", 1).responses[-1].time_budget < 0.1
+
+
+def test_manual_control_from_before_the_vehicle_fell_silent_is_no_takeover():
+    story = take_control(automated(10))
+    story.speed = None
+    assert not ended(story.look("front", 2).request().look("front", 2))
