@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 
 import gaze_dynamics as gd
-from gaze_dynamics.core.stamps import seconds
+from gaze_dynamics.core.stamps import nanoseconds, seconds
 from gaze_dynamics.io.media.video import VideoReader
+from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_ZONE
 from support.faces import noisy
 from support.recordings import write_lens
+from support.stories import gaze
 
 AHEAD = {"mount": {"azimuth_deg": 0, "elevation_deg": 0}}
 MOUNTED = {"cameras": {"cabin": AHEAD}}
@@ -184,3 +186,23 @@ def test_a_new_driver_starts_without_the_last_one_s_history(portrait):
     assert film(monitor, portrait, 0, 1).readiness.since_road == pytest.approx(0, abs=0.2)
     monitor.new_driver(1)
     assert np.isnan(monitor.wait(1.15).readiness.since_road)
+
+
+def test_learning_front_again_sets_the_mount_aside(portrait):
+    monitor = gd.Monitor(MOUNTED)
+    assert film(monitor, portrait, 0, 0.3).zone.front.label == "confirmed"
+    monitor.learn_front(0.3)
+    assert film(monitor, portrait, 0.3, 0.5).zone.reason.label == "learning_front"
+
+
+def test_acknowledging_ends_a_drowsiness_warning_and_the_driver_stays_drowsy():
+    monitor, t = gd.Monitor(), 1.0
+    for name in ["front"] * 120 + (["eyes_closed"] * 9 + ["front"] * 15) * 5:
+        t += 0.1  # no clip shows a drowsy driver, so the zones go in directly
+        monitor._runner.push(GAZE_ZONE, gaze(nanoseconds(t), name))
+        if monitor.now.state.alert and name == "front":
+            break
+    assert monitor.now.state.alert == 1
+    monitor.acknowledge(t)
+    state = monitor.wait(t + 0.15).state
+    assert (state.alert, state.drowsiness.label) == (0, "drowsy")
