@@ -253,11 +253,14 @@ class DriverMonitor(Stage):
         zone, gap = scanning.look_next(self._inputs.fresh(Surroundings, self._now), self._now)
         if not isnan(gap):
             takeover.name_vehicle(zone)
-        takeover.advance(scanning, self._controls, self._now, self._may_be_driving())
+        takeover.advance(scanning, self._controls, self._now, self._may_be_driving(takeover))
 
-    def _may_be_driving(self) -> bool:
-        """False while the driver sleeps, may be asleep, has slumped or ignores a warning."""
+    def _may_be_driving(self, takeover: Takeover) -> bool:
+        """False while the driver may be asleep or gone, has slumped or ignores a warning."""
         history = self._history
+        empty_seat = self._sample is NO_FACE and history.sight.no_driver
+        if empty_seat and self._controls.used_at < takeover.requested:
+            return False
         if history.lowered.findings or not reasons.SLEEP.isdisjoint(history.closure.findings):
             return False
         unresponsive = reasons.UNRESPONSIVE in self._alerts.causes

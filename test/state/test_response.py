@@ -181,3 +181,10 @@ def test_manual_control_from_before_the_vehicle_fell_silent_is_no_takeover():
     story = take_control(automated(10))
     story.speed = None
     assert not ended(story.look("front", 2).request().look("front", 2))
+
+
+def test_an_empty_seat_takes_over_only_if_somebody_uses_a_control():
+    story = automated(10).request().look("no_face", 2)
+    assert not ended(take_control(story, "no_face"))
+    story.controls = {"brake": 0.5}
+    assert ended(story.look("no_face", 0.2))[0].elapsed == approx(3, abs=0.15)
