@@ -10,6 +10,7 @@ from gaze_dynamics.state.controls import Controls
 from gaze_dynamics.state.takeover import Scanning
 
 LONGEST_TAKEOVER_S = 300.0
+_NO_TIME_LEFT_S = 0.001
 _MIRRORS = frozenset({Zone.LEFT, Zone.RIGHT, Zone.REARVIEW})
 # A planner withdraws its request when it sees the driver take control. The vehicle's report of that
 # travels on another topic, and may reach us a little later.
@@ -21,10 +22,12 @@ class Takeover:
 
     def __init__(self, requested: int, condition: str, budget_s: float, bound_s: float) -> None:
         """Without a budget, the driver is late once they take longer than `bound_s`."""
+        if budget_s < 0:  # as "no limit", the most urgent takeovers would set the fitted bound
+            budget_s = _NO_TIME_LEFT_S
         budget_s = budget_s if 0 < budget_s < inf else nan
         self.requested = requested
         self.withdrawn: float = inf
-        self._asleep_at: float = -inf
+        self._unable_at: float = -inf
         self._due_s = bound_s if isnan(budget_s) else budget_s
         self.so_far = TakeoverResponse(
             stamp=requested,
@@ -39,20 +42,21 @@ class Takeover:
         """The first zone in which `look_next` names a vehicle is the one that the driver is due."""
         self.so_far.vehicle_zone = self.so_far.vehicle_zone or zone
 
-    def advance(self, scanning: Scanning, controls: Controls, now: int, awake: bool) -> None:
+    def advance(self, scanning: Scanning, controls: Controls, now: int, able: bool) -> None:
         """Note what the driver has done by `now`, and end the takeover if it is over.
 
-        Manual control counts only if the driver is `awake`. Automation that gives up on a sleeper
-        reports the same mode, and that is no takeover.
+        Manual control counts only if the driver is `able` to drive. Automation that gives up on a
+        sleeper reports the same mode, and that is no takeover.
         """
         so_far = self.so_far
-        until = min(now, self.withdrawn, self.requested + nanoseconds(LONGEST_TAKEOVER_S))
-        in_control = awake and controls.manual_since < self.withdrawn + _IN_FLIGHT
+        last = self.requested + nanoseconds(LONGEST_TAKEOVER_S)
+        until = min(now, self.withdrawn, last)
+        in_control = able and controls.manual_since < min(self.withdrawn + _IN_FLIGHT, last)
         if in_control:
-            until = max(controls.manual_since, self._asleep_at)
-        elif not awake:
-            self._asleep_at = now
-        if look := scanning.look(settled=not in_control):
+            until = min(max(controls.manual_since, self._unable_at), last)
+        elif not able:
+            self._unable_at = now
+        if look := scanning.look(self.requested, settled=not in_control):
             self._note_look(*look, until)
         if isnan(so_far.hands_on) and controls.hands_on_since <= until:
             so_far.hands_on = self._since_request(controls.hands_on_since)

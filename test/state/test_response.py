@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gaze_dynamics.core.records import ControlMode, Grip, Progress, Sector, Surroundings, Zone
+from gaze_dynamics.core.records import (
+    ControlMode,
+    Grip,
+    Posture,
+    Progress,
+    Sector,
+    Surroundings,
+    TakeoverRequest,
+    Zone,
+)
 from support.stories import RATES, Story
 
 
@@ -69,7 +78,7 @@ def test_a_look_at_the_vehicle_that_look_next_names_is_a_step():
     assert (last.first_mirror_glance, last.first_vehicle_glance) == approx((0, 2), abs=1e-3)
 
 
-@pytest.mark.parametrize(("budget_s", "due_s"), [(4, 4), (nan, 10), (0, 10), (-1, 10)])
+@pytest.mark.parametrize(("budget_s", "due_s"), [(4, 4), (nan, 10), (0, 10), (-1, 0)])
 def test_a_driver_is_late_after_the_budget_or_else_their_bound(budget_s, due_s):
     story = automated().request(budget_s).look("front", 12)
     late = next(r for r in story.responses if r.progress == Progress.NO_RESPONSE)
@@ -115,9 +124,20 @@ def test_a_request_to_an_unseen_driver_has_no_condition():
     )
 
 
-def test_a_jump_in_time_ends_the_takeover_where_it_stood():
+@pytest.mark.parametrize("jump_s", [-50.01, 9000])
+def test_a_request_that_comes_with_a_jump_in_time_is_timed_on_the_new_clock(jump_s):
+    story = automated(10)
+    story.t += jump_s
+    requested_s, request = story.t, TakeoverRequest(stamp=round(story.t * 1e9), active=True)
+    story.look("front", 3, context=lambda _: [request])
+    (last,) = ended(take_control(story))
+    assert (last.requested / 1e9, last.elapsed) == approx((requested_s, 3))
+
+
+@pytest.mark.parametrize("jump_s", [-50, 9000])
+def test_a_jump_in_time_ends_the_takeover_where_it_stood(jump_s):
     story = automated().request().look("front", 2)
-    story.t -= 50
+    story.t += jump_s
     (last,) = ended(take_control(story))
     assert last.progress != Progress.IN_CONTROL and last.elapsed == approx(2, abs=0.05)
 
@@ -125,3 +145,46 @@ def test_a_jump_in_time_ends_the_takeover_where_it_stood():
 def test_a_request_that_is_never_withdrawn_ends_after_five_minutes():
     (last,) = ended(automated(10).request().look("front", 310))
     assert (last.progress, last.elapsed) == (Progress.NO_RESPONSE, 300)
+
+
+@pytest.mark.parametrize(
+    ("look", "duration_s", "fields"),
+    [("eyes_lowered", 4, {}), ("lap", 7, {}), ("no_face", 4, {"posture": Posture.SLUMPED})],
+)
+def test_a_driver_who_may_have_collapsed_is_in_control_only_once_they_look_up(
+    look, duration_s, fields
+):
+    story = automated(10).request().look(look, duration_s, **fields)
+    story.mode = ControlMode.MANUAL
+    assert not ended(story.look(look, 2, **fields))
+    (last,) = ended(story.look("front", 1))
+    assert (last.progress, last.elapsed) == (Progress.IN_CONTROL, approx(duration_s + 2, abs=0.35))
+
+
+def test_a_driver_who_has_just_woken_is_listed_under_the_condition_whose_bound_they_have():
+    story = automated(10).look("eyes_closed", 1.5).look("front", 5)
+    assert (story.readiness.readiness.label, story.readiness.takeover_time_p95) == ("ready", 15)
+    last = story.request().look("front", 12).responses[-1]
+    assert (last.condition, last.progress) == ("drowsy", Progress.LOOKED_AT_ROAD)
+
+
+def test_a_look_that_ends_as_the_request_comes_is_no_response_to_it():
+    story = automated(10).request().look("lap", 2).look("front", 1)
+    assert story.responses[-1].first_road_glance == approx(2)
+
+
+def test_a_request_that_comes_too_late_is_urgent_and_not_unlimited():
+    assert 0 < automated(10).request(-2).look("front", 1).responses[-1].time_budget < 0.1
+
+
+def test_manual_control_from_before_the_vehicle_fell_silent_is_no_takeover():
+    story = take_control(automated(10))
+    story.speed = None
+    assert not ended(story.look("front", 2).request().look("front", 2))
+
+
+def test_an_empty_seat_takes_over_only_if_somebody_uses_a_control():
+    story = automated(10).request().look("no_face", 2)
+    assert not ended(take_control(story, "no_face"))
+    story.controls = {"brake": 0.5}
+    assert ended(story.look("no_face", 0.2))[0].elapsed == approx(3, abs=0.15)
