@@ -36,12 +36,25 @@ _QUIET_S = 0.5
 _ANSWERED = Frame, Cloud, Objects
 
 
+def awaited_answers(specs: Sequence[NodeSpec]) -> dict[Topic, Topic]:
+    """Map each topic of images, point clouds or objects to the output that answers its messages.
+
+    That is the first output of the first node that reads the topic. A later reader, such as the
+    body stage, may answer only some of the messages, so playback cannot wait for it.
+    """
+    answers: dict[Topic, Topic] = {}
+    for spec in specs:
+        for topic in spec.inputs:
+            if topic.record in _ANSWERED:
+                answers.setdefault(topic, spec.outputs[0])
+    return answers
+
+
 class BagPlayer:
     """Publishes a bag's messages and `/clock`, and passes the nodes' outputs to `sink`.
 
     Before it sends an image, point cloud or object list, it waits for the answer to the previous
-    one, which is the first output of the node that reads it. Simulated time pauses meanwhile, so
-    that a slow node skips nothing.
+    one. Simulated time pauses meanwhile, so that a slow node skips nothing.
     """
 
     def __init__(
@@ -67,12 +80,7 @@ class BagPlayer:
         self._topics = {name: t for source in sources for name, t in source.route.topics.items()}
         self._publishers = {n: p for n in self._topics if (p := self._publisher(n)) is not None}
         self._leash = Leash(session, node) if TAKEOVER_REQUEST in recording.topics else None
-        self._answers = {
-            topic: spec.outputs[0]
-            for spec in specs
-            for topic in spec.inputs
-            if topic.record in _ANSWERED
-        }
+        self._answers = awaited_answers(specs)
         self._awaited: set[Topic] = set()
         self._heard: Counter[Topic] = Counter()
         self._unanswered: Counter[str] = Counter()

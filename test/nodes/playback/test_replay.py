@@ -17,8 +17,10 @@ from gaze_dynamics.io.messages.convert import nanoseconds_of, record_from
 from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.launch.replay_plan import open_bag, plan_replay
+from gaze_dynamics.nodes.playback.bag_player import awaited_answers
 from gaze_dynamics.nodes.run.command import run
-from gaze_dynamics.pipeline.config import load_config
+from gaze_dynamics.pipeline.config import Config, load_config
+from gaze_dynamics.pipeline.graph import build_graph
 from gaze_dynamics.state.contract import can_take_over
 from support.bags import MESSAGES, can_frame, can_settings, cloud, lidar_mount, speed_bytes, street
 from support.interfaces import messages_of
@@ -147,6 +149,11 @@ def test_the_player_is_told_to_keep_clips_through_the_settings(tmp_path):
     given = {"bag": str(bag), "record": "out", "clips_mb": "5"}
     parameters = plan_replay({}, given, str(tmp_path))[-1]["parameters"]
     assert "clips_mb" not in parameters and load_config(parameters["config"]).clips.budget_mb == 5
+
+
+def test_the_player_waits_for_each_face_and_not_for_the_body_which_answers_few_frames():
+    answers = awaited_answers(build_graph(Config()))
+    assert {a.name: b.name for a, b in answers.items()} == {"cabin/image_raw": "cabin/face"}
 
 
 def test_the_plan_refuses_what_is_no_bag(face_clip, tmp_path):
