@@ -10,6 +10,7 @@ from gaze_dynamics.core.errors import InputError, Warn
 from gaze_dynamics.core.records import Frame, Record
 from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import TickGrid
+from gaze_dynamics.jobs.results.arrivals import OnMonitorClock
 from gaze_dynamics.nodes.playback.clock import Pace, SimClock
 from gaze_dynamics.nodes.runtime.executor import steady_timer
 from gaze_dynamics.nodes.runtime.session import Session
@@ -55,13 +56,19 @@ class Player:
         # cannot get into the results. A planner under test may make the requests, though.
         sent = set(self._ours if over_dds else ())
         direct = {topic for spec in stages for topic in spec.inputs} - sent
-        direct -= {TAKEOVER_REQUEST}.difference(fed)
+        outside = {TAKEOVER_REQUEST}.difference(fed)
+        direct -= outside
+        if outside:
+            self._sink = sink = OnMonitorClock(sink, outside)
         self._group = NodeGroup(config, direct, self._count if over_dds else sink)
         nodes = {spec: session.create_node(spec.name) for spec in stages}
         self._clock = SimClock(self._node, nodes.values())
         for spec, stage in stages.items():
             self._group.add(nodes[spec], spec, stage, ticking=False)
         inputs = [item for node in self._group.nodes for item in node.inputs.values()]
+        for item in inputs:
+            if item.topic in outside:
+                item.listeners.append(sink)
         self._subscribers = [item for item in inputs if item.topic in sent]
 
     def keep_clear_of_others(self, warn: Warn) -> None:
