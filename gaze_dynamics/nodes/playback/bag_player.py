@@ -25,7 +25,7 @@ from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publish
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, Topic, is_foreign
+from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
 # How long to wait for a node's output before moving on.
@@ -88,7 +88,8 @@ class BagPlayer:
         # A planner under test may publish what the bag lacks, and clips need the pictures.
         outside = [topic for topic in outside_topics(specs, recording.config) if topic not in own]
         self._reassembler = Reassembler(lambda topic, record: self.sink(topic, record))
-        self._take = OnMonitorClock(self._reassembler, outside)
+        # The bag's own requests and commands may be unstamped too.
+        self._take = OnMonitorClock(self._reassembler, [*outside, TAKEOVER_REQUEST, COMMAND])
         for topic in outside:
             Input(node, topic, self._take).subscribe()
         for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
