@@ -49,8 +49,9 @@ def _replay(session: Session) -> None:
         if session.stopping:
             return
         if own.record:
+            folder = Path(own.record).expanduser()  # no shell expands the ~ in record:=~/results
             player.sink = stack.enter_context(
-                recorder(Path(own.record), config, warn, own.overwrite, [Path(own.bag)], recording)
+                recorder(folder, config, warn, own.overwrite, [Path(own.bag)], recording)
             )
         if not player.play(Pace(own.speed)):
             warn("stopped before the end of the recording")
