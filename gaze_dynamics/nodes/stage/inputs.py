@@ -52,6 +52,10 @@ class Input:
     def subscribe(self) -> None:
         self._subscription = Subscription(self._node, self.topic, self._on_message)
 
+    def share_with(self, other: "Input") -> None:
+        """Give `other` each record too, so that it needs no subscription of its own."""
+        self.listeners.append(lambda _, record: other.deliver(record))
+
     def receive(self, record: Record) -> None:
         """Accept a record from its publisher. A sensor's stamp is checked and corrected first."""
         stamp: int | None = record.stamp

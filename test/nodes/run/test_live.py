@@ -12,6 +12,7 @@ from sensor_msgs.msg import Image
 from gaze_dynamics import msg
 from gaze_dynamics.core.mount import STRAIGHT_AHEAD
 from gaze_dynamics.core.records import Glance, Readiness, Zone, ZoneReason
+from gaze_dynamics.core.stage import Stage
 from gaze_dynamics.core.stamps import SECOND
 from gaze_dynamics.io.messages.convert import stamp_of
 from gaze_dynamics.nodes.run.live import start_live
@@ -132,3 +133,18 @@ def test_two_stages_both_get_the_frames_of_one_camera(ros, face_clip):
     start_live(ros.session, stages, config, lambda topic, _: heard.add(topic.name))
     ros.wait(lambda: len(heard) == 2)
     assert heard == {"cabin/face", "second/face"}
+
+
+def test_two_stages_share_one_subscription_and_one_decoded_image(ros):
+    class Reader(Stage):
+        def step(self, record):
+            frames.append(record)
+            return []
+
+    frames, config = [], Config()
+    readers = {spec: Reader for spec in build_graph(config) if spec.kind in ("face", "body")}
+    start_live(ros.session, readers, config, lambda topic, record: None)
+    camera = ros.publisher(Image, "cabin/image_raw")
+    camera.publish(image(np.zeros((48, 64), np.uint8), SECOND))
+    ros.wait(lambda: len(frames) == 2)
+    assert frames[0] is frames[1] and camera.get_subscription_count() == 1
