@@ -85,6 +85,7 @@ def monitor_launch(
 
     def nodes(context: LaunchContext) -> list[Node]:
         given = context.launch_configurations
+        _refuse_unoffered(given, acting)
         plan = _plan(
             "live_plan.py",
             settings={key: given[key] for key in _SETTINGS if given[key]},
@@ -124,6 +125,7 @@ def replay_launch() -> LaunchDescription:
 
     def nodes(context: LaunchContext) -> list[Any]:
         given = context.launch_configurations
+        _refuse_unoffered(given, ["sound"])
         scratch = TemporaryDirectory(prefix="gaze_dynamics_")
         plan = _plan(
             "replay_plan.py",
@@ -158,6 +160,13 @@ def replay_launch() -> LaunchDescription:
             OpaqueFunction(function=nodes),
         ]
     )
+
+
+def _refuse_unoffered(given: Mapping[str, str], offered: Sequence[str]) -> None:
+    """Launch ignores an unknown argument, so a user would rely on a node that never started."""
+    for name in _ACTING:
+        if name not in offered and given.get(name, "").lower() == "true":
+            raise InputError(f"{name}: this launch file cannot start it; see docs/outputs.md")
 
 
 def _node(process: Mapping[str, Any], namespace: str, more: Mapping[str, Any], **how: Any) -> Node:

@@ -50,3 +50,11 @@ def test_replay_plays_a_bag_to_its_end_and_records(ros, tmp_path):
     assert process.wait(120) == 0
     assert len(read_table(tmp_path / "out/zones.csv")) == 60
     assert read_table(tmp_path / "out/state.csv")[-1]["attention"] == "attentive"
+
+
+def test_a_launch_file_refuses_a_minimum_risk_node_that_it_would_not_start(ros):
+    code = "from ros2cli.cli import main; exit(main())"
+    process = ros.python(
+        code, "launch", "gaze_dynamics", "one_camera.launch.py", "minimum_risk:=true"
+    )
+    assert process.wait(60) != 0 and "minimum_risk: this launch file" in process.output()
