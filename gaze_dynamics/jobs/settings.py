@@ -38,6 +38,7 @@ def run_settings(
     vehicle: Path | str | None = None,
     dbc: Path | str | None = None,
 ) -> Config:
+    """Load the settings, and apply the arguments that override them."""
     settings = load_config(config)
     if drive_side:
         settings = settings.changed(drive_side=drive_side)

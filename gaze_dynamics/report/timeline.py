@@ -141,6 +141,7 @@ class Timeline:
         np.fmax.at(self.gaze_high, bins, gaze)
 
     def add_forecast(self, maneuver: Maneuver) -> None:
+        """Keep the highest probability of each maneuver in the forecast's bin of time."""
         if not self.labels:
             self.labels = maneuver.labels
             self.peaks = np.full((BINS, len(self.labels)), np.nan)
@@ -231,6 +232,7 @@ class Track:
         self._shortest = 0
 
     def add(self, position: int, label: str) -> None:
+        """Say that `label` holds from `position` on, in nanoseconds along the timeline."""
         if self._label is not None and position > self._position:
             self.held[self._label] += position - self._position
             if self.runs and self.runs[-1].label == self._label:

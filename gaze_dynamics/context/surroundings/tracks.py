@@ -107,6 +107,11 @@ class Track:
         return bool(abs(moved) > wander_m(seconds(ended - began)))
 
     def see(self, stamp: int, face: list[float], gap: float) -> None:
+        """Add a sighting at `stamp`, in nanoseconds.
+
+        `face` is (x, least y, greatest y, stated closing speed), in metres and m/s. `gap` is the
+        distance from our vehicle along x, in metres.
+        """
         x, self.right, self.left, self.stated = face
         self.measured = self._closing.update(stamp, gap)
         if isfinite(self.measured):
@@ -120,6 +125,8 @@ class Track:
 
 
 class Tracks:
+    """Follows the faces of nearby vehicles from one sweep or object list to the next."""
+
     def __init__(self, parameters: SurroundingsParameters, sectors: Sectors) -> None:
         self._parameters = parameters
         self._sectors = sectors

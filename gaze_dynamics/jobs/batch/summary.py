@@ -88,6 +88,7 @@ class Outcome:
 
 
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Return the fleet's summary: the figures pooled over all, by driver and by recording."""
     drivers = defaultdict(list)
     for outcome in outcomes:
         drivers[outcome.driver].append(outcome)

@@ -60,6 +60,7 @@ def describe(seen: Observation) -> str:
 def check_content(
     config: Config, stages: Mapping[NodeSpec, Stage], heard: Mapping[Topic, Observation]
 ) -> Iterator[Finding]:
+    """Check that the stages can use what the sensors sent, by stepping them with `heard`."""
     faces = {spec.camera: stage for spec, stage in stages.items() if spec.kind == "face"}
     for name in config.videos:
         if frames := sampled_frames(heard.get(image_topic(config, name))):

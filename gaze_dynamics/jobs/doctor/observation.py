@@ -40,6 +40,7 @@ class Observation:
         self._kept_at = 0
 
     def add(self, record: Record, arrival: int) -> None:
+        """Count a record that came at `arrival`, in nanoseconds. Of large ones, keep a sample."""
         self.count += 1
         stamp = self.clock.admit(record.stamp, arrival) if self.topic.sensor else record.stamp
         if stamp is None:

@@ -36,6 +36,8 @@ class Rows(NamedTuple):
 
 @dataclass
 class Findings:
+    """What an evaluation found: its figures, its tables, and why any figure is missing."""
+
     figures: dict[str, Any] = field(default_factory=dict)  # the numbers behind the report
     lacks: dict[str, str] = field(default_factory=dict)  # the reason for each missing figure
     tables: dict[str, Rows] = field(default_factory=dict)  # by file name

@@ -89,6 +89,7 @@ class Watched:
         return seconds(int(self._start - self._earliest + self._latest - self._end))
 
     def add(self, record: Record) -> None:
+        """Pass a record on, or hold it back until the cabin's input has reached its stamp."""
         stamp = record.stamp
         self._earliest, self._latest = min(self._earliest, stamp), max(self._latest, stamp)
         if self._is_of_cabin(record):

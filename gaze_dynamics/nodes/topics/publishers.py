@@ -89,6 +89,7 @@ class ImagePublisher:
 
 
 def image_message(frame: Frame) -> Image:
+    """Return `mono8` for pixels of (height, width), and `bgr8` for (height, width, 3)."""
     pixels = np.ascontiguousarray(frame.pixels)
     height, width = pixels.shape[:2]
     message = Image(

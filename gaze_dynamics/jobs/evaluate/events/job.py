@@ -16,6 +16,7 @@ _PAPER = (
 
 
 def evaluate_events(request: Request) -> Findings:
+    """Score the detectors of eye events against the study's labels. Nothing is fitted."""
     labelled = [each for each in event_recordings(request.study, request.warn) if each.labels.any()]
     if not labelled:
         raise InputError(f"{request.study.path}: no label of an eye event covers a gaze sample")

@@ -19,6 +19,8 @@ JUDGED_AT_S = -1.0  # the paper's main result is for one second before the maneu
 
 
 class Fitted(NamedTuple):
+    """The maneuver model of Martin et al. (2018), with the features that it was fitted on."""
+
     labels: Sequence[str]
     features: Features
     behaviours: Behaviours

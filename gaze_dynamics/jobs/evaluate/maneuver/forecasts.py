@@ -78,11 +78,16 @@ def _rates(counts: Tally) -> dict[str, float | None]:
 
 
 def given_forecasts(drives: Sequence[WindowedDrive], model: ManeuverModel) -> Forecasts:
+    """Forecast each drive with `model` as it is, and with the mirror rule as a baseline."""
     own = [_forecast(drive, model) for drive in drives]
     return {"This model": own, **_mirror_rule(drives, model.labels)}
 
 
 def held_out_forecasts(drives: Sequence[WindowedDrive], labels: Sequence[str]) -> Forecasts:
+    """Forecast each drive with models that were trained without its driver.
+
+    There is one model for each budget of false alarms an hour, and the mirror rule as a baseline.
+    """
     require_drivers([drive.driver for drive in drives])
     models, folds = {}, list(leave_one_out(drives))
     for driver, others, _ in tqdm(folds, "leaving out", disable=None, leave=False, unit=" drivers"):

@@ -97,6 +97,10 @@ def _warn_of_settings(request: Request, drives: Sequence[StudyDrive]) -> None:
 
 
 def evaluate_maneuver(request: Request) -> Findings:
+    """Score maneuver forecasts on a study: a given model's, or ours with each driver held out.
+
+    The model of Martin et al. (2018) is scored beside them, or alone if `request.paper` is set.
+    """
     given = None if request.model is None else load_maneuver_model(request.model_file)
     drives = maneuver_drives(request.study, warn=request.warn)
     learned = _labels(request, drives, given)

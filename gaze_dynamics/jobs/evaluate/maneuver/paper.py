@@ -36,6 +36,11 @@ _RATE = 30
 
 
 def fit_descriptors(samples: Sequence[Sample], labels: Sequence[str], nine_zones: bool) -> Models:
+    """Fit the model of Martin et al. (2018) for each descriptor, with each driver held out.
+
+    With `nine_zones`, the features cover only the paper's nine gaze zones.
+    """
+
     def names(descriptor: Descriptor) -> Sequence[str]:
         if not nine_zones:
             return fitness_features(descriptor)
@@ -49,6 +54,7 @@ def fit_descriptors(samples: Sequence[Sample], labels: Sequence[str], nine_zones
 def descriptor_figures(
     samples: Sequence[Sample], models: Models, sampling: Sampling
 ) -> dict[str, Any]:
+    """For each descriptor, return the recall at each time offset and the overall scores."""
     labels, offsets = sampling.labels, sampling.offsets_s
     return {
         descriptor: {
@@ -62,6 +68,7 @@ def descriptor_figures(
 
 
 def window_table(samples: Sequence[Sample], models: Models, sampling: Sampling) -> Rows:
+    """Return a row for each descriptor and judged window, with its true and its given label."""
     rows = (
         (descriptor, *row)
         for descriptor, held_out in models.items()

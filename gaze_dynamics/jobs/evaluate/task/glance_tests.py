@@ -42,6 +42,7 @@ def nhtsa_by_task(spans: Sequence[GradedSpan]) -> dict[str, Any]:
 
 
 def span_table(spans: Sequence[GradedSpan]) -> Rows:
+    """Return a row for each labelled task: its glances off the road, and NHTSA's verdicts."""
     columns = ["recording", "driver", "task", "start", "end", "unknown_share"]
     columns += [f"off_road_{name}" for name in _MEASURES] + [*_CRITERIA, "verdict"]
     rows = (

@@ -39,6 +39,7 @@ _PAPER = (
 
 
 def evaluate_task(request: Request) -> Findings:
+    """Score the recognition of secondary tasks, and apply NHTSA's glance tests to each task."""
     items = labelled(request.study, "task", request.warn)
     given = None if request.model is None else load_task_model(request.model_file)
     spans = [span for item in items for span in graded_spans(item)]

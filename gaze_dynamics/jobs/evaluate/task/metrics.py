@@ -16,6 +16,8 @@ from gaze_dynamics.jobs.evaluate.task.answers import Answer, sureness
 
 
 class Judged(NamedTuple):
+    """One window of a recording, with its true task and the classifier's answer."""
+
     recording: str
     driver: str
     start_s: float
@@ -50,6 +52,7 @@ def fit_without(examples: Examples, driver: str, labels: Sequence[str], balance:
 
 
 def score_tasks(windows: Sequence[Judged], labels: Sequence[str], window_s: float) -> Findings:
+    """Score windows of `window_s` seconds, before and after the step for control glances."""
     rows = Rows((*Judged._fields, "after_control_glances"), ((*w, w.corrected) for w in windows))
     findings = Findings({"window_s": window_s}, tables={PREDICTIONS: rows})
     findings.figures["before"] = task_scores(windows, labels, window_s)
@@ -72,6 +75,7 @@ def score_tasks(windows: Sequence[Judged], labels: Sequence[str], window_s: floa
 def task_scores(
     windows: Sequence[Judged], labels: Sequence[str], window_s: float
 ) -> dict[str, Any]:
+    """Return the classification scores, and the false alarms per hour of time without a task."""
     scores = classification(((w.driver, w.truth, w.answer) for w in windows), labels)
     idle = [
         [w.answer for w in windows if (w.driver, w.truth) == (driver, NO_TASK)]

@@ -41,6 +41,10 @@ _UNTRAINED = "The shipped classifier needs no training: it places the gaze in th
 
 
 def evaluate_zones(request: Request) -> Findings:
+    """Score gaze zones against the study's labels.
+
+    Without a model in the request, one is trained for each driver on the other drivers.
+    """
     items = _filmed(request)
     untrained = [_track(request, item, None) for item in items]
     if request.model is None:

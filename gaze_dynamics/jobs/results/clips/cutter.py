@@ -86,6 +86,7 @@ class ClipCutter:
         self._level = self._began = self._alerted = 0
 
     def add_frame(self, camera: str, frame: Frame) -> None:
+        """Keep a small JPEG of the frame among the camera's last seconds, and in an open clip."""
         filmed, ring = self._filmed[camera], self._rings[camera]
         if filmed.stamp is not None and 0 <= frame.stamp - filmed.stamp < _SHORTEST_STEP:
             return
@@ -103,6 +104,7 @@ class ClipCutter:
             self.cut()
 
     def add_state(self, state: DriverState) -> None:
+        """Open a clip when the alert begins or rises, and end it when its time is up."""
         now = self._monitored.advance(state.stamp)
         if state.alert > self._level:
             self._rise(state, now)

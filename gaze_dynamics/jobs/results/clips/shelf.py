@@ -44,6 +44,7 @@ class ClipShelf:
         self._earlier = earlier
 
     def keep(self, clip: Clip) -> None:
+        """Write one video for each camera. A video that cannot be kept causes only a warning."""
         if not clip.reels:
             self._warn(f"the alert at {seconds(clip.stamp):.1f} s has no clip: no pictures came")
         for camera, reel in clip.reels.items():
