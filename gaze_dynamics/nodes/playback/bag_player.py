@@ -90,8 +90,10 @@ class BagPlayer:
         self._reassembler = Reassembler(lambda topic, record: self.sink(topic, record))
         # The bag's own requests and commands may be unstamped too.
         self._take = OnMonitorClock(self._reassembler, [*outside, TAKEOVER_REQUEST, COMMAND])
-        for topic in outside:
-            Input(node, topic, self._take).subscribe()
+        inputs = [Input(node, topic, self._take) for topic in outside]
+        for item in inputs:
+            item.subscribe()
+        self._filmed = {item.topic: item for item in inputs if item.topic.record is Frame}
         for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
             listen = partial(self._on_output, topic)
             node.create_subscription(message_class(topic.record), topic.name, listen, RECORD_DEPTH)
@@ -151,7 +153,14 @@ class BagPlayer:
             return False
         if source := self._sources.get(message.topic):
             source.taken += 1
+        if filmed := self._filmed.get(self._topics[message.topic]):
+            self._await_picture(filmed)
         return True
+
+    def _await_picture(self, item: Input) -> None:
+        """Take the picture just sent for the clips, since the next one would replace it."""
+        session, before = self._session, item.received
+        session.spin_until(lambda: session.stopping or item.received > before, _ANSWER_S)
 
     def _await(self, answer: Topic) -> None:
         session = self._session

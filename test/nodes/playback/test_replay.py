@@ -17,7 +17,8 @@ from gaze_dynamics.io.messages.convert import nanoseconds_of, record_from
 from gaze_dynamics.io.tables.zone_log import logged_zone
 from gaze_dynamics.jobs.analyze import analyze
 from gaze_dynamics.nodes.launch.replay_plan import open_bag, plan_replay
-from gaze_dynamics.nodes.playback.bag_player import awaited_answers
+from gaze_dynamics.nodes.playback import bag_player
+from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.run.command import run
 from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph
@@ -152,8 +153,23 @@ def test_the_player_is_told_to_keep_clips_through_the_settings(tmp_path):
 
 
 def test_the_player_waits_for_each_face_and_not_for_the_body_which_answers_few_frames():
-    answers = awaited_answers(build_graph(Config()))
+    answers = bag_player.awaited_answers(build_graph(Config()))
     assert {a.name: b.name for a, b in answers.items()} == {"cabin/image_raw": "cabin/face"}
+
+
+def test_clips_get_every_picture_however_fast_the_bag_plays(ros, tmp_path, monkeypatch):
+    monkeypatch.setattr(bag_player, "awaited_answers", lambda specs: {})  # no node runs
+    monkeypatch.setattr(bag_player, "_QUIET_S", 0.01)
+    times = [1 + n / 30 for n in range(20)]
+    bag = write_bag(tmp_path / "a", [("/ir", t, image(shade(0), t=t)) for t in times])
+    heard = []
+    with open_bag(bag, Config(clips={"budget_mb": 5}), pytest.fail) as recording:
+        node, specs = ros.session.create_node("replay"), build_graph(recording.config)[:1]
+        player = bag_player.BagPlayer(ros.session, node, recording, specs, pytest.fail)
+        player.sink = lambda topic, record: heard.append(seconds(record.stamp))
+        ros.wait(lambda: node.count_subscribers("cabin/image_raw"))
+        player.play(Pace(inf))
+    assert heard == pytest.approx(times)
 
 
 def test_the_plan_refuses_what_is_no_bag(face_clip, tmp_path):
