@@ -25,7 +25,7 @@ from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publish
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, Topic, is_foreign
+from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
 # How long to wait for a node's output before moving on.
@@ -36,12 +36,25 @@ _QUIET_S = 0.5
 _ANSWERED = Frame, Cloud, Objects
 
 
+def awaited_answers(specs: Sequence[NodeSpec]) -> dict[Topic, Topic]:
+    """Map each topic of images, point clouds or objects to the output that answers its messages.
+
+    That is the first output of the first node that reads the topic. A later reader, such as the
+    body stage, may answer only some of the messages, so playback cannot wait for it.
+    """
+    answers: dict[Topic, Topic] = {}
+    for spec in specs:
+        for topic in spec.inputs:
+            if topic.record in _ANSWERED:
+                answers.setdefault(topic, spec.outputs[0])
+    return answers
+
+
 class BagPlayer:
     """Publishes a bag's messages and `/clock`, and passes the nodes' outputs to `sink`.
 
     Before it sends an image, point cloud or object list, it waits for the answer to the previous
-    one, which is the first output of the node that reads it. Simulated time pauses meanwhile, so
-    that a slow node skips nothing.
+    one. Simulated time pauses meanwhile, so that a slow node skips nothing.
     """
 
     def __init__(
@@ -67,12 +80,7 @@ class BagPlayer:
         self._topics = {name: t for source in sources for name, t in source.route.topics.items()}
         self._publishers = {n: p for n in self._topics if (p := self._publisher(n)) is not None}
         self._leash = Leash(session, node) if TAKEOVER_REQUEST in recording.topics else None
-        self._answers = {
-            topic: spec.outputs[0]
-            for spec in specs
-            for topic in spec.inputs
-            if topic.record in _ANSWERED
-        }
+        self._answers = awaited_answers(specs)
         self._awaited: set[Topic] = set()
         self._heard: Counter[Topic] = Counter()
         self._unanswered: Counter[str] = Counter()
@@ -80,9 +88,12 @@ class BagPlayer:
         # A planner under test may publish what the bag lacks, and clips need the pictures.
         outside = [topic for topic in outside_topics(specs, recording.config) if topic not in own]
         self._reassembler = Reassembler(lambda topic, record: self.sink(topic, record))
-        self._take = OnMonitorClock(self._reassembler, outside)
-        for topic in outside:
-            Input(node, topic, self._take).subscribe()
+        # The bag's own requests and commands may be unstamped too.
+        self._take = OnMonitorClock(self._reassembler, [*outside, TAKEOVER_REQUEST, COMMAND])
+        inputs = [Input(node, topic, self._take) for topic in outside]
+        for item in inputs:
+            item.subscribe()
+        self._filmed = {item.topic: item for item in inputs if item.topic.record is Frame}
         for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
             listen = partial(self._on_output, topic)
             node.create_subscription(message_class(topic.record), topic.name, listen, RECORD_DEPTH)
@@ -142,7 +153,14 @@ class BagPlayer:
             return False
         if source := self._sources.get(message.topic):
             source.taken += 1
+        if filmed := self._filmed.get(self._topics[message.topic]):
+            self._await_picture(filmed)
         return True
+
+    def _await_picture(self, item: Input) -> None:
+        """Take the picture just sent for the clips, since the next one would replace it."""
+        session, before = self._session, item.received
+        session.spin_until(lambda: session.stopping or item.received > before, _ANSWER_S)
 
     def _await(self, answer: Topic) -> None:
         session = self._session
