@@ -29,8 +29,8 @@ from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_f
 
 _START_UP_S = 120.0  # a first start compiles code
 # How long to wait for a node's output before moving on.
-_ANSWER_S = 2.0
-_DISCOVERY_S = 1.0
+_FIRST_ANSWER_S, _ANSWER_S = 20.0, 2.0
+_MATCHING_S, _DISCOVERY_S = 20.0, 1.0
 _QUIET_S = 0.5
 # Nodes keep only the newest of these, and publish a result for each.
 _ANSWERED = Frame, Cloud, Objects
@@ -94,21 +94,26 @@ class BagPlayer:
         for item in inputs:
             item.subscribe()
         self._filmed = {item.topic: item for item in inputs if item.topic.record is Frame}
-        for topic in (*own, *(topic for spec in specs for topic in spec.outputs)):
-            listen = partial(self._on_output, topic)
-            node.create_subscription(message_class(topic.record), topic.name, listen, RECORD_DEPTH)
+        self._outputs = [self._listen(topic) for spec in specs for topic in spec.outputs]
+        for topic in own:
+            self._listen(topic)
+        self._readers = {
+            name: {spec.name for spec in specs if topic.name in (t.name for t in spec.inputs)}
+            for name, topic in self._topics.items()
+        }
         self._absent = {f"{node.get_namespace().rstrip('/')}/{spec.name}" for spec in specs}
         self._reports = node.create_subscription(
             DiagnosticArray, "/diagnostics", self._on_report, RECORD_DEPTH
         )
 
     def wait_for_nodes(self) -> None:
-        """Wait until every node has reported on `/diagnostics`."""
+        """Wait until every node has reported on `/diagnostics`, and has found our topics."""
         session = self._session
         if not session.spin_until(lambda: session.stopping or not self._absent, _START_UP_S):
             raise InputError(f"these nodes did not start: {', '.join(sorted(self._absent))}")
         self._node.destroy_subscription(self._reports)
-        session.spin(_DISCOVERY_S)
+        session.spin_until(lambda: session.stopping or self._is_connected(), _MATCHING_S)
+        session.spin(_DISCOVERY_S)  # for the topics between the nodes
         if self._clock.give_way():
             raise InputError("/clock: another process publishes it; choose another ROS_DOMAIN_ID")
 
@@ -134,6 +139,21 @@ class BagPlayer:
         for name, count in self._unanswered.items():
             self._warn(f"{name}: no answer to {count} messages; see the node's diagnostics")
         return complete
+
+    def _listen(self, topic: Topic) -> Any:
+        kind, listen = message_class(topic.record), partial(self._on_output, topic)
+        return self._node.create_subscription(kind, topic.name, listen, RECORD_DEPTH)
+
+    def _is_connected(self) -> bool:
+        """Whether DDS has joined us to the nodes, both ways. What is sent sooner is lost."""
+        for name, publisher in self._publishers.items():
+            found = self._node.get_subscriptions_info_by_topic(publisher.topic_name)
+            readers = self._readers[name]
+            if not readers <= {info.node_name for info in found}:
+                return False
+            if publisher.get_subscription_count() < len(readers):
+                return False
+        return all(output.get_publisher_count() for output in self._outputs)
 
     def _publisher(self, name: str) -> Any:
         topic, kind = self._topics[name], ros2_name(self._bag.topics[name].type)
@@ -167,7 +187,7 @@ class BagPlayer:
         first = not self._heard[answer] and not self._unanswered[answer.name]
         if not session.spin_until(
             lambda: session.stopping or answer not in self._awaited,
-            _START_UP_S if first else _ANSWER_S,
+            _FIRST_ANSWER_S if first else _ANSWER_S,
         ):
             self._unanswered[answer.name] += 1
         self._awaited.discard(answer)
