@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from heapq import heappop, heappush
+from itertools import chain, count
 from math import inf
 
 import numpy as np
@@ -28,6 +30,7 @@ from gaze_dynamics.io.results.spool import Spool
 # annotator watched.
 STREAMS = (Face, GazeZone, GazeSample, LaneState)
 TIMED_BY_TABLE = (GazeZone, LaneState)  # faces and gaze are timed as they are archived instead
+_MOST_AHEAD = 10_000  # records
 
 
 @dataclass(slots=True)
@@ -81,6 +84,8 @@ class Watched:
         self._earliest, self._latest = inf, -inf
         self._monitored = False
         self._waiting = Spool[Record]()
+        self._ahead: list[tuple[int, int, Record]] = []
+        self._arrivals = count()
 
     @property
     def left_out_s(self) -> float:
@@ -96,8 +101,7 @@ class Watched:
             self._start = min(self._start, stamp)
             if stamp > self._end:
                 self._end = stamp
-                for earlier in self._waiting.drain():
-                    self._pass_on(earlier)
+                self._release()
         if stamp > self._end:
             self._waiting.add(record)
         else:
@@ -105,12 +109,23 @@ class Watched:
 
     def close(self) -> None:
         """Flush the held records. Only a glance or eye event can have begun before the end."""
-        for record in self._waiting.drain():
+        for record in chain((held for *_, held in sorted(self._ahead)), self._waiting.drain()):
             if self._start == inf:
                 self._take(record)
             elif _start_of(record) <= self._end:
                 self._pass_on(_within(record, self._start, self._end))
         self._waiting.close()
+
+    def _release(self) -> None:
+        """On a busy computer, another topic can overtake the cabin's. Its records wait longer."""
+        ahead, reach = self._ahead, self._end + JUMP
+        while ahead and (ahead[0][0] <= reach or len(ahead) > _MOST_AHEAD):
+            self._pass_on(heappop(ahead)[-1])
+        for record in self._waiting.drain():
+            if _start_of(record) > reach:
+                heappush(ahead, (record.stamp, next(self._arrivals), record))
+            else:
+                self._pass_on(record)
 
     def _is_of_cabin(self, record: Record) -> bool:
         if type(record) is GazeZone:

@@ -1,8 +1,8 @@
 import numpy as np
 
-from gaze_dynamics.core.records import Face, GazeSample, GazeZone
+from gaze_dynamics.core.records import Face, GazeSample, GazeZone, VehicleState
 from gaze_dynamics.core.stamps import SECOND
-from gaze_dynamics.jobs.results.span import RecordingClock
+from gaze_dynamics.jobs.results.span import RecordingClock, Watched
 
 
 def summary_of(records):
@@ -28,3 +28,13 @@ def test_blocks_of_gaze_count_by_their_samples():
     summary = summary_of(GazeSample(stamp=t * SECOND, offsets=offsets) for t in (20, 31, 15))
     assert (summary["start_ns"], summary["jumps_back"]) == (10 * SECOND, 1)
     assert summary["recorded_ns"] == 7 * SECOND
+
+
+def test_a_topic_that_overtakes_the_cabin_waits_for_it_and_does_not_lengthen_the_recording():
+    taken = []
+    watched = Watched(taken.append, padded=False)
+    zones = [GazeZone(stamp=t * SECOND) for t in range(10, 16)]
+    for record in (zones[0], *(VehicleState(stamp=t * SECOND) for t in (14, 25)), *zones[1:]):
+        watched.add(record)
+    watched.close()
+    assert [record.stamp // SECOND for record in taken] == [10, 11, 12, 14, 13, 14, 15]
