@@ -4,9 +4,10 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
 PYTEST := $(BIN)/python -m pytest
+QUICK := $(PYTEST) -m 'not slow'
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo check test lint bytecode kernels install interfaces vehicle
+.PHONY: demo check test test-slow lint bytecode kernels install interfaces vehicle
 
 demo: install
 	$(BIN)/gaze-dynamics demo
@@ -14,16 +15,20 @@ demo: install
 # The quick check: no nodes, no public data sets, and no runs of whole commands.
 WHOLE_COMMANDS := jobs cli benchmarks training docs/test_commands.py test_users_text.py
 check: lint bytecode
-	OMP_NUM_THREADS=1 $(PYTEST) $(addprefix --ignore test/,nodes $(WHOLE_COMMANDS)) --no-data \
+	OMP_NUM_THREADS=1 $(QUICK) $(addprefix --ignore test/,nodes $(WHOLE_COMMANDS)) --no-data \
 	  -q -rf $(PARALLEL)
 
 # The tests of whole graphs watch the clock, so they have the machine to themselves. Without ROS
 # the node tests would skip, which would hide a broken build.
 test: bytecode interfaces
-	OMP_NUM_THREADS=1 $(PYTEST) --ignore test/nodes $(PARALLEL)
+	OMP_NUM_THREADS=1 $(QUICK) --ignore test/nodes $(PARALLEL)
 	$(BIN)/python -c 'import rclpy, gaze_dynamics.msg'
-	$(PYTEST) test/nodes --ignore test/nodes/whole_graph $(PARALLEL) --maxprocesses 2
-	$(PYTEST) test/nodes/whole_graph
+	$(QUICK) test/nodes --ignore test/nodes/whole_graph $(PARALLEL) --maxprocesses 2
+	$(QUICK) test/nodes/whole_graph
+
+# Long measurements, mostly on public data. Run them after changing a model or the face stage.
+test-slow: bytecode interfaces
+	OMP_NUM_THREADS=1 $(PYTEST) -m slow
 
 # The tests start hundreds of processes, which would otherwise each compile the same code.
 bytecode: install

@@ -95,6 +95,7 @@ def test_speed_is_fitted_where_the_drives_have_it(drives):
     assert factors[0] < factors[-1] / 10 and list(factors) == sorted(factors)
 
 
+@pytest.mark.slow
 def test_the_shipped_model_is_what_training_gives(shared_data):
     drives = [run_windower(d, WindowerParameters()) for d in read_dreyeve(shared_data / "dreyeve")]
     fresh, shipped = fit_model(drives), load_maneuver_model()

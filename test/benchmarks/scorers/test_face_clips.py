@@ -19,6 +19,7 @@ from support.faces import clip_frames, new_stage, play
         ("yawdd_clips/46-MaleGlasses-Yawning.avi", 0, 1),
     ],
 )
+@pytest.mark.slow
 def test_real_cabins(shared_data, clip, least_known, most_known):
     scores = score_cabin_clip(new_stage(), shared_data / clip)
     assert scores["driver"] >= 0.98

@@ -49,6 +49,7 @@ def test_a_drivers_own_labels_teach_nothing_to_the_model_that_scores_them(drives
     assert counts(before, "D1") != counts(after, "D1")
 
 
+@pytest.mark.slow
 def test_the_shipped_model_keeps_its_budget_with_a_cameras_errors(shared_data):
     """It was trained on these drives, with other draws of the errors."""
     model, rng, total = load_maneuver_model(), np.random.default_rng(0), Tally()

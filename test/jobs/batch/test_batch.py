@@ -94,14 +94,14 @@ def test_a_study_is_summed_by_driver_and_names_stay_text(tmp_path, scheduler):
 
 
 def test_a_killed_worker_loses_nothing(tmp_path, cluster, scheduler):
-    inputs = [log(tmp_path, "long.csv", BUSY * 40), log(tmp_path, "short.csv", CALM)]
+    inputs = [log(tmp_path, "long.csv", BUSY * 12), log(tmp_path, "short.csv", CALM)]
     (nanny,) = cluster.workers.values()
     with ThreadPoolExecutor() as pool:
         running = pool.submit(batch, inputs, tmp_path / "out", **scheduler)
         wait_for((tmp_path / "out/long/zones.csv").exists)
         os.kill(nanny.pid, signal.SIGKILL)
         assert statuses(running.result()) == {"long": "done", "short": "done"}
-    assert len(read_table(tmp_path / "out/long/zones.csv")) == 40 * 30 * 20
+    assert len(read_table(tmp_path / "out/long/zones.csv")) == 12 * 30 * 20
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,7 @@ def test_the_rate_of_raw_streams_comes_from_the_option_or_the_settings(tmp_path)
         ("fisheye-calibration", ("in.mp4", "car.yaml"), ("in.mp4", "control.yaml")),
     ],
 )
+@pytest.mark.slow
 def test_a_reported_fault_reads_as_its_control(shared_data, tmp_path, case, faulty, control):
     folder, alerts = shared_data / "faults" / case, {}
     if case == "raw-stream-rate":

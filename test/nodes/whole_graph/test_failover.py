@@ -6,6 +6,7 @@ Limits are checked on stamps, which a busy machine does not move. `-s` prints wh
 import json
 import time
 
+import pytest
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Float64, String
 
@@ -115,12 +116,19 @@ def trusting_planner(ros):
     raise AssertionError("the planner never trusted the driver")
 
 
-def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path):
+@pytest.mark.parametrize(
+    "names",
+    [
+        pytest.param(("cabin_face", "vehicle"), id="some"),
+        pytest.param(NAMED, id="all", marks=pytest.mark.slow),
+    ],
+)
+def test_each_node_is_killed_and_comes_back(ros, face_clip, tmp_path, names):
     car = Car(ros, face_clip, tmp_path)
     assert {*NAMED, "cabin_body", "eye_events", "driver_state"} == set(car.plan)
     car.await_recovery(0)
-    for name, lost in NAMED.items():
-        killed = car.kill(name)
+    for name in names:
+        killed, lost = car.kill(name), NAMED[name]
         named = car.await_state(killed, lambda missing, _, lost=lost: lost in missing)
         line = f"{name}: named after {seconds(named - killed):.2f} s"
         if name in CABIN_PATH:
