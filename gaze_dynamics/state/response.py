@@ -94,3 +94,37 @@ class Takeover:
 
     def _since_request(self, stamp: float) -> float:
         return seconds(max(int(stamp) - self.requested, 0))
+
+
+class Takeovers:
+    """The planner's request, and the takeovers that it starts, until each is reported as ended."""
+
+    def __init__(self) -> None:
+        self.current: Takeover | None = None
+        self._is_requested = False
+        self._cut_short: list[TakeoverResponse] = []  # those that ended between two reports
+
+    def request(self, takeover: Takeover, now: int) -> None:
+        """Begin `takeover`, unless the request already stands."""
+        if not self._is_requested:
+            self.cut_short(now)
+            self.current, self._is_requested = takeover, True
+
+    def withdraw(self, stamp: int) -> None:
+        if self.current and self._is_requested:
+            self.current.withdrawn = stamp
+        self._is_requested = False
+
+    def cut_short(self, now: int) -> None:
+        if takeover := self.current:
+            takeover.so_far.ended, self.current = True, None
+            self._cut_short.append(takeover.response(now))
+
+    def responses(self, stamp: int) -> list[TakeoverResponse]:
+        """What is to be reported now. A takeover that has ended is given once."""
+        responses, self._cut_short = self._cut_short, []
+        if takeover := self.current:
+            responses.append(takeover.response(stamp))
+            if takeover.so_far.ended:
+                self.current = None
+        return responses

@@ -22,7 +22,6 @@ from gaze_dynamics.core.records import (
     Surroundings,
     TakeoverReadiness,
     TakeoverRequest,
-    TakeoverResponse,
     TimeSource,
     VehicleState,
     Zone,
@@ -38,7 +37,7 @@ from gaze_dynamics.state.controls import Controls
 from gaze_dynamics.state.history import History
 from gaze_dynamics.state.other_inputs import Inputs
 from gaze_dynamics.state.parameters import StateParameters
-from gaze_dynamics.state.response import Takeover
+from gaze_dynamics.state.response import Takeover, Takeovers
 from gaze_dynamics.state.sensing import (
     FROZEN,
     MISSING,
@@ -99,9 +98,7 @@ class DriverMonitor(Stage):
         self._inherited: Memory | None = None
         self._cabin_began = False
         self._waiting: deque[_Timed] = deque()
-        self._is_requested = False
-        self._takeover: Takeover | None = None
-        self._cut_short: list[TakeoverResponse] = []  # takeovers that ended between two reports
+        self._takeovers = Takeovers()
         self._restart(0)
         self._started = False
         self.tune(parameters)
@@ -131,7 +128,7 @@ class DriverMonitor(Stage):
     def _jump(self, now: int) -> None:
         """Start afresh at another time. An alert and an open belt stay."""
         if self._started:
-            self._cut_takeover_short()
+            self._takeovers.cut_short(self._now)
             belt_open, self._controls = self._controls.belt_open, Controls()
             self._controls.belt_open = belt_open
         self._restart(now)
@@ -197,8 +194,8 @@ class DriverMonitor(Stage):
     def finish(self) -> Sequence[Record]:
         self._hear_waiting(self._now)
         self._follow_takeover()
-        self._cut_takeover_short()
-        return self._responses(self._now)
+        self._takeovers.cut_short(self._now)
+        return self._takeovers.responses(self._now)
 
     def _obey(self, action: Action) -> None:
         if action == Action.ACKNOWLEDGE:
@@ -230,23 +227,16 @@ class DriverMonitor(Stage):
                 self._controls.hear(record, stamp)
 
     def _hear_request(self, request: TakeoverRequest, stamp: int) -> None:
-        was_requested, self._is_requested = self._is_requested, request.active
-        if request.active and not was_requested:
-            self._cut_takeover_short()
-            condition = self._condition(self._verdict)
-            name = "unknown" if self._verdict.readiness is Readiness.UNKNOWN else condition
-            bound_s = self._times[condition].bound_s
-            self._takeover = Takeover(stamp, name, request.time_budget, bound_s)
-        elif self._takeover and was_requested and not request.active:
-            self._takeover.withdrawn = stamp
-
-    def _cut_takeover_short(self) -> None:
-        if takeover := self._takeover:
-            takeover.so_far.ended, self._takeover = True, None
-            self._cut_short.append(takeover.response(self._now))
+        if not request.active:
+            self._takeovers.withdraw(stamp)
+            return
+        condition = self._condition(self._verdict)
+        name = "unknown" if self._verdict.readiness is Readiness.UNKNOWN else condition
+        takeover = Takeover(stamp, name, request.time_budget, self._times[condition].bound_s)
+        self._takeovers.request(takeover, self._now)
 
     def _follow_takeover(self) -> None:
-        if (takeover := self._takeover) is None:
+        if (takeover := self._takeovers.current) is None:
             return
         self._controls.forget_if_silent(self._now - self._context_timeout)
         scanning = self._history.scanning
@@ -266,26 +256,18 @@ class DriverMonitor(Stage):
         unresponsive = reasons.UNRESPONSIVE in self._alerts.causes
         return not (history.glance.too_long and (unresponsive or self._sample.turned))
 
-    def _responses(self, stamp: int) -> list[TakeoverResponse]:
-        responses, self._cut_short = self._cut_short, []
-        if takeover := self._takeover:
-            responses.append(takeover.response(stamp))
-            if takeover.so_far.ended:
-                self._takeover = None
-        return responses
-
     def _take_zone(self, zone: GazeZone) -> Sequence[Record]:
         stamp, previous = zone.stamp, self._order.newest
         if not stamp and previous is not None:  # unstamped, rather than a jump
             return ()
-        order = self._order.check(stamp)
+        order, takeover = self._order.check(stamp), self._takeovers.current
         if order is not Order.NEXT or not self._started:
             if order is Order.LATE:
                 return ()
             self._jump(stamp)
             self._order.check(stamp)
-        elif previous is not None and self._has_leapt(previous, stamp) and self._takeover:
-            self._takeover.withdrawn = min(self._takeover.withdrawn, previous)
+        elif previous is not None and takeover and self._has_leapt(previous, stamp):
+            takeover.withdrawn = min(takeover.withdrawn, previous)
         if previous is None or stamp - previous > self._timeout:
             self._sample, self._zone = MISSING, _NO_ZONE
         self._advance(stamp)
@@ -372,7 +354,7 @@ class DriverMonitor(Stage):
             findings.append(reasons.BELT_OPEN)
         sensing = self._sensing_problems(sample)
         verdict = judge(tuple(findings), alerts.held, sensing, history.task.absorbed)
-        if self._takeover and self._has_taken_the_wheel(self._takeover):
+        if (takeover := self._takeovers.current) and self._has_taken_the_wheel(takeover):
             alerts.silence_hidden_eyes()
             held_for = self._now - self._controls.hands_on_since
             verdict = despite_hidden_eyes(verdict, held_for <= nanoseconds(self._parameters.life_s))
@@ -439,14 +421,14 @@ class DriverMonitor(Stage):
 
     def _news(self, verdict: Verdict) -> tuple[object, ...]:
         """What is reported at once when it changes."""
-        takeover = self._takeover
+        takeover = self._takeovers.current
         return verdict[:3], self._alerts.level, takeover and takeover.so_far.progress
 
     def _report(self, verdict: Verdict) -> Sequence[Record]:
         # Keep stamps rising even if a tick steps back, or readers would drop the record as a
         # repeat.
         stamp = self._now if self._sent_at is None else max(self._now, self._sent_at + 1)
-        responses = self._responses(stamp) if self._takeover or self._cut_short else ()
+        responses = self._takeovers.responses(stamp)
         self._sent_at, self._sent, self._verdict = stamp, self._news(verdict), verdict
         self._ready = verdict.readiness is Readiness.READY
         return self._state(verdict, stamp), self._readiness(verdict, stamp), *responses
