@@ -46,3 +46,13 @@ def run_settings(
     if len(given) == 1 and not settings.can:
         raise InputError("--vehicle and --dbc go together")
     return settings.with_sensor("can", given) if given else settings
+
+
+def with_clips(config: Config, clips_mb: float | str | None, record: object) -> Config:
+    """The settings, with the budget for clips that an argument gives."""
+    if clips_mb is None:
+        return config
+    config = config.with_sensor("clips", {"budget_mb": clips_mb})
+    if config.clips.budget_mb and not record:
+        raise InputError("clips are kept among the results, so also name a folder to record in")
+    return config

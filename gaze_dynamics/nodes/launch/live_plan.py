@@ -9,17 +9,17 @@ from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.io.media.video import VideoReader, is_live
 from gaze_dynamics.io.messages.camera_info import read_camera_info
 from gaze_dynamics.io.settings import check_settings
+from gaze_dynamics.jobs.settings import with_clips
 from gaze_dynamics.nodes import require_overlay
 from gaze_dynamics.nodes.acting.minimum_risk import autoware_types
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
-from gaze_dynamics.nodes.recorder.main import plan_recorder
-from gaze_dynamics.nodes.run.recorder import with_clips
 from gaze_dynamics.nodes.runtime.parameters import sensor_parameters
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
 from gaze_dynamics.nodes.topics.subscriptions import readable_types
-from gaze_dynamics.pipeline.config import load_config
+from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.graph import build_graph, load_stages
 from gaze_dynamics.pipeline.sensors import EYE, ROAD, Camera, Video
+from gaze_dynamics.pipeline.topics import image_topic
 
 
 def plan_launch(
@@ -90,8 +90,24 @@ def plan_launch(
         autoware_types()
     plan += [{"executable": kind, "name": kind, "parameters": {}} for kind in acting]
     if record:
-        plan.append(plan_recorder(config, settings, record))
+        plan.append(_plan_recorder(config, settings, record))
     return plan
+
+
+def _plan_recorder(config: Config, settings: Mapping[str, str], record: str) -> dict[str, Any]:
+    """The recorder's entry in a launch plan. `config` has the launch arguments applied.
+
+    A folder that cannot be written is no reason to refuse the launch, since the monitor matters
+    more. The node reports it.
+    """
+    cameras = [*config.cameras, *([EYE] if config.eye_camera else [])]
+    parameters = {
+        **settings,
+        "record": record,
+        "clips.budget_mb": config.clips.budget_mb,
+        **{f"topics.{name}": image_topic(config, name).name for name in cameras},
+    }
+    return {"executable": "recorder", "name": "recorder", "parameters": parameters}
 
 
 def _check(camera: Video) -> None:

@@ -12,9 +12,8 @@ from gaze_dynamics.io.messages.camera_info import is_rectified
 from gaze_dynamics.jobs.recording.bag_sources import BagCameraSource
 from gaze_dynamics.jobs.recording.merge import Recording
 from gaze_dynamics.jobs.recording.open import open_recording
-from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.jobs.settings import run_settings, with_clips
 from gaze_dynamics.nodes.dds.privacy import require_private_topics
-from gaze_dynamics.nodes.run.recorder import with_clips
 from gaze_dynamics.nodes.topics.publishers import check_topic_name
 from gaze_dynamics.nodes.topics.subscriptions import readable_types
 from gaze_dynamics.pipeline.config import Config

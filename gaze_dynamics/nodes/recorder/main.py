@@ -1,8 +1,6 @@
-"""The `recorder` executable, and the parameters that a launch file gives it."""
+"""The `recorder` executable."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from rclpy.node import Node
 
@@ -19,7 +17,6 @@ from gaze_dynamics.nodes.runtime.session import Session, run_process, warm_up
 from gaze_dynamics.pipeline.config import Config, load_config
 from gaze_dynamics.pipeline.graph import for_live_use
 from gaze_dynamics.pipeline.sensors import EYE
-from gaze_dynamics.pipeline.topics import image_topic
 
 
 class RecorderParameters(Parameters):
@@ -60,19 +57,3 @@ def _configure(node: Node, config: Config) -> Config:
             raise InputError(f"topics.{name}: no such camera among {', '.join(config.cameras)}")
         node.declare_parameter(f"topics.{name}", topic)
     return config
-
-
-def plan_recorder(config: Config, settings: Mapping[str, str], record: str) -> dict[str, Any]:
-    """The recorder's entry in a launch plan. `config` has the launch arguments applied.
-
-    A folder that cannot be written is no reason to refuse the launch, since the monitor matters
-    more. The node reports it.
-    """
-    cameras = [*config.cameras, *([EYE] if config.eye_camera else [])]
-    parameters = {
-        **settings,
-        "record": record,
-        "clips.budget_mb": config.clips.budget_mb,
-        **{f"topics.{name}": image_topic(config, name).name for name in cameras},
-    }
-    return {"executable": "recorder", "name": "recorder", "parameters": parameters}

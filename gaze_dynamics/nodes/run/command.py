@@ -11,18 +11,13 @@ from gaze_dynamics.core.roles import Role
 from gaze_dynamics.jobs.passes import warn_of_problems
 from gaze_dynamics.jobs.recording.cameras import with_frame_rate
 from gaze_dynamics.jobs.recording.open import open_recording
-from gaze_dynamics.jobs.settings import run_settings
+from gaze_dynamics.jobs.settings import run_settings, with_clips
 from gaze_dynamics.nodes.acting.sound import SoundNode
 from gaze_dynamics.nodes.dds.settings import picture_profile
 from gaze_dynamics.nodes.playback.clock import Pace
 from gaze_dynamics.nodes.playback.player import Player
 from gaze_dynamics.nodes.run.live import sort_inputs, start_live
-from gaze_dynamics.nodes.run.recorder import (
-    print_warnings,
-    recorder,
-    with_clips,
-    with_outside_inputs,
-)
+from gaze_dynamics.nodes.run.recorder import print_warnings, recorder, with_outside_inputs
 from gaze_dynamics.nodes.run.terminal import Output
 from gaze_dynamics.nodes.runtime.session import one_process, ros_session, warm_up
 from gaze_dynamics.pipeline.config import Settings

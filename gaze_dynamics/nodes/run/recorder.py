@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gaze_dynamics.core.errors import InputError
 from gaze_dynamics.core.text import printable
 from gaze_dynamics.jobs.recording.merge import Recording
 from gaze_dynamics.jobs.results.arrivals import OnMonitorClock, outside_topics
@@ -48,16 +47,6 @@ def with_outside_inputs(
     # A node of ours may publish such a topic too, and that record must not be heard twice.
     heard = set(topics)
     return lambda topic, record: None if topic in heard else stamped(topic, record)
-
-
-def with_clips(config: Config, clips_mb: float | str | None, record: object) -> Config:
-    """The settings, with the budget for clips that an argument gives."""
-    if clips_mb is None:
-        return config
-    config = config.with_sensor("clips", {"budget_mb": clips_mb})
-    if config.clips.budget_mb and not record:
-        raise InputError("clips are kept among the results, so also name a folder to record in")
-    return config
 
 
 def print_warnings(warnings: Warnings) -> None:
