@@ -287,4 +287,6 @@ class VideoWriter:
         across = int(width * max(1 - wider, 0) / 2)
         down = int(height * max(1 - 1 / wider, 0) / 2)
         inner = cv2.resize(pixels, (width - 2 * across, height - 2 * down))
+        if not (across or down):
+            return inner
         return cv2.copyMakeBorder(inner, down, down, across, across, cv2.BORDER_CONSTANT)
