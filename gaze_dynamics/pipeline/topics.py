@@ -37,6 +37,8 @@ STATIC_TRANSFORMS = Topic("/tf_static", StaticTransforms, optional=True, latched
 TRANSFORMS = Topic("/tf", Transforms, optional=True)
 TAKEOVER_REQUEST = Topic("planner/takeover_request", TakeoverRequest, optional=True)
 COMMAND = Topic("driver/command", Command, optional=True)
+# Any node may tell the monitor these. They come seldom, and perhaps unstamped.
+TOLD_TOPICS = TAKEOVER_REQUEST, COMMAND
 OVERLAY_TOPIC = "driver/overlay"  # pictures that we draw, and never read
 
 

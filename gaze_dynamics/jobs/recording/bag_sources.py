@@ -28,7 +28,7 @@ from gaze_dynamics.jobs.recording.sources import RATE_SAMPLE, CameraSource, Sour
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.router import Fed
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
-from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, intrinsics_topic
+from gaze_dynamics.pipeline.topics import TOLD_TOPICS, Topic, intrinsics_topic
 
 _SHARE_STAMPS = CanFrame, VehicleReport, VehicleState
 _WAITING_TRANSFORMS = 10_000
@@ -109,7 +109,7 @@ class BagTopicSource(BagSource):
     def __init__(self, route: Route, warn: Warn) -> None:
         name, topic = next(iter(route.topics.items()))
         super().__init__(f"{route.bag.path}: {name}", warn)
-        self.is_told = topic in (TAKEOVER_REQUEST, COMMAND)  # no sensor, so it may come seldom
+        self.is_told = topic in TOLD_TOPICS
         keep_late = self.is_told or topic.record in _SHARE_STAMPS
         self.clock = InputClock(self.name, warn, topic.time_offset_s, keep_late)
         self.topics = tuple(route.topics.values())

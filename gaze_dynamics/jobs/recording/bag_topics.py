@@ -17,9 +17,8 @@ from gaze_dynamics.pipeline.stages.surroundings import SURROUNDINGS
 from gaze_dynamics.pipeline.stages.vehicle import VEHICLE_STATE, report_topics
 from gaze_dynamics.pipeline.stages.zone_classifier import GAZE_SAMPLE, GAZE_ZONE
 from gaze_dynamics.pipeline.topics import (
-    COMMAND,
     STATIC_TRANSFORMS,
-    TAKEOVER_REQUEST,
+    TOLD_TOPICS,
     TRANSFORMS,
     Topic,
     sensor_topic,
@@ -82,8 +81,8 @@ class TopicFinder:
         self.has_zones = self._recorded(GAZE_ZONE)
 
     def requests_and_commands(self) -> None:
-        self._recorded(TAKEOVER_REQUEST)
-        self._recorded(COMMAND)
+        for topic in TOLD_TOPICS:
+            self._recorded(topic)
 
     def _reports(self) -> bool:
         topics = report_topics(self.config.autoware or Autoware())

@@ -25,7 +25,7 @@ from gaze_dynamics.nodes.topics.publishers import RECORD_DEPTH, latched, publish
 from gaze_dynamics.nodes.topics.types import installed_class, message_class, package_of
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_foreign
+from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, TOLD_TOPICS, Topic, is_foreign
 
 _START_UP_S = 120.0  # a first start compiles code
 # How long to wait for a node's output before moving on.
@@ -89,7 +89,7 @@ class BagPlayer:
         outside = [topic for topic in outside_topics(specs, recording.config) if topic not in own]
         self._reassembler = Reassembler(lambda topic, record: self.sink(topic, record))
         # The bag's own requests and commands may be unstamped too.
-        self._take = OnMonitorClock(self._reassembler, [*outside, TAKEOVER_REQUEST, COMMAND])
+        self._take = OnMonitorClock(self._reassembler, [*outside, *TOLD_TOPICS])
         inputs = [Input(node, topic, self._take) for topic in outside]
         for item in inputs:
             item.subscribe()

@@ -19,7 +19,7 @@ from gaze_dynamics.nodes.topics.publishers import ImagePublisher, RecordPublishe
 from gaze_dynamics.pipeline.config import Config
 from gaze_dynamics.pipeline.declaration import NodeSpec
 from gaze_dynamics.pipeline.router import Sink
-from gaze_dynamics.pipeline.topics import COMMAND, TAKEOVER_REQUEST, Topic, is_foreign
+from gaze_dynamics.pipeline.topics import TAKEOVER_REQUEST, TOLD_TOPICS, Topic, is_foreign
 
 _DELIVERY_TIMEOUT_S = 30.0
 _DISCOVERY_S = 0.5
@@ -79,7 +79,7 @@ class Player:
         """
 
         def check() -> None:
-            only_ours = (t.name for t in self._ours if t not in (COMMAND, TAKEOVER_REQUEST))
+            only_ours = (t.name for t in self._ours if t not in TOLD_TOPICS)
             for name in map(self._node.resolve_topic_name, only_ours):
                 if self._node.count_publishers(name) > 1:
                     raise InputError(
