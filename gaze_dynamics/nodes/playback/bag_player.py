@@ -128,8 +128,12 @@ class BagPlayer:
             if self._session.stopping:
                 break
             self._clock.set(message.arrival + self._shift)
-            if self._publish(message) and answer:
+            if not self._publish(message):
+                continue
+            if answer:  # noted first, as it may come while we wait for the picture
                 self._awaited.add(answer)
+            if filmed := self._filmed.get(self._topics[message.topic]):
+                self._await_picture(filmed)
         complete = not self._session.stopping
         for answer in list(self._awaited):
             self._await(answer)
@@ -173,8 +177,6 @@ class BagPlayer:
             return False
         if source := self._sources.get(message.topic):
             source.taken += 1
-        if filmed := self._filmed.get(self._topics[message.topic]):
-            self._await_picture(filmed)
         return True
 
     def _await_picture(self, item: Input) -> None:
